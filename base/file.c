@@ -1,0 +1,75 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int file_read_descriptor(int descriptor, size_t limit, Buffer *content) {
+    size_t start = content->size;
+    for (size_t step = 32768;; step += content->size - start > step ? step : 0) {
+        size_t before = content->size;
+        char *room = buffer_extend(content, step);
+        if (!room) return ENOMEM;
+        ssize_t got = read(descriptor, room, step);
+        buffer_truncate(content, before + (got > 0 ? (size_t)got : 0));
+        if (got == 0) return 0;
+        if (got < 0 && errno != EINTR) return errno;
+        if (content->size - start > limit) return EFBIG;
+    }
+}
+
+int file_read(const char *path, size_t limit, Buffer *content) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return errno;
+    int error = file_read_descriptor(descriptor, limit, content);
+    close(descriptor);
+    return error;
+}
+
+int file_write_descriptor(int descriptor, Bytes content) {
+    for (size_t done = 0; done < content.size;) {
+        ssize_t wrote = write(descriptor, content.data + done, content.size - done);
+        if (wrote < 0 && errno != EINTR) return errno;
+        if (wrote > 0) done += (size_t)wrote;
+    }
+    return 0;
+}
+
+int file_publish(const char *path, Bytes content, mode_t mode) {
+    // A pid would not be unique among the hosts that share a network folder.
+    uint64_t unique[2];
+    if (getrandom(unique, sizeof unique, 0) != (ssize_t)sizeof unique) return EIO;
+    char temporary[PATH_MAX];
+    int length = snprintf(temporary, sizeof temporary, "%s" FILE_TEMPORARY_MARK "%016" PRIx64 "%016" PRIx64, path,
+                          unique[0], unique[1]);
+    if (length >= (int)sizeof temporary) return ENAMETOOLONG;
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (descriptor < 0) return errno;
+    int error = file_write_descriptor(descriptor, content);
+    if (close(descriptor) && !error) error = errno;
+    if (!error && rename(temporary, path)) error = errno;
+    if (error) unlink(temporary);
+    return error;
+}
+
+int folder_create(const char *path, mode_t mode) {
+    if (mkdir(path, mode) == 0 || errno == EEXIST) return 0;
+    const char *slash = strrchr(path, '/');
+    if (errno != ENOENT || !slash || slash == path) return errno;
+    char parent[PATH_MAX];
+    snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path);
+    int error = folder_create(parent, mode);
+    if (error) return error;
+    return mkdir(path, mode) == 0 || errno == EEXIST ? 0 : errno;
+}
+
+bool file_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}

@@ -1,0 +1,1 @@
+// The prelude holds all of it.

@@ -1,0 +1,2 @@
+// bool, true and false are keywords.
+#define __bool_true_false_are_defined 1

@@ -1,0 +1,2 @@
+// printf is a builtin.
+#define EOF (-1)

@@ -1,0 +1,406 @@
+/* kjit compiles GPU kernels at run time and launches them.
+ *
+ *     kjit_open(&ctx, NULL);
+ *     kjit_module_from_file(&module, ctx, "saxpy.kj", NULL);
+ *     kjit_kernel_find(&saxpy, module, "saxpy");
+ *     kjit_array_from_host(&x, ctx, KJIT_F32, n, host_x);
+ *     kjit_array_from_host(&y, ctx, KJIT_F32, n, host_y);
+ *     KJIT_LAUNCH(saxpy, kjit_cover(n), 2.0f, x, y, n);
+ *     kjit_array_to_host(y, n, host_y);
+ *
+ * What holds for every function:
+ * - It is thread-safe. It never prints, exits or installs a signal handler, and it leaves the calling thread's
+ *   current CUDA context as it found it.
+ * - If it can fail it returns a status, and kjit_error_message() gives the cause. A handle that it was to create is
+ *   then NULL.
+ * - Each handle has one free function, for which NULL is harmless. Handles may be freed in any order, since children
+ *   keep their parents alive.
+ * - An options pointer may be NULL. An options struct starts with its own size, and zero in a field means the default:
+ *
+ *     kjit_compile_options options = {.size = sizeof options, .lowering = KJIT_LOWER_CG};
+ */
+#ifndef KJIT_H
+#define KJIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define KJIT_VERSION "0.1.0"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define KJIT_API __attribute__((visibility("default")))
+
+/* ---- Errors ---- */
+
+typedef enum {
+    KJIT_OK = 0,
+    KJIT_ERROR_ARGUMENT = 1,    /* the call, or an argument of a launch, is wrong */
+    KJIT_ERROR_COMPILE = 2,     /* the source is at fault; the message holds the diagnostics */
+    KJIT_ERROR_NOT_FOUND = 3,   /* no such file, kernel, variable or feature */
+    KJIT_ERROR_LAUNCH = 4,      /* the device cannot run this grid, block or shared size */
+    KJIT_ERROR_UNAVAILABLE = 5, /* the machine lacks a driver, a GPU, a compiler or a capability */
+    KJIT_ERROR_MEMORY = 6,      /* out of host or device memory */
+    KJIT_ERROR_FAULT = 7,       /* a kernel made a bad access, trapped or failed an assertion */
+    KJIT_ERROR_DRIVER = 8,      /* any other error from the CUDA driver */
+    KJIT_ERROR_IO = 9,          /* a file could not be read or written */
+    KJIT_ERROR_INTERNAL = 10    /* a bug in kjit */
+} kjit_status;
+
+/* The message of the calling thread's last failed call, valid until its next one. Never NULL. */
+KJIT_API const char *kjit_error_message(void);
+
+/* The version of the library in use, such as "0.1.0". */
+KJIT_API const char *kjit_version(void);
+
+/* ---- Contexts ---- */
+
+/* One device, with the compiler and the cache that serve it. */
+typedef struct kjit_context kjit_context;
+
+typedef struct {
+    size_t size;
+    /* "gpu" is the device of the thread's current CUDA context, which is adopted, or else the primary context of GPU
+     * 0. "gpu:N" is the primary context of GPU N. "none" can only compile, and needs no driver.
+     * Default: $KJIT_DEVICE, else "gpu". */
+    const char *device;
+    /* Default: $KJIT_CACHE_DIR, else kjit in $XDG_CACHE_HOME or ~/.cache. */
+    const char *cache_dir;
+    /* libnvrtc.so, or its folder. Default: $KJIT_NVRTC, else the usual places. */
+    const char *nvrtc;
+    /* Receives a line for each compile and cache event, on the thread that caused it. */
+    void (*log)(void *log_data, const char *line);
+    void *log_data;
+} kjit_options;
+
+KJIT_API kjit_status kjit_open(kjit_context **context, const kjit_options *options);
+KJIT_API void kjit_close(kjit_context *context);
+
+/* Waits for all work on the device. */
+KJIT_API kjit_status kjit_synchronize(kjit_context *context);
+
+typedef enum { KJIT_DEVICE_NONE = 0, KJIT_DEVICE_GPU = 1 } kjit_device_kind;
+
+typedef struct {
+    kjit_device_kind kind;
+    const char *name;
+    int ordinal;
+    int arch;           /* 90 for sm_90 */
+    int driver_version; /* 1000 * major + 10 * minor, as are all CUDA versions here */
+    int multiprocessors;
+    size_t max_shared_bytes; /* a block's, static and dynamic together */
+    size_t memory_bytes;
+    bool cooperative_launch;
+} kjit_device_info;
+
+/* Like every info struct, it belongs to the handle and may gain fields at its end. */
+KJIT_API const kjit_device_info *kjit_context_device(const kjit_context *context);
+
+/* ---- Compiling ---- */
+
+typedef enum {
+    KJIT_LOWER_DIRECT = 0, /* inline PTX and NVRTC's built-in functions: needs no header, and compiles fast */
+    KJIT_LOWER_CG = 1      /* calls to NVIDIA's <cooperative_groups.h> */
+} kjit_lowering;
+
+typedef enum {
+    KJIT_FMAD_KJIT = 0, /* kjit chooses which multiplies and adds to fuse, the same way on every device */
+    KJIT_FMAD_OFF = 1,  /* none is fused */
+    KJIT_FMAD_NVRTC = 2 /* NVRTC chooses */
+} kjit_fmad;
+
+typedef struct {
+    const char *name; /* as #include spells it */
+    const char *text;
+} kjit_header;
+
+typedef struct {
+    size_t size;
+    const char *name; /* what diagnostics call a source given as a string */
+    const char *const *include_dirs;
+    size_t include_dir_count;
+    const char *const *defines; /* "NAME" or "NAME=VALUE" */
+    size_t define_count;
+    const kjit_header *headers; /* searched before include_dirs */
+    size_t header_count;
+    const char *const *kernels; /* compile only these, such as "scale" or "gemm<float, 128>"; default: all */
+    size_t kernel_count;
+    const char *arch; /* such as "sm_90"; default: the device's, else sm_75 */
+    int cuda_version; /* refuse what this older CUDA lacks, such as 11060; default: NVRTC's version */
+    kjit_lowering lowering;
+    kjit_fmad fmad;
+    unsigned max_registers;
+    unsigned timeout_ms; /* default: 60 seconds */
+    bool fast_math;
+    bool line_info;
+    bool no_cache;
+} kjit_compile_options;
+
+typedef enum { KJIT_EMIT_PTX = 0, KJIT_EMIT_CUBIN = 1, KJIT_EMIT_CUDA = 2, KJIT_EMIT_IR = 3 } kjit_emit;
+
+typedef struct {
+    const char *warnings; /* "" if there were none */
+    bool from_cache;
+    double nvrtc_ms; /* 0 when served from the cache */
+    double total_ms;
+} kjit_compile_info;
+
+/* Compiled code that is not loaded on a device. */
+typedef struct kjit_output kjit_output;
+
+KJIT_API kjit_status kjit_compile_file(kjit_output **output, kjit_context *context, const char *path, kjit_emit emit,
+                                       const kjit_compile_options *options);
+KJIT_API kjit_status kjit_compile_source(kjit_output **output, kjit_context *context, const char *source,
+                                         kjit_emit emit, const kjit_compile_options *options);
+/* The bytes are followed by a NUL that the size does not count. */
+KJIT_API const char *kjit_output_data(const kjit_output *output);
+KJIT_API size_t kjit_output_size(const kjit_output *output);
+KJIT_API const kjit_compile_info *kjit_output_info(const kjit_output *output);
+KJIT_API void kjit_output_free(kjit_output *output);
+
+/* Whether a kernel compiled with these options may use a feature, such as "memcpy_async". An unknown name is
+ * KJIT_ERROR_NOT_FOUND. Kernels ask with `#if KJIT_HAS(memcpy_async)`. */
+KJIT_API kjit_status kjit_feature_available(bool *available, kjit_context *context, const char *feature,
+                                            const kjit_compile_options *options);
+/* The name of each feature in turn, then NULL. */
+KJIT_API const char *kjit_feature_name(size_t index);
+
+typedef struct {
+    const char *nvrtc_path;
+    int nvrtc_version;
+    const char *clang_version;
+    const char *helper_path;
+} kjit_compiler_info;
+
+/* Starts the compiler if it is not running, which also takes that wait off the first compile. */
+KJIT_API kjit_status kjit_context_compiler(const kjit_compiler_info **info, kjit_context *context);
+
+/* ---- The disk cache ---- */
+
+typedef enum {
+    KJIT_CACHE_STATS = 0,  /* counts the files */
+    KJIT_CACHE_VERIFY = 1, /* also reads each, and removes the damaged ones */
+    KJIT_CACHE_CLEAR = 2   /* removes kjit's files, and no others */
+} kjit_cache_action;
+
+typedef struct {
+    size_t size;
+    const char *dir;       /* belongs to the context */
+    const char *objection; /* why the folder is not used, or NULL */
+    uint64_t files, bytes, removed;
+} kjit_cache_report;
+
+/* The caller sets report->size. */
+KJIT_API kjit_status kjit_cache_inspect(kjit_cache_report *report, kjit_context *context, kjit_cache_action action);
+
+/* ---- Modules and kernels ---- */
+
+/* The kernels and variables of one source, loaded on the context's device. */
+typedef struct kjit_module kjit_module;
+typedef struct kjit_kernel kjit_kernel;
+
+KJIT_API kjit_status kjit_module_from_file(kjit_module **module, kjit_context *context, const char *path,
+                                           const kjit_compile_options *options);
+KJIT_API kjit_status kjit_module_from_source(kjit_module **module, kjit_context *context, const char *source,
+                                             const kjit_compile_options *options);
+KJIT_API const kjit_compile_info *kjit_module_info(const kjit_module *module);
+/* The name of each kernel in turn, then NULL. */
+KJIT_API const char *kjit_module_kernel_name(const kjit_module *module, size_t index);
+/* Safe while its kernels are queued: unloading waits for them. */
+KJIT_API void kjit_module_free(kjit_module *module);
+
+KJIT_API kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const char *name);
+KJIT_API void kjit_kernel_free(kjit_kernel *kernel);
+
+typedef enum {
+    KJIT_UNTYPED = 0, /* void, or a struct whose members differ in type */
+    KJIT_BOOL = 1,
+    KJIT_I8 = 2,
+    KJIT_U8 = 3,
+    KJIT_I16 = 4,
+    KJIT_U16 = 5,
+    KJIT_I32 = 6,
+    KJIT_U32 = 7,
+    KJIT_I64 = 8,
+    KJIT_U64 = 9,
+    KJIT_F32 = 10,
+    KJIT_F64 = 11
+} kjit_type;
+
+/* The size of an element in bytes: 1 for KJIT_UNTYPED, and 0 for a value that is no type. */
+KJIT_API size_t kjit_type_size(kjit_type type);
+/* As C spells it, such as "unsigned int". */
+KJIT_API const char *kjit_type_name(kjit_type type);
+
+typedef enum { KJIT_PARAMETER_SCALAR = 0, KJIT_PARAMETER_POINTER = 1, KJIT_PARAMETER_STRUCT = 2 } kjit_parameter_kind;
+
+typedef struct {
+    const char *name;
+    const char *type_name;
+    kjit_parameter_kind kind;
+    kjit_type type; /* of the scalar; or of all that the struct, or the pointer's target, is made of */
+    size_t size, offset;
+    size_t target_size, target_alignment; /* a pointer's; 0 and 1 for void */
+    bool target_is_const;
+} kjit_parameter_info;
+
+typedef struct {
+    const char *name;
+    const char *symbol; /* its name in the PTX or cubin */
+    size_t parameter_count;
+    bool cooperative; /* it uses the grid group */
+    int max_block_threads;
+    int registers;
+    size_t static_shared_bytes, local_bytes;
+} kjit_kernel_info;
+
+KJIT_API const kjit_kernel_info *kjit_kernel_describe(const kjit_kernel *kernel);
+/* NULL past the last one. */
+KJIT_API const kjit_parameter_info *kjit_kernel_parameter(const kjit_kernel *kernel, size_t index);
+/* How many blocks of this size the whole device can hold at once, which is the largest cooperative grid. */
+KJIT_API kjit_status kjit_kernel_resident_blocks(unsigned *blocks, kjit_kernel *kernel, unsigned block_threads,
+                                                 size_t shared_bytes);
+
+/* ---- Streams ---- */
+
+/* A queue of device work. NULL stands for CUDA's legacy default stream. */
+typedef struct kjit_stream kjit_stream;
+
+/* The new stream does not synchronise with the default one. */
+KJIT_API kjit_status kjit_stream_new(kjit_stream **stream, kjit_context *context);
+KJIT_API kjit_status kjit_stream_synchronize(kjit_stream *stream);
+/* The CUstream or cudaStream_t, for other libraries. */
+KJIT_API void *kjit_stream_handle(const kjit_stream *stream);
+/* Work that is queued still runs. */
+KJIT_API void kjit_stream_free(kjit_stream *stream);
+
+/* ---- Arrays ---- */
+
+/* Device memory that knows its element type and count. For structs, use KJIT_UNTYPED and count bytes. */
+typedef struct kjit_array kjit_array;
+
+/* The elements start as zero. */
+KJIT_API kjit_status kjit_array_new(kjit_array **array, kjit_context *context, kjit_type type, size_t count);
+KJIT_API kjit_status kjit_array_from_host(kjit_array **array, kjit_context *context, kjit_type type, size_t count,
+                                          const void *host);
+/* These copy the first `count` elements, after the work that is queued on the array, and return when done. */
+KJIT_API kjit_status kjit_array_to_host(kjit_array *array, size_t count, void *host);
+KJIT_API kjit_status kjit_array_write(kjit_array *array, size_t count, const void *host);
+KJIT_API kjit_type kjit_array_type(const kjit_array *array);
+KJIT_API size_t kjit_array_count(const kjit_array *array);
+/* The device address. kjit cannot see what uses it, so from now on the array waits for the whole device. */
+KJIT_API void *kjit_array_data(kjit_array *array);
+/* Safe while work that uses it is queued: it waits for that work. */
+KJIT_API void kjit_array_free(kjit_array *array);
+
+/* ---- Launching ---- */
+
+/* A y or z of zero counts as one, so that {256} is a whole size. */
+typedef struct {
+    uint64_t x, y, z;
+} kjit_dim;
+
+/* Start from kjit_grid, kjit_grid3 or kjit_cover, then set `shared_bytes` and `stream` as needed. */
+typedef struct {
+    size_t size;
+    kjit_dim grid, block;
+    size_t shared_bytes; /* dynamic; more than 48 KiB is opted into automatically */
+    kjit_stream *stream;
+    bool cover; /* `grid` counts threads rather than blocks, and a zero `block` is chosen by occupancy */
+} kjit_config;
+
+static inline kjit_dim kjit_xyz(uint64_t x, uint64_t y, uint64_t z) {
+    kjit_dim dim = {y && z ? x : 0, y, z}; /* an empty extent in any direction is an empty size */
+    return dim;
+}
+
+/* A grid with no blocks does nothing, and succeeds. */
+static inline kjit_config kjit_grid3(kjit_dim grid, kjit_dim block) {
+    kjit_config config = {sizeof(kjit_config), grid, block, 0, NULL, false};
+    return config;
+}
+
+static inline kjit_config kjit_grid(uint64_t blocks, uint64_t block_threads) {
+    return kjit_grid3(kjit_xyz(blocks, 1, 1), kjit_xyz(block_threads, 1, 1));
+}
+
+/* At least `threads` threads along x. The kernel must ignore those past its data. */
+static inline kjit_config kjit_cover(uint64_t threads) {
+    kjit_config config = kjit_grid(threads, 0);
+    config.cover = true;
+    return config;
+}
+
+typedef enum {
+    KJIT_ARG_INT = 1,
+    KJIT_ARG_UINT = 2,
+    KJIT_ARG_FLOAT = 3,
+    KJIT_ARG_ARRAY = 4,
+    KJIT_ARG_POINTER = 5,
+    KJIT_ARG_STRUCT = 6
+} kjit_arg_kind;
+
+/* A tagged argument, made by the functions below. */
+typedef struct {
+    kjit_arg_kind kind;
+    kjit_type type; /* what a pointer points to, where that is known */
+    size_t size;    /* a struct's */
+    union {
+        int64_t i;
+        uint64_t u;
+        double f;
+        kjit_array *array;
+        const volatile void *pointer;
+    } as;
+} kjit_arg;
+
+#define KJIT_DEFINE_ARG_(name, tag, member, value_type) \
+    static inline kjit_arg name(value_type value) {     \
+        kjit_arg arg = {tag, KJIT_UNTYPED, 0, {0}};     \
+        arg.as.member = value;                          \
+        return arg;                                     \
+    }
+KJIT_DEFINE_ARG_(kjit_arg_int, KJIT_ARG_INT, i, int64_t)
+KJIT_DEFINE_ARG_(kjit_arg_uint, KJIT_ARG_UINT, u, uint64_t)
+KJIT_DEFINE_ARG_(kjit_arg_float, KJIT_ARG_FLOAT, f, double)
+KJIT_DEFINE_ARG_(kjit_arg_array, KJIT_ARG_ARRAY, array, kjit_array *)
+/* A raw device address. */
+KJIT_DEFINE_ARG_(kjit_arg_pointer, KJIT_ARG_POINTER, pointer, const volatile void *)
+
+static inline kjit_arg kjit_arg_typed_pointer(const volatile void *pointer, kjit_type type) {
+    kjit_arg arg = kjit_arg_pointer(pointer);
+    arg.type = type;
+    return arg;
+}
+
+/* The launch copies the bytes. */
+static inline kjit_arg kjit_arg_struct(const void *bytes, size_t size) {
+    kjit_arg arg = kjit_arg_pointer(bytes);
+    arg.kind = KJIT_ARG_STRUCT;
+    arg.size = size;
+    return arg;
+}
+
+/* Checks the arguments against the kernel's signature, queues the kernel and returns without waiting.
+ *
+ * A number is accepted wherever its value fits, except a floating one for an integer. An array or typed pointer must
+ * have the element type that the parameter's target is made of, and that target's alignment. */
+KJIT_API kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count);
+
+static inline kjit_status kjit_launch_by_value_(kjit_kernel *kernel, kjit_config config, const kjit_arg *args,
+                                                size_t count) {
+    return kjit_launch(kernel, &config, args, count);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+/* KJIT_LAUNCH(kernel, config, arguments...) is kjit_launch with up to 64 arguments, each tagged by its type: numbers,
+ * enums, arrays, device pointers, NULL and structs. It evaluates each once, and needs C11 or C++11. */
+#include "kjit_launch.h"
+
+#endif
