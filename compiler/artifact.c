@@ -1,0 +1,63 @@
+#include "compiler/artifact.h"
+
+#define PARAMETER_NUMBERS(X) X(kind) X(type) X(size) X(offset) X(target_size) X(target_alignment) X(target_is_const)
+
+static void pack_signature(const Signature *kernel, Buffer *bytes) {
+    pack_string(bytes, kernel->name);
+    pack_string(bytes, kernel->symbol);
+    pack_number(bytes, kernel->function);
+    pack_number(bytes, kernel->effects);
+    pack_number(bytes, kernel->max_threads);
+    pack_number(bytes, kernel->parameters.count);
+    LIST_EACH (parameter, kernel->parameters) {
+        pack_string(bytes, parameter->name);
+        pack_string(bytes, parameter->type_name);
+#define PACK(field) pack_number(bytes, parameter->field);
+        PARAMETER_NUMBERS(PACK)
+    }
+}
+
+void artifact_pack(const Artifact *artifact, Buffer *bytes) {
+    pack_bytes(bytes, artifact->code);
+    pack_bytes(bytes, artifact->ir);
+    pack_string(bytes, artifact->warnings);
+    pack_number(bytes, artifact->kernels.count);
+    LIST_EACH (kernel, artifact->kernels) pack_signature(kernel, bytes);
+}
+
+// A launch writes its arguments where these say, so they are checked here.
+static bool parameter_is_sound(const kjit_parameter_info *parameter) {
+    if (parameter->size > MAX_PARAMETER_BYTES || parameter->offset > MAX_PARAMETER_BYTES - parameter->size)
+        return false;
+    if (!kjit_type_size(parameter->type) || !parameter->target_alignment) return false;
+    if (parameter->kind == KJIT_PARAMETER_SCALAR) return parameter->size == kjit_type_size(parameter->type);
+    return parameter->kind == KJIT_PARAMETER_STRUCT ||
+           (parameter->kind == KJIT_PARAMETER_POINTER && parameter->size == 8);
+}
+
+static Signature unpack_signature(Reader *in, Arena *arena) {
+    Signature kernel = {.name = unpack_string(in)};
+    kernel.symbol = unpack_string(in);
+    kernel.function = unpack_below(in, UINT32_MAX);
+    kernel.effects = unpack_below(in, UINT32_MAX);
+    kernel.max_threads = unpack_below(in, UINT32_MAX);
+    for (uint32_t left = unpack_below(in, MAX_PARAMETERS + 1); left && !in->failed; left--) {
+        kjit_parameter_info parameter = {.name = unpack_string(in)};
+        parameter.type_name = unpack_string(in);
+#define UNPACK(field) parameter.field = (__typeof__(parameter.field))unpack_number(in);
+        PARAMETER_NUMBERS(UNPACK)
+        if (!parameter_is_sound(&parameter)) in->failed = true;
+        LIST_ADD(arena, kernel.parameters, parameter);
+    }
+    return kernel;
+}
+
+bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
+    Reader in = reader_of(bytes);
+    *artifact = (Artifact){.code = unpack_bytes(&in)};
+    artifact->ir = unpack_bytes(&in);
+    artifact->warnings = unpack_string(&in);
+    for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
+        LIST_ADD(arena, artifact->kernels, unpack_signature(&in, arena));
+    return !in.failed && in.at == in.end;
+}

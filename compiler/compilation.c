@@ -1,0 +1,53 @@
+#include "compiler/compilation.h"
+
+#include <string.h>
+
+enum { WIDEST_EXCERPT = 160 };
+
+Bytes source_line(const Compilation *compilation, Position position) {
+    Bytes text = compilation->file_texts.items[position.file];
+    uint32_t line = position.line;
+    const char *at = text.data, *end = text.data + text.size;
+    for (; at < end && line > 1; at++) line -= *at == '\n' || (*at == '\r' && at[1] != '\n');
+    size_t size = 0;
+    while (at + size < end && at[size] != '\n' && at[size] != '\r') size++;
+    return (Bytes){at, size};
+}
+
+static void show_line(Buffer *out, Bytes line, uint32_t column) {
+    size_t caret = column ? column - 1 : 0;
+    if (caret > line.size) caret = line.size;
+    size_t start = caret > WIDEST_EXCERPT ? caret - WIDEST_EXCERPT / 2 : 0;
+    size_t end = line.size - start > WIDEST_EXCERPT + 20 ? start + WIDEST_EXCERPT + 20 : line.size;
+    for (size_t i = start; i < end; i++) {
+        unsigned char c = (unsigned char)line.data[i];
+        buffer_add(out, c < ' ' && c != '\t' ? "?" : line.data + i, 1);
+    }
+    buffer_text(out, "\n");
+    for (size_t i = start; i < caret; i++) {
+        bool continues_character = (line.data[i] & 0xc0) == 0x80;
+        if (!continues_character) buffer_text(out, line.data[i] == '\t' ? "\t" : " ");
+    }
+    buffer_text(out, "^\n");
+}
+
+void report(Compilation *compilation, const char *severity, Position position, const char *format, ...) {
+    Buffer *out = &compilation->diagnostics;
+    if (position.line)
+        buffer_printf(out, "%s:%u:%u", compilation->module->files.items[position.file].name, position.line,
+                      position.column);
+    else
+        buffer_text(out, compilation->request->source.name);
+    buffer_printf(out, ": %s: ", severity);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(out, format, arguments);
+    va_end(arguments);
+    buffer_text(out, "\n");
+    if (position.line) show_line(out, source_line(compilation, position), position.column);
+}
+
+void compilation_stop(Compilation *compilation, kjit_status status) {
+    compilation->status = status;
+    longjmp(compilation->stop, 1);
+}

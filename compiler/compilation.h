@@ -1,0 +1,57 @@
+// The state of one compile, inside the helper process.
+#ifndef COMPILER_COMPILATION_H
+#define COMPILER_COMPILATION_H
+
+#include "compiler/artifact.h"
+#include "compiler/ir/ir.h"
+#include "compiler/request.h"
+#include "compiler/worker/protocol.h"
+
+typedef struct Nvrtc Nvrtc;
+
+typedef struct {
+    const Request *request;
+    Nvrtc *nvrtc;
+    Arena *arena;
+    Target target;
+    const char *arch; // as NVRTC is told, such as "sm_90a"
+    bool wants_ptx;
+
+    Module *module;
+    LIST(Bytes) file_texts; // one for each of the module's files
+    const char **symbols;   // the emitted name of each function
+    Buffer cuda;
+    bool cuda_has_includes;
+    Buffer code, packed_ir;
+    Artifact artifact;
+
+    DependencyList dependencies;
+    bool is_uncacheable;
+    uint64_t nvrtc_microseconds;
+
+    Buffer diagnostics;
+    unsigned error_count;
+    kjit_status status;
+    jmp_buf stop;
+    // Runs when the compile ends, however it ends.
+    void (*release)(void *resource);
+    void *resource;
+} Compilation;
+
+Bytes source_line(const Compilation *compilation, Position position);
+// Adds `file:line:column: severity: message`, the line and a caret.
+void report(Compilation *compilation, const char *severity, Position position, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+// A mistake of the user's. The compile stops at the end of the stage.
+#define REPORT_ERROR(compilation, ...) ((compilation)->error_count++, report(compilation, "error", __VA_ARGS__))
+_Noreturn void compilation_stop(Compilation *compilation, kjit_status status);
+// A mistake of the user's that stops the compile at once.
+#define REFUSE(compilation, ...) \
+    (REPORT_ERROR(compilation, __VA_ARGS__), compilation_stop(compilation, KJIT_ERROR_COMPILE))
+// A failure that is not in the source.
+#define GIVE_UP(compilation, status, ...) \
+    (buffer_printf(&(compilation)->diagnostics, __VA_ARGS__), compilation_stop(compilation, status))
+
+#define NOWHERE ((Position){0})
+
+#endif

@@ -1,0 +1,8 @@
+static __device__ __forceinline__ void kjit_assert_fail(const char *condition, const char *file, unsigned line,
+                                                        const char *function) {
+#ifdef __CUDACC_RTC__
+    __assertfail(condition, file, line, function, sizeof(char));
+#else
+    __assert_fail(condition, file, line, function);
+#endif
+}

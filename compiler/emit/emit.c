@@ -1,0 +1,119 @@
+// The module as a whole: its variables and functions.
+#include "compiler/emit/emit.h"
+
+#include "compiler/emit/emitter.h"
+#include "compiler/ir/constant.h"
+#include "compiler/ir/walk.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static bool has_no_cuda_spelling(const Node *node) {
+    return (node->kind == NODE_REAL && !isfinite(node->real)) ||
+           (node->kind == NODE_AGGREGATE && node->type->is_union && node->field);
+}
+
+static void emit_as_bytes(Emitter *e, const Variable *variable) {
+    unsigned char *bytes = arena_alloc(e->arena, variable->type->size);
+    if (!constant_bytes(variable->initial, bytes, NULL, NULL))
+        REFUSE(e->compilation, variable->position,
+               "an initial value that holds both an address and an infinity, a NaN or a union's later member is not "
+               "supported");
+    PUT(e, "__align__(%" PRIu64 ") unsigned char %s[%" PRIu64 "] = {", variable->alignment,
+        e->variable_names[variable->id], variable->type->size);
+    for (uint64_t i = 0; i < variable->type->size; i++) PUT(e, i ? ", %u" : "%u", bytes[i]);
+    PUT(e, "}");
+}
+
+typedef struct {
+    Emitter *e;
+    bool *done;
+} Globals;
+
+static void emit_global(Globals *globals, const Variable *variable);
+
+static void emit_mentioned_global(void *data, Node *node) {
+    if (node->kind == NODE_VARIABLE) emit_global(data, node->variable);
+}
+
+static void emit_global(Globals *globals, const Variable *variable) {
+    static const char *const keywords[SPACE_COUNT] = {"", "__shared__", "extern __shared__", "__device__",
+                                                      "__constant__"};
+    Emitter *e = globals->e;
+    if (variable->space == SPACE_LOCAL || globals->done[variable->id]) return;
+    globals->done[variable->id] = true;
+    walk(variable->initial, emit_mentioned_global, globals);
+    start_line(e, variable->position);
+    PUT(e, "%s ", keywords[variable->space]);
+    e->is_raw[variable->id] = tree_contains(variable->initial, has_no_cuda_spelling);
+    if (e->is_raw[variable->id]) {
+        emit_as_bytes(e, variable);
+    } else {
+        emit_variable(e, variable, e->variable_names[variable->id]);
+        if (variable->initial)
+            PUT(e, " = "), emit_initializer(e, variable->initial);
+        else if (variable->space >= SPACE_GLOBAL && variable->qualifiers & QUALIFIER_CONST)
+            PUT(e, " = {}");
+    }
+    PUT(e, ";");
+}
+
+static void emit_head(Emitter *e, const Function *function) {
+    static const char *const inlining[INLINE_COUNT] = {"inline", "__forceinline__", "__noinline__"};
+    const uint32_t *bounds = function->launch_bounds;
+    if (function->is_kernel)
+        PUT(e, "extern \"C\" __global__ ");
+    else
+        PUT(e, "static __device__ %s ", inlining[function->inlining]);
+    if (bounds[2])
+        PUT(e, "__launch_bounds__(%u, %u, %u) ", bounds[0], bounds[1], bounds[2]);
+    else if (bounds[1])
+        PUT(e, "__launch_bounds__(%u, %u) ", bounds[0], bounds[1]);
+    else if (bounds[0])
+        PUT(e, "__launch_bounds__(%u) ", bounds[0]);
+
+    Buffer *out = e->out, head = {0};
+    e->out = &head;
+    e->local_names = (Map){0};
+    PUT(e, "%s(", e->function_names[function->id]);
+    LIST_EACH (parameter, function->parameters) {
+        if (parameter != function->parameters.items) PUT(e, ", ");
+        emit_variable(e, *parameter, name_local(e, *parameter));
+    }
+    PUT(e, ")");
+    e->out = out;
+    out->failed |= head.failed;
+    PUT(e, "%s", declare(e, function->result, 0, buffer_string(&head)));
+    buffer_free(&head);
+}
+
+void emit_cuda(Compilation *compilation) {
+    const Module *module = compilation->module;
+    Arena *arena = compilation->arena;
+    Emitter emitter = {.compilation = compilation,
+                       .module = module,
+                       .arena = arena,
+                       .out = &compilation->cuda,
+                       .is_raw = ARENA_ARRAY(arena, bool, module->variables.count)};
+    Emitter *e = &emitter;
+    name_module(e);
+    emit_records(e);
+    LIST_EACH (function, module->functions)
+        if (!(*function)->is_kernel) emit_head(e, *function), PUT(e, ";\n");
+    Globals globals = {e, ARENA_ARRAY(arena, bool, module->variables.count)};
+    LIST_EACH (variable, module->variables) emit_global(&globals, *variable);
+    LIST_EACH (function, module->functions) {
+        PUT(e, "\n");
+        e->line = NOWHERE;
+        start_line(e, (*function)->position);
+        emit_head(e, *function);
+        emit_block(e, (*function)->body);
+    }
+
+    // Only now is it known what must come first.
+    const char *body = arena_copy(arena, e->out->data, e->out->size);
+    buffer_truncate(e->out, 0);
+    emit_support(e);
+    PUT(e, "%s\n", body);
+    compilation->symbols = e->function_names;
+}

@@ -1,0 +1,175 @@
+#include "compiler/emit/emitter.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void emit_integer(Emitter *e, const Node *node) {
+    const Type *type = node->type;
+    const char *suffix = type->kind == TYPE_POINTER ? NULL : scalar_info[type->kind].literal_suffix;
+    int64_t value = (int64_t)node->integer;
+    if (type->kind == TYPE_BOOL)
+        PUT(e, "%s", value ? "true" : "false");
+    else if (!suffix)
+        PUT(e, "(%s)%" PRId64, spell(e, type), value);
+    else if (!type_is_signed(type))
+        PUT(e, "%" PRIu64 "%s", node->integer, suffix);
+    // The most negative value has no literal: its digits alone would take a wider type.
+    else if (value == (type->size == 4 ? INT32_MIN : INT64_MIN))
+        PUT(e, "(%" PRId64 "%s - 1)", value + 1, suffix);
+    else
+        PUT(e, "%" PRId64 "%s", value, suffix);
+}
+
+static void emit_real(Emitter *e, const Node *node) {
+    bool is_float = node->type->kind == TYPE_FLOAT;
+    if (!isfinite(node->real)) {
+        float single = (float)node->real;
+        uint32_t bits;
+        memcpy(&bits, &single, sizeof bits);
+        if (is_float)
+            PUT(e, "__uint_as_float(%#" PRIx32 "u)", bits);
+        else
+            PUT(e, "__longlong_as_double((long long)%#" PRIx64 "ull)", node->integer);
+        return;
+    }
+    // The fewest digits that read back as the same value.
+    const char *text = "";
+    for (int digits = 6; digits <= 17; digits++) {
+        text = arena_printf(e->arena, "%.*g", digits, node->real);
+        if (strtod(text, NULL) == node->real ||
+            (is_float && strtof(text, NULL) == (float)node->real && (float)strtod(text, NULL) == (float)node->real))
+            break;
+    }
+    PUT(e, "%s%s%s", text, strpbrk(text, ".e") ? "" : ".0", is_float ? "f" : "");
+}
+
+static void emit_braces(Emitter *e, const Node *aggregate) {
+    const Type *type = aggregate->type;
+    const char *separator = "";
+    PUT(e, "{");
+    for (uint32_t i = 0; i < aggregate->children.count; i++) {
+        if (type->kind == TYPE_RECORD && field_is_padding(&type->fields.items[i])) continue;
+        PUT(e, "%s", separator);
+        separator = ", ";
+        if (CHILD(aggregate, i))
+            emit_initializer(e, CHILD(aggregate, i));
+        else
+            PUT(e, "{}");
+    }
+    PUT(e, "}");
+}
+
+void emit_initializer(Emitter *e, const Node *value) {
+    if (value->kind == NODE_AGGREGATE)
+        emit_braces(e, value);
+    else
+        emit_expression(e, value, PRECEDENCE_ASSIGN);
+}
+
+static bool is_prefix_step(const Node *node) {
+    const Node *step = CHILD(node, 1);
+    return (node->op == OP_ADD || node->op == OP_SUBTRACT) && step->kind == NODE_INTEGER && step->integer == 1 &&
+           node->type->kind != TYPE_BOOL;
+}
+
+static int precedence_of(const Node *node) {
+    switch (node->kind) {
+    case NODE_INTEGER:
+    case NODE_REAL:
+    case NODE_DEREFERENCE:
+    case NODE_ADDRESS:
+    case NODE_CONVERT:
+    case NODE_UNARY: return PRECEDENCE_UNARY;
+    case NODE_DECAY: return precedence_of(CHILD(node, 0));
+    case NODE_BINARY: return operator_info[node->op].precedence;
+    case NODE_UPDATE: return is_prefix_step(node) ? PRECEDENCE_UNARY : PRECEDENCE_ASSIGN;
+    case NODE_ASSIGN: return PRECEDENCE_ASSIGN;
+    case NODE_SELECT: return PRECEDENCE_SELECT;
+    case NODE_COMMA: return PRECEDENCE_COMMA;
+    default: return PRECEDENCE_POSTFIX;
+    }
+}
+
+static void emit_infix(Emitter *e, const Node *node, const char *spelling, int left, int right) {
+    emit_expression(e, CHILD(node, 0), left);
+    PUT(e, "%s", spelling);
+    emit_expression(e, CHILD(node, 1), right);
+}
+
+static void emit_prefix(Emitter *e, const char *spelling, const Node *operand, int precedence) {
+    PUT(e, "%s", spelling);
+    emit_expression(e, operand, precedence);
+}
+
+static void emit_member(Emitter *e, const Node *node) {
+    const Node *object = CHILD(node, 0);
+    bool through_pointer = object->kind == NODE_DEREFERENCE;
+    emit_expression(e, through_pointer ? CHILD(object, 0) : object, PRECEDENCE_POSTFIX);
+    PUT(e, "%s%s", through_pointer ? "->" : ".", field_name(e, object->type, node->field));
+}
+
+static void emit_variable_use(Emitter *e, const Variable *variable) {
+    const char *name = e->variable_names[variable->id];
+    if (!e->is_raw[variable->id])
+        PUT(e, "%s", name);
+    else
+        PUT(e, "(*(%s)%s)",
+            spell(e, &(Type){.kind = TYPE_POINTER, .target = variable->type, .qualifiers = variable->qualifiers}),
+            name);
+}
+
+static void emit_call(Emitter *e, const Node *node) {
+    PUT(e, "%s(", e->function_names[node->function->id]);
+    for (uint32_t i = 0; i < node->children.count; i++)
+        emit_prefix(e, i ? ", " : "", CHILD(node, i), PRECEDENCE_ASSIGN);
+    PUT(e, ")");
+}
+
+static void emit_bare(Emitter *e, const Node *node) {
+    const char *op = operator_info[node->op].spelling;
+    int precedence = precedence_of(node);
+    switch (node->kind) {
+    case NODE_INTEGER: emit_integer(e, node); break;
+    case NODE_REAL: emit_real(e, node); break;
+    case NODE_STRING: buffer_quote(e->out, node->text); break;
+    case NODE_VARIABLE: emit_variable_use(e, node->variable); break;
+    case NODE_DEREFERENCE: emit_prefix(e, "*", CHILD(node, 0), PRECEDENCE_UNARY); break;
+    case NODE_INDEX: emit_infix(e, node, "[", PRECEDENCE_POSTFIX, PRECEDENCE_ASSIGN), PUT(e, "]"); break;
+    case NODE_MEMBER: emit_member(e, node); break;
+    case NODE_ADDRESS: emit_prefix(e, "&", CHILD(node, 0), PRECEDENCE_UNARY); break;
+    case NODE_DECAY: emit_bare(e, CHILD(node, 0)); break;
+    case NODE_CONVERT:
+        emit_prefix(e, arena_printf(e->arena, "(%s)", spell(e, node->type)), CHILD(node, 0), PRECEDENCE_UNARY);
+        break;
+    // Its operand is parenthesised so that two minus signs never touch.
+    case NODE_UNARY:
+        emit_prefix(e, op, CHILD(node, 0), node->op == OP_NEGATE ? PRECEDENCE_POSTFIX : PRECEDENCE_UNARY);
+        break;
+    case NODE_BINARY: emit_infix(e, node, arena_printf(e->arena, " %s ", op), precedence, precedence + 1); break;
+    case NODE_ASSIGN: emit_infix(e, node, " = ", PRECEDENCE_UNARY, PRECEDENCE_ASSIGN); break;
+    case NODE_UPDATE:
+        if (is_prefix_step(node))
+            emit_prefix(e, node->op == OP_ADD ? "++" : "--", CHILD(node, 0), PRECEDENCE_UNARY);
+        else
+            emit_infix(e, node, arena_printf(e->arena, " %s= ", op), PRECEDENCE_UNARY, PRECEDENCE_ASSIGN);
+        break;
+    case NODE_POSTFIX: emit_expression(e, CHILD(node, 0), PRECEDENCE_POSTFIX), PUT(e, "%s%s", op, op); break;
+    case NODE_SELECT:
+        emit_infix(e, node, " ? ", PRECEDENCE_SELECT + 1, PRECEDENCE_SELECT + 1);
+        emit_prefix(e, " : ", CHILD(node, 2), PRECEDENCE_SELECT);
+        break;
+    case NODE_COMMA: emit_infix(e, node, ", ", PRECEDENCE_COMMA, PRECEDENCE_ASSIGN); break;
+    case NODE_CALL: emit_call(e, node); break;
+    case NODE_BUILTIN: emit_builtin(e, node); break;
+    default: PUT(e, "%s", spell(e, node->type)), emit_braces(e, node);
+    }
+}
+
+void emit_expression(Emitter *e, const Node *node, int precedence) {
+    bool wraps = precedence_of(node) < precedence;
+    if (wraps) PUT(e, "(");
+    emit_bare(e, node);
+    if (wraps) PUT(e, ")");
+}

@@ -1,0 +1,122 @@
+#include "compiler/emit/emitter.h"
+
+#include <inttypes.h>
+
+enum { DEEPEST_INDENT = 16 };
+
+static void new_line(Emitter *e) {
+    PUT(e, "\n");
+    e->line.line += e->line.line != 0;
+}
+
+static void put_indent(Emitter *e) { PUT(e, "%*s", 4 * (e->indent < DEEPEST_INDENT ? e->indent : DEEPEST_INDENT), ""); }
+
+// Statements that shared a line of the source share one here.
+void start_line(Emitter *e, Position position) {
+    bool same_file = e->line.line && position.file == e->line.file;
+    if (same_file && position.line == e->line.line && e->indent) {
+        PUT(e, " ");
+        return;
+    }
+    new_line(e);
+    if (position.line && (!same_file || position.line != e->line.line)) {
+        PUT(e, "#line %u", position.line);
+        if (!same_file) PUT(e, " "), buffer_quote(e->out, bytes_of(e->module->files.items[position.file].name));
+        PUT(e, "\n");
+        e->line = position;
+    }
+    put_indent(e);
+}
+
+void emit_variable(Emitter *e, const Variable *variable, const char *name) {
+    if (variable->alignment > variable->type->alignment) PUT(e, "__align__(%" PRIu64 ") ", variable->alignment);
+    PUT(e, "%s",
+        declare(e, variable->type, variable->qualifiers,
+                variable->is_restrict ? arena_printf(e->arena, "__restrict__ %s", name) : name));
+}
+
+static void emit_declaration(Emitter *e, const Node *node) {
+    emit_variable(e, node->variable, name_local(e, node->variable));
+    if (!CHILD(node, 0)) return;
+    PUT(e, " = ");
+    emit_initializer(e, CHILD(node, 0));
+}
+
+static void emit_head(Emitter *e, const char *keyword, const Node *condition) {
+    PUT(e, "%s (", keyword);
+    emit_expression(e, condition, PRECEDENCE_COMMA);
+    PUT(e, ")");
+}
+
+static void emit_if(Emitter *e, const Node *node) {
+    for (;;) {
+        emit_head(e, "if", CHILD(node, 0));
+        emit_block(e, CHILD(node, 1));
+        const Node *otherwise = CHILD(node, 2);
+        if (!otherwise) return;
+        PUT(e, " else");
+        if (otherwise->children.count != 1 || CHILD(otherwise, 0)->kind != NODE_IF) {
+            emit_block(e, otherwise);
+            return;
+        }
+        node = CHILD(otherwise, 0);
+        start_line(e, node->position);
+    }
+}
+
+static void emit_loop(Emitter *e, const Node *node) {
+    if (node->unroll == UNROLL_FULLY)
+        PUT(e, "_Pragma(\"unroll\") ");
+    else if (node->unroll)
+        PUT(e, "_Pragma(\"unroll %u\") ", node->unroll);
+    if (node->kind == NODE_DO) {
+        PUT(e, "do");
+        emit_block(e, CHILD(node, 0));
+        emit_head(e, " while", CHILD(node, 1));
+        PUT(e, ";");
+        return;
+    }
+    PUT(e, "for (; ");
+    if (CHILD(node, 0)) emit_expression(e, CHILD(node, 0), PRECEDENCE_COMMA);
+    PUT(e, "; ");
+    if (CHILD(node, 1)) emit_expression(e, CHILD(node, 1), PRECEDENCE_COMMA);
+    PUT(e, ")");
+    emit_block(e, CHILD(node, 2));
+}
+
+static void emit_statement(Emitter *e, const Node *node) {
+    start_line(e, node->position);
+    switch (node->kind) {
+    case NODE_BLOCK: emit_block(e, node); return;
+    case NODE_IF: emit_if(e, node); return;
+    case NODE_LOOP:
+    case NODE_DO: emit_loop(e, node); return;
+    case NODE_SWITCH: emit_head(e, "switch", CHILD(node, 0)), emit_block(e, CHILD(node, 1)); return;
+    case NODE_DECLARE: emit_declaration(e, node); break;
+    case NODE_CASE:
+        PUT(e, CHILD(node, 0) ? "case " : "default");
+        if (CHILD(node, 0)) emit_expression(e, CHILD(node, 0), PRECEDENCE_SELECT);
+        PUT(e, ":");
+        break;
+    case NODE_LABEL: PUT(e, "label_%u:", node->label); break;
+    case NODE_GOTO: PUT(e, "goto label_%u", node->label); break;
+    case NODE_BREAK:
+    case NODE_CONTINUE: PUT(e, "%s", node_info[node->kind].name); break;
+    case NODE_RETURN:
+        PUT(e, "return");
+        if (CHILD(node, 0)) PUT(e, " "), emit_expression(e, CHILD(node, 0), PRECEDENCE_COMMA);
+        break;
+    default: emit_expression(e, node, PRECEDENCE_COMMA);
+    }
+    PUT(e, ";");
+}
+
+void emit_block(Emitter *e, const Node *block) {
+    uint32_t first_line = e->line.line;
+    PUT(e, ends_with(buffer_string(e->out) + e->out->size - 1, " ") ? "{" : " {");
+    e->indent++;
+    LIST_EACH (statement, block->children) emit_statement(e, *statement);
+    e->indent--;
+    if (e->line.line != first_line) new_line(e), put_indent(e);
+    PUT(e, e->line.line == first_line ? " }" : "}");
+}

@@ -1,0 +1,11 @@
+// The front end: source to IR. It is the only code that sees clang.
+#ifndef COMPILER_FRONT_FRONT_H
+#define COMPILER_FRONT_FRONT_H
+
+#include "compiler/compilation.h"
+
+// Leaves in the module the kernels that were asked for and all that they reach, and records what was included.
+void front_translate(Compilation *compilation);
+const char *front_clang_version(Arena *arena);
+
+#endif

@@ -1,0 +1,117 @@
+// Functions. Each is translated when something first reaches it; a method takes its object as a first parameter.
+#include "compiler/front/translator.h"
+#include "compiler/ir/walk.h"
+
+#include <string.h>
+
+static CXCursor body_of(Translator *t, CXCursor definition) {
+    CursorList children = children_of(t, definition);
+    LIST_EACH (child, children)
+        if (child->kind == CXCursor_CompoundStmt || child->kind == CXCursor_CXXTryStmt) return *child;
+    return clang_getNullCursor();
+}
+
+bool has_empty_body(Translator *t, CXCursor function) {
+    CXCursor definition = clang_getCursorDefinition(function), body = body_of(t, definition);
+    CursorList parts = children_of(t, definition);
+    LIST_EACH (part, parts)
+        if (clang_isExpression(part->kind)) return false;
+    return body.kind == CXCursor_CompoundStmt && !children_of(t, body).count;
+}
+
+static void read_attributes(Translator *t, CXCursor definition, Function *function) {
+    CXCursor mark;
+    function->is_kernel = has_mark(t, definition, "kjit.global");
+    if (has_mark(t, definition, "kjit.forceinline")) function->inlining = INLINE_ALWAYS;
+    if (has_mark(t, definition, "kjit.noinline")) function->inlining = INLINE_NEVER;
+    if (!find_mark(t, definition, "kjit.launch_bounds", &mark)) return;
+    CursorList bounds = children_of(t, mark);
+    if (!function->is_kernel || bounds.count > COUNT_OF(function->launch_bounds))
+        REFUSE_AT(t, definition, "__launch_bounds__ belongs on a kernel, and takes at most three numbers");
+    for (uint32_t i = 0; i < bounds.count; i++) {
+        uint64_t bound = evaluate_integer(t, bounds.items[i], "an argument of __launch_bounds__");
+        if (bound > INT32_MAX) REFUSE_AT(t, bounds.items[i], "an argument of __launch_bounds__ must not be negative");
+        function->launch_bounds[i] = (uint32_t)bound;
+    }
+}
+
+static void declare_parameters(Translator *t, CXCursor definition, Function *function) {
+    CXType signature = clang_getCanonicalType(clang_getCursorType(definition));
+    if (definition.kind != CXCursor_FunctionDecl && !clang_CXXMethod_isStatic(definition)) {
+        const Type *object =
+            translate_type(t, clang_getCursorType(clang_getCursorSemanticParent(definition)), definition);
+        const char *spelled = type_name_of(t, signature);
+        unsigned qualifiers = (clang_CXXMethod_isConst(definition) ? QUALIFIER_CONST : 0u) |
+                              (strstr(strrchr(spelled, ')'), "volatile") ? QUALIFIER_VOLATILE : 0u);
+        LIST_ADD(t->arena, function->parameters,
+                 variable_new(t->module, "self", type_pointer(t->module, object, qualifiers), SPACE_LOCAL,
+                              function->position));
+    }
+    for (int i = 0; i < clang_getNumArgTypes(signature); i++) {
+        CXCursor parameter = clang_Cursor_getArgument(definition, (unsigned)i);
+        CXType type = clang_getArgType(signature, (unsigned)i);
+        if (function->is_kernel && is_reference(t, type))
+            REFUSE_AT(t, parameter, "a kernel's parameter cannot be a reference; pass a value or a pointer");
+        LIST_ADD(t->arena, function->parameters, declare_parameter(t, parameter, type));
+    }
+}
+
+Function *require_function(Translator *t, CXCursor declaration, Position caller) {
+    Function *function = cursor_get(&t->declarations, declaration);
+    if (function) return function;
+    const char *name = spelling_of(t, declaration);
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    if (clang_Cursor_isNull(definition) || clang_Cursor_isNull(body_of(t, definition)))
+        REFUSE(t->compilation, caller,
+               "'%s' has no body here; kjit compiles one source at a time, so include its definition", name);
+    if (clang_Cursor_isVariadic(definition))
+        REFUSE_AT(t, definition, "functions with a variable number of arguments are not supported");
+    function = function_new(t->module, name, position_at(t, definition));
+    cursor_put(t, &t->declarations, declaration, function);
+    function->result =
+        translate_type(t, clang_getResultType(clang_getCanonicalType(clang_getCursorType(definition))), definition);
+    read_attributes(t, definition, function);
+    if (function->is_kernel && function->result->kind != TYPE_VOID)
+        REFUSE_AT(t, definition, "a kernel must return void; write its result through a pointer");
+    declare_parameters(t, definition, function);
+    LIST_ADD(t->arena, t->pending, ((Pending){function, definition}));
+    return function;
+}
+
+typedef struct {
+    Translator *t;
+    VariableList found;
+} Temporaries;
+
+static void find_temporary(void *data, Node *node) {
+    Temporaries *temporaries = data;
+    if (node->kind != NODE_VARIABLE || trait_of(temporaries->t, node->variable) != TRAIT_TEMPORARY) return;
+    set_trait(temporaries->t, node->variable, 0);
+    LIST_ADD(temporaries->t->arena, temporaries->found, node->variable);
+}
+
+void declare_temporaries(Translator *t, Function *function) {
+    Temporaries temporaries = {.t = t};
+    walk(function->body, find_temporary, &temporaries);
+    function_declare_first(t->module, function, temporaries.found);
+}
+
+static void translate_body(Translator *t, Pending pending) {
+    Function *function = pending.function;
+    CXCursor definition = pending.definition, body = body_of(t, definition);
+    t->frame = (Frame){.function = function,
+                       .definition = definition,
+                       .result = clang_getResultType(clang_getCanonicalType(clang_getCursorType(definition)))};
+    bool is_method = (int)function->parameters.count > clang_Cursor_getNumArguments(definition);
+    t->self = is_method ? build_variable(t->module, function->parameters.items[0], function->position) : NULL;
+    function->body = node_statement(t->module, NODE_BLOCK, position_at(t, body));
+    if (body.kind != CXCursor_CompoundStmt) refuse_construct(t, body);
+    if (definition.kind == CXCursor_Constructor) initialize_members(t, function->body);
+    CursorList statements = children_of(t, body);
+    LIST_EACH (statement, statements) translate_statement(t, *statement, function->body);
+    declare_temporaries(t, function);
+}
+
+void translate_pending(Translator *t) {
+    for (uint32_t i = 0; i < t->pending.count; i++) translate_body(t, t->pending.items[i]);
+}

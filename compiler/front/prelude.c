@@ -1,0 +1,220 @@
+// Writes the headers that clang reads from memory: the stand-ins, and the declarations that derive from the table.
+#include "compiler/front/unit.h"
+#include "grammar/headers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *element;
+    unsigned size;
+} vector_families[] = {
+    {"char", "signed char", 1},
+    {"uchar", "unsigned char", 1},
+    {"short", "short", 2},
+    {"ushort", "unsigned short", 2},
+    {"int", "int", 4},
+    {"uint", "unsigned", 4},
+    {"long", "long", 8},
+    {"ulong", "unsigned long", 8},
+    {"longlong", "long long", 8},
+    {"ulonglong", "unsigned long long", 8},
+    {"float", "float", 4},
+    {"double", "double", 8},
+};
+
+// The shapes after the first four exist only for 8-byte elements.
+static const struct {
+    const char *suffix;
+    unsigned count, alignment;
+} vector_shapes[] = {{"1", 1, 0}, {"2", 2, 0}, {"3", 3, 0}, {"4", 4, 0}, {"4_16a", 4, 16}, {"4_32a", 4, 32}};
+
+// Takes the next identifier off the text, or returns an empty one at its end.
+static Bytes next_identifier(Bytes *text) {
+    const char *at = text->data, *end = at + text->size;
+    while (at < end && !is_identifier_char(*at)) at++;
+    Bytes word = {at, 0};
+    while (at < end && is_identifier_char(*at)) at++, word.size++;
+    *text = (Bytes){at, (size_t)(end - at)};
+    return word;
+}
+
+static const Map *declarable_names(void) {
+    static Arena arena;
+    static Map names;
+    if (names.count) return &names;
+    for (size_t i = 0; i < BUILTIN_COUNT; i++) map_put(&arena, &names, bytes_of(builtins[i].name), &names);
+    for (size_t i = 0; i < COUNT_OF(vector_families) * COUNT_OF(vector_shapes); i++) {
+        const char *maker = arena_printf(&arena, "make_%s%s", vector_families[i / COUNT_OF(vector_shapes)].name,
+                                         vector_shapes[i % COUNT_OF(vector_shapes)].suffix);
+        map_put(&arena, &names, bytes_of(maker), &names);
+        map_put(&arena, &names, bytes_of(maker + strlen("make_")), &names);
+    }
+    return &names;
+}
+
+bool vocabulary_learn(Vocabulary *vocabulary, Arena *arena, Bytes text) {
+    if (vocabulary->everything) return false;
+    // A pasted name is nowhere in the text.
+    if (bytes_contain(text, "##")) return vocabulary->everything = true;
+    const Map *declarable = declarable_names();
+    uint32_t before = vocabulary->mentioned.count;
+    for (Bytes word; (word = next_identifier(&text)).size;)
+        if (map_get(declarable, word)) map_put(arena, &vocabulary->mentioned, word, vocabulary);
+    return vocabulary->mentioned.count != before;
+}
+
+static bool is_wanted(const Vocabulary *vocabulary, const char *name) {
+    return vocabulary->everything || map_get(&vocabulary->mentioned, bytes_of(name));
+}
+
+static void write_vector(Buffer *out, const char *name, const char *element, unsigned count, unsigned alignment,
+                         bool is_native) {
+    int fields = 3 * (int)count - 2;
+    buffer_printf(out, "struct %s __attribute__((aligned(%u))) %s { %s %.*s; };\n",
+                  is_native ? "__KJIT_MARK(\"kjit.native\")" : "", alignment, name, element, fields, "x, y, z, w");
+}
+
+static void write_vectors(const Vocabulary *vocabulary, const Vocabulary *signatures, Buffer *out) {
+    for (size_t family = 0; family < COUNT_OF(vector_families); family++) {
+        const char *element = vector_families[family].element;
+        unsigned size = vector_families[family].size;
+        for (size_t shape = 0; shape < (size == 8 ? COUNT_OF(vector_shapes) : 4); shape++) {
+            char maker[32];
+            snprintf(maker, sizeof maker, "make_%s%s", vector_families[family].name, vector_shapes[shape].suffix);
+            const char *name = maker + strlen("make_");
+            if (!is_wanted(vocabulary, name) && !is_wanted(vocabulary, maker) && !is_wanted(signatures, name)) continue;
+            unsigned count = vector_shapes[shape].count, stated = vector_shapes[shape].alignment;
+            unsigned natural = count % 2 ? size : count * size < 16 ? count * size : 16;
+            if (strcmp(name, "uint3") != 0) write_vector(out, name, element, count, stated ? stated : natural, !stated);
+            buffer_printf(out, "__KJIT_MARK(\"kjit.aggregate\") constexpr %s %s(", name, maker);
+            for (unsigned i = 0; i < count; i++) buffer_printf(out, "%s%s %c", i ? ", " : "", element, "xyzw"[i]);
+            buffer_printf(out, ") { return {%.*s}; }\n", 3 * (int)count - 2, "x, y, z, w");
+        }
+    }
+}
+
+typedef struct {
+    Buffer *out;
+    const Builtin *builtin;
+} Declarer;
+
+static void write_declaration(void *data, const char *declaration) {
+    const Declarer *declarer = data;
+    const char *rest = starts_with(declaration, "template") ? strchr(declaration, '>') + 1 : declaration;
+    Bytes head = {declaration, (size_t)(rest - declaration)};
+    bool has_constant = bytes_contain(head, " N,") || bytes_contain(head, " N>");
+    buffer_printf(declarer->out, "%.*s __KJIT_MARK(\"kjit.builtin.%d\"%s) %s%s;\n", (int)head.size, head.data,
+                  (int)(declarer->builtin - builtins), has_constant ? ", N" : "",
+                  declarer->builtin->scope == SCOPE_VARIABLE ? "extern const " : "", rest);
+}
+
+static void write_promoting_overload(Buffer *out, const Builtin *builtin) {
+    static const char *const forms[][4] = {
+        {"class A", "A a", "(double)a", "__is_arithmetic(A)"},
+        {"class A, class B", "A a, B b", "(double)a, (double)b", "__is_arithmetic(A) && __is_arithmetic(B)"},
+        {"class A, class B, class C", "A a, B b, C c", "(double)a, (double)b, (double)c",
+         "__is_arithmetic(A) && __is_arithmetic(B) && __is_arithmetic(C)"},
+    };
+    size_t commas = 0;
+    for (const char *at = builtin->signatures; *at; at++) commas += *at == ',';
+    const char *const *form = forms[commas];
+    buffer_printf(out,
+                  "template <%s, class = typename __kjit_if<%s, int>::type> inline auto %s(%s) { return %s(%s); }\n",
+                  form[0], form[3], builtin->name, form[1], builtin->name, form[2]);
+}
+
+static void write_scope(const Vocabulary *vocabulary, Scope scope, Buffer *out) {
+    for (const Builtin *builtin = builtins; builtin < builtins + BUILTIN_COUNT; builtin++) {
+        if (builtin->scope != scope || !is_wanted(vocabulary, builtin->name)) continue;
+        builtin_declarations(builtin, write_declaration, &(Declarer){out, builtin});
+        if (builtin->promotes) write_promoting_overload(out, builtin);
+    }
+}
+
+static void write_target_macros(const Compilation *compilation, Buffer *out) {
+    Target target = compilation->target;
+    buffer_printf(out,
+                  "#undef __clang__\n#define __KJIT__ 1\n#define __CUDACC__ 1\n#define __CUDACC_RTC__ 1\n#define "
+                  "__CUDA_ARCH__ %d0\n",
+                  target.arch);
+    buffer_printf(out, "#define __CUDACC_VER_MAJOR__ %d\n#define __CUDACC_VER_MINOR__ %d\n",
+                  VERSION_PARTS(target.cuda_version));
+    buffer_printf(out,
+                  "#define KJIT_CUDA_VERSION %d\n#define CUDA_VERSION KJIT_CUDA_VERSION\n#define CUDART_VERSION "
+                  "KJIT_CUDA_VERSION\n",
+                  target.cuda_version);
+    if (ends_with(compilation->arch, "a")) buffer_printf(out, "#define __CUDA_ARCH_FEAT_SM%d_ALL 1\n", target.arch);
+    for (size_t i = 0; i < FEATURE_COUNT; i++)
+        buffer_printf(out, "#define __kjit_has_%s() %d\n", features[i].name, feature_available(&features[i], target));
+}
+
+// They come after the prelude, so that -D N=4 or -D T=float cannot change it.
+static void write_defines(const Request *request, Buffer *out) {
+    LIST_EACH (define, request->defines) {
+        int name = (int)strcspn(*define, "=("), head = (int)strcspn(*define, "=");
+        buffer_printf(out, "#undef %.*s\n#define %.*s %s\n", name, *define, head, *define,
+                      (*define)[head] ? *define + head + 1 : "1");
+    }
+}
+
+static void add_file(Arena *arena, UnsavedList *files, const char *name, Bytes text) {
+    LIST_ADD(arena, *files,
+             ((struct CXUnsavedFile){arena_printf(arena, LIBRARY_FOLDER "%s", name), text.data, text.size}));
+}
+
+// The user's macros, such as N, must not rewrite the declarations of a header that is included after them.
+static Bytes shielded(Arena *arena, Bytes text) {
+    Buffer before = {0}, after = {0};
+    Map seen = {0};
+    for (const char *line = text.data; *line;) {
+        Bytes code = {line, strcspn(line, "\n")};
+        line += code.size + (line[code.size] != '\0');
+        if (code.data[0] == '#' || code.data[0] == '/') continue;
+        for (Bytes word; (word = next_identifier(&code)).size;) {
+            if (word.data[0] <= '9' || starts_with(word.data, "__") || map_get(&seen, word)) continue;
+            map_put(arena, &seen, word, &seen);
+            int size = (int)word.size;
+            buffer_printf(&before, "#pragma push_macro(\"%.*s\")\n#undef %.*s\n", size, word.data, size, word.data);
+            buffer_printf(&after, "#pragma pop_macro(\"%.*s\")\n", size, word.data);
+        }
+    }
+    const char *whole = arena_printf(arena, "%s%s%s", buffer_string(&before), text.data, buffer_string(&after));
+    buffer_free(&before);
+    buffer_free(&after);
+    return bytes_of(whole);
+}
+
+static Bytes keep(Arena *arena, Buffer *text) {
+    Bytes kept = {arena_copy(arena, text->data, text->size), text->size};
+    buffer_free(text);
+    return kept;
+}
+
+void prelude_files(const Unit *unit, UnsavedList *files) {
+    Arena *arena = unit->compilation->arena;
+    Buffer text = {0};
+    for (const EmbeddedFile *header = stand_in_headers; header->name; header++) {
+        Bytes content = bytes_of(header->text);
+        add_file(arena, files, header->name,
+                 bytes_contain(content, "\nnamespace ") ? shielded(arena, content) : content);
+    }
+    for (Scope scope = SCOPE_CG; scope < SCOPE_COUNT; scope++) {
+        write_scope(&unit->vocabulary, scope, &text);
+        add_file(arena, files, arena_printf(arena, "kjit/scope/%s", scopes[scope].name),
+                 shielded(arena, keep(arena, &text)));
+    }
+
+    write_scope(&unit->vocabulary, SCOPE_VARIABLE, &text);
+    write_scope(&unit->vocabulary, SCOPE_GLOBAL, &text);
+    Bytes declarations = keep(arena, &text);
+    Vocabulary signatures = {0};
+    vocabulary_learn(&signatures, arena, declarations);
+    write_target_macros(unit->compilation, &text);
+    buffer_text(&text, "#include \"prelude.h\"\n");
+    write_vectors(&unit->vocabulary, &signatures, &text);
+    buffer_add(&text, declarations.data, declarations.size);
+    write_defines(unit->compilation->request, &text);
+    buffer_text(&text, "#include \"assert.h\"\n");
+    add_file(arena, files, "kjit/start.h", keep(arena, &text));
+}

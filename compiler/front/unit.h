@@ -1,0 +1,56 @@
+// One source as clang parsed it.
+#ifndef COMPILER_FRONT_UNIT_H
+#define COMPILER_FRONT_UNIT_H
+
+#include "compiler/compilation.h"
+
+#include <clang-c/Index.h>
+
+// Folders that exist only for clang: kjit's headers, and the sources and headers given as strings.
+#define LIBRARY_FOLDER "/<kjit>/"
+#define MEMORY_FOLDER "/<memory>/"
+// The namespace of the code that kjit appends to the source in order to ask clang something.
+#define QUESTIONS "__kjit_questions"
+
+typedef LIST(struct CXUnsavedFile) UnsavedList;
+
+// The builtins and vector types to declare. Declaring all of them would cost more than the rest of the compile.
+typedef struct {
+    Map mentioned;
+    bool everything;
+} Vocabulary;
+
+// A declaration appended to the source, named q<index>. `failure` is reported if clang rejects it.
+typedef struct {
+    const char *text, *failure;
+    const char *file;
+    unsigned line, column;
+} Question;
+
+typedef struct {
+    Compilation *compilation;
+    CXTranslationUnit clang;
+    const char *main_path;
+    Vocabulary vocabulary;
+    LIST(Question) questions;
+    Map file_numbers;
+} Unit;
+
+// parse.c. Parses, or parses again with the questions added since. Stops the compile on an error.
+void unit_parse(Unit *unit);
+void unit_release(void *unit);
+Position unit_position(Unit *unit, CXSourceLocation location);
+const char *take_string(Arena *arena, CXString string);
+
+// prelude.c. Returns whether the text names a builtin that was not yet in the vocabulary.
+bool vocabulary_learn(Vocabulary *vocabulary, Arena *arena, Bytes text);
+void prelude_files(const Unit *unit, UnsavedList *files);
+
+// diagnostics.c
+bool unit_has_errors(const Unit *unit);
+void unit_report_diagnostics(Unit *unit);
+
+// dependencies.c
+void unit_record_dependencies(Unit *unit);
+
+#endif

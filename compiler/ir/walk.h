@@ -1,0 +1,16 @@
+// Walks over trees, and the questions that several passes ask of them.
+#ifndef COMPILER_IR_WALK_H
+#define COMPILER_IR_WALK_H
+
+#include "compiler/ir/ir.h"
+
+// Visits `node`, which may be NULL, and then what is under it.
+void walk(Node *node, void (*visit)(void *data, Node *node), void *data);
+// Replaces each node, children first, with what `replace` returns.
+Node *rewrite(Node *node, Node *(*replace)(void *data, Node *node), void *data);
+bool tree_contains(const Node *node, bool (*matches)(const Node *node));
+
+// Whether evaluating it twice, or at another moment, could be noticed. Every call counts.
+bool has_side_effects(const Node *node);
+
+#endif

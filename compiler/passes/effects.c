@@ -1,0 +1,23 @@
+#include "compiler/ir/walk.h"
+#include "compiler/passes/passes.h"
+
+static void gather(void *data, Node *node) {
+    unsigned *effects = data;
+    if (node->kind == NODE_BUILTIN) *effects |= builtins[node->builtin].effects;
+    if (node->kind == NODE_CALL) *effects |= node->function->effects;
+    if (node_is_place(node) && place_qualifiers(node) & QUALIFIER_VOLATILE) *effects |= EFFECT_VOLATILE;
+}
+
+void pass_effects(Compilation *compilation) {
+    const Module *module = compilation->module;
+    // Callees mostly come after their callers, so going backward settles all but recursion in one round.
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = module->functions.count; i--;) {
+            Function *function = module->functions.items[i];
+            unsigned before = function->effects;
+            walk(function->body, gather, &function->effects);
+            changed |= function->effects != before;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+#include "compiler/passes/passes.h"
+
+// The one element type that `type` is made of, with no padding between, or else KJIT_UNTYPED.
+static kjit_type element_type(const Type *type) {
+    static const kjit_type integers[2][9] = {{[1] = KJIT_U8, [2] = KJIT_U16, [4] = KJIT_U32, [8] = KJIT_U64},
+                                             {[1] = KJIT_I8, [2] = KJIT_I16, [4] = KJIT_I32, [8] = KJIT_I64}};
+    if (type->kind == TYPE_BOOL) return KJIT_BOOL;
+    if (type_is_integer(type)) return integers[type_is_signed(type)][type->size];
+    if (type_is_real(type)) return type->kind == TYPE_FLOAT ? KJIT_F32 : KJIT_F64;
+    if (type->kind == TYPE_POINTER) return KJIT_U64;
+    if (type->kind == TYPE_ARRAY) return element_type(type->target);
+    kjit_type common = type->fields.count ? element_type(type->fields.items[0].type) : KJIT_UNTYPED;
+    LIST_EACH (field, type->fields)
+        if (field->is_bit_field || (field != type->fields.items && element_type(field->type) != common))
+            return KJIT_UNTYPED;
+    return common;
+}
+
+static kjit_parameter_info describe(const Variable *parameter, size_t offset) {
+    const Type *type = parameter->type;
+    kjit_parameter_info info = {.name = parameter->name,
+                                .type_name = parameter->type_name,
+                                .size = type->size,
+                                .offset = round_up(offset, type->alignment),
+                                .target_alignment = 1};
+    if (type->kind != TYPE_POINTER) {
+        info.kind = type_is_number(type) ? KJIT_PARAMETER_SCALAR : KJIT_PARAMETER_STRUCT;
+        info.type = element_type(type);
+        return info;
+    }
+    info.kind = KJIT_PARAMETER_POINTER;
+    info.type = element_type(type->target);
+    info.target_size = type->target->size;
+    info.target_alignment = type->target->alignment;
+    info.target_is_const = type->qualifiers & QUALIFIER_CONST;
+    return info;
+}
+
+static Signature signature_of(Compilation *compilation, const Function *kernel) {
+    Signature signature = {.name = kernel->name,
+                           .symbol = compilation->symbols ? compilation->symbols[kernel->id] : kernel->name,
+                           .function = kernel->id,
+                           .effects = kernel->effects,
+                           .max_threads = kernel->launch_bounds[0]};
+    size_t end = 0;
+    LIST_EACH (parameter, kernel->parameters) {
+        if ((*parameter)->type->kind == TYPE_OPAQUE)
+            REFUSE(compilation, (*parameter)->position,
+                   "a group cannot be a kernel's parameter; make it inside the kernel");
+        kjit_parameter_info info = describe(*parameter, end);
+        end = info.offset + info.size;
+        if (end > MAX_PARAMETER_BYTES || signature.parameters.count == MAX_PARAMETERS)
+            REFUSE(compilation, (*parameter)->position,
+                   "kernel '%s' passes the limit of %d parameters or %d bytes of them; pass large data by pointer",
+                   kernel->name, MAX_PARAMETERS, MAX_PARAMETER_BYTES);
+        LIST_ADD(compilation->arena, signature.parameters, info);
+    }
+    return signature;
+}
+
+void pass_signatures(Compilation *compilation) {
+    LIST_EACH (function, compilation->module->functions)
+        if ((*function)->is_kernel)
+            LIST_ADD(compilation->arena, compilation->artifact.kernels, signature_of(compilation, *function));
+}

@@ -1,0 +1,60 @@
+#include "compiler/request.h"
+
+static void pack_named(Buffer *bytes, NamedText text) {
+    pack_string(bytes, text.name);
+    pack_bytes(bytes, text.text);
+}
+
+static NamedText unpack_named(Reader *in) {
+    const char *name = unpack_string(in);
+    return (NamedText){name, unpack_bytes(in)};
+}
+
+static void pack_strings(Buffer *bytes, StringList list) {
+    pack_number(bytes, list.count);
+    LIST_EACH (text, list) pack_string(bytes, *text);
+}
+
+static StringList unpack_strings(Reader *in, Arena *arena) {
+    StringList list = {0};
+    for (uint32_t left = unpack_count(in); left; left--) LIST_ADD(arena, list, unpack_string(in));
+    return list;
+}
+
+#define NUMBERS(X)                                                                                                   \
+    X(goal)                                                                                                          \
+    X(is_file) X(arch_is_device) X(cuda_version) X(driver_version) X(lowering) X(fmad) X(max_registers) X(fast_math) \
+        X(line_info)
+
+void request_pack_key(const Request *request, Buffer *bytes) {
+    pack_named(bytes, request->source);
+    pack_strings(bytes, request->include_dirs);
+    pack_strings(bytes, request->defines);
+    pack_strings(bytes, request->kernels);
+    pack_number(bytes, request->headers.count);
+    LIST_EACH (header, request->headers) pack_named(bytes, *header);
+    pack_string(bytes, request->arch);
+#define PACK(field) pack_number(bytes, (uint64_t)request->field);
+    NUMBERS(PACK)
+}
+
+void request_pack(const Request *request, Buffer *bytes) {
+    request_pack_key(request, bytes);
+    pack_string(bytes, request->directory);
+    pack_number(bytes, request->timeout_ms);
+}
+
+bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
+    Reader in = reader_of(bytes);
+    *request = (Request){.source = unpack_named(&in)};
+    request->include_dirs = unpack_strings(&in, arena);
+    request->defines = unpack_strings(&in, arena);
+    request->kernels = unpack_strings(&in, arena);
+    for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->headers, unpack_named(&in));
+    request->arch = unpack_string(&in);
+#define UNPACK(field) request->field = (__typeof__(request->field))unpack_number(&in);
+    NUMBERS(UNPACK)
+    request->directory = unpack_string(&in);
+    request->timeout_ms = (unsigned)unpack_number(&in);
+    return !in.failed && request->goal < GOAL_COUNT;
+}

@@ -1,0 +1,49 @@
+// What the library asks of the compiler.
+#ifndef COMPILER_REQUEST_H
+#define COMPILER_REQUEST_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "kjit.h"
+
+enum { MAX_SOURCE_BYTES = 16 << 20 };
+
+typedef enum {
+    GOAL_PTX = KJIT_EMIT_PTX,
+    GOAL_CUBIN = KJIT_EMIT_CUBIN,
+    GOAL_CUDA = KJIT_EMIT_CUDA,
+    GOAL_IR = KJIT_EMIT_IR,
+    GOAL_LOAD,     // whatever the device can load: a cubin, or PTX for a GPU newer than NVRTC
+    GOAL_VERSIONS, // compile nothing
+    GOAL_COUNT
+} Goal;
+
+typedef struct {
+    const char *name;
+    Bytes text;
+} NamedText;
+
+typedef struct {
+    Goal goal;
+    NamedText source;
+    bool is_file; // the name is a path, beside which quoted includes are looked for
+    StringList include_dirs, defines, kernels;
+    LIST(NamedText) headers;
+    const char *arch;
+    bool arch_is_device; // the user did not choose it, so an older one may stand in
+    int cuda_version, driver_version;
+    kjit_lowering lowering;
+    kjit_fmad fmad;
+    unsigned max_registers;
+    bool fast_math, line_info;
+    // These do not change the result, and are no part of the cache key.
+    const char *directory;
+    unsigned timeout_ms;
+} Request;
+
+// Packs all that the result depends on, apart from included files and the compilers.
+void request_pack_key(const Request *request, Buffer *bytes);
+void request_pack(const Request *request, Buffer *bytes);
+bool request_unpack(Request *request, Arena *arena, Bytes bytes);
+
+#endif

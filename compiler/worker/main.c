@@ -1,0 +1,71 @@
+// kjit-worker: the helper process, which holds libclang and NVRTC so that the host need not.
+#include "base/stamp.h"
+#include "compiler/front/front.h"
+#include "compiler/pipeline.h"
+#include "compiler/worker/nvrtc.h"
+#include "compiler/worker/watchdog.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// Returns whether to go on serving.
+static bool answer(Nvrtc *nvrtc, Bytes packed) {
+    Arena arena = {0};
+    Request request;
+    if (!request_unpack(&request, &arena, packed)) return false;
+    // With no folder to be in, relative paths must find nothing.
+    if (chdir(request.directory) != 0 && chdir("/proc/self/fdinfo") != 0) return false;
+    Compilation compilation = {.request = &request, .nvrtc = nvrtc, .arena = &arena};
+    watchdog_begin(&request);
+    pipeline_run(&compilation);
+    watchdog_end();
+
+    Buffer artifact = {0}, bytes = {0};
+    if (compilation.status == KJIT_OK) artifact_pack(&compilation.artifact, &artifact);
+    Reply reply = {.status = compilation.status,
+                   .message = buffer_string(&compilation.diagnostics),
+                   .artifact = buffer_bytes(&artifact),
+                   .dependencies = compilation.dependencies,
+                   .is_uncacheable = compilation.is_uncacheable,
+                   .nvrtc_microseconds = compilation.nvrtc_microseconds,
+                   .nvrtc_version = nvrtc_version(nvrtc),
+                   .clang_version = front_clang_version(&arena)};
+    reply_pack(&reply, &bytes);
+    bool sent = !artifact.failed && !bytes.failed && frame_send(WORKER_SOCKET, buffer_bytes(&bytes)) == 0;
+    buffer_free(&artifact);
+    buffer_free(&bytes);
+    compilation_free(&compilation);
+    arena_free(&arena);
+    return sent && !watchdog_want_restart();
+}
+
+static void serve(void *nvrtc_path) {
+    Nvrtc *nvrtc = nvrtc_load(nvrtc_path);
+    Buffer packed = {0};
+    while (frame_receive(WORKER_SOCKET, &packed, 0) == 0 && answer(nvrtc, buffer_bytes(&packed)))
+        buffer_truncate(&packed, 0);
+    shutdown(WORKER_SOCKET, SHUT_RDWR);
+}
+
+int main(int argc, char **argv) {
+    if (argc != 3) {
+        fputs("kjit-worker is started by the kjit library; run kjit instead\n", stderr);
+        return 2;
+    }
+    if (strcmp(argv[2], build_stamp) != 0) return EXIT_OTHER_BUILD;
+    // Descriptors that the host left open would keep its pipes and files alive.
+    if (syscall(SYS_close_range, WORKER_SOCKET + 1, ~0u, 0) != 0)
+        for (int descriptor = WORKER_SOCKET + 1; descriptor < 4096; descriptor++) close(descriptor);
+    // clang reads these despite -nostdinc, and they are no part of the cache key.
+    static const char *const search_paths[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    for (size_t i = 0; i < COUNT_OF(search_paths); i++) unsetenv(search_paths[i]);
+    // Parse on the watched thread, and leave crashes to the watchdog.
+    setenv("LIBCLANG_NOTHREADS", "1", 1);
+    setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
+    watchdog_supervise(serve, argv[1]);
+    _exit(EXIT_SUCCESS);
+}

@@ -1,0 +1,31 @@
+// The library's side of the helper processes: started on demand, kept warm, and replaced when they die.
+#ifndef COMPILER_WORKER_POOL_H
+#define COMPILER_WORKER_POOL_H
+
+#include "compiler/request.h"
+#include "compiler/worker/protocol.h"
+
+#include <pthread.h>
+#include <sys/types.h>
+
+enum { MAX_WORKERS = 16 };
+
+typedef struct {
+    pid_t pid;
+    int socket;
+} Worker;
+
+typedef struct {
+    pthread_mutex_t lock;
+    pthread_cond_t freed;
+    pid_t owner;
+    Worker idle[MAX_WORKERS];
+    unsigned idle_count, busy_count;
+} Pool;
+
+void pool_start(Pool *pool);
+void pool_stop(Pool *pool);
+// Has a helper answer the request, and leaves its packed reply in `reply`.
+kjit_status pool_ask(Pool *pool, const char *program, const char *nvrtc, const Request *request, Buffer *reply);
+
+#endif

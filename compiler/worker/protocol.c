@@ -1,0 +1,75 @@
+#include "compiler/worker/protocol.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+void reply_pack(const Reply *reply, Buffer *bytes) {
+    pack_number(bytes, reply->status);
+    pack_string(bytes, reply->message);
+    pack_bytes(bytes, reply->artifact);
+    pack_number(bytes, reply->dependencies.count);
+    LIST_EACH (dependency, reply->dependencies) {
+        pack_string(bytes, dependency->path);
+        pack_hash(bytes, dependency->content);
+    }
+    pack_number(bytes, reply->is_uncacheable);
+    pack_number(bytes, reply->nvrtc_microseconds);
+    pack_number(bytes, (uint64_t)reply->nvrtc_version);
+    pack_string(bytes, reply->clang_version);
+}
+
+bool reply_unpack(Reply *reply, Arena *arena, Bytes bytes) {
+    Reader in = reader_of(bytes);
+    *reply = (Reply){.status = (kjit_status)unpack_number(&in)};
+    reply->message = unpack_string(&in);
+    reply->artifact = unpack_bytes(&in);
+    for (uint32_t left = unpack_count(&in); left; left--) {
+        Dependency dependency = {.path = unpack_string(&in)};
+        dependency.content = unpack_hash(&in);
+        LIST_ADD(arena, reply->dependencies, dependency);
+    }
+    reply->is_uncacheable = unpack_number(&in);
+    reply->nvrtc_microseconds = unpack_number(&in);
+    reply->nvrtc_version = (int)unpack_number(&in);
+    reply->clang_version = unpack_string(&in);
+    return !in.failed;
+}
+
+static int send_all(int socket, const char *bytes, size_t size) {
+    while (size) {
+        // A plain write to a dead helper would raise SIGPIPE in the host.
+        ssize_t sent = send(socket, bytes, size, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return errno == ECONNRESET ? EPIPE : errno;
+        if (sent > 0) bytes += sent, size -= (size_t)sent;
+    }
+    return 0;
+}
+
+int frame_send(int socket, Bytes payload) {
+    uint64_t size = payload.size;
+    int error = send_all(socket, (const char *)&size, sizeof size);
+    return error ? error : send_all(socket, payload.data, payload.size);
+}
+
+static int receive_all(int socket, char *bytes, size_t size, uint64_t deadline) {
+    while (size) {
+        uint64_t now = clock_microseconds();
+        if (deadline && now >= deadline) return ETIMEDOUT;
+        if (deadline && poll(&(struct pollfd){socket, POLLIN, 0}, 1, 1000) <= 0) continue;
+        ssize_t got = recv(socket, bytes, size, 0);
+        if (got == 0 || (got < 0 && errno != EINTR)) return EPIPE;
+        if (got > 0) bytes += got, size -= (size_t)got;
+    }
+    return 0;
+}
+
+int frame_receive(int socket, Buffer *payload, uint64_t deadline) {
+    uint64_t size;
+    int error = receive_all(socket, (char *)&size, sizeof size, deadline);
+    if (error) return error;
+    char *room = buffer_extend(payload, size);
+    return room ? receive_all(socket, room, size, deadline) : ENOMEM;
+}

@@ -1,0 +1,121 @@
+#include "compiler/worker/watchdog.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "compiler/worker/protocol.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { STACK_BYTES = 64 << 20, MEMORY_LIMIT_MIB = 3584, RESTART_MIB = 1024, BUSY_POLL_MS = 20, IDLE_POLL_MS = 250 };
+
+static struct {
+    pthread_mutex_t lock; // held by whoever replies
+    uint64_t deadline;    // 0 while idle
+    char name[256];
+    unsigned timeout_ms;
+    Buffer crash_reply;
+    void (*serve)(void *data);
+    void *data;
+    atomic_bool finished;
+} watch = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static uint64_t resident_mib(void) {
+    Buffer text = {0};
+    char *resident = NULL;
+    if (file_read("/proc/self/statm", 256, &text) == 0) (void)strtoull(buffer_string(&text), &resident, 10);
+    uint64_t pages = resident ? strtoull(resident, NULL, 10) : 0;
+    buffer_free(&text);
+    return pages * (uint64_t)sysconf(_SC_PAGESIZE) >> 20;
+}
+
+bool watchdog_want_restart(void) { return resident_mib() > RESTART_MIB; }
+
+static void pack_last_words(Buffer *bytes, const char *cause) {
+    char message[1024];
+    snprintf(message, sizeof message, "%s: error: %s\n", watch.name, cause);
+    buffer_truncate(bytes, 0);
+    reply_pack(&(Reply){.status = KJIT_ERROR_COMPILE, .message = message}, bytes);
+}
+
+static void on_crash(int signal_number) {
+    (void)signal_number;
+    frame_send(WORKER_SOCKET, buffer_bytes(&watch.crash_reply)); // NOLINT(bugprone-signal-handler): it only calls send
+    _exit(EXIT_FAILURE);
+}
+
+void watchdog_begin(const Request *request) {
+    pthread_mutex_lock(&watch.lock);
+    snprintf(watch.name, sizeof watch.name, "%s", request->source.name);
+    pack_last_words(&watch.crash_reply,
+                    "the compiler crashed on this source. The usual cause is code or macros that nest many thousands "
+                    "of levels deep; if there is none, this is a bug to report");
+    watch.timeout_ms = request->timeout_ms;
+    watch.deadline = clock_microseconds() + 1000 * (uint64_t)request->timeout_ms;
+    pthread_mutex_unlock(&watch.lock);
+}
+
+void watchdog_end(void) {
+    pthread_mutex_lock(&watch.lock);
+    watch.deadline = 0;
+    pthread_mutex_unlock(&watch.lock);
+}
+
+// Returns whether a compile is running.
+static bool enforce_limits(void) {
+    char cause[256] = "";
+    pthread_mutex_lock(&watch.lock);
+    bool is_busy = watch.deadline;
+    if (is_busy && clock_microseconds() > watch.deadline)
+        snprintf(cause, sizeof cause,
+                 "compiling took longer than the limit of %u ms; simplify the kernel, or raise the timeout",
+                 watch.timeout_ms);
+    else if (is_busy && resident_mib() > MEMORY_LIMIT_MIB)
+        snprintf(cause, sizeof cause,
+                 "compiling needed more than the limit of %d MiB; look for macros, inlining or unrolling that multiply "
+                 "the code",
+                 MEMORY_LIMIT_MIB);
+    if (cause[0]) {
+        Buffer reply = {0};
+        pack_last_words(&reply, cause);
+        frame_send(WORKER_SOCKET, buffer_bytes(&reply));
+        _exit(EXIT_FAILURE);
+    }
+    pthread_mutex_unlock(&watch.lock);
+    return is_busy;
+}
+
+static void *run_server(void *unused) {
+#ifndef __SANITIZE_ADDRESS__
+    // The crash may be a full stack, so its handler needs another.
+    static char spare_stack[1 << 16];
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+#endif
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        sigaction(fatal[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = SA_ONSTACK}, NULL);
+    watch.serve(watch.data);
+    watch.finished = true;
+    return unused;
+}
+
+void watchdog_supervise(void (*serve)(void *data), void *data) {
+    watch.serve = serve;
+    watch.data = data;
+    pid_t host = getppid();
+    pthread_attr_t attributes;
+    pthread_t server;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    if (pthread_create(&server, &attributes, run_server, NULL)) return;
+    // A child of the host may hold the socket open after the host is gone, so the parent is watched as well.
+    while (!watch.finished && getppid() == host) {
+        int pause = enforce_limits() ? BUSY_POLL_MS : IDLE_POLL_MS;
+        if (poll(&(struct pollfd){WORKER_SOCKET, POLLRDHUP, 0}, 1, pause) > 0) return;
+    }
+}

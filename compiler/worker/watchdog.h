@@ -1,0 +1,16 @@
+// Keeps the helper within its time and memory, and ends it when the host is gone.
+#ifndef COMPILER_WORKER_WATCHDOG_H
+#define COMPILER_WORKER_WATCHDOG_H
+
+#include "compiler/request.h"
+
+// Runs `serve` on a thread with a large stack, and watches it until it returns. A limit that is passed, or a crash, is
+// sent as the reply to the current request, and ends the process.
+void watchdog_supervise(void (*serve)(void *data), void *data);
+void watchdog_begin(const Request *request);
+// After this, only the caller may reply.
+void watchdog_end(void);
+// Whether the process has grown so much that a fresh one should replace it.
+bool watchdog_want_restart(void);
+
+#endif
