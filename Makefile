@@ -1,0 +1,96 @@
+# make            the library, its helper and the kjit command, in build/
+# make demo       builds and runs the samples
+# make test       every test that this machine can run, plain and under ASan and UBSan
+# make test-gpu   the tests that need a GPU; a skip is a failure
+# make bench      the benchmarks, each beside its peer
+# make lint       clang-format, clang-tidy, ruff and mypy
+# FETCH=0 turns off the fetching of missing dependencies. LLVM=DIR names a libclang.
+
+BUILD ?= build
+DEPS := build/deps
+CFLAGS ?= -O2 -g
+export CC CPPFLAGS FETCH LLVM
+MAKEFLAGS += --no-print-directory
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -isystem $(CLANG_INCLUDE)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -fPIC -fvisibility=hidden -MMD -MP
+LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--build-id
+SYSTEM_LIBRARIES := -pthread -ldl -lm
+SONAME := libkjit.so.0
+
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(patsubst $(BUILD)/%,%,$(1)))
+
+# What both the library and the helper need.
+COMMON := $(wildcard base/*.c grammar/*.c compiler/ir/*.c) compiler/request.c compiler/artifact.c \
+          compiler/worker/protocol.c $(BUILD)/generated/stamp.c
+LIBRARY := $(COMMON) compiler/worker/pool.c $(wildcard runtime/*.c runtime/*/*.c)
+WORKER := $(COMMON) $(filter-out $(LIBRARY),$(wildcard compiler/*.c compiler/*/*.c)) \
+          $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c
+CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/file.c base/hash.c base/nearest.c
+STAMPED := $(sort $(shell find base grammar compiler runtime include -type f))
+
+.PHONY: all clean nvrtc
+.DELETE_ON_ERROR:
+.SECONDARY:
+all: $(BUILD)/kjit $(BUILD)/kjit-worker $(BUILD)/libkjit.so $(BUILD)/libkjit.a
+
+clean:
+	rm -rf build
+
+ifneq ($(MAKECMDGOALS),clean)
+-include $(DEPS)/clang.mk
+endif
+$(DEPS)/clang.mk:
+	@tools/deps.sh $(DEPS) build
+
+nvrtc: all
+	@tools/deps.sh $(DEPS) nvrtc
+
+$(BUILD)/objects/%.o: %.c $(DEPS)/clang.mk
+	@mkdir -p $(@D)
+	@echo "  CC   $<"
+	@$(COMPILE) -c $< -o $@
+
+$(BUILD)/objects/generated/%.o: $(BUILD)/generated/%.c $(DEPS)/clang.mk
+	@mkdir -p $(@D)
+	@$(COMPILE) -c $< -o $@
+
+$(BUILD)/generated/stand_in_headers.c: $(shell find grammar/headers) tools/embed.sh
+	@mkdir -p $(@D)
+	@tools/embed.sh stand_in_headers grammar/headers >$@
+
+$(BUILD)/generated/device_helpers.c: $(shell find compiler/emit/device) tools/embed.sh
+	@mkdir -p $(@D)
+	@tools/embed.sh device_helpers compiler/emit/device >$@
+
+$(BUILD)/generated/stamp.c: $(STAMPED) $(DEPS)/clang.mk
+	@mkdir -p $(@D)
+	@printf 'const char %s[] = "%s";\n' build_stamp "$$(cat $(STAMPED) | sha256sum | cut -c1-32)" \
+	    build_folder "$(abspath build)" libclang_soname "$(CLANG_SONAME)" libclang_folder "$(dir $(CLANG_LIBRARY))" >$@
+
+# It stays loaded, since threads that it has touched may outlive a dlclose.
+$(BUILD)/$(SONAME): $(call objects,$(LIBRARY))
+	@echo "  LINK $@"
+	@$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,-z,nodelete $^ -o $@ $(SYSTEM_LIBRARIES)
+
+$(BUILD)/libkjit.so: $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+# One object with only the API visible, so that kjit's inner names cannot clash with a program's.
+$(BUILD)/libkjit.a: $(call objects,$(LIBRARY))
+	@echo "  AR   $@"
+	@$(LD) -r $^ -o $(BUILD)/objects/kjit.o
+	@objcopy --localize-hidden $(BUILD)/objects/kjit.o
+	@rm -f $@ && $(AR) rcs $@ $(BUILD)/objects/kjit.o
+
+$(BUILD)/kjit-worker: $(call objects,$(WORKER))
+	@echo "  LINK $@"
+	@$(LINK) $^ -o $@ $(CLANG_LIBRARY) -Wl,-rpath,$(dir $(CLANG_LIBRARY)) -Wl,--enable-new-dtags $(SYSTEM_LIBRARIES)
+
+$(BUILD)/kjit: $(call objects,$(CLI)) $(BUILD)/libkjit.a
+	@echo "  LINK $@"
+	@$(LINK) $^ -o $@ $(SYSTEM_LIBRARIES)
+
+-include samples/samples.mk tests/tests.mk bench/bench.mk tools/tools.mk
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,25 @@
+#include "cli/cli.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+int command_cache(Invocation *invocation) {
+    static const char *const actions[] = {
+        [KJIT_CACHE_STATS] = "stats", [KJIT_CACHE_VERIFY] = "verify", [KJIT_CACHE_CLEAR] = "clear"};
+    size_t action = 0;
+    while (action < COUNT_OF(actions) &&
+           (invocation->words.count != 1 || strcmp(actions[action], invocation->words.items[0]) != 0))
+        action++;
+    if (action == COUNT_OF(actions)) die(EXIT_USAGE, "cache takes one of stats, verify and clear");
+    kjit_context *context = open_context("none");
+    kjit_cache_report report = {.size = sizeof report};
+    must(kjit_cache_inspect(&report, context, (kjit_cache_action)action));
+    printf("folder:  %s\n", report.dir[0] ? report.dir : "none");
+    if (report.objection) printf("unused:  %s\n", report.objection);
+    if (action != KJIT_CACHE_STATS)
+        printf("removed: %" PRIu64 "%s\n", report.removed, action == KJIT_CACHE_VERIFY ? " damaged" : "");
+    printf("files:   %" PRIu64 "\nbytes:   %" PRIu64 "\n", report.files, report.bytes);
+    kjit_close(context);
+    return 0;
+}

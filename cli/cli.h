@@ -1,0 +1,42 @@
+// The kjit command: a client of the public API, and the only code that prints or exits.
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "kjit.h"
+
+enum { EXIT_INPUT = 1, EXIT_USAGE = 2, EXIT_MACHINE = 3 };
+
+// Everything that the command line said, and memory that lasts until exit.
+typedef struct {
+    Arena arena;
+    const char *command;
+    StringList words; // what was not a flag
+    StringList include_dirs, defines, kernels, prints, saves;
+    kjit_compile_options compile;
+    kjit_emit emit;
+    const char *output, *device;
+    kjit_config config;
+    bool has_grid, has_block;
+} Invocation;
+
+_Noreturn void die(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Exits with the library's message unless the call succeeded.
+void must(kjit_status status);
+// Exits if standard output could not be written.
+void finish_output(void);
+void write_output_file(const char *path, Bytes content);
+kjit_context *open_context(const char *device);
+
+void parse_flags(Invocation *invocation, int count, char **words);
+void print_help(const char *command);
+// Reads standard input for the file "-", and returns NULL for any other.
+const char *source_from_input(Invocation *invocation, const char *path);
+
+int command_compile(Invocation *invocation);
+int command_run(Invocation *invocation);
+int command_cache(Invocation *invocation);
+int command_doctor(Invocation *invocation);
+
+#endif

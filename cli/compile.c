@@ -1,0 +1,41 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+int command_compile(Invocation *invocation) {
+    if (invocation->words.count != 1)
+        die(EXIT_USAGE, "compile takes one FILE, but got %u; see --help", invocation->words.count);
+    const char *path = invocation->words.items[0], *out = invocation->output;
+    if (out && strcmp(out, "-") == 0) out = NULL;
+    if (out && is_same_file(path, out)) die(EXIT_USAGE, "the output %s is the source itself", out);
+    if (!out && invocation->emit == KJIT_EMIT_CUBIN && isatty(STDOUT_FILENO))
+        die(EXIT_USAGE, "a cubin is binary; give -o OUT");
+
+    const char *source = source_from_input(invocation, path);
+    // The GPU is opened only to learn its architecture.
+    kjit_context *context = NULL;
+    if (invocation->compile.arch || kjit_open(&context, NULL) != KJIT_OK) context = open_context("none");
+    kjit_output *output;
+    kjit_status status = source ? kjit_compile_source(&output, context, source, invocation->emit, &invocation->compile)
+                                : kjit_compile_file(&output, context, path, invocation->emit, &invocation->compile);
+    kjit_close(context);
+    if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
+    must(status);
+    fputs(kjit_output_info(output)->warnings, stderr);
+    Bytes code = {kjit_output_data(output), kjit_output_size(output)};
+    if (out)
+        write_output_file(out, code);
+    else
+        fwrite(code.data, 1, code.size, stdout);
+    kjit_output_free(output);
+    return 0;
+}

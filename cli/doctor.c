@@ -1,0 +1,57 @@
+#include "cli/cli.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static kjit_context *report_device(const Invocation *invocation) {
+    kjit_context *context;
+    if (kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = invocation->device}) != KJIT_OK) {
+        printf("GPU:       none: %s\n", kjit_error_message());
+        return open_context("none");
+    }
+    const kjit_device_info *device = kjit_context_device(context);
+    if (device->kind != KJIT_DEVICE_GPU) return context;
+    printf("driver:    CUDA %d.%d\n", device->driver_version / 1000, device->driver_version % 1000 / 10);
+    printf("GPU:       %s (gpu:%d), sm_%d, %d multiprocessors, %zu MiB\n", device->name, device->ordinal, device->arch,
+           device->multiprocessors, device->memory_bytes >> 20);
+    return context;
+}
+
+static void report_cache(kjit_context *context) {
+    kjit_cache_report cache = {.size = sizeof cache};
+    if (kjit_cache_inspect(&cache, context, KJIT_CACHE_STATS) != KJIT_OK)
+        printf("cache:     %s\n", kjit_error_message());
+    else if (cache.objection)
+        printf("cache:     %s is not used: %s\n", cache.dir, cache.objection);
+    else
+        printf("cache:     %s, %" PRIu64 " files, %" PRIu64 " bytes\n", cache.dir, cache.files, cache.bytes);
+}
+
+static void report_features(kjit_context *context, const Invocation *invocation, bool wanted) {
+    fputs(wanted ? "features: " : "lacking:  ", stdout);
+    for (size_t i = 0; kjit_feature_name(i); i++) {
+        bool available;
+        must(kjit_feature_available(&available, context, kjit_feature_name(i), &invocation->compile));
+        if (available == wanted) printf(" %s", kjit_feature_name(i));
+    }
+    putchar('\n');
+}
+
+int command_doctor(Invocation *invocation) {
+    if (invocation->words.count) die(EXIT_USAGE, "doctor takes no '%s'", invocation->words.items[0]);
+    printf("kjit:      %s\n", kjit_version());
+    kjit_context *context = report_device(invocation);
+    report_cache(context);
+    const kjit_compiler_info *compiler;
+    if (kjit_context_compiler(&compiler, context) == KJIT_OK) {
+        printf("NVRTC:     %d.%d, %s\n", compiler->nvrtc_version / 1000, compiler->nvrtc_version % 1000 / 10,
+               compiler->nvrtc_path);
+        printf("libclang:  %s\nhelper:    %s\n", compiler->clang_version, compiler->helper_path);
+        report_features(context, invocation, true);
+        report_features(context, invocation, false);
+    } else {
+        printf("compiler:  %s\n", kjit_error_message());
+    }
+    kjit_close(context);
+    return compiler ? 0 : EXIT_MACHINE;
+}

@@ -1,0 +1,223 @@
+// The flags of every command: one table for parsing them and for --help.
+#include "base/nearest.h"
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum {
+    FLAG_OUTPUT,
+    FLAG_EMIT,
+    FLAG_KERNEL,
+    FLAG_GRID,
+    FLAG_BLOCK,
+    FLAG_SHARED,
+    FLAG_DEVICE,
+    FLAG_PRINT,
+    FLAG_SAVE,
+    FLAG_ARCH,
+    FLAG_CUDA_VERSION,
+    FLAG_LOWER,
+    FLAG_DEFINE,
+    FLAG_INCLUDE,
+    FLAG_FAST_MATH,
+    FLAG_FMAD,
+    FLAG_MAX_REGISTERS,
+    FLAG_LINE_INFO,
+    FLAG_TIMEOUT,
+    FLAG_NO_CACHE,
+    FLAG_COUNT
+} FlagId;
+
+static const struct {
+    const char *name, *operand, *commands, *help;
+} flags[FLAG_COUNT] = {
+    [FLAG_OUTPUT] = {"-o", "OUT", "compile", "write to OUT instead of standard output"},
+    [FLAG_EMIT] = {"--emit", "ptx|cubin|cuda|ir", "compile", "what to write (default: ptx)"},
+    [FLAG_KERNEL] = {"--kernel", "NAME", "compile", "compile only this kernel, such as 'gemm<float, 4>'; repeatable"},
+    [FLAG_GRID] = {"--grid", "X[,Y[,Z]]", "run", "blocks in the grid"},
+    [FLAG_BLOCK] = {"--block", "X[,Y[,Z]]", "run", "threads in a block"},
+    [FLAG_SHARED] = {"--shared", "BYTES", "run", "dynamic shared memory"},
+    [FLAG_DEVICE] = {"--device", "auto|gpu[:N]", "run doctor", "where to run (default: $KJIT_DEVICE, else auto)"},
+    [FLAG_PRINT] = {"--print", "PARAMETER", "run", "print an array afterwards, on one line; repeatable"},
+    [FLAG_SAVE] = {"--save", "PARAMETER=FILE.npy", "run", "save an array afterwards; repeatable"},
+    [FLAG_ARCH] = {"--arch", "sm_NN", "compile run doctor", "the architecture (default: the GPU's, else sm_75)"},
+    [FLAG_CUDA_VERSION] = {"--cuda-version", "X.Y", "compile run doctor",
+                           "refuse what this CUDA lacks (default: NVRTC's version)"},
+    [FLAG_LOWER] = {"--lower", "direct|cg", "compile run",
+                    "inline PTX, or calls to NVIDIA's headers (default: direct)"},
+    [FLAG_DEFINE] = {"-D", "NAME[=VALUE]", "compile run", "define a macro"},
+    [FLAG_INCLUDE] = {"-I", "DIR", "compile run", "look for includes in DIR"},
+    [FLAG_FAST_MATH] = {"--fast-math", NULL, "compile run",
+                        "approximate division and maths, and flush denormals to zero"},
+    [FLAG_FMAD] = {"--fmad", "true|false|nvrtc", "compile run",
+                   "fuse multiply-adds by kjit's rule, never, or as NVRTC likes"},
+    [FLAG_MAX_REGISTERS] = {"--max-registers", "N", "compile run", "cap the registers of a thread"},
+    [FLAG_LINE_INFO] = {"--line-info", NULL, "compile run", "keep source lines for profilers"},
+    [FLAG_TIMEOUT] = {"--timeout", "SECONDS", "compile run", "give up compiling after this long (default: 60)"},
+    [FLAG_NO_CACHE] = {"--no-cache", NULL, "compile run", "neither read nor write the disk cache"},
+};
+
+static const struct {
+    const char *name, *usage, *summary, *example;
+} pages[] = {
+    {"compile", "[compile] FILE [options]", "Compiles the kernels in FILE, or in standard input for '-'.",
+     "kjit saxpy.kj --arch sm_90 -o saxpy.ptx"},
+    {"run", "run FILE KERNEL --grid X --block X [options] PARAMETER=VALUE...",
+     "Runs a kernel. A pointer's VALUE is FILE.npy, 1,2,3, arange:N, fill:N:V, random:N or null.",
+     "kjit run saxpy.kj saxpy --grid 1 --block 4 a=2 x=arange:4 y=fill:4:1 n=4 --print y"},
+    {"cache", "cache stats|verify|clear", "Counts the disk cache, removes its damaged entries, or empties it.",
+     "kjit cache stats"},
+    {"doctor", "doctor [options]", "Says what this machine has, and how to get what it lacks.",
+     "kjit doctor --arch sm_80"},
+};
+
+void print_help(const char *command) {
+    for (size_t i = 0; command && i < COUNT_OF(pages); i++) {
+        if (strcmp(pages[i].name, command) != 0) continue;
+        printf("Usage: kjit %s\n\n%s\n\n", pages[i].usage, pages[i].summary);
+        for (FlagId id = 0; id < FLAG_COUNT; id++)
+            if (strstr(flags[id].commands, command))
+                printf("  %s %-*s %s\n", flags[id].name, 26 - (int)strlen(flags[id].name),
+                       flags[id].operand ? flags[id].operand : "", flags[id].help);
+        printf("\nExample:\n  %s\n", pages[i].example);
+        return;
+    }
+    puts("kjit compiles and runs GPU kernels.\n");
+    for (size_t i = 0; i < COUNT_OF(pages); i++) printf("  kjit %s\n      %s\n", pages[i].usage, pages[i].summary);
+    printf("\nEach command has --help. Example:\n  %s\n", pages[0].example);
+}
+
+static _Noreturn void bad_operand(FlagId id, const char *value) {
+    die(EXIT_USAGE, "%s takes %s, not '%s'", flags[id].name, flags[id].operand, value);
+}
+
+// The position of `value` among the flag's alternatives, which are in the order of their enum.
+static int choice(FlagId id, const char *value) {
+    const char *at = flags[id].operand;
+    for (int position = 0; *at; position++) {
+        size_t length = strcspn(at, "|");
+        if (strlen(value) == length && strncmp(at, value, length) == 0) return position;
+        at += length + (at[length] == '|');
+    }
+    bad_operand(id, value);
+}
+
+// Reads up to `most` whole numbers, and returns how many there were.
+static int numbers(FlagId id, const char *value, char separator, uint64_t *into, int most) {
+    const char *at = value;
+    for (int count = 1; count <= most && *at >= '0' && *at <= '9'; count++) {
+        char *end;
+        errno = 0;
+        into[count - 1] = strtoull(at, &end, 10);
+        if (errno || (*end && *end != separator)) break;
+        if (!*end) return count;
+        at = end + 1;
+    }
+    bad_operand(id, value);
+}
+
+static unsigned number(FlagId id, const char *value, unsigned largest) {
+    uint64_t read;
+    numbers(id, value, ',', &read, 1);
+    if (read > largest) die(EXIT_USAGE, "%s is at most %u, not %s", flags[id].name, largest, value);
+    return (unsigned)read;
+}
+
+static kjit_dim dimensions(FlagId id, const char *value) {
+    uint64_t sizes[3] = {1, 1, 1};
+    numbers(id, value, ',', sizes, 3);
+    return kjit_xyz(sizes[0], sizes[1], sizes[2]);
+}
+
+static int version(FlagId id, const char *value) {
+    uint64_t parts[3] = {0};
+    numbers(id, value, '.', parts, 3);
+    if (parts[0] < 7 || parts[0] > 99 || parts[1] > 99) bad_operand(id, value);
+    return (int)(1000 * parts[0] + 10 * parts[1]);
+}
+
+static const char *architecture(Arena *arena, const char *value) {
+    const char *digits = starts_with(value, "sm_")        ? value + strlen("sm_")
+                         : starts_with(value, "compute_") ? value + strlen("compute_")
+                                                          : value;
+    size_t length = strspn(digits, "0123456789");
+    if (length < 2 || length > 4 || strlen(digits + length) > 1 || !strchr("af", digits[length]))
+        bad_operand(FLAG_ARCH, value);
+    return arena_printf(arena, "sm_%s", digits);
+}
+
+static void apply(Invocation *in, FlagId id, const char *value) {
+    Arena *arena = &in->arena;
+    switch (id) {
+    case FLAG_OUTPUT: in->output = value; break;
+    case FLAG_EMIT: in->emit = (kjit_emit)choice(id, value); break;
+    case FLAG_KERNEL: LIST_ADD(arena, in->kernels, value); break;
+    case FLAG_GRID: in->config.grid = dimensions(id, value), in->has_grid = true; break;
+    case FLAG_BLOCK: in->config.block = dimensions(id, value), in->has_block = true; break;
+    case FLAG_SHARED: in->config.shared_bytes = number(id, value, UINT32_MAX); break;
+    case FLAG_DEVICE: in->device = value; break;
+    case FLAG_PRINT: LIST_ADD(arena, in->prints, value); break;
+    case FLAG_SAVE: LIST_ADD(arena, in->saves, value); break;
+    case FLAG_ARCH: in->compile.arch = architecture(arena, value); break;
+    case FLAG_CUDA_VERSION: in->compile.cuda_version = version(id, value); break;
+    case FLAG_LOWER: in->compile.lowering = (kjit_lowering)choice(id, value); break;
+    case FLAG_DEFINE: LIST_ADD(arena, in->defines, value); break;
+    case FLAG_INCLUDE: LIST_ADD(arena, in->include_dirs, value); break;
+    case FLAG_FAST_MATH: in->compile.fast_math = true; break;
+    case FLAG_FMAD: in->compile.fmad = (kjit_fmad)choice(id, value); break;
+    case FLAG_MAX_REGISTERS: in->compile.max_registers = number(id, value, 255); break;
+    case FLAG_LINE_INFO: in->compile.line_info = true; break;
+    case FLAG_TIMEOUT: in->compile.timeout_ms = 1000 * number(id, value, 86400); break;
+    default: in->compile.no_cache = true;
+    }
+}
+
+// Finds the flag in "--flag", "--flag=value" or "-Fvalue". `value` stays NULL if the word holds none.
+static FlagId identify(Invocation *invocation, const char *word, const char **value) {
+    Nearest nearest = {.typed = arena_copy(&invocation->arena, word, strcspn(word, "="))};
+    for (FlagId id = 0; id < FLAG_COUNT; id++) {
+        const char *name = flags[id].name;
+        bool is_short = name[1] != '-', applies = strstr(flags[id].commands, invocation->command);
+        if (applies) nearest_consider(&nearest, name);
+        if (!starts_with(word, name)) continue;
+        const char *rest = word + strlen(name);
+        if (*rest && !is_short && *rest != '=') continue;
+        if (!applies) die(EXIT_USAGE, "%s is not a flag of `kjit %s`", name, invocation->command);
+        if (*rest) *value = rest + !is_short;
+        return id;
+    }
+    die(EXIT_USAGE, "unknown flag '%s'%s", nearest.typed, nearest.best ? nearest_hint(&nearest) : "; see --help");
+}
+
+void parse_flags(Invocation *invocation, int count, char **words) {
+    bool flags_ended = false;
+    for (int i = 0; i < count; i++) {
+        const char *word = words[i], *value = NULL;
+        if (flags_ended || word[0] != '-' || !word[1]) {
+            LIST_ADD(&invocation->arena, invocation->words, word);
+        } else if (strcmp(word, "--") == 0) {
+            flags_ended = true;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            print_help(invocation->command);
+            exit(EXIT_SUCCESS);
+        } else {
+            FlagId id = identify(invocation, word, &value);
+            if (value && !flags[id].operand) die(EXIT_USAGE, "%s takes no value", flags[id].name);
+            if (!value && flags[id].operand && ++i == count)
+                die(EXIT_USAGE, "%s needs %s", flags[id].name, flags[id].operand);
+            apply(invocation, id, value ? value : words[i]);
+        }
+    }
+    kjit_compile_options *options = &invocation->compile;
+    options->size = sizeof *options;
+    options->include_dirs = invocation->include_dirs.items;
+    options->include_dir_count = invocation->include_dirs.count;
+    options->defines = invocation->defines.items;
+    options->define_count = invocation->defines.count;
+    options->kernels = invocation->kernels.items;
+    options->kernel_count = invocation->kernels.count;
+    invocation->config.size = sizeof invocation->config;
+}

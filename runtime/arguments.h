@@ -1,0 +1,15 @@
+// Checks a launch's arguments against the kernel's signature, and converts them.
+#ifndef RUNTIME_ARGUMENTS_H
+#define RUNTIME_ARGUMENTS_H
+
+#include "runtime/module.h"
+
+// Large, but only the part in use is ever touched.
+typedef struct {
+    _Alignas(16) unsigned char bytes[MAX_PARAMETER_BYTES];
+    void *each[MAX_PARAMETERS];
+} Arguments;
+
+kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args, size_t count);
+
+#endif

@@ -1,0 +1,14 @@
+// Compiled artifacts on disk, found by everything that they depend on.
+#ifndef RUNTIME_CACHE_H
+#define RUNTIME_CACHE_H
+
+#include "runtime/context.h"
+
+// Returns false if the request must go without the cache.
+bool cache_key(const kjit_context *context, const Request *request, Hash *key);
+// On a hit, `artifact` points into `storage`.
+bool cache_lookup(const kjit_context *context, Hash key, Buffer *storage, Bytes *artifact);
+// A failure is only logged, since the compile itself succeeded.
+void cache_store(const kjit_context *context, Hash key, const Reply *reply);
+
+#endif

@@ -1,0 +1,235 @@
+#include "runtime/compile.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "grammar/features.h"
+#include "runtime/cache.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { OLDEST_CUDA = 7000 };
+
+static kjit_status read_list(StringList *list, const char *const *items, size_t count, const char *field) {
+    for (size_t i = 0; i < count; i++)
+        if (!items || !items[i] || !items[i][0]) return FAIL(KJIT_ERROR_ARGUMENT, "%s[%zu] is NULL or empty", field, i);
+    *list = (StringList){(const char **)items, (uint32_t)count, (uint32_t)count};
+    return KJIT_OK;
+}
+
+static kjit_status check_define(const char *define) {
+    size_t length = 0;
+    while (is_identifier_char(define[length])) length++;
+    if (length && define[0] > '9' && strchr("=(", define[length]) && !strpbrk(define, "\r\n") &&
+        !ends_with(define, "\\"))
+        return KJIT_OK;
+    return FAIL(KJIT_ERROR_ARGUMENT, "the define '%s' must be NAME or NAME=VALUE, on one line", define);
+}
+
+kjit_status check_target(const kjit_compile_options *options) {
+    if (options->arch && options->arch[0] && !arch_number(options->arch))
+        return FAIL(KJIT_ERROR_ARGUMENT, "'%s' is not an architecture; write it like sm_90", options->arch);
+    if (options->cuda_version && options->cuda_version < OLDEST_CUDA)
+        return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a CUDA version; 11.6 is written 11060", options->cuda_version);
+    return KJIT_OK;
+}
+
+static kjit_status make_request(Request *request, Arena *arena, const kjit_context *context, Goal goal,
+                                const kjit_compile_options *options) {
+    const kjit_device_info *device = kjit_context_device(context);
+    bool has_arch = options->arch && options->arch[0];
+    *request = (Request){.goal = goal,
+                         .source = {options->name ? options->name : "<source>", bytes_of("")},
+                         .arch = has_arch ? options->arch : context->arch,
+                         .arch_is_device = !has_arch && device->arch,
+                         .cuda_version = options->cuda_version,
+                         .driver_version = goal == GOAL_LOAD ? device->driver_version : 0,
+                         .lowering = options->lowering,
+                         .fmad = options->fmad,
+                         .max_registers = options->max_registers,
+                         .fast_math = options->fast_math,
+                         .line_info = options->line_info,
+                         .timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS};
+    TRY(check_target(options));
+    if ((unsigned)request->lowering > KJIT_LOWER_CG)
+        return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_lowering", request->lowering);
+    if ((unsigned)request->fmad > KJIT_FMAD_NVRTC)
+        return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_fmad", request->fmad);
+    TRY(read_list(&request->include_dirs, options->include_dirs, options->include_dir_count, "include_dirs"));
+    TRY(read_list(&request->defines, options->defines, options->define_count, "defines"));
+    TRY(read_list(&request->kernels, options->kernels, options->kernel_count, "kernels"));
+    LIST_EACH (define, request->defines) TRY(check_define(*define));
+    for (size_t i = 0; i < options->header_count; i++) {
+        const kjit_header *header = options->headers ? &options->headers[i] : NULL;
+        if (!header || !header->name || !header->name[0] || !header->text)
+            return FAIL(KJIT_ERROR_ARGUMENT, "headers[%zu] needs a name and a text", i);
+        LIST_ADD(arena, request->headers, ((NamedText){header->name, bytes_of(header->text)}));
+    }
+    return KJIT_OK;
+}
+
+static kjit_status read_source(Request *request, const char *path, Buffer *content) {
+    int error = file_read(path, MAX_SOURCE_BYTES, content);
+    if (error == ENOMEM) return FAIL_NO_MEMORY();
+    if (error && error != EFBIG)
+        return FAIL(error == ENOENT ? KJIT_ERROR_NOT_FOUND : KJIT_ERROR_IO, "cannot read %s: %s", path,
+                    strerror(error));
+    request->source = (NamedText){path, buffer_bytes(content)};
+    request->is_file = true;
+    return KJIT_OK;
+}
+
+static kjit_status ask_helper(kjit_output *output, kjit_context *context, Request *request, Reply *reply) {
+    char here[PATH_MAX];
+    request->directory = arena_string(&output->arena, getcwd(here, sizeof here) ? here : "");
+    TRY(pool_ask(&context->pool, context->toolchain.helper, context->toolchain.nvrtc, request, &output->storage));
+    if (!reply_unpack(reply, &output->arena, buffer_bytes(&output->storage)))
+        return FAIL(KJIT_ERROR_INTERNAL, "the compiler's reply is damaged");
+    return reply->status == KJIT_OK ? KJIT_OK : FAIL(reply->status, "%s", reply->message);
+}
+
+static kjit_status obtain(kjit_output *output, kjit_context *context, Request *request, bool may_cache) {
+    if (request->source.text.size > MAX_SOURCE_BYTES)
+        return FAIL(KJIT_ERROR_COMPILE, "%s: error: the source is larger than the limit of %d MiB\n",
+                    request->source.name, MAX_SOURCE_BYTES >> 20);
+    TRY(toolchain_require(&context->toolchain));
+    Hash key;
+    Bytes packed;
+    may_cache = may_cache && cache_key(context, request, &key);
+    output->info.from_cache = may_cache && cache_lookup(context, key, &output->storage, &packed) &&
+                              artifact_unpack(&output->artifact, &output->arena, packed);
+    if (output->info.from_cache) return KJIT_OK;
+
+    Reply reply;
+    TRY(ask_helper(output, context, request, &reply));
+    if (!artifact_unpack(&output->artifact, &output->arena, reply.artifact))
+        return FAIL(KJIT_ERROR_INTERNAL, "the compiler's result is damaged");
+    output->info.nvrtc_ms = (double)reply.nvrtc_microseconds / 1000;
+    if (may_cache) cache_store(context, key, &reply);
+    return KJIT_OK;
+}
+
+typedef struct {
+    kjit_context *context;
+    const char *path, *text;
+    Goal goal;
+    kjit_compile_options options;
+    Buffer file;
+} Job;
+
+static kjit_status run_compile(kjit_output *output, Job *job) {
+    uint64_t start = clock_microseconds();
+    Request request;
+    TRY(make_request(&request, &output->arena, job->context, job->goal, &job->options));
+    if (job->path)
+        TRY(read_source(&request, job->path, &job->file));
+    else
+        request.source.text = bytes_of(job->text);
+    TRY(obtain(output, job->context, &request, !job->options.no_cache));
+    kjit_compile_info *info = &output->info;
+    info->warnings = output->artifact.warnings;
+    info->total_ms = (double)(clock_microseconds() - start) / 1000;
+    if (info->from_cache)
+        context_log(job->context, "%s: cache hit for %s in %.2f ms", request.source.name, request.arch, info->total_ms);
+    else
+        context_log(job->context, "%s: compiled for %s in %.1f ms, %.1f of them in NVRTC", request.source.name,
+                    request.arch, info->total_ms, info->nvrtc_ms);
+    return KJIT_OK;
+}
+
+static kjit_status guard_memory(kjit_output *output, Job *job, kjit_status (*work)(kjit_output *, Job *)) {
+    jmp_buf out_of_memory;
+    if (setjmp(out_of_memory)) return FAIL_NO_MEMORY();
+    output->arena.out_of_memory = &out_of_memory;
+    kjit_status status = work(output, job);
+    output->arena.out_of_memory = NULL;
+    return status;
+}
+
+static kjit_status run_job(kjit_output **output, Job *job, kjit_status (*work)(kjit_output *, Job *)) {
+    kjit_output *made = calloc(1, sizeof *made);
+    kjit_status status = made ? guard_memory(made, job, work) : FAIL_NO_MEMORY();
+    buffer_free(&job->file);
+    if (status == KJIT_OK && output)
+        *output = made;
+    else
+        kjit_output_free(made);
+    return status;
+}
+
+kjit_status compile(kjit_output **output, kjit_context *context, const char *path, const char *text, Goal goal,
+                    const kjit_compile_options *options) {
+    Job job = {.context = context, .path = path, .text = text, .goal = goal};
+    TRY(OPTIONS_READ(&job.options, options, kjit_compile_options));
+    return run_job(output, &job, run_compile);
+}
+
+static kjit_status check_emit(kjit_emit emit) {
+    return (unsigned)emit <= KJIT_EMIT_IR ? KJIT_OK : FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_emit", emit);
+}
+
+kjit_status kjit_compile_file(kjit_output **output, kjit_context *context, const char *path, kjit_emit emit,
+                              const kjit_compile_options *options) {
+    REQUIRE(output);
+    *output = NULL;
+    REQUIRE(context);
+    REQUIRE(path);
+    TRY(check_emit(emit));
+    return compile(output, context, path, NULL, (Goal)emit, options);
+}
+
+kjit_status kjit_compile_source(kjit_output **output, kjit_context *context, const char *source, kjit_emit emit,
+                                const kjit_compile_options *options) {
+    REQUIRE(output);
+    *output = NULL;
+    REQUIRE(context);
+    REQUIRE(source);
+    TRY(check_emit(emit));
+    return compile(output, context, NULL, source, (Goal)emit, options);
+}
+
+const char *kjit_output_data(const kjit_output *output) { return output ? output->artifact.code.data : ""; }
+
+size_t kjit_output_size(const kjit_output *output) { return output ? output->artifact.code.size : 0; }
+
+const kjit_compile_info *kjit_output_info(const kjit_output *output) { return output ? &output->info : NULL; }
+
+void kjit_output_free(kjit_output *output) {
+    if (!output) return;
+    arena_free(&output->arena);
+    buffer_free(&output->storage);
+    free(output);
+}
+
+static kjit_status ask_versions(kjit_output *output, Job *job) {
+    kjit_context *context = job->context;
+    Request request;
+    Reply reply;
+    TRY(toolchain_require(&context->toolchain));
+    TRY(make_request(&request, &output->arena, context, GOAL_VERSIONS, &job->options));
+    TRY(ask_helper(output, context, &request, &reply));
+    pthread_mutex_lock(&context->lock);
+    if (!context->compiler.nvrtc_version) {
+        snprintf(context->clang_version, sizeof context->clang_version, "%s", reply.clang_version);
+        context->compiler = (kjit_compiler_info){context->toolchain.nvrtc, reply.nvrtc_version, context->clang_version,
+                                                 context->toolchain.helper};
+    }
+    pthread_mutex_unlock(&context->lock);
+    return KJIT_OK;
+}
+
+kjit_status kjit_context_compiler(const kjit_compiler_info **info, kjit_context *context) {
+    REQUIRE(info);
+    *info = NULL;
+    REQUIRE(context);
+    pthread_mutex_lock(&context->lock);
+    bool is_known = context->compiler.nvrtc_version;
+    pthread_mutex_unlock(&context->lock);
+    if (!is_known) TRY(run_job(NULL, &(Job){.context = context}, ask_versions));
+    *info = &context->compiler;
+    return KJIT_OK;
+}

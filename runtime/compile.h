@@ -1,0 +1,19 @@
+// From a source to an artifact, through the cache or a helper.
+#ifndef RUNTIME_COMPILE_H
+#define RUNTIME_COMPILE_H
+
+#include "runtime/context.h"
+
+struct kjit_output {
+    Arena arena;
+    Buffer storage; // what the artifact points into
+    Artifact artifact;
+    kjit_compile_info info;
+};
+
+kjit_status check_target(const kjit_compile_options *options);
+// Exactly one of `path` and `text` is given.
+kjit_status compile(kjit_output **output, kjit_context *context, const char *path, const char *text, Goal goal,
+                    const kjit_compile_options *options);
+
+#endif

@@ -1,0 +1,40 @@
+#ifndef RUNTIME_CONTEXT_H
+#define RUNTIME_CONTEXT_H
+
+#include "compiler/worker/pool.h"
+#include "runtime/cache_folder.h"
+#include "runtime/device.h"
+#include "runtime/toolchain.h"
+
+#include <stdatomic.h>
+
+struct kjit_context {
+    atomic_uint references;
+    Device *device; // NULL in a context that only compiles
+    char arch[16];
+    Toolchain toolchain;
+    Pool pool;
+    CacheFolder cache;
+    void (*log)(void *log_data, const char *line);
+    void *log_data;
+    char log_path[PATH_MAX];
+
+    pthread_mutex_t lock; // guards what follows
+    kjit_compiler_info compiler;
+    char clang_version[128];
+};
+
+static inline void retain(atomic_uint *references) { atomic_fetch_add_explicit(references, 1, memory_order_relaxed); }
+// Returns whether that was the last reference.
+static inline bool release(atomic_uint *references) {
+    return atomic_fetch_sub_explicit(references, 1, memory_order_acq_rel) == 1;
+}
+
+kjit_status context_require_device(const kjit_context *context);
+void context_log(const kjit_context *context, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Copies a caller's struct, which may be of an older or a newer release, into this release's.
+kjit_status options_read(void *into, size_t size, const void *given, const char *type_name);
+#define OPTIONS_READ(into, given, type) options_read((type *)(into), sizeof(type), given, #type)
+
+#endif

@@ -1,0 +1,67 @@
+#include "runtime/cuda/driver.h"
+
+#include "base/error.h"
+#include "grammar/features.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+
+enum { OLDEST_DRIVER = 11030 };
+
+Driver cu;
+static char load_problem[512];
+
+static void load(void) {
+    void *library = dlopen("libcuda.so.1", RTLD_LAZY);
+    if (!library) {
+        snprintf(load_problem, sizeof load_problem,
+                 "there is no NVIDIA driver (%s); install one to run kernels on a GPU", dlerror());
+        return;
+    }
+    const char *missing = NULL;
+#define RESOLVE(name, suffix, parameters) \
+    if (!(*(void **)&cu.name = dlsym(library, "cu" #name suffix))) missing = "cu" #name suffix;
+    DRIVER_FUNCTIONS(RESOLVE)
+    if (missing)
+        snprintf(load_problem, sizeof load_problem, "the NVIDIA driver has no %s; update it", missing);
+    else if (cu.DriverGetVersion(&cu.version) == CUDA_OK && cu.version < OLDEST_DRIVER)
+        snprintf(load_problem, sizeof load_problem,
+                 "the NVIDIA driver is for CUDA %d.%d, and kjit needs %d.%d or newer; update it",
+                 VERSION_PARTS(cu.version), VERSION_PARTS(OLDEST_DRIVER));
+}
+
+kjit_status driver_open(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    if (load_problem[0]) return FAIL(KJIT_ERROR_UNAVAILABLE, "%s", load_problem);
+    int result = cu.Init(0);
+    if (result == CUDA_OK) return KJIT_OK;
+    if (result == CUDA_STUB_LIBRARY)
+        return FAIL(KJIT_ERROR_UNAVAILABLE,
+                    "libcuda.so.1 is the toolkit's stub, not a driver; take the stubs folder off the library path");
+    if (result == CUDA_NO_DEVICE)
+        return FAIL(KJIT_ERROR_UNAVAILABLE, "the NVIDIA driver sees no GPU; check CUDA_VISIBLE_DEVICES and nvidia-smi");
+    driver_failure(result, "starting the NVIDIA driver");
+    return KJIT_ERROR_UNAVAILABLE;
+}
+
+// The results after which a context can do nothing more: a bad address, a timeout, an assertion, a trap and their kin.
+static bool is_fault(int result) {
+    return result == 700 || result == 702 || result == 710 || (result >= 714 && result <= 719);
+}
+
+kjit_status driver_failure(int result, const char *doing) {
+    const char *name = NULL, *text = NULL;
+    if (cu.GetErrorName(result, &name) != CUDA_OK || cu.GetErrorString(result, &text) != CUDA_OK)
+        name = text = "an unknown error";
+    if (is_fault(result))
+        return FAIL(KJIT_ERROR_FAULT,
+                    "a kernel failed, as found while %s: %s (%s). The CUDA context can do no more work", doing, text,
+                    name);
+    kjit_status status = result == CUDA_OUT_OF_MEMORY ? KJIT_ERROR_MEMORY
+                         : result == CUDA_LAUNCH_OUT_OF_RESOURCES || result == CUDA_COOPERATIVE_TOO_LARGE
+                             ? KJIT_ERROR_LAUNCH
+                             : KJIT_ERROR_DRIVER;
+    return FAIL(status, "%s failed: %s (%s, %d)", doing, text, name, result);
+}

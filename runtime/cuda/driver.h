@@ -1,0 +1,92 @@
+// The CUDA driver, opened on first use. kjit declares the little that it needs, by versioned symbol, so that a build
+// needs no toolkit and runs on any driver from 11.3 on.
+#ifndef RUNTIME_CUDA_DRIVER_H
+#define RUNTIME_CUDA_DRIVER_H
+
+#include "kjit.h"
+
+enum {
+    CUDA_OK = 0,
+    CUDA_OUT_OF_MEMORY = 2,
+    CUDA_NOT_INITIALIZED = 3,
+    CUDA_STUB_LIBRARY = 34,
+    CUDA_NO_DEVICE = 100,
+    CUDA_LAUNCH_OUT_OF_RESOURCES = 701,
+    CUDA_COOPERATIVE_TOO_LARGE = 720,
+};
+
+enum {
+    DEVICE_MULTIPROCESSORS = 16,
+    DEVICE_MAJOR = 75,
+    DEVICE_MINOR = 76,
+    DEVICE_COOPERATIVE_LAUNCH = 95,
+    DEVICE_MAX_SHARED_OPT_IN = 97
+};
+enum {
+    FUNCTION_MAX_THREADS = 0,
+    FUNCTION_SHARED_BYTES = 1,
+    FUNCTION_LOCAL_BYTES = 3,
+    FUNCTION_REGISTERS = 4,
+    FUNCTION_MAX_DYNAMIC_SHARED = 8
+};
+enum { STREAM_NON_BLOCKING = 1 };
+
+// X(name after "cu", version suffix, parameters)
+#define DRIVER_FUNCTIONS(X)                                                                                           \
+    X(Init, "", (unsigned flags))                                                                                     \
+    X(DriverGetVersion, "", (int *version))                                                                           \
+    X(GetErrorName, "", (int result, const char **name))                                                              \
+    X(GetErrorString, "", (int result, const char **text))                                                            \
+    X(DeviceGetCount, "", (int *count))                                                                               \
+    X(DeviceGet, "", (int *device, int ordinal))                                                                      \
+    X(DeviceGetName, "", (char *name, int size, int device))                                                          \
+    X(DeviceGetAttribute, "", (int *value, int attribute, int device))                                                \
+    X(DeviceTotalMem, "_v2", (size_t *bytes, int device))                                                             \
+    X(DevicePrimaryCtxRetain, "", (void **context, int device))                                                       \
+    X(DevicePrimaryCtxRelease, "_v2", (int device))                                                                   \
+    X(DevicePrimaryCtxGetState, "", (int device, unsigned *flags, int *is_active))                                    \
+    X(CtxGetCurrent, "", (void **context))                                                                            \
+    X(CtxSetCurrent, "", (void *context))                                                                             \
+    X(CtxGetDevice, "", (int *device))                                                                                \
+    X(CtxSynchronize, "", (void))                                                                                     \
+    X(ModuleLoadData, "", (void **module, const void *image))                                                         \
+    X(ModuleUnload, "", (void *module))                                                                               \
+    X(ModuleGetFunction, "", (void **function, void *module, const char *name))                                       \
+    X(FuncGetAttribute, "", (int *value, int attribute, void *function))                                              \
+    X(FuncSetAttribute, "", (void *function, int attribute, int value))                                               \
+    X(OccupancyMaxActiveBlocksPerMultiprocessor, "", (int *blocks, void *function, int threads, size_t shared_bytes)) \
+    X(LaunchKernel, "",                                                                                               \
+      (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,         \
+       unsigned block_z, unsigned shared_bytes, void *stream, void **arguments, void **extra))                        \
+    X(LaunchCooperativeKernel, "",                                                                                    \
+      (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,         \
+       unsigned block_z, unsigned shared_bytes, void *stream, void **arguments))                                      \
+    X(MemAlloc, "_v2", (uint64_t *address, size_t bytes))                                                             \
+    X(MemFree, "_v2", (uint64_t address))                                                                             \
+    X(MemGetInfo, "_v2", (size_t *available, size_t *total))                                                          \
+    X(MemcpyHtoD, "_v2", (uint64_t address, const void *host, size_t bytes))                                          \
+    X(MemcpyDtoH, "_v2", (void *host, uint64_t address, size_t bytes))                                                \
+    X(MemsetD8, "_v2", (uint64_t address, unsigned char value, size_t bytes))                                         \
+    X(StreamCreate, "", (void **stream, unsigned flags))                                                              \
+    X(StreamSynchronize, "", (void *stream))                                                                          \
+    X(StreamDestroy, "_v2", (void *stream))
+
+typedef struct {
+#define MEMBER(name, suffix, parameters) int(*name) parameters; // NOLINT(bugprone-macro-parentheses)
+    DRIVER_FUNCTIONS(MEMBER)
+#undef MEMBER
+    int version;
+} Driver;
+
+// Valid once driver_open has succeeded.
+extern Driver cu;
+
+kjit_status driver_open(void);
+// Sets the message for a result that is not CUDA_OK. `doing` is as in "launching 'k'".
+kjit_status driver_failure(int result, const char *doing);
+
+static inline kjit_status driver_status(int result, const char *doing) {
+    return result == CUDA_OK ? KJIT_OK : driver_failure(result, doing);
+}
+
+#endif

@@ -1,0 +1,54 @@
+// What the runtime needs of a device. Handles are the device's own, and a NULL stream is its default stream.
+#ifndef RUNTIME_DEVICE_H
+#define RUNTIME_DEVICE_H
+
+#include "compiler/artifact.h"
+
+typedef struct Device Device;
+
+// A launch that has passed every check.
+typedef struct {
+    const char *name;
+    unsigned grid[3], block[3], shared_bytes;
+    bool cooperative;
+    void *stream;
+    void **arguments;
+} Launch;
+
+typedef struct {
+    void (*close)(Device *device);
+    kjit_status (*synchronize)(Device *device);
+
+    // The artifact outlives the program. Unloading waits for the program's kernels.
+    kjit_status (*load)(Device *device, const Artifact *artifact, void **program);
+    void (*unload)(Device *device, void *program);
+    // Also fills in the resources that the kernel uses.
+    kjit_status (*find)(Device *device, void *program, const Signature *signature, kjit_kernel_info *info,
+                        void **entry);
+    kjit_status (*resident_blocks)(Device *device, void *entry, unsigned threads, size_t shared_bytes,
+                                   unsigned *blocks);
+    kjit_status (*launch)(Device *device, void *entry, const Launch *launch);
+
+    // These follow the work on the default stream, and return when done. With no `host`, `write` stores zeros.
+    kjit_status (*allocate)(Device *device, size_t bytes, uint64_t *address);
+    void (*release)(Device *device, uint64_t address);
+    kjit_status (*write)(Device *device, uint64_t address, const void *host, size_t bytes);
+    kjit_status (*read)(Device *device, void *host, uint64_t address, size_t bytes);
+
+    kjit_status (*stream_new)(Device *device, void **stream);
+    kjit_status (*stream_wait)(Device *device, void *stream);
+    void (*stream_free)(Device *device, void *stream);
+} DeviceOperations;
+
+struct Device {
+    const DeviceOperations *operations;
+    kjit_device_info info;
+    const void *memory_owner; // devices that share this share their addresses and streams
+    char name[128];
+};
+
+enum { CURRENT_GPU = -1 };
+
+kjit_status cuda_device_open(Device **device, int ordinal);
+
+#endif

@@ -1,0 +1,102 @@
+#!/bin/sh
+# Usage: deps.sh DEPS_FOLDER GROUP...   where a group is build, nvrtc, test or lint.
+# Finds what each group needs, and fetches what is missing unless FETCH=0. `build` also writes DEPS_FOLDER/clang.mk.
+set -eu
+mkdir -p "$1"
+deps=$(cd "$1" && pwd)
+shift
+CC=${CC:-cc}
+
+say() { echo "kjit: $*" >&2; }
+
+may_fetch() {
+    [ "${FETCH:-1}" != 0 ] && return
+    say "$1 is missing, and fetching is off (FETCH=0); install $2"
+    exit 3
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# apt_install WHAT PACKAGE...
+apt_install() {
+    what=$1
+    shift
+    may_fetch "$what" "$*"
+    if ! command -v apt-get >/dev/null || { [ "$(id -u)" != 0 ] && ! command -v sudo >/dev/null; }; then
+        say "$what is missing, and only root with apt can install it; ask for: $*"
+        exit 3
+    fi
+    say "$what is missing; installing $* with apt"
+    [ -n "${apt_is_updated:-}" ] || as_root apt-get update -qq >&2
+    apt_is_updated=1
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+has_header() { echo "#include <$1>" | $CC ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1; }
+
+need_program() { command -v "$1" >/dev/null || apt_install "$1" "$2"; }
+
+# pip_install WHAT FOLDER PACKAGE...
+pip_install() {
+    what=$1 folder=$2
+    shift 2
+    may_fetch "$what" "$* with pip"
+    python3 -m pip --version >/dev/null 2>&1 || apt_install pip python3-pip
+    say "$what is missing; fetching $* with pip into $folder"
+    python3 -m pip install -q --disable-pip-version-check --upgrade --target "$folder" "$@" >&2
+}
+
+find_llvm() {
+    for root in ${LLVM:-} /usr/lib/llvm-19 /usr/lib/llvm-2[0-9] /usr/lib64/llvm19 "${CONDA_PREFIX:-/usr/local}" /usr; do
+        # The first function to come with version 19.
+        if grep -qs clang_Cursor_getBinaryOpcode "$root/include/clang-c/Index.h"; then
+            for library in "$root/lib/libclang.so" "$root/lib64/libclang.so"; do [ -e "$library" ] && return; done
+        fi
+    done
+    return 1
+}
+
+group_build() {
+    command -v "${CC%% *}" >/dev/null || apt_install "a C compiler" gcc libc6-dev
+    has_header xxhash.h || apt_install xxHash libxxhash-dev
+    find_llvm || { apt_install "libclang 19" libclang-19-dev && find_llvm; }
+    library=$(readlink -f "$library")
+    {
+        echo "CLANG_INCLUDE := $root/include"
+        echo "CLANG_LIBRARY := $library"
+        echo "CLANG_SONAME := $(readelf -d "$library" | sed -n 's/.*SONAME.*\[\(.*\)\]/\1/p')"
+    } >"$deps/clang.mk"
+}
+
+# kjit itself knows best where NVRTC may be.
+group_nvrtc() {
+    KJIT_DEVICE=none "$deps/../kjit" doctor | grep -q 'cannot find NVRTC' || return 0
+    package='nvidia-cuda-nvrtc==13.0.*'
+    # A driver loads only code from its own major version or an older one.
+    case $("$deps/../kjit" doctor) in
+    *"CUDA 12."*) package=nvidia-cuda-nvrtc-cu12 ;;
+    *"CUDA 11."*) package=nvidia-cuda-nvrtc-cu11 ;;
+    esac
+    pip_install NVRTC "$deps" "$package"
+}
+
+# The cg lowering needs NVIDIA's headers, and the tests assemble PTX with ptxas.
+group_test() {
+    need_program pkg-config pkg-config
+    need_program c++ g++
+    pkg-config --exists check || apt_install Check check
+    if [ -d "$deps/nvidia/cu13" ] && [ ! -e "$deps/nvidia/cu13/bin/ptxas" ] && [ "${FETCH:-1}" != 0 ]; then
+        pip_install "NVIDIA's headers and ptxas" "$deps" 'nvidia-cuda-nvrtc==13.0.*' 'nvidia-cuda-nvcc==13.0.*' \
+            'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-cccl==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-nvvm==13.0.*'
+    fi
+}
+
+group_lint() {
+    need_program clang-format-19 clang-format-19
+    need_program clang-tidy-19 clang-tidy-19
+    PYTHONPATH=$deps/python python3 -c 'import mypy, ruff' 2>/dev/null || pip_install "ruff or mypy" "$deps/python" ruff mypy
+}
+
+for group in "$@"; do "group_$group"; done
