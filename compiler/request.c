@@ -21,10 +21,10 @@ static StringList unpack_strings(Reader *in, Arena *arena) {
     return list;
 }
 
-#define NUMBERS(X)                                                                                                   \
-    X(goal)                                                                                                          \
-    X(is_file) X(arch_is_device) X(cuda_version) X(driver_version) X(lowering) X(fmad) X(max_registers) X(fast_math) \
-        X(line_info)
+#define NUMBERS(X) \
+    X(goal)        \
+    X(is_file)     \
+    X(arch_is_device) X(cuda_version) X(driver_version) X(lowering) X(fmad) X(max_registers) X(fast_math) X(line_info)
 
 void request_pack_key(const Request *request, Buffer *bytes) {
     pack_named(bytes, request->source);

@@ -48,10 +48,11 @@ typedef struct {
     FeatureId feature;
     unsigned effects;
     // The lowerings. $0 to $9 are the arguments, with the object first; $* is all of them and $+ all but the
-    // first; $N is the constant and $R the result type. With no `direct`, a builtin is called by its
-    // own name; with no `cg`, both lowerings are the same. A name that starts with kjit_ is a helper in emit/device.
+    // first; $N is the constant and $R the result type; $B casts to bytes unless arguments 1 and 2 point to one type.
+    // With no `direct`, a builtin is called by its own name; with no `cg`, both lowerings are the same. A name that
+    // starts with kjit_ is a helper in emit/device.
     const char *direct, *cg;
-    const char *cg_header;
+    const char *cg_headers; // separated by ' '
     // What the signature leaves open, so that the error can say more than "no matching function". A letter for each
     // argument: g is a group, d a destination pointer, s a source pointer, 6 points to 16 aligned bytes, - is anything.
     const char *roles;

@@ -13,8 +13,12 @@ static bool is_new_need(Emitter *e, const char *name) {
     return true;
 }
 
-static void need_header(Emitter *e, const char *header) {
-    if (header && is_new_need(e, header)) LIST_ADD(e->arena, e->headers, header);
+static void need_headers(Emitter *e, const char *list) {
+    for (const char *at = list; at && *at; at += strspn(at, " ")) {
+        const char *header = arena_copy(e->arena, at, strcspn(at, " "));
+        if (is_new_need(e, header)) LIST_ADD(e->arena, e->headers, header);
+        at += strlen(header);
+    }
 }
 
 // Adds each helper that the text names, after those that the helper names in turn.
@@ -37,7 +41,7 @@ static bool uses_cg(const Emitter *e) { return e->compilation->request->lowering
 const char *opaque_spelling(Emitter *e, const Type *type) {
     const Opaque *opaque = &opaques[type->opaque];
     if (uses_cg(e))
-        need_header(e, "cooperative_groups.h");
+        need_headers(e, "cooperative_groups.h");
     else
         need_helpers(e, opaque->direct);
     return uses_cg(e) ? opaque->cg : opaque->direct;
@@ -61,8 +65,8 @@ void emit_builtin(Emitter *e, const Node *call) {
     const Builtin *builtin = &builtins[call->builtin];
     const char *pattern = pattern_of(e, builtin);
     need_helpers(e, pattern);
-    if (uses_cg(e) && builtin->scope >= SCOPE_CG) need_header(e, "cooperative_groups.h");
-    if (uses_cg(e)) need_header(e, builtin->cg_header);
+    if (uses_cg(e) && builtin->scope >= SCOPE_CG) need_headers(e, "cooperative_groups.h");
+    if (uses_cg(e)) need_headers(e, builtin->cg_headers);
     for (const char *at = pattern; *at; at++) {
         if (*at != '$') {
             buffer_add(e->out, at, 1);
@@ -73,6 +77,11 @@ void emit_builtin(Emitter *e, const Node *call) {
             emit_arguments(e, call, code == '+');
         else if (code == 'N')
             PUT(e, "%u", call->constant);
+        else if (code == 'B')
+            PUT(e, "%s",
+                CHILD(call, 1)->type->target == CHILD(call, 2)->type->target && CHILD(call, 1)->type->target->size
+                    ? ""
+                    : "(char *)");
         else if (code == 'R')
             PUT(e, "%s", spell(e, call->type));
         else

@@ -1,4 +1,5 @@
 // Passes on clang's diagnostics, in kjit's words where clang's would not help.
+#include "base/nearest.h"
 #include "compiler/front/unit.h"
 
 #include <string.h>
@@ -58,7 +59,12 @@ static const char *with_hint(const Unit *unit, const char *message, Position pos
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (strstr(message, hints[i].message) && (!hints[i].line[0] || bytes_contain(line, hints[i].line)))
             return arena_printf(unit->compilation->arena, "%s: %s", message, hints[i].hint);
-    return message;
+    // clang suggests no name that starts with two underscores.
+    if (!starts_with(message, "use of undeclared identifier '__") || strchr(message, ';')) return message;
+    const char *name = strchr(message, '\'') + 1;
+    Nearest nearest = {.typed = arena_copy(unit->compilation->arena, name, strcspn(name, "'"))};
+    for (size_t i = 0; i < BUILTIN_COUNT; i++) nearest_consider(&nearest, builtins[i].name);
+    return arena_printf(unit->compilation->arena, "%s%s", message, nearest_hint(&nearest));
 }
 
 static const Question *question_at(const Unit *unit, Position position) {
@@ -77,8 +83,10 @@ static void report_one(Unit *unit, CXDiagnostic diagnostic, const char *message)
     unsigned note_count = clang_getNumDiagnosticsInSet(notes);
     // A mistake that shows inside one of kjit's headers is reported where the user's code led there.
     Position position = position_of(unit, diagnostic);
-    for (unsigned i = 0; i < note_count && in_library(unit, position); i++)
-        position = position_of(unit, clang_getDiagnosticInSet(notes, i));
+    for (unsigned i = 0; i < note_count && in_library(unit, position); i++) {
+        CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
+        if (!starts_with(message_of(unit, note), "in file included")) position = position_of(unit, note);
+    }
     if (in_library(unit, position)) position = NOWHERE;
 
     const Question *question = question_at(unit, position);

@@ -164,8 +164,7 @@ static Node *conditional(Translator *t, CXCursor cursor) {
 static bool casts_to_reference(Translator *t, CXCursor cast, CXCursor operand, const Node *value, const Type *type) {
     if (type->kind == TYPE_VOID || !is_lvalue(t, value)) return false;
     while (operand.kind == CXCursor_ParenExpr) operand = last_child(t, operand);
-    if (operand.kind != CXCursor_UnexposedExpr)
-        return operand.kind != CXCursor_InitListExpr && trait_of(t, value) != TRAIT_CONSTRUCTED;
+    if (operand.kind != CXCursor_UnexposedExpr) return operand.kind != CXCursor_InitListExpr;
     // Only a qualifier was added on the way, and a scalar value has none.
     return value->type == type && (!type_is_scalar(type) || qualifiers_of(clang_getCursorType(cast)));
 }

@@ -91,8 +91,7 @@ static Node *copy_by_member(Translator *t, Node *value, CXCursor user) {
 Node *copy_object(Translator *t, Node *value, CXCursor user) {
     const Record *record = element_record(t, value->type);
     if (!record || !is_lvalue(t, value)) return as_copy(t, value);
-    // A constructed value is an lvalue only to the IR.
-    if (trait_of(t, value) == TRAIT_CONSTRUCTED) return value;
+
     if (!record->has_copy_constructor && !record->copies_by_member) return as_copy(t, value);
     if (value->type != record->type || !record->has_copy_constructor) return copy_by_member(t, value, user);
     CXCursor constructor = only_constructor(t, record, clang_CXXConstructor_isCopyConstructor);

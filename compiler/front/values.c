@@ -56,13 +56,16 @@ Node *store(Translator *t, Node *place, Node *value) {
     Node *whole =
         value->kind == NODE_AGGREGATE
             ? NODE_OF(module, NODE_AGGREGATE, wrapper->target, value->position, value)
-            : build_dereference(module, build_convert(module, build_address(module, as_place(t, value)), wrapper));
+            : build_dereference(module,
+                                build_convert(module,
+                                              build_address(module, node_is_place(value) ? value : as_place(t, value)),
+                                              wrapper));
     return build_assign(module, build_dereference(module, build_convert(module, build_address(module, place), wrapper)),
                         whole);
 }
 
 bool is_lvalue(const Translator *t, const Node *node) {
-    if (trait_of(t, node) == TRAIT_COPY) return false;
+    if (trait_of(t, node) == TRAIT_COPY || trait_of(t, node) == TRAIT_CONSTRUCTED) return false;
     switch (node->kind) {
     case NODE_MEMBER: return is_lvalue(t, CHILD(node, 0));
     case NODE_COMMA: return is_lvalue(t, CHILD(node, 1));

@@ -1,0 +1,125 @@
+// From source to a launchable kernel: cache misses and hits, beside NVRTC with NVIDIA's headers and beside CuPy.
+#include "bench/bench.h"
+
+#include <nvrtc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MISSES = 15, PEER_MISSES = 3, HITS = 201 };
+
+static const struct {
+    const char *name, *path;
+} subjects[] = {
+    {"async_stages", "tests/cases/async_stages.cu"},
+    {"grid_group", "tests/cases/grid_group.cu"},
+    {"smallest_copy", "bench/smallest_copy.cu"},
+    {"smallest_sync", "bench/smallest_sync.cu"},
+};
+
+// The kernel's name changes, so that no cache anywhere has seen the source or its PTX.
+static const char *unique_source(Bench *bench, const char *text, const char **name) {
+    static int serial;
+    *name = arena_printf(&bench->arena, "k_%d_%d", getpid(), serial++);
+    const char *at = strstr(text, "__global__ void k(");
+    return arena_printf(&bench->arena, "%.*sextern \"C\" __global__ void %s%s", (int)(at - text), text, *name,
+                        strchr(at, '('));
+}
+
+static double time_kjit(kjit_context *context, const char *source, const char *name, bool is_hit, double *own_ms) {
+    kjit_module *module;
+    kjit_kernel *kernel;
+    double start = now_ms();
+    must(kjit_module_from_source(&module, context, source, NULL));
+    must(kjit_kernel_find(&kernel, module, name));
+    double elapsed = now_ms() - start;
+    if (kjit_module_info(module)->from_cache != is_hit) give_up("expected a cache %s", is_hit ? "hit" : "miss");
+    if (own_ms) *own_ms = elapsed - kjit_module_info(module)->nvrtc_ms;
+    kjit_kernel_free(kernel);
+    kjit_module_free(module);
+    return elapsed;
+}
+
+static double time_nvrtc(Bench *bench, const char *source, const char *name, bool precompiles) {
+    const char *options[] = {arena_printf(&bench->arena, "-arch=sm_%d", kjit_context_device(bench->context)->arch),
+                             "-std=c++17",
+                             ("-I" CUDA_HOME "/include"),
+                             ("-I" CUDA_HOME "/include/cccl"),
+                             "-pch",
+                             arena_printf(&bench->arena, "--pch-dir=%s", bench->scratch)};
+    nvrtcProgram program;
+    CUmodule module;
+    CUfunction function;
+    size_t size;
+    double start = now_ms();
+    if (nvrtcCreateProgram(&program, source, "peer.cu", 0, NULL, NULL) ||
+        nvrtcCompileProgram(program, precompiles ? 6 : 4, options) || nvrtcGetCUBINSize(program, &size))
+        give_up("NVRTC failed on %s", name);
+    char *cubin = arena_alloc(&bench->arena, size);
+    nvrtcGetCUBIN(program, cubin);
+    must_cuda(cuModuleLoadData(&module, cubin));
+    must_cuda(cuModuleGetFunction(&function, module, name));
+    double elapsed = now_ms() - start;
+    must_cuda(cuModuleUnload(module));
+    nvrtcDestroyProgram(&program);
+    return elapsed;
+}
+
+// The first run is left out: it loads NVRTC, or makes the precompiled header.
+static double median_nvrtc(Bench *bench, const char *text, bool precompiles) {
+    double times[PEER_MISSES + 1];
+    for (int i = 0; i <= PEER_MISSES; i++) {
+        const char *name, *source = unique_source(bench, text, &name);
+        times[i] = time_nvrtc(bench, source, name, precompiles);
+    }
+    return median(times + 1, PEER_MISSES);
+}
+
+// A new context has no helper running, so its first compile starts one.
+static double first_compile(Bench *bench, const char *text) {
+    double times[5];
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        kjit_context *context;
+        const char *name, *source = unique_source(bench, text, &name);
+        must(kjit_open(&context, NULL));
+        times[i] = time_kjit(context, source, name, false, NULL);
+        kjit_close(context);
+    }
+    return median(times, COUNT_OF(times));
+}
+
+// Zero if CuPy gave no such figure.
+static double cupy_figure(const char *report, const char *name) {
+    const char *at = report ? strstr(report, name) : NULL;
+    return at ? strtod(at + strlen(name), NULL) : 0;
+}
+
+void bench_compile(Bench *bench) {
+    const char *cupy = capture(
+        bench, arena_printf(&bench->arena, "CUPY_CACHE_DIR=%s/cupy python3 bench/cupy_peer.py", bench->scratch));
+    if (!cupy) puts("CuPy could not be run, so its figures are left out");
+    puts("\nSource to launchable, in ms\n"
+         "                kjit miss  own share  first miss  disk hit | NVRTC+headers   with PCH  | cupyx.jit miss   "
+         "disk hit");
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        const char *text = read_text(bench, subjects[i].path), *source = NULL, *name = NULL;
+        double misses[MISSES + 1], own[MISSES + 1], hits[HITS];
+        for (int round = 0; round <= MISSES; round++) {
+            source = unique_source(bench, text, &name);
+            misses[round] = time_kjit(bench->context, source, name, false, &own[round]);
+        }
+        for (int round = 0; round < HITS; round++) hits[round] = time_kjit(bench->context, source, name, true, NULL);
+        double miss = median(misses + 1, MISSES), plain = median_nvrtc(bench, text, false),
+               precompiled = median_nvrtc(bench, text, true);
+        printf("%-15s %9.1f %10.1f %11.1f %9.3f | %6.0f %5.1fx %5.0f %4.1fx", subjects[i].name, miss,
+               median(own + 1, MISSES), first_compile(bench, text), median(hits, HITS), plain, plain / miss,
+               precompiled, precompiled / miss);
+        double twin = cupy_figure(cupy, arena_printf(&bench->arena, "%s miss", subjects[i].name));
+        if (twin)
+            printf(" | %6.0f %5.1fx %10.2f", twin, twin / miss,
+                   cupy_figure(cupy, arena_printf(&bench->arena, "%s hit", subjects[i].name)));
+        putchar('\n');
+    }
+    if (cupy) printf("cupyx.jit takes %.1f us a launch\n", cupy_figure(cupy, "launch"));
+}

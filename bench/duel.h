@@ -1,0 +1,24 @@
+// One kernel as kjit and as nvcc build it: checks that they agree, and times both.
+#ifndef BENCH_DUEL_H
+#define BENCH_DUEL_H
+
+#include "bench/bench.h"
+
+enum { MAX_DUEL_ARGUMENTS = 8 };
+
+// A pointer gets `count` random elements, and any other parameter gets `value`.
+typedef struct {
+    size_t count;
+    double value;
+} Operand;
+
+typedef struct {
+    const char *name;
+    kjit_dim grid, block; // a grid of zero is the largest that is resident
+    Operand operands[MAX_DUEL_ARGUMENTS];
+} Duel;
+
+// Prints one row, and returns nvcc's time over kjit's.
+double duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer);
+
+#endif

@@ -1,0 +1,33 @@
+// Usage: bench [SECTION...], from the root of the repository.
+#include "bench/bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    void (*run)(Bench *bench);
+} sections[] = {{"compile", bench_compile}, {"launch", bench_launch}, {"samples", bench_samples}};
+
+int main(int argc, char **argv) {
+    static Bench bench;
+    static char scratch[] = "/tmp/kjit-bench-XXXXXX";
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    bench.scratch = mkdtemp(scratch);
+    if (!bench.scratch) give_up("cannot make a scratch folder");
+    setenv("KJIT_CACHE_DIR", arena_printf(&bench.arena, "%s/cache", scratch), 1);
+    must(kjit_open(&bench.context, &(kjit_options){.size = sizeof(kjit_options), .device = "gpu:0"}));
+    must_cuda(cuDevicePrimaryCtxRetain(&bench.cuda, 0));
+    must_cuda(cuCtxSetCurrent(bench.cuda));
+    const kjit_device_info *device = kjit_context_device(bench.context);
+    printf("%s, driver for CUDA %d.%d; medians\n", device->name, device->driver_version / 1000,
+           device->driver_version % 1000 / 10);
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        bool is_wanted = argc == 1;
+        for (int word = 1; word < argc; word++) is_wanted |= strcmp(argv[word], sections[i].name) == 0;
+        if (is_wanted) sections[i].run(&bench);
+    }
+    kjit_close(bench.context);
+    return !capture(&bench, arena_printf(&bench.arena, "rm -r %s", scratch));
+}

@@ -1,0 +1,55 @@
+// What the samples share: error handling, and finding their kernels.
+#ifndef SAMPLE_H
+#define SAMPLE_H
+
+#include <kjit.h>
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static inline void check(kjit_status status) {
+    if (status == KJIT_OK) return;
+    fprintf(stderr, "%s\n", kjit_error_message());
+    exit(status == KJIT_ERROR_UNAVAILABLE ? 3 : 1);
+}
+
+static inline void *host_memory(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    if (!memory) exit(3);
+    return memory;
+}
+
+// The build puts each sample's kernel file beside its program.
+static inline const char *beside_program(const char *name) {
+    static char path[PATH_MAX + NAME_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
+    while (length > 0 && path[length - 1] != '/') length--;
+    snprintf(path + (length > 0 ? length : 0), NAME_MAX, "%s", name);
+    return path;
+}
+
+// With no GPU, this shows that the kernel compiles, and exits.
+static inline kjit_context *open_device(const char *kernel_file) {
+    kjit_context *context;
+    kjit_output *ptx;
+    if (kjit_open(&context, NULL) == KJIT_OK) return context;
+    check(kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = "none"}));
+    check(kjit_compile_file(&ptx, context, beside_program(kernel_file), KJIT_EMIT_PTX, NULL));
+    printf("%s: no GPU, so nothing was run; compiled to %zu bytes of PTX\n", kernel_file, kjit_output_size(ptx));
+    kjit_output_free(ptx);
+    kjit_close(context);
+    exit(0);
+}
+
+// Prints the verdict, and returns the exit status.
+static inline int conclude(const char *name, const kjit_context *context, const kjit_module *module, size_t wrong) {
+    const kjit_compile_info *info = kjit_module_info(module);
+    printf("%s: %s on %s (%s in %.1f ms)\n", name, wrong ? "WRONG" : "correct", kjit_context_device(context)->name,
+           info->from_cache ? "from the cache" : "compiled", info->total_ms);
+    return wrong != 0;
+}
+
+#endif

@@ -1,0 +1,67 @@
+// A driver that runs nothing. It exists to inject the faults that FAKE_* variables name; every launch fails.
+#include "runtime/cuda/driver.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#pragma GCC visibility push(default)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter)
+
+enum { NOT_SUPPORTED = 801 };
+static int handle;
+
+static int setting(const char *name, int otherwise) {
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+int cuInit(unsigned flags) { return setting("FAKE_INIT", 0); }
+int cuDriverGetVersion(int *version) { return *version = setting("FAKE_VERSION", 99000), 0; }
+int cuGetErrorName(int result, const char **name) { return *name = "FAKE", 0; }
+int cuGetErrorString(int result, const char **text) { return *text = "an injected fault", 0; }
+int cuDeviceGetCount(int *count) { return *count = 1, 0; }
+int cuDeviceGet(int *device, int ordinal) { return *device = 0; }
+int cuDeviceGetName(char *name, int size, int device) { return snprintf(name, (size_t)size, "a fake GPU") < 0; }
+int cuDevicePrimaryCtxRetain(void **context, int device) { return *context = &handle, 0; }
+int cuCtxGetCurrent(void **context) { return *context = NULL, 0; }
+int cuMemAlloc_v2(uint64_t *address, size_t bytes) { return *address = 4096, setting("FAKE_ALLOCATE", 0); }
+int cuMemGetInfo_v2(size_t *available, size_t *total) { return *available = 1000, *total = 2000, 0; }
+int cuModuleGetFunction(void **function, void *module, const char *name) { return *function = &handle, 0; }
+int cuFuncGetAttribute(int *value, int attribute, void *function) {
+    return *value = attribute == FUNCTION_MAX_THREADS ? 1024 : 0, 0;
+}
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *function, int threads, size_t shared_bytes) {
+    return *blocks = 1, 0;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device) {
+    int arch = setting("FAKE_ARCH", 90);
+    *value = attribute == DEVICE_MAJOR                ? arch / 10
+             : attribute == DEVICE_MINOR              ? arch % 10
+             : attribute == DEVICE_COOPERATIVE_LAUNCH ? setting("FAKE_COOPERATIVE", 1)
+                                                      : 1024;
+    return 0;
+}
+
+#define GIVES(name, result) \
+    int name(void) { return result; }
+GIVES(cuLaunchKernel, setting("FAKE_LAUNCH", NOT_SUPPORTED))
+GIVES(cuLaunchCooperativeKernel, setting("FAKE_LAUNCH", NOT_SUPPORTED))
+GIVES(cuMemcpyDtoH_v2, NOT_SUPPORTED)
+GIVES(cuDeviceTotalMem_v2, 0)
+GIVES(cuDevicePrimaryCtxRelease_v2, 0)
+GIVES(cuDevicePrimaryCtxGetState, 0)
+GIVES(cuCtxSetCurrent, 0)
+GIVES(cuCtxGetDevice, 0)
+GIVES(cuCtxSynchronize, 0)
+GIVES(cuModuleLoadData, 0)
+GIVES(cuModuleUnload, 0)
+GIVES(cuFuncSetAttribute, 0)
+GIVES(cuMemFree_v2, 0)
+GIVES(cuMemcpyHtoD_v2, 0)
+GIVES(cuMemsetD8_v2, 0)
+GIVES(cuStreamCreate, 0)
+GIVES(cuStreamSynchronize, 0)
+GIVES(cuStreamDestroy_v2, 0)
+// NOLINTEND(misc-unused-parameters,readability-non-const-parameter)

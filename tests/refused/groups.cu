@@ -1,0 +1,69 @@
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::sync(*p); // error: argument 1 of cg::sync must be a group, such as cg::this_thread_block(), but it is 'int'
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::wait(p); // error: argument 1 of cg::wait must be a group
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::memcpy_async(threadIdx, p, p + 8, 4); // error: argument 1 of cg::memcpy_async must be a group
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::memcpy_async(cg::this_thread_block(), p, p[8], 4); // error: argument 3 of cg::memcpy_async must be the source, a pointer, but it is 'int'
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(const int *p) {
+    cg::memcpy_async(cg::this_thread_block(), p, p + 8, 4); // error: must be the destination, a pointer to what is not const
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::memcpy_async(cg::this_thread_block(), p, 2, (float *)p, 2); // error: only between pointers to one type
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    int n = *p; cg::wait_prior<n>(cg::this_thread_block()); // error: must be a compile-time constant
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    int n = *p; cg::memcpy_async(cg::this_thread_block(), p, p + 8, cuda::aligned_size_t<n>(16)); // error: must be a compile-time constant
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::memcpy_async(cg::this_thread_block(), p, p + 8, cuda::aligned_size_t<12>(24)); // error: must be a power of two
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::this_thread_block().block_rank(); // error: no member named 'block_rank'
+}

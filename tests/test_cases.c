@@ -1,0 +1,60 @@
+// The kernels in cases/ and language/, each with its launch in its first line and its expected output beside it.
+#include "tests/harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CASES "tests/{cases,language}/*.cu"
+
+typedef struct {
+    const char *flags, *command;
+    int least_arch;
+} Case;
+
+static Case read_case(const char *file) {
+    const char *text = read_text(test_file);
+    char grid[32], block[32], shared[32];
+    ck_assert_int_eq(sscanf(text, "// launch: %31s %31s %31s", grid, block, shared), 3);
+    Case read = {.flags = arena_copy(&test_arena, text, strcspn(text, "\n"))};
+    const char *arch = strstr(read.flags, "sm_");
+    read.least_arch = arch ? (int)strtol(arch + strlen("sm_"), NULL, 10) : strstr(text, "__reduce_") ? 80 : 0;
+    read.command =
+        TEXT("kjit run %s k --grid %s --block %s --shared %s in=arange:1024 out=fill:64:-1 --print out --device %s",
+             file, grid, block, shared, test_device);
+    return read;
+}
+
+static const char *expected_output(void) {
+    return read_text(TEXT("%.*s.out", (int)(strlen(test_file) - strlen(".cu")), test_file));
+}
+
+TEST_WITH(assembles_for_each_architecture, NEEDS_TOOLKIT, CASES) {
+    static const int archs[] = {75, 80, 90, 120};
+    Case read = read_case(test_file);
+    for (size_t i = 0; i < COUNT_OF(archs); i++) {
+        Outcome outcome = shell("kjit %s --arch sm_%d -o %s/k.ptx && %s -arch sm_%d %s/k.ptx -o /dev/null", test_file,
+                                archs[i], scratch_dir, ptxas, archs[i], scratch_dir);
+        if (archs[i] >= read.least_arch)
+            SUCCEEDS(outcome);
+        else
+            HAS(outcome.err, TEXT("sm_%d or newer", read.least_arch));
+    }
+}
+
+TEST_WITH(compiles_with_the_cg_lowering, NEEDS_TOOLKIT, CASES) {
+    HAS(SUCCEEDS(shell("kjit %s --arch sm_90 --lower cg", test_file)), ".entry k(");
+}
+
+TEST_WITH(gives_the_expected_output, NEEDS_GPU, CASES) {
+    Case read = read_case(test_file);
+    ck_assert_str_eq(SUCCEEDS(shell("%s", read.command)), expected_output());
+    if (!strstr(read.flags, "direct-only"))
+        ck_assert_str_eq(SUCCEEDS(shell("%s --lower cg", read.command)), expected_output());
+}
+
+TEST_WITH(sample_is_correct, NEEDS_GPU, "samples/*.c") {
+    HAS(SUCCEEDS(shell("KJIT_DEVICE=%s %s/%.*s", test_device, build_dir, (int)(strlen(test_file) - strlen(".c")),
+                       test_file)),
+        ": correct on ");
+}

@@ -1,0 +1,85 @@
+// The kjit command.
+#include "tests/harness.h"
+
+static void assert_exit(Outcome outcome, int status, const char *part) {
+    ck_assert_msg(outcome.status == status, "exit status %d, not %d: %s", outcome.status, status, outcome.err);
+    HAS(outcome.err, part);
+}
+
+TEST(compile_writes_where_it_is_told) {
+    HAS(SUCCEEDS(shell("kjit compile samples/saxpy.kj --arch=sm_80")), ".target sm_80");
+    HAS(SUCCEEDS(shell("echo '__global__ void k(int *p) { *p = N; }' | kjit - -DN=41 --emit cuda")), "*p = 41;");
+    ck_assert_str_eq(SUCCEEDS(shell("kjit samples/saxpy.kj --emit cubin -o %s/out", scratch_dir)), "");
+    HAS(read_text(TEXT("%s/out", scratch_dir)), "\177ELF");
+    HAS(SUCCEEDS(shell("kjit samples/saxpy.kj -o /dev/stdout | cat")), ".entry saxpy");
+}
+
+TEST(a_failed_compile_leaves_the_output_alone) {
+    const char *out = write_text("out.ptx", "precious"),
+               *source = write_text("k.kj", "__global__ void k() {\n\toops;\n}");
+    assert_exit(shell("kjit %s -o %s", source, out), 1,
+                "k.kj:2:2: error: use of undeclared identifier 'oops'\n\toops;\n\t^\n");
+    ck_assert_str_eq(read_text(out), "precious");
+    assert_exit(shell("kjit %s -o %s", source, source), 2, "the source itself");
+}
+
+TEST(exit_statuses_tell_the_causes_apart) {
+    assert_exit(shell("kjit absent.kj"), 1, "absent.kj: No such file");
+    assert_exit(shell("kjit samples/saxpy.kj -o /proc/nowhere/out"), 1, "cannot write /proc/nowhere/out");
+    assert_exit(shell("kjit"), 2, "--help");
+    assert_exit(shell("kjit compil"), 2, "did you mean 'compile'");
+    assert_exit(shell("kjit samples/saxpy.kj --emitt ptx"), 2, "did you mean '--emit'");
+    assert_exit(shell("kjit samples/saxpy.kj --emit sass"), 2, "ptx|cubin|cuda|ir");
+    assert_exit(shell("kjit samples/saxpy.kj --arch"), 2, "--arch needs");
+    assert_exit(shell("kjit samples/saxpy.kj --grid 1"), 2, "not a flag of `kjit compile`");
+    assert_exit(shell("kjit samples/saxpy.kj --cuda-version eleven"), 2, "X.Y");
+    assert_exit(shell("kjit run samples/saxpy.kj saxpy --grid 1,2,3,4 --block 1"), 2, "X[,Y[,Z]]");
+    assert_exit(shell("kjit run samples/saxpy.kj saxpy --grid 1 --block 1 --device tpu"), 2, "unknown device 'tpu'");
+    assert_exit(shell("kjit cache prune"), 2, "stats, verify and clear");
+    assert_exit(shell("KJIT_NVRTC=/nowhere kjit samples/saxpy.kj"), 3, "cannot find NVRTC");
+    assert_exit(shell("KJIT_NVRTC=README.md kjit samples/saxpy.kj"), 3, "cannot use");
+    assert_exit(shell("kjit run samples/saxpy.kj saxpy --grid 1 --block 1 --device gpu:999"), 3, "kjit: error: ");
+    assert_exit(shell("kjit samples/saxpy.kj >/dev/full"), 3, "No space left");
+}
+
+TEST(help_and_doctor_say_what_there_is) {
+    HAS(SUCCEEDS(shell("kjit --help")), "kjit run FILE KERNEL");
+    HAS(SUCCEEDS(shell("kjit run --help")), "--save PARAMETER=FILE.npy");
+    HAS(SUCCEEDS(shell("kjit doctor --arch sm_75 | grep lacking")), " warp_reduce");
+    HAS(SUCCEEDS(shell("kjit doctor --arch sm_80 | grep features")), " warp_reduce");
+}
+
+#define SAXPY "kjit run samples/saxpy.kj saxpy --grid 1 --block 32 --device %s "
+
+GPU_TEST(run_takes_each_kind_of_value) {
+    const char *saved = TEXT("%s/y.npy", scratch_dir);
+    ck_assert_str_eq(SUCCEEDS(shell(SAXPY "a=0.5 x=arange:4 y=1,2.25,-3,1e10 n=4 --print y --print x --save y=%s",
+                                    test_device, saved)),
+                     "1 2.75 -2 10000000000\n0 1 2 3\n");
+    ck_assert_str_eq(SUCCEEDS(shell(SAXPY "a=-1 x=%s y=fill:4:0.1 n=2 --print y", test_device, saved)),
+                     "-0.9 -2.65 0.1 0.1\n");
+    const char *random = SUCCEEDS(shell(SAXPY "a=0 x=null y=random:3 n=0 --print y", test_device));
+    ck_assert_str_eq(SUCCEEDS(shell(SAXPY "a=0 x=null y=random:3 n=0 --print y", test_device)), random);
+    HAS(random, " 0.");
+}
+
+GPU_TEST(run_names_the_parameter_at_fault) {
+    assert_exit(shell(SAXPY "a=1 x=1 y=1", test_device), 1, "parameter 'n' (int) has no value");
+    assert_exit(shell(SAXPY "a=1 x=1 y=1 n=1.5", test_device), 1, "'n' is int, and '1.5' is not an integer");
+    assert_exit(shell(SAXPY "a=1 x=1 y=1 n=2147483648", test_device), 1, "does not fit");
+    assert_exit(shell(SAXPY "a=1 x=1,,2 y=1 n=1", test_device), 1, "'x' is const float *");
+    assert_exit(shell(SAXPY "a=1 x=1 yy=1 n=1", test_device), 1, "did you mean 'y'");
+    assert_exit(shell(SAXPY "a=1 x=README.md.npy y=1 n=1", test_device), 1, "No such file");
+    assert_exit(shell(SAXPY "a=1 x=1 y=1 n=1 --print a", test_device), 1, "'a' is not an array");
+}
+
+GPU_TEST(printf_and_assert_reach_the_user) {
+    const char *path = write_text(
+        "k.kj", "#include <stdio.h>\n#include <assert.h>\n__global__ void k(int n) {\n"
+                "printf(\"%d %5.2f %s %lld %c%%\\n\", n, 1.5f, \"text\", 1ll << 40, 'x');\nassert(n < 5);\n}");
+    ck_assert_str_eq(SUCCEEDS(shell("kjit run %s k --grid 1 --block 1 --device %s n=4", path, test_device)),
+                     "4  1.50 text 1099511627776 x%\n");
+    Outcome failed = shell("kjit run %s k --grid 1 --block 1 --device %s n=5", path, test_device);
+    assert_exit(failed, 1, "k.kj:5");
+    HAS(failed.err, "n < 5");
+}

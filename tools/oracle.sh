@@ -1,0 +1,20 @@
+#!/bin/sh
+# Usage: oracle.sh CASE.cu. Prints what the case gives when nvcc builds it: the content of CASE.out. Needs a GPU.
+set -eu
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+read -r _ _ grid block shared _ <"$1"
+cat "$1" - >"$scratch/case.cu" <<MAIN
+#include <stdio.h>
+int main() {
+    int *in;
+    long long *out;
+    void *arguments[] = {&in, &out};
+    cudaMallocManaged(&in, 1024 * sizeof *in), cudaMallocManaged(&out, 64 * sizeof *out);
+    for (int i = 0; i < 1024; i++) in[i] = i, out[i % 64] = -1;
+    if (cudaLaunchCooperativeKernel((void *)k, dim3($grid), dim3($block), arguments, $shared) || cudaDeviceSynchronize()) return 1;
+    for (int i = 0; i < 64; i++) printf("%lld%c", out[i], i < 63 ? ' ' : '\n');
+}
+MAIN
+nvcc -w -O3 -std=c++17 --expt-relaxed-constexpr -arch=native "$scratch/case.cu" -o "$scratch/case"
+"$scratch/case"

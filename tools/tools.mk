@@ -1,0 +1,27 @@
+SOURCES = $(shell find base bench cli compiler grammar include runtime samples tests tools -name '*.[ch]' -not -path 'grammar/headers/*')
+PYTHON = $(shell find bench tools -name '*.py')
+# The benchmarks need the toolkit's headers, so without it they are formatted but not analysed.
+ANALYSED = $(filter-out $(if $(wildcard $(CUDA_HOME)/include/cuda.h),,bench/%),$(filter %.c,$(SOURCES)))
+
+.PHONY: lint lint-dependencies format reference
+lint-dependencies:
+	@tools/deps.sh $(DEPS) test lint
+
+lint: lint-dependencies
+	clang-format-19 --dry-run --Werror $(SOURCES)
+	@$(MAKE) $(ANALYSED:%=tidy/%)
+	PYTHONPATH=$(DEPS)/python python3 -m ruff check --no-cache --line-length 120 --select E,F,I,B,UP,ANN --ignore ANN401 $(PYTHON)
+	PYTHONPATH=$(DEPS)/python python3 -m mypy --strict --ignore-missing-imports --allow-untyped-decorators --cache-dir build/mypy $(PYTHON)
+
+tidy/%: %
+	@$(CC) $(LANGUAGE) $(BENCH_FLAGS) $(WARNINGS) -Werror -fsyntax-only $<
+	@clang-tidy-19 --quiet $< -- $(LANGUAGE) $(BENCH_FLAGS) 2>/dev/null
+
+format: lint-dependencies
+	clang-format-19 -i $(SOURCES)
+
+$(BUILD)/reference: $(call objects,tools/reference.c grammar/builtins.c grammar/features.c base/buffer.c)
+	@$(LINK) $^ -o $@
+
+reference: $(BUILD)/reference
+	$< >docs/builtins.md
