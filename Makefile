@@ -14,7 +14,7 @@ MAKEFLAGS += --no-print-directory
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -isystem $(CLANG_INCLUDE)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -fPIC -fvisibility=hidden -MMD -MP
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -ffp-contract=off -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--build-id
 SYSTEM_LIBRARIES := -pthread -ldl -lm
 SONAME := libkjit.so.0
@@ -91,6 +91,9 @@ $(BUILD)/kjit-worker: $(call objects,$(WORKER))
 $(BUILD)/kjit: $(call objects,$(CLI)) $(BUILD)/libkjit.a
 	@echo "  LINK $@"
 	@$(LINK) $^ -o $@ $(SYSTEM_LIBRARIES)
+
+# The interpreter's loops over a warp's lanes are worth vectorising.
+$(BUILD)/objects/runtime/cpu/%.o: COMPILE += -ftree-vectorize
 
 -include samples/samples.mk tests/tests.mk bench/bench.mk tools/tools.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -148,3 +148,14 @@ Bytes unpack_bytes(Reader *reader) {
 }
 
 const char *unpack_string(Reader *reader) { return unpack_bytes(reader).data; }
+
+void pack_strings(Buffer *bytes, StringList list) {
+    pack_number(bytes, list.count);
+    LIST_EACH (text, list) pack_string(bytes, *text);
+}
+
+StringList unpack_strings(Reader *in, Arena *arena) {
+    StringList list = {0};
+    for (uint32_t left = unpack_count(in); left; left--) LIST_ADD(arena, list, unpack_string(in));
+    return list;
+}

@@ -3,6 +3,8 @@
 #ifndef BASE_BUFFER_H
 #define BASE_BUFFER_H
 
+#include "base/arena.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -44,6 +46,8 @@ void pack_bytes(Buffer *buffer, Bytes bytes);
 // NULL is packed as "".
 void pack_string(Buffer *buffer, const char *text);
 
+void pack_strings(Buffer *bytes, StringList list);
+
 // After a failure every read gives zero or "". What is read points into the packed bytes, and ends in a NUL.
 typedef struct {
     const char *at, *end;
@@ -58,5 +62,6 @@ uint32_t unpack_below(Reader *reader, uint64_t limit);
 uint32_t unpack_count(Reader *reader);
 Bytes unpack_bytes(Reader *reader);
 const char *unpack_string(Reader *reader);
+StringList unpack_strings(Reader *in, Arena *arena);
 
 #endif

@@ -5,12 +5,31 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-static pthread_key_t message_key;
-static pthread_once_t key_once = PTHREAD_ONCE_INIT;
-static bool key_made;
-static _Thread_local bool message_lost;
+enum { MESSAGE, WARNINGS, TEXT_COUNT };
 
-static void make_key(void) { key_made = pthread_key_create(&message_key, free) == 0; }
+static pthread_key_t keys[TEXT_COUNT];
+static pthread_once_t keys_once = PTHREAD_ONCE_INIT;
+static bool keys_made;
+static _Thread_local bool is_lost[TEXT_COUNT];
+
+static void make_keys(void) {
+    keys_made = pthread_key_create(&keys[MESSAGE], free) == 0 && pthread_key_create(&keys[WARNINGS], free) == 0;
+}
+
+static char *current(int which) {
+    pthread_once(&keys_once, make_keys);
+    return keys_made ? pthread_getspecific(keys[which]) : NULL;
+}
+
+static void replace(int which, Buffer text) {
+    char *previous = current(which);
+    is_lost[which] = text.failed || !keys_made || pthread_setspecific(keys[which], text.data);
+    free(is_lost[which] ? text.data : previous);
+}
+
+static const char *recall(int which) {
+    return is_lost[which] ? "out of host memory" : current(which) ? current(which) : "";
+}
 
 void error_set(const char *format, ...) {
     Buffer text = {0};
@@ -18,15 +37,15 @@ void error_set(const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    pthread_once(&key_once, make_key);
-    void *previous = key_made ? pthread_getspecific(message_key) : NULL;
-    message_lost = text.failed || !key_made || pthread_setspecific(message_key, text.data);
-    free(message_lost ? text.data : previous);
+    replace(MESSAGE, text);
 }
 
-const char *kjit_error_message(void) {
-    if (message_lost) return "out of host memory";
-    pthread_once(&key_once, make_key);
-    const char *message = key_made ? pthread_getspecific(message_key) : NULL;
-    return message ? message : "";
+void warnings_set(const char *warnings) {
+    Buffer text = {0};
+    if (warnings[0]) buffer_text(&text, warnings);
+    replace(WARNINGS, text);
 }
+
+const char *kjit_error_message(void) { return recall(MESSAGE); }
+
+const char *kjit_check_warnings(void) { return recall(WARNINGS); }

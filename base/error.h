@@ -7,6 +7,8 @@
 // The arguments may include the current message.
 void error_set(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 
+void warnings_set(const char *warnings);
+
 // Sets the message and gives `status`, as in `return FAIL(KJIT_ERROR_ARGUMENT, "...")`.
 #define FAIL(status, ...) (error_set(__VA_ARGS__), (status))
 #define FAIL_NO_MEMORY() FAIL(KJIT_ERROR_MEMORY, "out of host memory")

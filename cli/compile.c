@@ -23,7 +23,11 @@ int command_compile(Invocation *invocation) {
     const char *source = source_from_input(invocation, path);
     // The GPU is opened only to learn its architecture.
     kjit_context *context = NULL;
-    if (invocation->compile.arch || kjit_open(&context, NULL) != KJIT_OK) context = open_context("none");
+    if (!invocation->compile.arch) kjit_open(&context, NULL);
+    if (kjit_context_device(context)->kind != KJIT_DEVICE_GPU) {
+        kjit_close(context);
+        context = open_context("none");
+    }
     kjit_output *output;
     kjit_status status = source ? kjit_compile_source(&output, context, source, invocation->emit, &invocation->compile)
                                 : kjit_compile_file(&output, context, path, invocation->emit, &invocation->compile);

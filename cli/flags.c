@@ -27,6 +27,7 @@ typedef enum {
     FLAG_MAX_REGISTERS,
     FLAG_LINE_INFO,
     FLAG_TIMEOUT,
+    FLAG_CHECK,
     FLAG_NO_CACHE,
     FLAG_COUNT
 } FlagId;
@@ -40,7 +41,7 @@ static const struct {
     [FLAG_GRID] = {"--grid", "X[,Y[,Z]]", "run", "blocks in the grid"},
     [FLAG_BLOCK] = {"--block", "X[,Y[,Z]]", "run", "threads in a block"},
     [FLAG_SHARED] = {"--shared", "BYTES", "run", "dynamic shared memory"},
-    [FLAG_DEVICE] = {"--device", "auto|gpu[:N]", "run doctor", "where to run (default: $KJIT_DEVICE, else auto)"},
+    [FLAG_DEVICE] = {"--device", "auto|gpu[:N]|cpu", "run doctor", "where to run (default: $KJIT_DEVICE, else auto)"},
     [FLAG_PRINT] = {"--print", "PARAMETER", "run", "print an array afterwards, on one line; repeatable"},
     [FLAG_SAVE] = {"--save", "PARAMETER=FILE.npy", "run", "save an array afterwards; repeatable"},
     [FLAG_ARCH] = {"--arch", "sm_NN", "compile run doctor", "the architecture (default: the GPU's, else sm_75)"},
@@ -57,6 +58,7 @@ static const struct {
     [FLAG_MAX_REGISTERS] = {"--max-registers", "N", "compile run", "cap the registers of a thread"},
     [FLAG_LINE_INFO] = {"--line-info", NULL, "compile run", "keep source lines for profilers"},
     [FLAG_TIMEOUT] = {"--timeout", "SECONDS", "compile run", "give up compiling after this long (default: 60)"},
+    [FLAG_CHECK] = {"--check", NULL, "compile run", "look for bad accesses and, on the CPU device, races and more"},
     [FLAG_NO_CACHE] = {"--no-cache", NULL, "compile run", "neither read nor write the disk cache"},
 };
 
@@ -171,6 +173,7 @@ static void apply(Invocation *in, FlagId id, const char *value) {
     case FLAG_MAX_REGISTERS: in->compile.max_registers = number(id, value, 255); break;
     case FLAG_LINE_INFO: in->compile.line_info = true; break;
     case FLAG_TIMEOUT: in->compile.timeout_ms = 1000 * number(id, value, 86400); break;
+    case FLAG_CHECK: in->compile.check = true; break;
     default: in->compile.no_cache = true;
     }
 }

@@ -111,7 +111,10 @@ int command_run(Invocation *invocation) {
     static Run run;
     check_usage(invocation);
     run.invocation = invocation;
-    run.context = open_context(invocation->device);
+    const char *device = invocation->device ? invocation->device : getenv("KJIT_DEVICE");
+    bool is_automatic = !device || !device[0] || strcmp(device, "auto") == 0;
+    run.context = open_context(is_automatic ? "auto" : device);
+    if (is_automatic) fprintf(stderr, "kjit: running on %s\n", kjit_context_device(run.context)->name);
     load_kernel(&run);
     run.count = kjit_kernel_describe(run.kernel)->parameter_count;
     run.bindings = ARENA_ARRAY(&invocation->arena, Binding, run.count);
@@ -122,7 +125,9 @@ int command_run(Invocation *invocation) {
     LIST_EACH (word, invocation->prints) array_binding(&run, *word);
     LIST_EACH (word, invocation->saves) array_binding(&run, *word);
 
-    must(kjit_launch(run.kernel, &invocation->config, args, run.count));
+    kjit_status status = kjit_launch(run.kernel, &invocation->config, args, run.count);
+    fputs(kjit_check_warnings(), stderr);
+    must(status);
     must(kjit_synchronize(run.context));
     LIST_EACH (word, invocation->prints) print_array(fetch(&run, *word));
     LIST_EACH (word, invocation->saves) save(&run, *word);

@@ -21,6 +21,9 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_bytes(bytes, artifact->code);
     pack_bytes(bytes, artifact->ir);
     pack_string(bytes, artifact->warnings);
+    pack_number(bytes, artifact->checks);
+    pack_strings(bytes, artifact->check_sites);
+    pack_strings(bytes, artifact->check_objects);
     pack_number(bytes, artifact->kernels.count);
     LIST_EACH (kernel, artifact->kernels) pack_signature(kernel, bytes);
 }
@@ -57,6 +60,9 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     *artifact = (Artifact){.code = unpack_bytes(&in)};
     artifact->ir = unpack_bytes(&in);
     artifact->warnings = unpack_string(&in);
+    artifact->checks = unpack_number(&in);
+    artifact->check_sites = unpack_strings(&in, arena);
+    artifact->check_objects = unpack_strings(&in, arena);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, artifact->kernels, unpack_signature(&in, arena));
     return !in.failed && in.at == in.end;

@@ -20,8 +20,21 @@ typedef struct {
     Bytes code;
     Bytes ir;
     const char *warnings;
+    bool checks;
+    StringList check_sites, check_objects; // what the numbers in a BoundsReport stand for
     LIST(Signature) kernels;
 } Artifact;
+
+// A kernel with bounds checks takes, after its own arguments, the address of one of these and then the extent of each
+// pointer parameter in bytes, or UNKNOWN_EXTENT.
+typedef struct {
+    uint32_t site, object; // site 0 is no report
+    uint32_t block[3], thread[3];
+    int64_t offset;
+    uint64_t extent;
+} BoundsReport;
+
+#define UNKNOWN_EXTENT UINT64_MAX
 
 void artifact_pack(const Artifact *artifact, Buffer *bytes);
 // The artifact points into `bytes`.

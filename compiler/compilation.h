@@ -19,7 +19,6 @@ typedef struct {
 
     Module *module;
     LIST(Bytes) file_texts; // one for each of the module's files
-    const char **symbols;   // the emitted name of each function
     Buffer cuda;
     bool cuda_has_includes;
     Buffer code, packed_ir;

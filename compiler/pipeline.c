@@ -31,12 +31,13 @@ static const struct {
     {"gates", pass_gates, FOR_ANY_SOURCE, false},
     {"effects", pass_effects, FOR_ANY_SOURCE, false},
     {"fuse", pass_fuse, FOR_ANY_SOURCE, true},
+    {"signatures", pass_signatures, FOR_ANY_SOURCE, false},
+    {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), true},
     {"print", print_ir, FOR(IR), false},
     {"emit", emit_cuda, FOR_MACHINE_CODE | FOR(CUDA), false},
-    {"signatures", pass_signatures, FOR_ANY_SOURCE, false},
     {"keep CUDA", keep_cuda, FOR(CUDA), false},
     {"NVRTC", nvrtc_compile, FOR_MACHINE_CODE, false},
-    {"pack IR", pack_ir, FOR(LOAD), false},
+    {"pack IR", pack_ir, FOR(LOAD) | FOR(INTERPRET), false},
 };
 
 static void run_stages(Compilation *compilation) {
@@ -52,6 +53,7 @@ static void run_stages(Compilation *compilation) {
     if (compilation->code.failed || compilation->cuda.failed || compilation->packed_ir.failed)
         GIVE_UP(compilation, KJIT_ERROR_MEMORY, "the compiler ran out of memory");
     compilation->artifact.code = buffer_bytes(&compilation->code);
+    compilation->artifact.checks = compilation->request->checks;
     compilation->artifact.ir = buffer_bytes(&compilation->packed_ir);
     compilation->artifact.warnings = buffer_string(&compilation->diagnostics);
 }

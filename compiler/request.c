@@ -10,21 +10,11 @@ static NamedText unpack_named(Reader *in) {
     return (NamedText){name, unpack_bytes(in)};
 }
 
-static void pack_strings(Buffer *bytes, StringList list) {
-    pack_number(bytes, list.count);
-    LIST_EACH (text, list) pack_string(bytes, *text);
-}
-
-static StringList unpack_strings(Reader *in, Arena *arena) {
-    StringList list = {0};
-    for (uint32_t left = unpack_count(in); left; left--) LIST_ADD(arena, list, unpack_string(in));
-    return list;
-}
-
-#define NUMBERS(X) \
-    X(goal)        \
-    X(is_file)     \
-    X(arch_is_device) X(cuda_version) X(driver_version) X(lowering) X(fmad) X(max_registers) X(fast_math) X(line_info)
+#define NUMBERS(X)    \
+    X(goal)           \
+    X(is_file)        \
+    X(arch_is_device) \
+    X(cuda_version) X(driver_version) X(lowering) X(fmad) X(max_registers) X(fast_math) X(line_info) X(checks)
 
 void request_pack_key(const Request *request, Buffer *bytes) {
     pack_named(bytes, request->source);

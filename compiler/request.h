@@ -6,15 +6,17 @@
 #include "base/buffer.h"
 #include "kjit.h"
 
-enum { MAX_SOURCE_BYTES = 16 << 20 };
+// The CPU device needs no NVRTC, and offers what this version of CUDA does.
+enum { MAX_SOURCE_BYTES = 16 << 20, CPU_CUDA_VERSION = 13000 };
 
 typedef enum {
     GOAL_PTX = KJIT_EMIT_PTX,
     GOAL_CUBIN = KJIT_EMIT_CUBIN,
     GOAL_CUDA = KJIT_EMIT_CUDA,
     GOAL_IR = KJIT_EMIT_IR,
-    GOAL_LOAD,     // whatever the device can load: a cubin, or PTX for a GPU newer than NVRTC
-    GOAL_VERSIONS, // compile nothing
+    GOAL_LOAD,      // whatever the device can load: a cubin, or PTX for a GPU newer than NVRTC
+    GOAL_INTERPRET, // the IR alone, for the CPU device
+    GOAL_VERSIONS,  // compile nothing
     GOAL_COUNT
 } Goal;
 
@@ -35,7 +37,7 @@ typedef struct {
     kjit_lowering lowering;
     kjit_fmad fmad;
     unsigned max_registers;
-    bool fast_math, line_info;
+    bool fast_math, line_info, checks;
     // These do not change the result, and are no part of the cache key.
     const char *directory;
     unsigned timeout_ms;

@@ -60,6 +60,8 @@ typedef struct {
     bool promotes;
     // Set for what kjit knows only in order to say why it is refused.
     const char *refusal;
+    // Set if the CPU device has no meaning for it.
+    bool is_gpu_only;
 } Builtin;
 
 extern const Builtin builtins[BUILTIN_COUNT];

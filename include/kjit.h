@@ -9,8 +9,8 @@
  *     kjit_array_to_host(y, n, host_y);
  *
  * What holds for every function:
- * - It is thread-safe. It never prints, exits or installs a signal handler, and it leaves the calling thread's
- *   current CUDA context as it found it.
+ * - It is thread-safe. It never prints (a kernel's printf aside), exits or installs a signal handler, and it leaves the
+ * calling thread's current CUDA context as it found it.
  * - If it can fail it returns a status, and kjit_error_message() gives the cause. A handle that it was to create is
  *   then NULL.
  * - Each handle has one free function, for which NULL is harmless. Handles may be freed in any order, since children
@@ -47,11 +47,15 @@ typedef enum {
     KJIT_ERROR_FAULT = 7,       /* a kernel made a bad access, trapped or failed an assertion */
     KJIT_ERROR_DRIVER = 8,      /* any other error from the CUDA driver */
     KJIT_ERROR_IO = 9,          /* a file could not be read or written */
-    KJIT_ERROR_INTERNAL = 10    /* a bug in kjit */
+    KJIT_ERROR_INTERNAL = 10,   /* a bug in kjit */
+    KJIT_ERROR_CHECK = 11       /* a checked launch found a mistake; the context stays usable */
 } kjit_status;
 
 /* The message of the calling thread's last failed call, valid until its next one. Never NULL. */
 KJIT_API const char *kjit_error_message(void);
+
+/* The warnings of the calling thread's last checked launch on the CPU device, or "". */
+KJIT_API const char *kjit_check_warnings(void);
 
 /* The version of the library in use, such as "0.1.0". */
 KJIT_API const char *kjit_version(void);
@@ -64,8 +68,9 @@ typedef struct kjit_context kjit_context;
 typedef struct {
     size_t size;
     /* "gpu" is the device of the thread's current CUDA context, which is adopted, or else the primary context of GPU
-     * 0. "gpu:N" is the primary context of GPU N. "none" can only compile, and needs no driver.
-     * Default: $KJIT_DEVICE, else "gpu". */
+     * 0. "gpu:N" is the primary context of GPU N. "cpu" interprets kernels on the host. "auto" is "gpu" if the machine
+     * has one, else "cpu"; a broken driver is still an error. "none" can only compile. Default: $KJIT_DEVICE, else
+     * "gpu". */
     const char *device;
     /* Default: $KJIT_CACHE_DIR, else kjit in $XDG_CACHE_HOME or ~/.cache. */
     const char *cache_dir;
@@ -82,7 +87,7 @@ KJIT_API void kjit_close(kjit_context *context);
 /* Waits for all work on the device. */
 KJIT_API kjit_status kjit_synchronize(kjit_context *context);
 
-typedef enum { KJIT_DEVICE_NONE = 0, KJIT_DEVICE_GPU = 1 } kjit_device_kind;
+typedef enum { KJIT_DEVICE_NONE = 0, KJIT_DEVICE_GPU = 1, KJIT_DEVICE_CPU = 2 } kjit_device_kind;
 
 typedef struct {
     kjit_device_kind kind;
@@ -137,6 +142,7 @@ typedef struct {
     bool fast_math;
     bool line_info;
     bool no_cache;
+    bool check; /* each launch looks for the kernel's mistakes, and waits for it to end */
 } kjit_compile_options;
 
 typedef enum { KJIT_EMIT_PTX = 0, KJIT_EMIT_CUBIN = 1, KJIT_EMIT_CUDA = 2, KJIT_EMIT_IR = 3 } kjit_emit;

@@ -53,6 +53,7 @@ static kjit_status make_request(Request *request, Arena *arena, const kjit_conte
                          .max_registers = options->max_registers,
                          .fast_math = options->fast_math,
                          .line_info = options->line_info,
+                         .checks = options->check,
                          .timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS};
     TRY(check_target(options));
     if ((unsigned)request->lowering > KJIT_LOWER_CG)
@@ -96,7 +97,7 @@ static kjit_status obtain(kjit_output *output, kjit_context *context, Request *r
     if (request->source.text.size > MAX_SOURCE_BYTES)
         return FAIL(KJIT_ERROR_COMPILE, "%s: error: the source is larger than the limit of %d MiB\n",
                     request->source.name, MAX_SOURCE_BYTES >> 20);
-    TRY(toolchain_require(&context->toolchain));
+    TRY(toolchain_require(&context->toolchain, request->goal != GOAL_INTERPRET));
     Hash key;
     Bytes packed;
     may_cache = may_cache && cache_key(context, request, &key);
@@ -209,7 +210,7 @@ static kjit_status ask_versions(kjit_output *output, Job *job) {
     kjit_context *context = job->context;
     Request request;
     Reply reply;
-    TRY(toolchain_require(&context->toolchain));
+    TRY(toolchain_require(&context->toolchain, true));
     TRY(make_request(&request, &output->arena, context, GOAL_VERSIONS, &job->options));
     TRY(ask_helper(output, context, &request, &reply));
     pthread_mutex_lock(&context->lock);

@@ -34,13 +34,14 @@ static const char *setting(const char *given, const char *variable) {
 }
 
 static kjit_status open_device(kjit_context *context, const char *name) {
-    if (!name || strcmp(name, "gpu") == 0 || strcmp(name, "auto") == 0)
-        return cuda_device_open(&context->device, CURRENT_GPU);
+    if (name && strcmp(name, "auto") == 0) name = cuda_is_absent() ? "cpu" : "gpu";
+    if (name && strcmp(name, "cpu") == 0) return cpu_device_open(&context->device);
+    if (!name || strcmp(name, "gpu") == 0) return cuda_device_open(&context->device, CURRENT_GPU);
     if (strcmp(name, "none") == 0) return KJIT_OK;
     const char *digits = starts_with(name, "gpu:") ? name + strlen("gpu:") : "";
     size_t length = strspn(digits, "0123456789");
     if (!length || length > 6 || digits[length])
-        return FAIL(KJIT_ERROR_ARGUMENT, "unknown device '%s'; use auto, gpu, gpu:N or none", name);
+        return FAIL(KJIT_ERROR_ARGUMENT, "unknown device '%s'; use auto, gpu, gpu:N, cpu or none", name);
     return cuda_device_open(&context->device, (int)strtol(digits, NULL, 10));
 }
 

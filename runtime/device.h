@@ -50,5 +50,8 @@ struct Device {
 enum { CURRENT_GPU = -1 };
 
 kjit_status cuda_device_open(Device **device, int ordinal);
+// Whether the machine plainly has no GPU: no driver, or one that works and sees none.
+bool cuda_is_absent(void);
+kjit_status cpu_device_open(Device **device);
 
 #endif

@@ -11,10 +11,10 @@ const char *kjit_feature_name(size_t index) { return index < FEATURE_COUNT ? fea
 
 static kjit_status target_of(Target *target, kjit_context *context, const kjit_compile_options *options) {
     kjit_compile_options chosen;
-    const kjit_compiler_info *compiler;
+    const kjit_compiler_info *compiler = &(kjit_compiler_info){.nvrtc_version = CPU_CUDA_VERSION};
     TRY(OPTIONS_READ(&chosen, options, kjit_compile_options));
     TRY(check_target(&chosen));
-    TRY(kjit_context_compiler(&compiler, context));
+    if (kjit_context_device(context)->kind != KJIT_DEVICE_CPU) TRY(kjit_context_compiler(&compiler, context));
     target->arch = arch_number(chosen.arch && chosen.arch[0] ? chosen.arch : context->arch);
     target->cuda_version = chosen.cuda_version && chosen.cuda_version < compiler->nvrtc_version
                                ? chosen.cuda_version

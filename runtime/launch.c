@@ -1,7 +1,9 @@
-// Settles a launch's shape, checks it against the kernel and the device, and queues it. Nothing here allocates.
+// Settles a launch's shape, checks it against the kernel and the device, and queues it. An unchecked launch allocates
+// nothing.
 #include "base/error.h"
 #include "runtime/arguments.h"
 #include "runtime/array.h"
+#include "runtime/bounds.h"
 
 #include <inttypes.h>
 
@@ -130,5 +132,6 @@ kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kj
         return FAIL(KJIT_ERROR_ARGUMENT, "%s: the stream is on another device", launch.name);
     for (size_t i = 0; stream && i < count; i++)
         if (args[i].kind == KJIT_ARG_ARRAY && args[i].as.array) array_note_stream(args[i].as.array, stream);
+    if (kernel->checks_bounds) return launch_with_bounds(kernel, &launch, args);
     return kernel->device->operations->launch(kernel->device, kernel->entry, &launch);
 }

@@ -28,6 +28,7 @@ static kjit_status load(kjit_module **module, kjit_context *context, kjit_output
         kernel->module = made;
         kernel->device = context->device;
         kernel->signature = signature;
+        kernel->checks_bounds = artifact->checks && context->device->info.kind == KJIT_DEVICE_GPU;
         kernel->info = (kjit_kernel_info){.name = signature->name,
                                           .symbol = signature->symbol,
                                           .parameter_count = signature->parameters.count,
@@ -41,7 +42,8 @@ static kjit_status compile_and_load(kjit_module **module, kjit_context *context,
                                     const kjit_compile_options *options) {
     kjit_output *output;
     TRY(context_require_device(context));
-    TRY(compile(&output, context, path, text, GOAL_LOAD, options));
+    TRY(compile(&output, context, path, text,
+                context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD, options));
     return load(module, context, output);
 }
 
@@ -73,6 +75,7 @@ void kjit_module_free(kjit_module *module) {
     if (!module || !release(&module->references)) return;
     Device *device = module->context->device;
     device->operations->unload(device, module->program);
+    if (module->bounds_report) device->operations->release(device, module->bounds_report);
     kjit_output_free(module->output);
     kjit_close(module->context);
     free(module);

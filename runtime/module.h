@@ -10,6 +10,7 @@ struct kjit_kernel {
     const Signature *signature;
     void *entry; // NULL until first found
     kjit_kernel_info info;
+    bool checks_bounds; // it takes the hidden parameters of BoundsReport
     // The last answers of the occupancy calculation, each packed with its question.
     atomic_uint_least64_t cover_memo, resident_memo;
 };
@@ -19,7 +20,8 @@ struct kjit_module {
     kjit_context *context;
     kjit_output *output;
     void *program;
-    pthread_mutex_t lock; // guards the first finding of each kernel
+    pthread_mutex_t lock; // guards the first finding of each kernel, and the report
+    uint64_t bounds_report;
     kjit_kernel kernels[];
 };
 

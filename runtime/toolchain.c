@@ -130,11 +130,11 @@ void toolchain_find(Toolchain *toolchain, const char *nvrtc, int driver_version)
     toolchain->libclang_identity = build_id_of(toolchain->libclang);
 }
 
-kjit_status toolchain_require(const Toolchain *toolchain) {
+kjit_status toolchain_require(const Toolchain *toolchain, bool needs_nvrtc) {
     if (!toolchain->helper[0])
         return FAIL(KJIT_ERROR_UNAVAILABLE, "cannot find kjit-worker; it belongs beside the kjit library or the "
                                             "program, or in ../libexec/kjit from there");
-    if (toolchain->nvrtc[0]) return KJIT_OK;
+    if (toolchain->nvrtc[0] || !needs_nvrtc) return KJIT_OK;
     return FAIL(KJIT_ERROR_UNAVAILABLE,
                 "cannot find NVRTC (libnvrtc.so). Install the CUDA toolkit or run `pip install nvidia-cuda-nvrtc`, or "
                 "set KJIT_NVRTC to the library or its folder. kjit looked in:%s",

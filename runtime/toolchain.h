@@ -16,7 +16,7 @@ typedef struct {
 
 // `nvrtc` may be NULL, and `driver_version` 0. What is missing is reported by toolchain_require.
 void toolchain_find(Toolchain *toolchain, const char *nvrtc, int driver_version);
-kjit_status toolchain_require(const Toolchain *toolchain);
+kjit_status toolchain_require(const Toolchain *toolchain, bool needs_nvrtc);
 // False once one of the files has been replaced.
 bool toolchain_is_current(const Toolchain *toolchain);
 void toolchain_free(Toolchain *toolchain);

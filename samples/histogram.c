@@ -7,7 +7,7 @@ int main(void) {
     unsigned expected[BINS] = {0}, found[BINS];
     for (unsigned i = 0; i < COUNT; i++) expected[host_bytes[i] = (unsigned char)(i * i * 2654435761u >> 24)]++;
 
-    kjit_context *context = open_device("histogram.kj");
+    kjit_context *context = open_device();
     kjit_module *module;
     kjit_kernel *histogram;
     kjit_array *bytes, *bins;

@@ -7,7 +7,7 @@ int main(void) {
     long long expected = 0, found;
     for (int i = 0; i < COUNT; i++) expected += host_values[i] = i % 100003 - 1234;
 
-    kjit_context *context = open_device("reduce.kj");
+    kjit_context *context = open_device();
     kjit_module *module;
     kjit_kernel *reduce;
     kjit_array *values, *parts, *total;

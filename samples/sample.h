@@ -31,17 +31,12 @@ static inline const char *beside_program(const char *name) {
     return path;
 }
 
-// With no GPU, this shows that the kernel compiles, and exits.
-static inline kjit_context *open_device(const char *kernel_file) {
+// The GPU if there is one, else the CPU device, unless KJIT_DEVICE chooses.
+static inline kjit_context *open_device(void) {
     kjit_context *context;
-    kjit_output *ptx;
-    if (kjit_open(&context, NULL) == KJIT_OK) return context;
-    check(kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = "none"}));
-    check(kjit_compile_file(&ptx, context, beside_program(kernel_file), KJIT_EMIT_PTX, NULL));
-    printf("%s: no GPU, so nothing was run; compiled to %zu bytes of PTX\n", kernel_file, kjit_output_size(ptx));
-    kjit_output_free(ptx);
-    kjit_close(context);
-    exit(0);
+    check(kjit_open(&context,
+                    &(kjit_options){.size = sizeof(kjit_options), .device = getenv("KJIT_DEVICE") ? NULL : "auto"}));
+    return context;
 }
 
 // Prints the verdict, and returns the exit status.

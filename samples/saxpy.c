@@ -6,7 +6,7 @@ int main(void) {
     float *host_x = host_memory(COUNT, sizeof(float)), *host_y = host_memory(COUNT, sizeof(float));
     for (int i = 0; i < COUNT; i++) host_x[i] = (float)i, host_y[i] = (float)(i % 7);
 
-    kjit_context *context = open_device("saxpy.kj");
+    kjit_context *context = open_device();
     kjit_module *module;
     kjit_kernel *saxpy;
     kjit_array *x, *y;

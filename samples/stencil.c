@@ -7,7 +7,7 @@ int main(void) {
     // Small whole numbers, so that every sum is exact.
     for (unsigned i = 0; i < COUNT + HALO; i++) host_in[i] = (float)(i * 2654435761u >> 22);
 
-    kjit_context *context = open_device("stencil.kj");
+    kjit_context *context = open_device();
     kjit_module *module;
     kjit_kernel *stencil;
     kjit_array *in, *out;

@@ -122,12 +122,14 @@ int main(int argc, char **argv) {
     static const char *const settings[] = {"KJIT_DEVICE", "KJIT_LOG", "KJIT_CACHE_SIZE", "KJIT_SPECIALIZE"};
     for (size_t i = 0; i < COUNT_OF(settings); i++) unsetenv(settings[i]);
 
-    bool has[NEEDS_COUNT] = {[NEEDS_NOTHING] = true, [NEEDS_TOOLKIT] = ptxas, [NEEDS_GPU] = machine_has_gpu()};
+    bool has[NEEDS_COUNT] = {
+        [NEEDS_NOTHING] = true, [NEEDS_CPU_DEVICE] = true, [NEEDS_TOOLKIT] = ptxas, [NEEDS_GPU] = machine_has_gpu()};
     unsigned skipped = 0;
     for (Needs needs = only_gpu ? NEEDS_GPU : 0; needs < NEEDS_COUNT; needs++) {
         uint32_t before = jobs.count;
         for (const Test *test = tests; test; test = test->next)
-            if (test->needs == needs) add_jobs(test, needs == NEEDS_GPU ? "gpu" : "none", filter);
+            if (test->needs == needs || (test->needs == NEEDS_ANY_DEVICE && needs >= NEEDS_CPU_DEVICE))
+                add_jobs(test, needs == NEEDS_GPU ? "gpu" : needs == NEEDS_CPU_DEVICE ? "cpu" : "none", filter);
         if (has[needs] || jobs.count == before) continue;
         printf("skipped: %u tests that need %s\n", jobs.count - before, lacking[needs]);
         skipped += jobs.count - before;

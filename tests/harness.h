@@ -12,8 +12,10 @@
 typedef enum {
     NEEDS_NOTHING,
     NEEDS_TOOLKIT, // ptxas and NVIDIA's headers
+    NEEDS_CPU_DEVICE,
     NEEDS_GPU,
-    NEEDS_COUNT
+    NEEDS_COUNT,
+    NEEDS_ANY_DEVICE // it runs on each of the two
 } Needs;
 
 typedef struct Test {
@@ -39,6 +41,8 @@ void test_register(Test *test);
     static void name##_body(void)
 
 #define TEST(name) TEST_WITH(name, NEEDS_NOTHING, NULL)
+#define CPU_TEST(name) TEST_WITH(name, NEEDS_CPU_DEVICE, NULL)
+#define DEVICE_TEST(name) TEST_WITH(name, NEEDS_ANY_DEVICE, NULL)
 #define GPU_TEST(name) TEST_WITH(name, NEEDS_GPU, NULL)
 
 void test_begin(int job);

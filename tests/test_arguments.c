@@ -9,7 +9,7 @@ typedef struct {
     short cells[3];
 } Item;
 
-GPU_TEST(what_c_programmers_pass_is_accepted) {
+DEVICE_TEST(what_c_programmers_pass_is_accepted) {
     kjit_kernel *kernel = kernel_of("typedef struct { char tag; double weight; short cells[3]; } Item;\n"
                                     "__global__ void k(double *out, char c, Item item, float f, bool b, unsigned short "
                                     "u, const int *absent, long long wide, const float4 *quads, double d, int side) {\n"
@@ -48,7 +48,7 @@ GPU_TEST(what_c_programmers_pass_is_accepted) {
     ck_assert_mem_eq(found, ((double[]){1, 'a', 1.5, 3, 3, 0, 2, 1, 0x1p63, 5, 0.1, INT32_MIN}), sizeof found);
 }
 
-GPU_TEST(a_wrong_argument_is_refused_by_name) {
+DEVICE_TEST(a_wrong_argument_is_refused_by_name) {
     kjit_kernel *kernel =
         kernel_of("__global__ void k(float scale, float4 *data, unsigned char count, int2 pair) {}", "k");
     kjit_array *floats = array_of(KJIT_F32, 8, NULL), *doubles = array_of(KJIT_F64, 8, NULL);
@@ -77,7 +77,7 @@ GPU_TEST(a_wrong_argument_is_refused_by_name) {
 #define TEN(tens) tens##0, tens##1, tens##2, tens##3, tens##4, tens##5, tens##6, tens##7, tens##8, tens##9
 #define LAUNCH_EXPANDED(...) KJIT_LAUNCH(__VA_ARGS__)
 
-GPU_TEST(the_macro_takes_64_arguments) {
+DEVICE_TEST(the_macro_takes_64_arguments) {
     const char *parameters = "", *sum = "0";
     int expected = 0, found;
     for (int value = 10; value < 73; value++) {

@@ -46,14 +46,14 @@ TEST_WITH(compiles_with_the_cg_lowering, NEEDS_TOOLKIT, CASES) {
     HAS(SUCCEEDS(shell("kjit %s --arch sm_90 --lower cg", test_file)), ".entry k(");
 }
 
-TEST_WITH(gives_the_expected_output, NEEDS_GPU, CASES) {
+TEST_WITH(gives_the_expected_output, NEEDS_ANY_DEVICE, CASES) {
     Case read = read_case(test_file);
     ck_assert_str_eq(SUCCEEDS(shell("%s", read.command)), expected_output());
     if (!strstr(read.flags, "direct-only"))
         ck_assert_str_eq(SUCCEEDS(shell("%s --lower cg", read.command)), expected_output());
 }
 
-TEST_WITH(sample_is_correct, NEEDS_GPU, "samples/*.c") {
+TEST_WITH(sample_is_correct, NEEDS_ANY_DEVICE, "samples/*.c") {
     HAS(SUCCEEDS(shell("KJIT_DEVICE=%s %s/%.*s", test_device, build_dir, (int)(strlen(test_file) - strlen(".c")),
                        test_file)),
         ": correct on ");

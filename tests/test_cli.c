@@ -51,7 +51,7 @@ TEST(help_and_doctor_say_what_there_is) {
 
 #define SAXPY "kjit run samples/saxpy.kj saxpy --grid 1 --block 32 --device %s "
 
-GPU_TEST(run_takes_each_kind_of_value) {
+DEVICE_TEST(run_takes_each_kind_of_value) {
     const char *saved = TEXT("%s/y.npy", scratch_dir);
     ck_assert_str_eq(SUCCEEDS(shell(SAXPY "a=0.5 x=arange:4 y=1,2.25,-3,1e10 n=4 --print y --print x --save y=%s",
                                     test_device, saved)),
@@ -63,7 +63,7 @@ GPU_TEST(run_takes_each_kind_of_value) {
     HAS(random, " 0.");
 }
 
-GPU_TEST(run_names_the_parameter_at_fault) {
+DEVICE_TEST(run_names_the_parameter_at_fault) {
     assert_exit(shell(SAXPY "a=1 x=1 y=1", test_device), 1, "parameter 'n' (int) has no value");
     assert_exit(shell(SAXPY "a=1 x=1 y=1 n=1.5", test_device), 1, "'n' is int, and '1.5' is not an integer");
     assert_exit(shell(SAXPY "a=1 x=1 y=1 n=2147483648", test_device), 1, "does not fit");
@@ -73,7 +73,7 @@ GPU_TEST(run_names_the_parameter_at_fault) {
     assert_exit(shell(SAXPY "a=1 x=1 y=1 n=1 --print a", test_device), 1, "'a' is not an array");
 }
 
-GPU_TEST(printf_and_assert_reach_the_user) {
+DEVICE_TEST(printf_and_assert_reach_the_user) {
     const char *path = write_text(
         "k.kj", "#include <stdio.h>\n#include <assert.h>\n__global__ void k(int n) {\n"
                 "printf(\"%d %5.2f %s %lld %c%%\\n\", n, 1.5f, \"text\", 1ll << 40, 'x');\nassert(n < 5);\n}");

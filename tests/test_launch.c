@@ -24,7 +24,7 @@ static unsigned threads_launched(kjit_kernel *kernel, kjit_config config) {
     return first_word(count);
 }
 
-GPU_TEST(shapes_launch_the_threads_that_they_say) {
+DEVICE_TEST(shapes_launch_the_threads_that_they_say) {
     kjit_kernel *kernel = kernel_of(COUNT_THREADS, "k"),
                 *bounded = kernel_of("__launch_bounds__(48) " COUNT_THREADS, "k");
     ck_assert_uint_eq(threads_launched(kernel, kjit_grid3(kjit_xyz(2, 3, 4), kjit_xyz(5, 6, 7))), 5040);
@@ -49,7 +49,7 @@ GPU_TEST(shapes_launch_the_threads_that_they_say) {
     FAILS(KJIT_LAUNCH(kernel, kjit_cover(-5), NULL), KJIT_ERROR_LAUNCH, "negative");
 }
 
-GPU_TEST(large_shared_memory_needs_no_asking) {
+DEVICE_TEST(large_shared_memory_needs_no_asking) {
     kjit_kernel *kernel = kernel_of(
         "__global__ void k(unsigned *out, int last) { __shared__ int few[4]; extern __shared__ char bytes[];\n"
         "    if (threadIdx.x) bytes[last] = 7, few[last & 3] = 1; __syncthreads(); if (!threadIdx.x) *out = "
@@ -84,7 +84,7 @@ static void assert_neighbours_met(kjit_array *array, unsigned blocks, int rounds
     ck_assert_mem_eq(found, cells, blocks * sizeof *cells);
 }
 
-GPU_TEST(the_grid_group_makes_a_launch_cooperative) {
+DEVICE_TEST(the_grid_group_makes_a_launch_cooperative) {
     kjit_kernel *kernel = kernel_of(NEIGHBOURS, "k");
     ck_assert(kjit_kernel_describe(kernel)->cooperative &&
               !kjit_kernel_describe(kernel_of(COUNT_THREADS, "k"))->cooperative);
@@ -97,7 +97,7 @@ GPU_TEST(the_grid_group_makes_a_launch_cooperative) {
     assert_neighbours_met(cells, largest, 20);
 }
 
-GPU_TEST(grid_barriers_on_two_streams_keep_apart) {
+DEVICE_TEST(grid_barriers_on_two_streams_keep_apart) {
     enum { LAUNCHES = 5, ROUNDS = 1000 };
     kjit_kernel *kernel = kernel_of(NEIGHBOURS, "k");
     kjit_stream *streams[2];
@@ -114,7 +114,7 @@ GPU_TEST(grid_barriers_on_two_streams_keep_apart) {
     }
 }
 
-GPU_TEST(reading_waits_for_whichever_stream_wrote) {
+DEVICE_TEST(reading_waits_for_whichever_stream_wrote) {
     kjit_kernel *kernel = kernel_of(SLOW_STORE, "k");
     kjit_array *tracked = array_of(KJIT_I32, 1, NULL), *exposed = array_of(KJIT_I32, 1, NULL);
     // More streams than an array remembers.
@@ -129,7 +129,7 @@ GPU_TEST(reading_waits_for_whichever_stream_wrote) {
     }
 }
 
-GPU_TEST(handles_may_be_freed_in_any_order_while_work_is_queued) {
+DEVICE_TEST(handles_may_be_freed_in_any_order_while_work_is_queued) {
     kjit_context *context;
     kjit_module *module;
     kjit_kernel *kernel;
@@ -152,7 +152,7 @@ GPU_TEST(handles_may_be_freed_in_any_order_while_work_is_queued) {
     kjit_array_free(kept);
 }
 
-GPU_TEST(arrays_check_their_sizes) {
+DEVICE_TEST(arrays_check_their_sizes) {
     kjit_array *array = array_of(KJIT_U32, 2, (unsigned[]){5, 6}), *refused;
     unsigned words[3];
     OK(kjit_array_write(array, 1, (unsigned[]){7}));
@@ -166,7 +166,7 @@ GPU_TEST(arrays_check_their_sizes) {
     ck_assert_uint_eq(first_word(array), 7);
 }
 
-GPU_TEST(a_second_load_comes_from_the_cache) {
+DEVICE_TEST(a_second_load_comes_from_the_cache) {
     for (int run = 0; run < 2; run++) {
         kjit_module *module;
         kjit_kernel *kernel;

@@ -20,7 +20,7 @@ tidy/%: %
 format: lint-dependencies
 	clang-format-19 -i $(SOURCES)
 
-$(BUILD)/reference: $(call objects,tools/reference.c grammar/builtins.c grammar/features.c base/buffer.c)
+$(BUILD)/reference: $(call objects,tools/reference.c grammar/builtins.c grammar/features.c base/buffer.c base/arena.c)
 	@$(LINK) $^ -o $@
 
 reference: $(BUILD)/reference

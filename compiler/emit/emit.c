@@ -115,5 +115,5 @@ void emit_cuda(Compilation *compilation) {
     buffer_truncate(e->out, 0);
     emit_support(e);
     PUT(e, "%s\n", body);
-    compilation->symbols = e->function_names;
+    LIST_EACH (kernel, compilation->artifact.kernels) kernel->symbol = e->function_names[kernel->function];
 }

@@ -4,7 +4,7 @@
 
 #include "compiler/compilation.h"
 
-// Leaves the text and each function's symbol in the compilation.
+// Leaves the text in the compilation, and each kernel's symbol in its signature.
 void emit_cuda(Compilation *compilation);
 
 #endif

@@ -48,7 +48,8 @@ typedef struct {
     NODE(GOTO, "goto", 0, 0)                                                                                  \
     NODE(BREAK, "break", 0, 0)                                                                                \
     NODE(CONTINUE, "continue", 0, 0)                                                                          \
-    NODE(RETURN, "return", 1, 1) /* value? */
+    NODE(RETURN, "return", 1, 1)   /* value? */                                                               \
+    NODE(ASSEMBLY, "asm", 0, MANY) /* the operands; outputs are places */
 
 typedef enum {
 #define NODE(kind, ...) NODE_##kind,

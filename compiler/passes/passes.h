@@ -17,4 +17,8 @@ void pass_fuse(Compilation *compilation);
 // Needs the effects. Leaves each kernel's signature in the artifact, and refuses parameters that cannot be passed.
 void pass_signatures(Compilation *compilation);
 
+// Needs the signatures, and does nothing unless checks were asked for. Guards each access whose object it can follow,
+// and gives each kernel the parameters that BoundsReport describes.
+void pass_bounds(Compilation *compilation);
+
 #endif

@@ -38,7 +38,7 @@ static kjit_parameter_info describe(const Variable *parameter, size_t offset) {
 
 static Signature signature_of(Compilation *compilation, const Function *kernel) {
     Signature signature = {.name = kernel->name,
-                           .symbol = compilation->symbols ? compilation->symbols[kernel->id] : kernel->name,
+                           .symbol = kernel->name,
                            .function = kernel->id,
                            .effects = kernel->effects,
                            .max_threads = kernel->launch_bounds[0]};

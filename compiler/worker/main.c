@@ -44,7 +44,7 @@ static bool answer(Nvrtc *nvrtc, Bytes packed) {
 }
 
 static void serve(void *nvrtc_path) {
-    Nvrtc *nvrtc = nvrtc_load(nvrtc_path);
+    Nvrtc *nvrtc = nvrtc_at(nvrtc_path);
     Buffer packed = {0};
     while (frame_receive(WORKER_SOCKET, &packed, 0) == 0 && answer(nvrtc, buffer_bytes(&packed)))
         buffer_truncate(&packed, 0);

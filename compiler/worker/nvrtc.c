@@ -39,11 +39,15 @@ struct Nvrtc {
     bool refuses[OPTION_COUNT];
 };
 
-Nvrtc *nvrtc_load(const char *path) {
+Nvrtc *nvrtc_at(const char *path) {
     static Nvrtc instance;
-    Nvrtc *nvrtc = &instance;
+    instance.path = path;
+    return &instance;
+}
+
+static void load(Nvrtc *nvrtc) {
+    const char *path = nvrtc->path;
     const char *slash = strrchr(path, '/');
-    nvrtc->path = path;
     nvrtc->folder = slash ? arena_copy(&nvrtc->arena, path, (size_t)(slash - path)) : ".";
     void *library = dlopen(path, RTLD_LAZY);
     if (!library) nvrtc->problem = arena_string(&nvrtc->arena, dlerror());
@@ -51,7 +55,7 @@ Nvrtc *nvrtc_load(const char *path) {
     if (!nvrtc->problem && !(*(void **)&nvrtc->name = dlsym(library, "nvrtc" #name))) \
         nvrtc->problem = "it has no nvrtc" #name ", so it is not NVRTC 11.8 or newer";
     NVRTC_FUNCTIONS(RESOLVE)
-    if (nvrtc->problem) return nvrtc;
+    if (nvrtc->problem) return;
     int major = 0, minor = 0;
     nvrtc->Version(&major, &minor);
     nvrtc->version = 1000 * major + 10 * minor;
@@ -61,7 +65,6 @@ Nvrtc *nvrtc_load(const char *path) {
     // NVRTC opens this by its bare name, which fails in a folder that the loader does not search.
     dlopen(arena_printf(&nvrtc->arena, "%s/libnvrtc-builtins.so.%d.%d", nvrtc->folder, major, minor),
            RTLD_LAZY | RTLD_GLOBAL);
-    return nvrtc;
 }
 
 int nvrtc_version(const Nvrtc *nvrtc) { return nvrtc->version; }
@@ -90,8 +93,15 @@ static void choose_arch(Compilation *compilation) {
 }
 
 void nvrtc_choose_target(Compilation *compilation) {
-    const Nvrtc *nvrtc = compilation->nvrtc;
+    Nvrtc *nvrtc = compilation->nvrtc;
     const Request *request = compilation->request;
+    if (request->goal == GOAL_INTERPRET) {
+        compilation->target =
+            (Target){request->cuda_version ? request->cuda_version : CPU_CUDA_VERSION, arch_number(request->arch)};
+        compilation->arch = request->arch;
+        return;
+    }
+    if (!nvrtc->folder) load(nvrtc);
     if (nvrtc->problem)
         GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "cannot use %s as NVRTC: %s", nvrtc->path, nvrtc->problem);
     if (request->cuda_version > nvrtc->version)

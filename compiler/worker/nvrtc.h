@@ -4,8 +4,8 @@
 
 #include "compiler/compilation.h"
 
-// Always returns the one instance. If loading failed, the first stage reports why.
-Nvrtc *nvrtc_load(const char *path);
+// The one instance. It is loaded by the first compile that needs it.
+Nvrtc *nvrtc_at(const char *path);
 int nvrtc_version(const Nvrtc *nvrtc);
 
 // Stages. The first settles the architecture and the CUDA version; the second turns the emitted text into code.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "grammar/features.h"
+#include "runtime/device.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -11,12 +12,18 @@ enum { OLDEST_DRIVER = 11030 };
 
 Driver cu;
 static char load_problem[512];
+static bool is_not_installed;
 
 static void load(void) {
     void *library = dlopen("libcuda.so.1", RTLD_LAZY);
     if (!library) {
-        snprintf(load_problem, sizeof load_problem,
-                 "there is no NVIDIA driver (%s); install one to run kernels on a GPU", dlerror());
+        const char *cause = dlerror();
+        is_not_installed = starts_with(cause, "libcuda.so.1: cannot open");
+        if (is_not_installed)
+            snprintf(load_problem, sizeof load_problem,
+                     "there is no NVIDIA driver (libcuda.so.1); install one, or use the device \"cpu\" or \"auto\"");
+        else
+            snprintf(load_problem, sizeof load_problem, "the NVIDIA driver cannot be loaded (%s); reinstall it", cause);
         return;
     }
     const char *missing = NULL;
@@ -31,8 +38,14 @@ static void load(void) {
                  VERSION_PARTS(cu.version), VERSION_PARTS(OLDEST_DRIVER));
 }
 
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+bool cuda_is_absent(void) {
+    pthread_once(&once, load);
+    return is_not_installed || (!load_problem[0] && cu.Init(0) == CUDA_NO_DEVICE);
+}
+
 kjit_status driver_open(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     if (load_problem[0]) return FAIL(KJIT_ERROR_UNAVAILABLE, "%s", load_problem);
     int result = cu.Init(0);

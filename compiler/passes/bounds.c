@@ -1,0 +1,356 @@
+// Each pointer variable gets a companion that holds the extent of the object that it points into, and calls pass the
+// companions along. A pointer that comes from memory or from an integer has an extent that holds everything.
+//
+// A failed guard skips the access and only notes it in the thread's own state, which keeps loops free of calls. The
+// kernel's body becomes a function, after which the first thread with a note writes the report.
+#include "compiler/ir/build.h"
+#include "compiler/ir/walk.h"
+#include "compiler/passes/passes.h"
+
+enum { EXTENT_START, EXTENT_SIZE, EXTENT_OBJECT };
+enum { NOTE_SITE, NOTE_OBJECT, NOTE_OFFSET, NOTE_EXTENT };
+
+typedef struct {
+    Compilation *compilation;
+    Module *module;
+    const Type *extent, *note, *word, *wide;
+    Variable **companions; // by variable
+    bool *is_addressed;
+    uint32_t variable_count;
+    Variable *notes; // the current function's pointer to its thread's note
+    VariableList temporaries;
+    Position at;
+} Guard;
+
+static const Type *record_of(Guard *g, const char *name, const char *const *fields, const Type *const *types,
+                             size_t count) {
+    Type *record = type_new_record(g->module, name);
+    record->alignment = 8;
+    for (size_t i = 0; i < count; i++) {
+        record->size = round_up(record->size, types[i]->size);
+        LIST_ADD(g->module->arena, record->fields,
+                 ((Field){.name = fields[i], .type = types[i], .bit_offset = 8 * record->size}));
+        record->size += types[i]->size;
+    }
+    record->size = round_up(record->size, 8);
+    return record;
+}
+
+static Node *use(Guard *g, Variable *variable) { return build_variable(g->module, variable, g->at); }
+static Node *number(Guard *g, const Type *type, uint64_t value) { return build_integer(g->module, type, value, g->at); }
+static Variable *local(Guard *g, const char *name, const Type *type) {
+    return variable_new(g->module, name, type, SPACE_LOCAL, g->at);
+}
+
+static Variable *temporary(Guard *g, const char *name, const Type *type) {
+    Variable *variable = local(g, name, type);
+    LIST_ADD(g->module->arena, g->temporaries, variable);
+    return variable;
+}
+
+// Evaluates `value` among the `steps`, and returns a name for it.
+static Variable *keep(Guard *g, const char *name, Node *value, Node **steps) {
+    Variable *variable = temporary(g, name, value->type);
+    *steps = build_comma(g->module, *steps, build_assign(g->module, use(g, variable), value));
+    return variable;
+}
+
+static Node *extent_of_object(Guard *g, const Variable *variable, const char *kind, Node *start, Node *size) {
+    StringList *objects = &g->compilation->artifact.check_objects;
+    LIST_ADD(g->module->arena, *objects, arena_printf(g->module->arena, "the %s '%s'", kind, variable->name));
+    return NODE_OF(g->module, NODE_AGGREGATE, g->extent, g->at, build_convert(g->module, start, g->wide),
+                   build_convert(g->module, size, g->wide), number(g, g->word, objects->count - 1));
+}
+
+static Variable *companion_of(const Guard *g, const Node *node) {
+    bool names = node->kind == NODE_VARIABLE || node->kind == NODE_DECLARE;
+    return names && node->variable->id < g->variable_count ? g->companions[node->variable->id] : NULL;
+}
+
+static Node *extent_of_place(Guard *g, const Node *place);
+
+// NULL where it is unknown. The result has no side effects, and holds once the pointer has been evaluated.
+static Node *extent_of_pointer(Guard *g, const Node *pointer) {
+    if (pointer->type->kind != TYPE_POINTER) return NULL;
+    switch (pointer->kind) {
+    case NODE_VARIABLE: return companion_of(g, pointer) ? use(g, companion_of(g, pointer)) : NULL;
+    case NODE_ADDRESS:
+    case NODE_DECAY: return extent_of_place(g, CHILD(pointer, 0));
+    case NODE_BINARY: return extent_of_pointer(g, CHILD(pointer, CHILD(pointer, 0)->type->kind != TYPE_POINTER));
+    case NODE_COMMA: return extent_of_pointer(g, CHILD(pointer, 1));
+    case NODE_CONVERT:
+    case NODE_ASSIGN:
+    case NODE_UPDATE:
+    case NODE_POSTFIX: return extent_of_pointer(g, CHILD(pointer, 0));
+    default: return NULL;
+    }
+}
+
+static Node *extent_of_place(Guard *g, const Node *place) {
+    static const char *const kinds[SPACE_COUNT] = {"local variable", "shared variable", "shared variable",
+                                                   "global variable", "constant variable"};
+    if (place->kind == NODE_MEMBER) return extent_of_place(g, CHILD(place, 0));
+    if (place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) return extent_of_pointer(g, CHILD(place, 0));
+    if (place->kind != NODE_VARIABLE) return NULL;
+    Variable *variable = place->variable;
+    Node *size = variable->space == SPACE_DYNAMIC_SHARED
+                     ? build_builtin(g->module, BUILTIN___kjit_dynamic_shared_size, g->word, g->at)
+                     : number(g, g->wide, variable->type->size);
+    return extent_of_object(g, variable, kinds[variable->space],
+                            variable->type->kind == TYPE_ARRAY ? build_decay(g->module, use(g, variable))
+                                                               : build_address(g->module, use(g, variable)),
+                            size);
+}
+
+static Node *extent_or_everything(Guard *g, const Node *pointer) {
+    Node *extent = extent_of_pointer(g, pointer);
+    return extent ? extent
+                  : NODE_OF(g->module, NODE_AGGREGATE, g->extent, g->at, NULL, number(g, g->wide, UNKNOWN_EXTENT));
+}
+
+static Node *part(Guard *g, Variable *record, uint32_t field) {
+    Node *whole = use(g, record);
+    return build_member(g->module, record->type->kind == TYPE_POINTER ? build_dereference(g->module, whole) : whole,
+                        field);
+}
+
+// (steps, the pointer fits ? access : (note it, zero))
+static Node *guarded(Guard *g, Node *steps, Variable *pointer, Node *extent_value, const char *verb, Node *access) {
+    Module *module = g->module;
+    StringList *sites = &g->compilation->artifact.check_sites;
+    uint64_t size = pointer->type->target->size;
+    LIST_ADD(module->arena, *sites,
+             arena_printf(module->arena, "%s:%u:%u: error: out-of-bounds %s of %llu byte%s",
+                          module->files.items[g->at.file].name, g->at.line, g->at.column, verb,
+                          (unsigned long long)size, size == 1 ? "" : "s"));
+    Variable *extent = keep(g, "extent", extent_value, &steps);
+    Variable *offset = keep(g, "offset",
+                            build_binary(module, OP_SUBTRACT, build_convert(module, use(g, pointer), g->wide),
+                                         part(g, extent, EXTENT_START)),
+                            &steps);
+    // One comparison with a bound that loops need not recompute.
+    Node *bound =
+        build_select(module, build_binary(module, OP_LESS, part(g, extent, EXTENT_SIZE), number(g, g->wide, size)),
+                     number(g, g->wide, 0),
+                     build_binary(module, OP_SUBTRACT, part(g, extent, EXTENT_SIZE), number(g, g->wide, size - 1)));
+    Node *note = NODE_OF(module, NODE_AGGREGATE, g->note, g->at, number(g, g->word, sites->count),
+                         part(g, extent, EXTENT_OBJECT), use(g, offset), part(g, extent, EXTENT_SIZE));
+    Node *take_note =
+        build_select(module, part(g, g->notes, NOTE_SITE), number(g, g->word, 0),
+                     build_comma(module, build_assign(module, build_dereference(module, use(g, g->notes)), note),
+                                 number(g, g->word, 0)));
+    Node *skipped = access->type->kind == TYPE_VOID
+                        ? build_convert(module, take_note, access->type)
+                        : build_comma(module, take_note, build_zero(module, access->type, g->at));
+    return build_comma(module, steps,
+                       build_select(module, build_binary(module, OP_LESS, use(g, offset), bound), access, skipped));
+}
+
+static Node *guard_value(Guard *g, Node *node);
+
+static void guard_inside_place(Guard *g, Node *place) {
+    if (place->kind == NODE_MEMBER)
+        guard_inside_place(g, CHILD(place, 0));
+    else
+        LIST_EACH (child, place->children) *child = guard_value(g, *child);
+}
+
+// The slot of the innermost place that has an address of its own and lies behind a pointer, or NULL.
+static Node **guardable(Node **place) {
+    const Node *root = *place;
+    while (root->kind == NODE_MEMBER) root = CHILD(root, 0);
+    if (root->kind != NODE_INDEX && root->kind != NODE_DEREFERENCE) return NULL;
+    // A member of a packed struct may be misaligned, and a pointer to it would hide that.
+    while ((*place)->kind == NODE_MEMBER &&
+           (node_is_bit_field(*place) || CHILD(*place, 0)->type->alignment < (*place)->type->alignment))
+        place = &CHILD(*place, 0);
+    return place;
+}
+
+// `access` reads or changes `*place`.
+static Node *guard_access(Guard *g, Node **access, Node **place, Node *steps, const char *verb) {
+    Position at = (*place)->position;
+    Node *extent = guardable(place) ? extent_of_place(g, *place) : NULL;
+    guard_inside_place(g, *place);
+    g->at = at;
+    if (!extent || (*place)->type->kind == TYPE_OPAQUE) return build_comma(g->module, steps, *access);
+    place = guardable(place);
+    Variable *pointer = keep(g, "address", build_address(g->module, *place), &steps);
+    *place = build_dereference(g->module, use(g, pointer));
+    return guarded(g, steps, pointer, extent, verb, *access);
+}
+
+static Node *guard_change(Guard *g, Node *node) {
+    Node *steps = NULL;
+    Variable *companion = node->kind == NODE_ASSIGN ? companion_of(g, CHILD(node, 0)) : NULL;
+    Node *extent = companion ? extent_or_everything(g, CHILD(node, 1)) : NULL;
+    if (node->kind != NODE_POSTFIX) CHILD(node, 1) = guard_value(g, CHILD(node, 1));
+    if (node->kind != NODE_POSTFIX && (companion || guardable(&CHILD(node, 0))))
+        CHILD(node, 1) = use(g, keep(g, "value", CHILD(node, 1), &steps));
+    if (companion) steps = build_comma(g->module, steps, build_assign(g->module, use(g, companion), extent));
+    return guard_access(g, &node, &CHILD(node, 0), steps, "write");
+}
+
+static Node *guard_call(Guard *g, Node *call) {
+    NodeList extents = {0};
+    bool is_builtin = call->kind == NODE_BUILTIN;
+    unsigned effects = is_builtin ? builtins[call->builtin].effects : 0;
+    Node *accessed = effects & EFFECT_ATOMIC ? extent_of_pointer(g, CHILD(call, 0)) : NULL, *steps = NULL;
+    LIST_EACH (argument, call->children) {
+        if (!is_builtin && (*argument)->type->kind == TYPE_POINTER)
+            LIST_ADD(g->module->arena, extents, extent_or_everything(g, *argument));
+        *argument = guard_value(g, *argument);
+    }
+    g->at = call->position;
+    if (!is_builtin) node_append(g->module, call, use(g, g->notes));
+    LIST_EACH (extent, extents) node_append(g->module, call, *extent);
+    if (!accessed) return call;
+    LIST_EACH (argument, call->children) *argument = use(g, keep(g, "argument", *argument, &steps));
+    return guarded(g, steps, CHILD(call, 0)->variable, accessed, "atomic", call);
+}
+
+static Node *guard_value(Guard *g, Node *node) {
+    if (!node) return NULL;
+    g->at = node->position;
+    if (node_is_place(node)) return guard_access(g, &node, &node, NULL, "read");
+    if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind == NODE_POSTFIX)
+        return guard_change(g, node);
+    if (node->kind == NODE_CALL || node->kind == NODE_BUILTIN) return guard_call(g, node);
+    Variable *companion = node->kind == NODE_DECLARE && CHILD(node, 0) ? companion_of(g, node) : NULL;
+    Node *extent = companion ? extent_or_everything(g, CHILD(node, 0)) : NULL, *steps = NULL;
+    bool takes_places = node->kind == NODE_ADDRESS || node->kind == NODE_DECAY || node->kind == NODE_ASSEMBLY;
+    LIST_EACH (child, node->children) {
+        if (takes_places && node_is_place(*child))
+            guard_inside_place(g, *child);
+        else
+            *child = guard_value(g, *child);
+    }
+    if (!companion) return node;
+    Variable *value = keep(g, "value", CHILD(node, 0), &steps);
+    CHILD(node, 0) = build_comma(
+        g->module, build_comma(g->module, steps, build_assign(g->module, use(g, companion), extent)), use(g, value));
+    return node;
+}
+
+// Such a pointer may change behind its companion's back.
+static void note_addressed(void *data, Node *node) {
+    Guard *g = data;
+    if (node->kind != NODE_ADDRESS && node->kind != NODE_ASSEMBLY) return;
+    LIST_EACH (child, node->children)
+        if ((*child)->kind == NODE_VARIABLE) g->is_addressed[(*child)->variable->id] = true;
+}
+
+static void add_companion(void *data, Node *node) {
+    Guard *g = data;
+    if (node->kind == NODE_DECLARE && node->variable->type->kind == TYPE_POINTER &&
+        !g->is_addressed[node->variable->id])
+        g->companions[node->variable->id] = temporary(g, "extent", g->extent);
+}
+
+static void guard_function(Guard *g, Function *function) {
+    Arena *arena = g->module->arena;
+    uint32_t own = function->parameters.count;
+    g->at = function->position;
+    g->temporaries = (VariableList){0};
+    walk(function->body, note_addressed, g);
+    walk(function->body, add_companion, g);
+    LIST_ADD(arena, function->parameters, g->notes = local(g, "note", type_pointer(g->module, g->note, 0)));
+    for (uint32_t i = 0; i < own; i++) {
+        const Variable *parameter = function->parameters.items[i];
+        if (parameter->type->kind != TYPE_POINTER) continue;
+        Variable *companion = local(g, "extent", g->extent);
+        LIST_ADD(arena, function->parameters, companion);
+        if (!g->is_addressed[parameter->id]) g->companions[parameter->id] = companion;
+    }
+    guard_value(g, function->body);
+    function_declare_first(g->module, function, g->temporaries);
+}
+
+static Node *report_word(Guard *g, Variable *report, size_t offset, const Type *type) {
+    Node *words = build_convert(g->module, use(g, report), type_pointer(g->module, type, 0));
+    return build_index(g->module, words, number(g, g->word, offset / type->size));
+}
+
+static Node *write_report(Guard *g, Variable *report, Variable *note) {
+    Module *module = g->module;
+    Node *claim = build_builtin(module, BUILTIN_atomicCAS, g->word, g->at),
+         *fill = node_statement(module, NODE_BLOCK, g->at);
+    node_append(module, claim, use(g, report));
+    node_append(module, claim, number(g, g->word, 0));
+    node_append(module, claim, part(g, note, NOTE_SITE));
+    node_append(module, fill,
+                build_assign(module, report_word(g, report, offsetof(BoundsReport, object), g->word),
+                             part(g, note, NOTE_OBJECT)));
+    node_append(module, fill,
+                build_assign(module, report_word(g, report, offsetof(BoundsReport, offset), g->wide),
+                             part(g, note, NOTE_OFFSET)));
+    node_append(module, fill,
+                build_assign(module, report_word(g, report, offsetof(BoundsReport, extent), g->wide),
+                             part(g, note, NOTE_EXTENT)));
+    Type *triple =
+        (Type *)record_of(g, "uint3", (const char *[]){"x", "y", "z"}, (const Type *[]){g->word, g->word, g->word}, 3);
+    triple->is_native = true, triple->size = 12, triple->alignment = 4;
+    for (uint32_t i = 0; i < 6; i++) {
+        Node *index = build_member(
+            module, build_builtin(module, i < 3 ? BUILTIN_blockIdx : BUILTIN_threadIdx, triple, g->at), i % 3);
+        node_append(
+            module, fill,
+            build_assign(module, report_word(g, report, offsetof(BoundsReport, block) + 4 * i, g->word), index));
+    }
+    return STATEMENT_OF(module, NODE_IF, g->at,
+                        build_binary(module, OP_AND, part(g, note, NOTE_SITE), build_unary(module, OP_NOT, claim)),
+                        fill, NULL);
+}
+
+// `kernel` has been guarded like any function. It hands that body to a new one, and calls it.
+static void wrap_kernel(Guard *g, Function *kernel, uint32_t own) {
+    Module *module = g->module;
+    Function *body = function_new(module, "checked", g->at = kernel->position);
+    body->parameters = kernel->parameters, body->body = kernel->body, body->label_count = kernel->label_count;
+    body->effects = kernel->effects, body->inlining = INLINE_ALWAYS;
+    kernel->parameters = (VariableList){0}, kernel->label_count = 0;
+    Node *call = node_statement(module, NODE_CALL, g->at);
+    call->function = body;
+    for (uint32_t i = 0; i < own; i++) {
+        Variable *parameter = local(g, body->parameters.items[i]->name, body->parameters.items[i]->type);
+        LIST_ADD(module->arena, kernel->parameters, parameter);
+        node_append(module, call, use(g, parameter));
+    }
+    Variable *report = local(g, "report", type_pointer(module, g->word, 0)), *note = local(g, "note", g->note);
+    LIST_ADD(module->arena, kernel->parameters, report);
+    node_append(module, call, build_address(module, use(g, note)));
+    for (uint32_t i = 0; i < own; i++) {
+        Variable *pointer = kernel->parameters.items[i];
+        if (pointer->type->kind != TYPE_POINTER) continue;
+        Variable *size = local(g, arena_printf(module->arena, "%s_bytes", pointer->name), g->wide);
+        LIST_ADD(module->arena, kernel->parameters, size);
+        Node *is_known = build_binary(module, OP_NOT_EQUAL, use(g, size), number(g, g->wide, UNKNOWN_EXTENT));
+        node_append(module, call,
+                    extent_of_object(g, pointer, "parameter",
+                                     build_select(module, is_known, build_convert(module, use(g, pointer), g->wide),
+                                                  number(g, g->wide, 0)),
+                                     use(g, size)));
+    }
+    kernel->body =
+        STATEMENT_OF(module, NODE_BLOCK, g->at, build_declare(module, note, build_zero(module, g->note, g->at)), call,
+                     write_report(g, report, note));
+}
+
+void pass_bounds(Compilation *compilation) {
+    if (!compilation->request->checks) return;
+    Module *module = compilation->module;
+    Guard g = {.compilation = compilation,
+               .module = module,
+               .word = type_scalar(module, TYPE_UINT),
+               .wide = type_scalar(module, TYPE_ULLONG),
+               .variable_count = module->variables.count,
+               .companions = ARENA_ARRAY(module->arena, Variable *, module->variables.count),
+               .is_addressed = ARENA_ARRAY(module->arena, bool, module->variables.count)};
+    g.extent = record_of(&g, "extent", (const char *[]){"start", "size", "object"},
+                         (const Type *[]){g.wide, g.wide, g.word}, 3);
+    g.note = record_of(&g, "note", (const char *[]){"site", "object", "offset", "extent"},
+                       (const Type *[]){g.word, g.word, g.wide, g.wide}, 4);
+    LIST_EACH (function, module->functions) guard_function(&g, *function);
+    LIST_EACH (kernel, compilation->artifact.kernels)
+        wrap_kernel(&g, module->functions.items[kernel->function], kernel->parameters.count);
+}

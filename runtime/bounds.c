@@ -1,0 +1,54 @@
+#include "runtime/bounds.h"
+
+#include "base/error.h"
+#include "runtime/array.h"
+
+#include <inttypes.h>
+
+static kjit_status explain(const Artifact *artifact, const BoundsReport *report) {
+    if (!report->site) return KJIT_OK;
+    if (report->site > artifact->check_sites.count || report->object >= artifact->check_objects.count)
+        return FAIL(KJIT_ERROR_CHECK, "a stray write of the kernel's damaged its bounds report");
+    return FAIL(KJIT_ERROR_CHECK,
+                "%s at byte %" PRId64 " of %s, which has %" PRIu64
+                " bytes, by block (%u, %u, %u), thread (%u, %u, %u); it was skipped\n",
+                artifact->check_sites.items[report->site - 1], report->offset,
+                artifact->check_objects.items[report->object], report->extent, report->block[0], report->block[1],
+                report->block[2], report->thread[0], report->thread[1], report->thread[2]);
+}
+
+// The module has one report, so its checked launches take turns.
+static kjit_status launch_and_read(kjit_kernel *kernel, const Launch *launch, BoundsReport *report) {
+    Device *device = kernel->device;
+    uint64_t *address = &kernel->module->bounds_report;
+    if (!*address) {
+        TRY(device->operations->allocate(device, sizeof *report, address));
+        TRY(device->operations->write(device, *address, NULL, sizeof *report));
+    }
+    TRY(device->operations->launch(device, kernel->entry, launch));
+    TRY(device->operations->stream_wait(device, launch->stream));
+    TRY(device->operations->read(device, report, *address, sizeof *report));
+    return report->site ? device->operations->write(device, *address, NULL, sizeof *report) : KJIT_OK;
+}
+
+kjit_status launch_with_bounds(kjit_kernel *kernel, const Launch *launch, const kjit_arg *args) {
+    const Signature *signature = kernel->signature;
+    uint64_t extents[MAX_PARAMETERS];
+    void *arguments[2 * MAX_PARAMETERS + 1];
+    size_t count = signature->parameters.count;
+    arguments[count++] = &kernel->module->bounds_report;
+    for (size_t i = 0; i < signature->parameters.count; i++) {
+        arguments[i] = launch->arguments[i];
+        if (signature->parameters.items[i].kind != KJIT_PARAMETER_POINTER) continue;
+        const kjit_array *array = args[i].kind == KJIT_ARG_ARRAY ? args[i].as.array : NULL;
+        extents[i] = array ? array->count * kjit_type_size(array->type) : args[i].as.pointer ? UNKNOWN_EXTENT : 0;
+        arguments[count++] = &extents[i];
+    }
+    Launch extended = *launch;
+    extended.arguments = arguments;
+    BoundsReport report;
+    pthread_mutex_lock(&kernel->module->lock);
+    kjit_status status = launch_and_read(kernel, &extended, &report);
+    pthread_mutex_unlock(&kernel->module->lock);
+    return status == KJIT_OK ? explain(&kernel->module->output->artifact, &report) : status;
+}

@@ -1,0 +1,116 @@
+// The CPU device. Work runs as it is queued, so there is never anything to wait for.
+#include "base/error.h"
+#include "runtime/cpu/machine.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+// It presents itself as a small Hopper GPU.
+enum { ARCH = 90, MULTIPROCESSORS = 64, THREADS_EACH = 2048, BLOCKS_EACH = 32, SHARED_EACH = 227 << 10 };
+
+// One for the process, so that contexts share their arrays as they do on a GPU.
+static Heap heap = {.lock = PTHREAD_RWLOCK_INITIALIZER};
+
+static void cpu_close(Device *device) { free(device); }
+
+static kjit_status cpu_synchronize(Device *device) { return (void)device, KJIT_OK; }
+
+static kjit_status cpu_load(Device *device, const Artifact *artifact, void **program) {
+    return (void)device, program_build((Program **)program, &heap, artifact->ir, artifact->checks);
+}
+
+static void cpu_unload(Device *device, void *program) { (void)device, program_free(program); }
+
+static kjit_status cpu_find(Device *device, void *program, const Signature *signature, kjit_kernel_info *info,
+                            void **entry) {
+    (void)device;
+    const Program *loaded = program;
+    Routine *routine =
+        signature->function < loaded->module->functions.count ? &loaded->routines[signature->function] : NULL;
+    if (!routine || !routine->function->is_kernel)
+        return FAIL(KJIT_ERROR_INTERNAL, "the compiled IR has no kernel '%s'", signature->name);
+    info->max_block_threads =
+        signature->max_threads && signature->max_threads < 1024 ? (int)signature->max_threads : 1024;
+    info->static_shared_bytes = routine->shared_bytes;
+    info->local_bytes = routine->stack_bytes;
+    *entry = routine;
+    return KJIT_OK;
+}
+
+static kjit_status cpu_resident_blocks(Device *device, void *entry, unsigned threads, size_t shared_bytes,
+                                       unsigned *blocks) {
+    (void)device;
+    size_t shared = ((const Routine *)entry)->shared_bytes + shared_bytes,
+           each = THREADS_EACH / round_up(threads, LANES);
+    if (shared && SHARED_EACH / shared < each) each = SHARED_EACH / shared;
+    *blocks = MULTIPROCESSORS * (unsigned)(each < BLOCKS_EACH ? each : BLOCKS_EACH);
+    return KJIT_OK;
+}
+
+static kjit_status cpu_launch(Device *device, void *entry, const Launch *launch) {
+    unsigned resident;
+    cpu_resident_blocks(device, entry, launch->block[0] * launch->block[1] * launch->block[2], launch->shared_bytes,
+                        &resident);
+    return run_kernel(((const Routine *)entry)->program, entry, launch, resident);
+}
+
+static kjit_status cpu_allocate(Device *device, size_t bytes, uint64_t *address) {
+    *address = bytes <= device->info.memory_bytes ? heap_allocate(&heap, bytes, 1, NULL, false) : 0;
+    if (*address) return KJIT_OK;
+    return FAIL(KJIT_ERROR_MEMORY, "out of host memory: %zu bytes were asked for, and %ld are free", bytes,
+                sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+static void cpu_release(Device *device, uint64_t address) { (void)device, heap_release(&heap, address); }
+
+static kjit_status cpu_write(Device *device, uint64_t address, const void *host, size_t bytes) {
+    (void)device;
+    if (host)
+        memcpy(host_pointer(address), host, bytes);
+    else
+        memset(host_pointer(address), 0, bytes);
+    return KJIT_OK;
+}
+
+static kjit_status cpu_read(Device *device, void *host, uint64_t address, size_t bytes) {
+    return (void)device, memcpy(host, host_pointer(address), bytes), KJIT_OK;
+}
+
+static kjit_status cpu_stream_new(Device *device, void **stream) { return (void)device, *stream = NULL, KJIT_OK; }
+
+static kjit_status cpu_stream_wait(Device *device, void *stream) { return (void)stream, cpu_synchronize(device); }
+
+static void cpu_stream_free(Device *device, void *stream) { (void)device, (void)stream; }
+
+static const DeviceOperations cpu_operations = {
+    .close = cpu_close,
+    .synchronize = cpu_synchronize,
+    .load = cpu_load,
+    .unload = cpu_unload,
+    .find = cpu_find,
+    .resident_blocks = cpu_resident_blocks,
+    .launch = cpu_launch,
+    .allocate = cpu_allocate,
+    .release = cpu_release,
+    .write = cpu_write,
+    .read = cpu_read,
+    .stream_new = cpu_stream_new,
+    .stream_wait = cpu_stream_wait,
+    .stream_free = cpu_stream_free,
+};
+
+kjit_status cpu_device_open(Device **device) {
+    *device = calloc(1, sizeof **device);
+    if (!*device) return FAIL_NO_MEMORY();
+    (*device)->operations = &cpu_operations;
+    (*device)->memory_owner = &heap;
+    (*device)->info =
+        (kjit_device_info){.kind = KJIT_DEVICE_CPU,
+                           .name = "the CPU device",
+                           .arch = ARCH,
+                           .multiprocessors = MULTIPROCESSORS,
+                           .max_shared_bytes = SHARED_EACH,
+                           .memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE),
+                           .cooperative_launch = true};
+    return KJIT_OK;
+}

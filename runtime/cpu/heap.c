@@ -1,0 +1,63 @@
+#include "runtime/cpu/heap.h"
+
+#include "compiler/ir/type.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The gap keeps a small overrun from landing in a neighbour. The alignment is that of the GPU's allocations.
+enum { GAP = 1024, LEAST_ALIGNMENT = 256 };
+#define LARGEST_REGION ((size_t)1 << 40)
+
+// How many regions begin, gap included, at or before the address.
+static size_t rank_of(const Heap *heap, uint64_t address) {
+    size_t low = 0, high = heap->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (heap->regions[middle].start - GAP <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const Region *heap_find(const Heap *heap, uint64_t address) {
+    size_t rank = rank_of(heap, address);
+    const Region *region = rank ? &heap->regions[rank - 1] : NULL;
+    return region && address < region->start + region->size + GAP ? region : NULL;
+}
+
+static bool insert(Heap *heap, Region region) {
+    if (heap->count == heap->capacity) {
+        size_t capacity = 2 * heap->capacity + 16;
+        Region *regions = realloc(heap->regions, capacity * sizeof *regions);
+        if (!regions) return false;
+        heap->regions = regions;
+        heap->capacity = capacity;
+    }
+    size_t rank = rank_of(heap, region.start);
+    memmove(&heap->regions[rank + 1], &heap->regions[rank], (heap->count++ - rank) * sizeof region);
+    heap->regions[rank] = region;
+    return true;
+}
+
+uint64_t heap_allocate(Heap *heap, size_t size, size_t alignment, const char *name, bool is_constant) {
+    if (alignment < LEAST_ALIGNMENT) alignment = LEAST_ALIGNMENT;
+    void *allocation = size < LARGEST_REGION ? calloc(1, size + alignment + 2 * GAP) : NULL;
+    if (!allocation) return 0;
+    Region region = {round_up((uintptr_t)allocation + GAP, alignment), size, name, is_constant, allocation};
+    pthread_rwlock_wrlock(&heap->lock);
+    bool is_known = insert(heap, region);
+    pthread_rwlock_unlock(&heap->lock);
+    if (!is_known) free(allocation);
+    return is_known ? region.start : 0;
+}
+
+void heap_release(Heap *heap, uint64_t address) {
+    pthread_rwlock_wrlock(&heap->lock);
+    size_t rank = rank_of(heap, address);
+    free(heap->regions[rank - 1].allocation);
+    memmove(&heap->regions[rank - 1], &heap->regions[rank], (heap->count-- - rank) * sizeof(Region));
+    pthread_rwlock_unlock(&heap->lock);
+}

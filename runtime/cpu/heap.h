@@ -1,0 +1,32 @@
+// The CPU device's global memory: real host memory, in regions that every access is checked against.
+#ifndef RUNTIME_CPU_HEAP_H
+#define RUNTIME_CPU_HEAP_H
+
+#include "kjit.h"
+
+#include <pthread.h>
+
+typedef struct {
+    uint64_t start, size;
+    const char *name; // of a module's variable; else NULL
+    bool is_constant;
+    void *allocation;
+} Region;
+
+typedef struct {
+    pthread_rwlock_t lock; // a launch reads the regions for as long as it runs
+    Region *regions;       // in order of address
+    size_t count, capacity;
+} Heap;
+
+// Returns 0 when out of memory. The memory is zeroed.
+uint64_t heap_allocate(Heap *heap, size_t size, size_t alignment, const char *name, bool is_constant);
+void heap_release(Heap *heap, uint64_t address);
+// The region that holds the address or lies just beside it, or NULL. The caller holds the lock.
+const Region *heap_find(const Heap *heap, uint64_t address);
+
+static inline char *host_pointer(uint64_t address) {
+    return (char *)(uintptr_t)address;
+} // NOLINT(performance-no-int-to-ptr)
+
+#endif
