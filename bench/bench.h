@@ -2,8 +2,7 @@
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
-#include "base/arena.h"
-#include "base/buffer.h"
+#include "bench/peer.h"
 
 #include <cuda.h>
 #include <kjit.h>
@@ -11,19 +10,11 @@
 typedef struct {
     kjit_context *context;
     CUcontext cuda; // the same primary context, current on the main thread
-    const char *scratch;
+    const char *program, *scratch;
     Arena arena;
 } Bench;
 
-void must(kjit_status status);
 void must_cuda(CUresult result);
-_Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
-double now_ms(void);
-// Sorts the values.
-double median(double *values, int count);
-const char *read_text(Bench *bench, const char *path);
-// Runs a shell command, and returns its standard output, or NULL if it failed.
-const char *capture(Bench *bench, const char *command);
 kjit_kernel *kernel_from(Bench *bench, const char *source, const char *name, const kjit_compile_options *options);
 // The same text as nvcc -O3 builds it. Its kernels must be extern "C".
 CUmodule nvcc_module(Bench *bench, const char *source);
@@ -34,5 +25,9 @@ void time_pair(void (*launch)(void *data, int which), void *data, double ms[2]);
 void bench_compile(Bench *bench);
 void bench_launch(Bench *bench);
 void bench_samples(Bench *bench);
+void bench_plain(Bench *bench);
+void bench_bounds(Bench *bench);
+// What bench_bounds runs under compute-sanitizer.
+void bench_plain_once(Bench *bench);
 
 #endif

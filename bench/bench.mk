@@ -3,8 +3,14 @@ CUDA_HOME ?= /usr/local/cuda
 BENCH_FLAGS := -isystem $(CUDA_HOME)/include -DCUDA_HOME='"$(CUDA_HOME)"'
 BENCH := $(wildcard bench/*.c) base/arena.c base/buffer.c base/file.c
 
-.PHONY: bench
-bench: all $(BUILD)/bench
+.PHONY: bench bench-cpu
+bench-cpu: all $(BUILD)/bench-cpu
+	@$(BUILD)/bench-cpu
+
+$(BUILD)/bench-cpu: $(call objects,bench/cpu/main.c bench/peer.c base/arena.c base/buffer.c base/file.c) $(BUILD)/libkjit.a
+	@$(LINK) $^ -o $@ $(SYSTEM_LIBRARIES)
+
+bench: bench-cpu $(BUILD)/bench
 	@$(BUILD)/bench $(SECTIONS)
 
 $(BUILD)/objects/bench/%.o: CPPFLAGS += $(BENCH_FLAGS)

@@ -89,12 +89,6 @@ static double first_compile(Bench *bench, const char *text) {
     return median(times, COUNT_OF(times));
 }
 
-// Zero if CuPy gave no such figure.
-static double cupy_figure(const char *report, const char *name) {
-    const char *at = report ? strstr(report, name) : NULL;
-    return at ? strtod(at + strlen(name), NULL) : 0;
-}
-
 void bench_compile(Bench *bench) {
     const char *cupy = capture(
         bench, arena_printf(&bench->arena, "CUPY_CACHE_DIR=%s/cupy python3 bench/cupy_peer.py", bench->scratch));
@@ -103,7 +97,7 @@ void bench_compile(Bench *bench) {
          "                kjit miss  own share  first miss  disk hit | NVRTC+headers   with PCH  | cupyx.jit miss   "
          "disk hit");
     for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-        const char *text = read_text(bench, subjects[i].path), *source = NULL, *name = NULL;
+        const char *text = read_text(&bench->arena, subjects[i].path), *source = NULL, *name = NULL;
         double misses[MISSES + 1], own[MISSES + 1], hits[HITS];
         for (int round = 0; round <= MISSES; round++) {
             source = unique_source(bench, text, &name);
@@ -115,11 +109,11 @@ void bench_compile(Bench *bench) {
         printf("%-15s %9.1f %10.1f %11.1f %9.3f | %6.0f %5.1fx %5.0f %4.1fx", subjects[i].name, miss,
                median(own + 1, MISSES), first_compile(bench, text), median(hits, HITS), plain, plain / miss,
                precompiled, precompiled / miss);
-        double twin = cupy_figure(cupy, arena_printf(&bench->arena, "%s miss", subjects[i].name));
+        double twin = figure_after(cupy, arena_printf(&bench->arena, "%s miss", subjects[i].name));
         if (twin)
             printf(" | %6.0f %5.1fx %10.2f", twin, twin / miss,
-                   cupy_figure(cupy, arena_printf(&bench->arena, "%s hit", subjects[i].name)));
+                   figure_after(cupy, arena_printf(&bench->arena, "%s hit", subjects[i].name)));
         putchar('\n');
     }
-    if (cupy) printf("cupyx.jit takes %.1f us a launch\n", cupy_figure(cupy, "launch"));
+    if (cupy) printf("cupyx.jit takes %.1f us a launch\n", figure_after(cupy, "launch"));
 }

@@ -102,6 +102,32 @@ static void prepare(Bench *bench, Contest *contest, const Duel *duel) {
     contest->config.grid = kjit_xyz(ours < (unsigned)theirs ? ours : (unsigned)theirs, 1, 1);
 }
 
+static void free_operands(const Contest *contest) {
+    for (size_t i = 0; i < contest->count; i++)
+        if (contest->args[i].kind == KJIT_ARG_ARRAY) kjit_array_free(contest->args[i].as.array);
+}
+
+static void launch_either(void *data, int which) { launch((Contest *)data + which, KJIT); }
+
+void duel_builds(Bench *bench, const Duel *duel, kjit_kernel *const kernels[2], double ms[2]) {
+    Contest contests[2] = {{.kernel = kernels[0],
+                            .config = kjit_grid3(duel->grid, duel->block),
+                            .count = kjit_kernel_describe(kernels[0])->parameter_count}};
+    prepare(bench, contests, duel);
+    contests[1] = contests[0];
+    contests[1].kernel = kernels[1];
+    if (kernels[1]) {
+        time_pair(launch_either, contests, ms);
+    } else {
+        must_cuda(cuCtxSynchronize());
+        double start = now_ms();
+        launch(contests, KJIT);
+        must_cuda(cuCtxSynchronize());
+        ms[0] = now_ms() - start;
+    }
+    free_operands(contests);
+}
+
 double duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer) {
     Contest contest = {.kernel = kernel,
                        .config = kjit_grid3(duel->grid, duel->block),
@@ -111,9 +137,10 @@ double duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule pe
     double ms[2];
     time_pair(launch, &contest, ms);
     unsigned differences = compare_results(bench, &contest);
-    if (differences) give_up("%s: kjit and nvcc differ in %u words", duel->name, differences);
+    // A count of steps, as in mandelbrot, can follow a last bit that the two compilers round differently.
+    if (differences > duel->tolerated_differences)
+        give_up("%s: kjit and nvcc differ in %u words", duel->name, differences);
     printf("%-12s %9.4f %9.4f %7.3fx\n", duel->name, ms[KJIT], ms[NVCC], ms[NVCC] / ms[KJIT]);
-    for (size_t i = 0; i < contest.count; i++)
-        if (contest.args[i].kind == KJIT_ARG_ARRAY) kjit_array_free(contest.args[i].as.array);
+    free_operands(&contest);
     return ms[NVCC] / ms[KJIT];
 }

@@ -16,9 +16,13 @@ typedef struct {
     const char *name;
     kjit_dim grid, block; // a grid of zero is the largest that is resident
     Operand operands[MAX_DUEL_ARGUMENTS];
+    unsigned tolerated_differences;
 } Duel;
 
 // Prints one row, and returns nvcc's time over kjit's.
 double duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer);
+
+// Times two of kjit's builds of the kernel. With no second, it times one launch of the first.
+void duel_builds(Bench *bench, const Duel *duel, kjit_kernel *const kernels[2], double ms[2]);
 
 #endif

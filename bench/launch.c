@@ -51,7 +51,7 @@ static void time_ways(const Bench *bench, const Launcher *launcher, double media
 }
 
 void bench_launch(Bench *bench) {
-    const char *source = read_text(bench, "samples/saxpy.kj");
+    const char *source = read_text(&bench->arena, "samples/saxpy.kj");
     Launcher launcher = {.kernel = kernel_from(bench, source, "saxpy", NULL),
                          .x = random_array(bench, KJIT_F32, COUNT),
                          .y = random_array(bench, KJIT_F32, COUNT)};

@@ -8,12 +8,14 @@
 static const struct {
     const char *name;
     void (*run)(Bench *bench);
-} sections[] = {{"compile", bench_compile}, {"launch", bench_launch}, {"samples", bench_samples}};
+} sections[] = {{"compile", bench_compile}, {"launch", bench_launch}, {"samples", bench_samples},
+                {"plain", bench_plain},     {"bounds", bench_bounds}, {"once", bench_plain_once}};
 
 int main(int argc, char **argv) {
     static Bench bench;
     static char scratch[] = "/tmp/kjit-bench-XXXXXX";
     setvbuf(stdout, NULL, _IOLBF, 0);
+    bench.program = argv[0];
     bench.scratch = mkdtemp(scratch);
     if (!bench.scratch) give_up("cannot make a scratch folder");
     setenv("KJIT_CACHE_DIR", arena_printf(&bench.arena, "%s/cache", scratch), 1);
@@ -24,10 +26,10 @@ int main(int argc, char **argv) {
     printf("%s, driver for CUDA %d.%d; medians\n", device->name, device->driver_version / 1000,
            device->driver_version % 1000 / 10);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        bool is_wanted = argc == 1;
+        bool is_wanted = argc == 1 && sections[i].run != bench_plain_once;
         for (int word = 1; word < argc; word++) is_wanted |= strcmp(argv[word], sections[i].name) == 0;
         if (is_wanted) sections[i].run(&bench);
     }
     kjit_close(bench.context);
-    return !capture(&bench, arena_printf(&bench.arena, "rm -r %s", scratch));
+    return !capture(&bench.arena, arena_printf(&bench.arena, "rm -r %s", scratch));
 }

@@ -1,63 +1,8 @@
 #include "base/file.h"
 #include "bench/bench.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-
-void give_up(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputs("\n", stderr);
-    exit(1);
-}
-
-void must(kjit_status status) {
-    if (status != KJIT_OK) give_up("%s", kjit_error_message());
-}
-
 void must_cuda(CUresult result) {
     if (result != CUDA_SUCCESS) give_up("CUDA error %d", result);
-}
-
-double now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-static int compare(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-double median(double *values, int count) {
-    qsort(values, (size_t)count, sizeof *values, compare);
-    return values[count / 2];
-}
-
-static const char *keep(Bench *bench, Buffer *text) {
-    const char *kept = arena_copy(&bench->arena, text->data, text->size);
-    buffer_free(text);
-    return kept;
-}
-
-const char *read_text(Bench *bench, const char *path) {
-    Buffer text = {0};
-    if (file_read(path, SIZE_MAX, &text)) give_up("cannot read %s", path);
-    return keep(bench, &text);
-}
-
-const char *capture(Bench *bench, const char *command) {
-    Buffer text = {0};
-    FILE *pipe = popen(command, "r"); // NOLINT(cert-env33-c)
-    if (!pipe) return NULL;
-    file_read_descriptor(fileno(pipe), SIZE_MAX, &text);
-    const char *output = keep(bench, &text);
-    return pclose(pipe) == 0 ? output : NULL;
 }
 
 kjit_kernel *kernel_from(Bench *bench, const char *source, const char *name, const kjit_compile_options *options) {
@@ -73,7 +18,7 @@ CUmodule nvcc_module(Bench *bench, const char *source) {
     const char *path = arena_printf(&bench->arena, "%s/peer.cu", bench->scratch);
     const char *command = arena_printf(&bench->arena, "nvcc -O3 -w -cubin -arch=sm_%d %s -o %sbin",
                                        kjit_context_device(bench->context)->arch, path, path);
-    if (file_publish(path, bytes_of(source), 0600) || !capture(bench, command)) give_up("nvcc failed");
+    if (file_publish(path, bytes_of(source), 0600) || !capture(&bench->arena, command)) give_up("nvcc failed");
     CUmodule module;
     must_cuda(cuModuleLoad(&module, arena_printf(&bench->arena, "%sbin", path)));
     return module;

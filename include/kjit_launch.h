@@ -3,13 +3,12 @@
 #define KJIT_LAUNCH_H
 
 /* The C types that a raw pointer is checked against. Plain char is left untyped, since C uses it for any bytes. */
-#define KJIT_POINTER_TARGETS_(X)                                                                             \
-    X(bool, KJIT_BOOL)                                                                                       \
-    X(signed char, KJIT_I8)                                                                                  \
-    X(unsigned char, KJIT_U8)                                                                                \
-    X(short, KJIT_I16) X(unsigned short, KJIT_U16) X(int, KJIT_I32) X(unsigned, KJIT_U32) X(long, KJIT_I64)  \
-        X(unsigned long, KJIT_U64) X(long long, KJIT_I64) X(unsigned long long, KJIT_U64) X(float, KJIT_F32) \
-            X(double, KJIT_F64)
+// clang-format off
+#define KJIT_POINTER_TARGETS_(X) \
+    X(bool, KJIT_BOOL) X(signed char, KJIT_I8) X(unsigned char, KJIT_U8) X(short, KJIT_I16) \
+    X(unsigned short, KJIT_U16) X(int, KJIT_I32) X(unsigned, KJIT_U32) X(long, KJIT_I64) X(unsigned long, KJIT_U64) \
+    X(long long, KJIT_I64) X(unsigned long long, KJIT_U64) X(float, KJIT_F32) X(double, KJIT_F64)
+// clang-format on
 
 #if defined(__cplusplus) && __cplusplus >= 201103L
 

@@ -20,6 +20,7 @@ enum { TIMEOUT_SECONDS = 300 };
 typedef struct {
     const Test *test;
     const char *file, *device;
+    int round;
 } Job;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
 } Tally;
 
 const char *test_file, *test_device, *build_dir, *scratch_dir, *ptxas;
+int test_round;
 Arena test_arena;
 static Test *tests;
 static LIST(Job) jobs;
@@ -39,6 +41,7 @@ void test_register(Test *test) {
 
 void test_begin(int job) {
     test_file = jobs.items[job].file;
+    test_round = jobs.items[job].round;
     test_device = jobs.items[job].device;
     scratch_dir = TEXT("%s/%d", root, job);
     ck_assert_int_eq(folder_create(scratch_dir, 0700), 0);
@@ -71,8 +74,8 @@ static void add_jobs(const Test *test, const char *device, const char *filter) {
         fprintf(stderr, "nothing matches %s; run the tests from the root of the repository\n", test->pattern);
         exit(1);
     }
-    for (size_t i = 0; i < (test->pattern ? files.gl_pathc : 1); i++) {
-        Job job = {test, test->pattern ? TEXT("%s", files.gl_pathv[i]) : "", device};
+    for (size_t i = 0; i < (test->pattern ? files.gl_pathc : (size_t)test->rounds); i++) {
+        Job job = {test, test->pattern ? TEXT("%s", files.gl_pathv[i]) : "", device, (int)i};
         if (strstr(TEXT("%s %s %s", test->check->file, test->check->name, job.file), filter))
             LIST_ADD(&test_arena, jobs, job);
     }

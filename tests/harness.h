@@ -22,22 +22,24 @@ typedef struct Test {
     const TTest *check;
     const char *pattern; // if set, the test runs once for each file that matches, which is `test_file`
     Needs needs;
+    int rounds; // it runs this many times, which `test_round` counts
     struct Test *next;
 } Test;
 
 void test_register(Test *test);
 
-#define TEST_WITH(name, needs, pattern)                              \
-    static const TTest *name##_registered(void);                     \
-    __attribute__((constructor)) static void name##_register(void) { \
-        static Test test;                                            \
-        test = (Test){name##_registered(), pattern, needs, NULL};    \
-        test_register(&test);                                        \
-    }                                                                \
-    static void name##_body(void);                                   \
-    START_TEST(name) { test_begin(_i), name##_body(); }              \
-    END_TEST                                                         \
-    static const TTest *name##_registered(void) { return name; }     \
+#define TEST_WITH(name, needs, pattern) TEST_ROUNDS(name, needs, pattern, 1)
+#define TEST_ROUNDS(name, needs, pattern, rounds)                         \
+    static const TTest *name##_registered(void);                          \
+    __attribute__((constructor)) static void name##_register(void) {      \
+        static Test test;                                                 \
+        test = (Test){name##_registered(), pattern, needs, rounds, NULL}; \
+        test_register(&test);                                             \
+    }                                                                     \
+    static void name##_body(void);                                        \
+    START_TEST(name) { test_begin(_i), name##_body(); }                   \
+    END_TEST                                                              \
+    static const TTest *name##_registered(void) { return name; }          \
     static void name##_body(void)
 
 #define TEST(name) TEST_WITH(name, NEEDS_NOTHING, NULL)
@@ -47,6 +49,7 @@ void test_register(Test *test);
 
 void test_begin(int job);
 extern const char *test_file, *test_device, *build_dir, *scratch_dir, *ptxas;
+extern int test_round;
 extern Arena test_arena;
 
 #define TEXT(...) arena_printf(&test_arena, __VA_ARGS__)
@@ -71,8 +74,13 @@ kjit_context *open_on(const char *device);
 kjit_context *device_context(void);
 kjit_kernel *kernel_of(const char *source, const char *name);
 kjit_array *array_of(kjit_type type, size_t count, const void *host);
+// `source` on `test_device`, with checks.
+kjit_kernel *checked_kernel_of(const char *source, const char *name);
 // Compiles with no device. Returns the code, or on failure NULL.
 const char *compile_text(const char *source, kjit_emit emit, const kjit_compile_options *options);
+// The parts of a file are separated by lines of "// ----".
+void for_each_part(const char *path, void (*check)(const char *part));
+int line_of(const char *text, const char *within);
 void test_end(void);
 
 typedef struct {

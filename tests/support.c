@@ -47,15 +47,19 @@ kjit_context *device_context(void) {
     return context ? context : (context = open_on(test_device));
 }
 
-kjit_kernel *kernel_of(const char *source, const char *name) {
+static kjit_kernel *load_kernel(const char *source, const char *name, bool checks) {
     kjit_module *module;
     kjit_kernel *kernel;
-    OK(kjit_module_from_source(&module, device_context(), source, NULL));
+    OK(kjit_module_from_source(&module, device_context(), source, OPTIONS(.check = checks)));
     OK(kjit_kernel_find(&kernel, module, name));
     kjit_module_free(module);
     LIST_ADD(&test_arena, kernels, kernel);
     return kernel;
 }
+
+kjit_kernel *kernel_of(const char *source, const char *name) { return load_kernel(source, name, false); }
+
+kjit_kernel *checked_kernel_of(const char *source, const char *name) { return load_kernel(source, name, true); }
 
 kjit_array *array_of(kjit_type type, size_t count, const void *host) {
     kjit_array *array;
@@ -93,4 +97,19 @@ const char *succeeded(Outcome outcome, const char *file, int line) {
     ck_assert_msg(outcome.status == 0, "%s:%d: exit status %d: %.1500s%.500s", file, line, outcome.status, outcome.err,
                   outcome.out);
     return outcome.out;
+}
+
+void for_each_part(const char *path, void (*check)(const char *part)) {
+    static const char separator[] = "// ----\n";
+    for (const char *at = read_text(path), *end; *at; at = *end ? end + strlen(separator) : end) {
+        end = strstr(at, separator);
+        if (!end) end = at + strlen(at);
+        check(arena_copy(&test_arena, at, (size_t)(end - at)));
+    }
+}
+
+int line_of(const char *text, const char *within) {
+    int line = 1;
+    for (; text < within; text++) line += *text == '\n';
+    return line;
 }

@@ -1,5 +1,6 @@
 // Every declaration in the table, called once: NVRTC must have each, with the result type that the table gives it.
 #include "grammar/builtins.h"
+#include "runtime/cpu/meaning.h"
 #include "tests/harness.h"
 
 #include <string.h>
@@ -45,4 +46,9 @@ TEST(nvrtc_has_every_builtin) {
 
 TEST(the_reference_page_is_current) {
     ck_assert_msg(shell("%s/reference | cmp - docs/builtins.md", build_dir).status == 0, "run `make reference`");
+}
+
+TEST(every_builtin_has_a_cpu_meaning_or_is_marked) {
+    for (BuiltinId id = 0; id < BUILTIN_COUNT; id++)
+        ck_assert_msg(!meaning_of(id) == builtins[id].is_gpu_only, "%s", builtins[id].name);
 }

@@ -46,11 +46,39 @@ TEST_WITH(compiles_with_the_cg_lowering, NEEDS_TOOLKIT, CASES) {
     HAS(SUCCEEDS(shell("kjit %s --arch sm_90 --lower cg", test_file)), ".entry k(");
 }
 
+static void assert_gives_expected(const Case *read, const char *options) {
+    Outcome outcome = shell("%s %s", read->command, options);
+    if (strstr(read->flags, "gpu-only") && strcmp(test_device, "cpu") == 0) {
+        HAS(outcome.err, "runs only on a GPU");
+        return;
+    }
+    ck_assert_str_eq(SUCCEEDS(outcome), expected_output());
+    LACKS(outcome.err, " race");
+}
+
 TEST_WITH(gives_the_expected_output, NEEDS_ANY_DEVICE, CASES) {
     Case read = read_case(test_file);
-    ck_assert_str_eq(SUCCEEDS(shell("%s", read.command)), expected_output());
-    if (!strstr(read.flags, "direct-only"))
-        ck_assert_str_eq(SUCCEEDS(shell("%s --lower cg", read.command)), expected_output());
+    assert_gives_expected(&read, "");
+    assert_gives_expected(&read, "--check");
+    if (!strstr(read.flags, "direct-only")) assert_gives_expected(&read, "--lower cg");
+}
+
+// This tests the emitter with no GPU.
+TEST_WITH(emitted_cuda_means_the_same, NEEDS_CPU_DEVICE, CASES) {
+    const char *emitted =
+        write_text("emitted.cu", SUCCEEDS(shell("kjit %s --arch sm_90 --emit cuda --lower cg", test_file)));
+    Case read = read_case(emitted);
+    assert_gives_expected(&read, "--fmad false");
+}
+
+// So does this for the pass that adds bounds checks, whose hidden parameters are given by hand.
+TEST_WITH(bounds_checks_change_no_result, NEEDS_CPU_DEVICE, CASES) {
+    Case read = read_case(
+        write_text("emitted.cu", SUCCEEDS(shell("kjit %s --arch sm_90 --emit cuda --lower cg --check", test_file))));
+    if (strstr(read_text(test_file), "extern __shared__"))
+        HAS(shell("%s", read.command).err, "runs only on a GPU");
+    else
+        assert_gives_expected(&read, "--fmad false report=null in_bytes=4096 out_bytes=512");
 }
 
 TEST_WITH(sample_is_correct, NEEDS_ANY_DEVICE, "samples/*.c") {

@@ -84,3 +84,15 @@ TEST(driver_faults_are_explained) {
         ck_assert_int_eq(outcome.status, rows[i].status);
     }
 }
+
+TEST(auto_falls_back_only_where_there_is_no_gpu) {
+    const char *command = TEXT("LD_LIBRARY_PATH=%s/fake:$LD_LIBRARY_PATH kjit run samples/saxpy.kj saxpy --grid 1 "
+                               "--block 1 a=2 x=3 y=4 n=1 --print y",
+                               build_dir);
+    Outcome absent = shell("FAKE_INIT=100 %s", command), broken = shell("FAKE_INIT=803 %s", command);
+    ck_assert_str_eq(SUCCEEDS(absent), "10\n");
+    HAS(absent.err, "running on the CPU device");
+    ck_assert_int_eq(broken.status, 3);
+    HAS(broken.err, "starting the NVIDIA driver failed");
+    HAS(SUCCEEDS(shell("KJIT_NVRTC=/nowhere KJIT_DEVICE=cpu %s", command)), "10");
+}

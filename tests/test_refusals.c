@@ -9,8 +9,7 @@ static const char *rest_of_line(const char *text) { return arena_copy(&test_aren
 static void check_refusal(const char *source) {
     const char *mark = strstr(source, "// error: "), *flags = strstr(source, "// flags: ");
     ck_assert_msg(mark, "no expectation in: %s", source);
-    int line = 1;
-    for (const char *at = source; at < mark; at++) line += *at == '\n';
+
     // The comment would show in the quoted line, and match itself.
     const char *path = write_text("k.cu", TEXT("%.*s%s", (int)(mark - source), source, mark + strcspn(mark, "\n")));
     Outcome outcome = shell("kjit %s --arch sm_90 %s", path, flags ? rest_of_line(flags + strlen("// flags: ")) : "");
@@ -19,15 +18,8 @@ static void check_refusal(const char *source) {
                   outcome.status, outcome.err, source);
     while (error > outcome.err && error[-1] != '\n') error--;
     HAS(rest_of_line(error), rest_of_line(mark + strlen("// error: ")));
-    HAS(rest_of_line(error), TEXT("%s:%d:", path, line));
+    HAS(rest_of_line(error), TEXT("%s:%d:", path, line_of(source, mark)));
     HAS(error, "^\n");
 }
 
-TEST_WITH(is_refused_at_its_line, NEEDS_NOTHING, "tests/refused/*.cu") {
-    static const char separator[] = "// ----\n";
-    for (const char *at = read_text(test_file), *end; *at; at = *end ? end + strlen(separator) : end) {
-        end = strstr(at, separator);
-        if (!end) end = at + strlen(at);
-        check_refusal(arena_copy(&test_arena, at, (size_t)(end - at)));
-    }
-}
+TEST_WITH(is_refused_at_its_line, NEEDS_NOTHING, "tests/refused/*.cu") { for_each_part(test_file, check_refusal); }

@@ -1,4 +1,4 @@
-TESTS := $(wildcard tests/*.c) $(filter-out cli/main.c,$(CLI)) grammar/builtins.c grammar/features.c
+TESTS := $(wildcard tests/*.c) $(LIBRARY) cli/npy.c cli/values.c cli/io.c
 SANITIZED := BUILD=build/sanitized SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' CFLAGS='-O1 -g1'
 
 .PHONY: test test-gpu test-programs test-dependencies
@@ -18,7 +18,7 @@ test-gpu: test-dependencies
 	@$(MAKE) test-programs
 	$(BUILD)/tests --gpu
 
-$(BUILD)/tests: $(call objects,$(TESTS)) $(BUILD)/libkjit.a
+$(BUILD)/tests: $(call objects,$(TESTS))
 	@echo "  LINK $@"
 	@$(LINK) $^ -o $@ -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $$(pkg-config --libs check) $(SYSTEM_LIBRARIES)
 

@@ -162,7 +162,7 @@ void unit_parse(Unit *unit) {
     const Request *request = compilation->request;
     Arena *arena = compilation->arena;
     unit->main_path = main_path(compilation);
-    vocabulary_learn(&unit->vocabulary, arena, bytes_of("__kjit_assert_fail"));
+    vocabulary_learn(&unit->vocabulary, arena, bytes_of("__assertfail"));
     vocabulary_learn(&unit->vocabulary, arena, source_with_questions(unit));
     LIST_EACH (define, request->defines) vocabulary_learn(&unit->vocabulary, arena, bytes_of(*define));
     LIST_EACH (header, request->headers) vocabulary_learn(&unit->vocabulary, arena, header->text);

@@ -104,7 +104,7 @@ LANE_FUNCTION(first_argument, x[0])
 
 const Meaning system_meanings[] = {
     {BUILTIN_printf, .lane = print},
-    {BUILTIN___kjit_assert_fail, .lane = assertion_failed},
+    {BUILTIN___assertfail, .lane = assertion_failed},
     {BUILTIN___trap, .lane = trap},
     {BUILTIN___builtin_unreachable, .lane = trap},
     {BUILTIN___builtin_assume, .lane = assume},

@@ -2,5 +2,5 @@
 #ifdef NDEBUG
 #define assert(...) ((void)0)
 #else
-#define assert(...) ((__VA_ARGS__) ? (void)0 : __kjit_assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __assertfail(#__VA_ARGS__, __FILE__, __LINE__, __func__, 1))
 #endif

@@ -1,0 +1,56 @@
+// launch: 2 64
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    if (t == 63) out[t + blockIdx.x] = 1; // error: out-of-bounds write of 8 bytes | at byte 512 of the parameter 'out' | block (1, 0, 0), thread (63, 0, 0)
+}
+// ----
+// launch: 1 1
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    out[0] = in[t - 1]; // error: out-of-bounds read of 4 bytes | at byte -4 of the parameter 'in'
+}
+// ----
+// launch: 1 1
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    const int *row = in + 1000;
+    row += 20;
+    out[0] = row[4]; // error: at byte 4096 of the parameter 'in'
+}
+// ----
+// launch: 1 33
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    __shared__ int tile[32], other[32];
+    if (t < 32) other[t] = 0;
+    tile[t] = t; // error: at byte 128 of the shared variable 'tile' | thread (32, 0, 0)
+}
+// ----
+// launch: 1 1
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    int few[2][2] = {};
+    out[0] = few[in[2]][t]; // error: of the local variable 'few'
+}
+// ----
+// launch: 1 1
+__device__ int pick(const int *from, int i) {
+    return from[i]; // error: at byte 4100 of the parameter 'in'
+}
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    out[0] = pick(in + 1020, 5);
+}
+// ----
+// launch: 1 1
+__device__ int counts[4];
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    atomicAdd(&counts[in[4]], 1); // error: of the global variable 'counts'
+}
+// ----
+// launch: 1 1
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    out[in[100] << 20] += 1; // error: out-of-bounds | 'out'
+}

@@ -1,0 +1,73 @@
+// Each file in checked/ holds faulty kernels, parted by lines of "// ----". A comment `// error: A | B` marks the line
+// that the report must name, and what it must say.
+#include "tests/harness.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void check_report(const char *source) {
+    char grid[32], block[32];
+    const char *error = strstr(source, "// error: "), *mark = error ? error : strstr(source, "// warning: ");
+    ck_assert(sscanf(source, "// launch: %31s %31s", grid, block) == 2 && mark);
+    const char *path = write_text("k.cu", source);
+    Outcome outcome = shell("kjit run %s k --grid %s --block %s in=arange:1024 out=fill:64:-1 --device %s --check",
+                            path, grid, block, test_device);
+    ck_assert_msg(outcome.status == (error != NULL), "exit status %d and \"%.500s\" for: %s", outcome.status,
+                  outcome.err, source);
+    const char *report = strstr(outcome.err, ", thread (");
+    ck_assert_msg(report, "no report in \"%.500s\" for: %s", outcome.err, source);
+    while (report > outcome.err && report[-1] != '\n') report--;
+    ck_assert_msg(starts_with(report, TEXT("%s:%d:", path, line_of(source, mark))), "wrong line in \"%.500s\" for: %s",
+                  report, source);
+    for (const char *at = strchr(mark, ':'); *at != '\n';) {
+        size_t length = strcspn(at += 2, "|\n");
+        HAS(report, arena_copy(&test_arena, at, length - (at[length] == '|')));
+        at += length;
+    }
+}
+
+TEST_WITH(the_cpu_device_reports_the_mistake, NEEDS_CPU_DEVICE, "tests/checked/*.cu") {
+    for_each_part(test_file, check_report);
+}
+
+TEST_WITH(the_gpu_reports_the_bad_access, NEEDS_GPU, "tests/checked/bounds.cu") {
+    for_each_part(test_file, check_report);
+}
+
+DEVICE_TEST(a_failed_check_leaves_the_context_usable) {
+    kjit_kernel *kernel = checked_kernel_of("__global__ void k(int *out, int at) { out[at] = 7; }", "k");
+    kjit_array *out = array_of(KJIT_I32, 2, NULL);
+    int found[2];
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), out, 2), KJIT_ERROR_CHECK, "the parameter 'out'");
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), NULL, 0), KJIT_ERROR_CHECK, "'out'");
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), kjit_array_data(out), 1));
+    OK(kjit_array_to_host(out, 2, found));
+    ck_assert(found[0] == 0 && found[1] == 7);
+}
+
+CPU_TEST(the_bounds_pass_skips_the_access_and_writes_its_report) {
+    const char *emitted =
+        compile_text("__global__ void k(int *out) { int *p = out + 1; out[0] = p[threadIdx.x] + 5; p[2]++; }",
+                     KJIT_EMIT_CUDA, OPTIONS(.check = true));
+    kjit_array *out = array_of(KJIT_I32, 4, (int[]){1, 2, 3, 4}), *report = array_of(KJIT_U32, 12, NULL);
+    unsigned words[12];
+    OK(KJIT_LAUNCH(kernel_of(emitted, "k"), kjit_grid(1, 2), out, report, 8));
+    OK(kjit_array_to_host(out, 4, words));
+    ck_assert_mem_eq(words + 1, ((int[]){2, 3, 4}), 12);
+    OK(kjit_array_to_host(report, 12, words));
+    ck_assert(words[0] != 0 && words[8] == 12 && words[10] == 8);
+}
+
+CPU_TEST(an_unchecked_bad_access_is_an_error_and_harms_nothing) {
+    kjit_kernel *kernel = kernel_of("__global__ void k(char *p, long long at) { char own[4]; __shared__ char "
+                                    "common[4]; (threadIdx.x ? own : blockIdx.x ? common : p)[at] = 1; }",
+                                    "k");
+    char host[4] = {0};
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), host, 0), KJIT_ERROR_FAULT, "in no device memory");
+    ck_assert_int_eq(host[0], 0);
+    for (int shift = 2; shift < 64; shift++) {
+        kjit_status status =
+            KJIT_LAUNCH(kernel, kjit_grid(2, 2), array_of(KJIT_U8, 4, NULL), (long long)(1ull << shift) + 4);
+        ck_assert_int_eq(status, KJIT_ERROR_FAULT);
+    }
+}
