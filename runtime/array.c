@@ -92,7 +92,7 @@ size_t kjit_array_count(const kjit_array *array) { return array ? array->count :
 void *kjit_array_data(kjit_array *array) {
     if (!array) return NULL;
     array->used_anywhere = true;
-    return (void *)(uintptr_t)array->address; // NOLINT(performance-no-int-to-ptr)
+    return (void *)(uintptr_t)array->address;
 }
 
 void kjit_array_free(kjit_array *array) {

@@ -31,7 +31,7 @@ enum { OPTION_MINIMAL, OPTION_NO_CACHE, OPTION_COUNT };
 static const char *const optional[OPTION_COUNT] = {"--minimal", "--no-cache"};
 
 struct Nvrtc {
-#define MEMBER(name, parameters) int(*name) parameters; // NOLINT(bugprone-macro-parentheses)
+#define MEMBER(name, parameters) int(*name) parameters;
     NVRTC_FUNCTIONS(MEMBER)
     Arena arena;
     const char *path, *folder, *problem;

@@ -27,6 +27,6 @@ const Region *heap_find(const Heap *heap, uint64_t address);
 
 static inline char *host_pointer(uint64_t address) {
     return (char *)(uintptr_t)address;
-} // NOLINT(performance-no-int-to-ptr)
+}
 
 #endif

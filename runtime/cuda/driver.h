@@ -72,7 +72,7 @@ enum { STREAM_NON_BLOCKING = 1 };
     X(StreamDestroy, "_v2", (void *stream))
 
 typedef struct {
-#define MEMBER(name, suffix, parameters) int(*name) parameters; // NOLINT(bugprone-macro-parentheses)
+#define MEMBER(name, suffix, parameters) int(*name) parameters;
     DRIVER_FUNCTIONS(MEMBER)
 #undef MEMBER
     int version;
