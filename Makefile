@@ -27,7 +27,8 @@ COMMON := $(wildcard base/*.c grammar/*.c compiler/ir/*.c) compiler/request.c co
 LIBRARY := $(COMMON) compiler/worker/pool.c $(wildcard runtime/*.c runtime/*/*.c)
 WORKER := $(COMMON) $(filter-out $(LIBRARY),$(wildcard compiler/*.c compiler/*/*.c)) \
           $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c
-CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/file.c base/hash.c base/nearest.c
+CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/file.c base/hash.c base/nearest.c base/narrow.c
+
 STAMPED := $(sort $(shell find base grammar compiler runtime include -type f))
 
 .PHONY: all clean nvrtc

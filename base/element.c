@@ -11,6 +11,7 @@ static const struct {
     [KJIT_I32] = {"int", 4},        [KJIT_U32] = {"unsigned int", 4},
     [KJIT_I64] = {"long long", 8},  [KJIT_U64] = {"unsigned long long", 8},
     [KJIT_F32] = {"float", 4},      [KJIT_F64] = {"double", 8},
+    [KJIT_F16] = {"half", 2},       [KJIT_BF16] = {"bfloat16", 2},
 };
 
 static bool is_known(kjit_type type) { return (size_t)type < sizeof elements / sizeof elements[0]; }

@@ -90,7 +90,9 @@ static double first_compile(Bench *bench, const char *text) {
 }
 
 void bench_compile(Bench *bench) {
-    const char *cupy = capture(&bench->arena, arena_printf(&bench->arena, "CUPY_CACHE_DIR=%s/cupy python3 bench/cupy_peer.py", bench->scratch));
+    const char *cupy =
+        capture(&bench->arena,
+                arena_printf(&bench->arena, "CUPY_CACHE_DIR=%s/cupy python3 bench/cupy_peer.py", bench->scratch));
     if (!cupy) puts("CuPy could not be run, so its figures are left out");
     puts("\nSource to launchable, in ms\n"
          "                kjit miss  own share  first miss  disk hit | NVRTC+headers   with PCH  | cupyx.jit miss   "

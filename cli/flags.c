@@ -27,6 +27,7 @@ typedef enum {
     FLAG_MAX_REGISTERS,
     FLAG_LINE_INFO,
     FLAG_TIMEOUT,
+    FLAG_ALLOW_MISSING,
     FLAG_CHECK,
     FLAG_NO_CACHE,
     FLAG_COUNT
@@ -58,6 +59,8 @@ static const struct {
     [FLAG_MAX_REGISTERS] = {"--max-registers", "N", "compile run", "cap the registers of a thread"},
     [FLAG_LINE_INFO] = {"--line-info", NULL, "compile run", "keep source lines for profilers"},
     [FLAG_TIMEOUT] = {"--timeout", "SECONDS", "compile run", "give up compiling after this long (default: 60)"},
+    [FLAG_ALLOW_MISSING] = {"--allow-missing-includes", NULL, "compile run",
+                            "go on even if a later #if might depend on a missing header"},
     [FLAG_CHECK] = {"--check", NULL, "compile run", "look for bad accesses and, on the CPU device, races and more"},
     [FLAG_NO_CACHE] = {"--no-cache", NULL, "compile run", "neither read nor write the disk cache"},
 };
@@ -173,6 +176,7 @@ static void apply(Invocation *in, FlagId id, const char *value) {
     case FLAG_MAX_REGISTERS: in->compile.max_registers = number(id, value, 255); break;
     case FLAG_LINE_INFO: in->compile.line_info = true; break;
     case FLAG_TIMEOUT: in->compile.timeout_ms = 1000 * number(id, value, 86400); break;
+    case FLAG_ALLOW_MISSING: in->compile.allow_missing_includes = true; break;
     case FLAG_CHECK: in->compile.check = true; break;
     default: in->compile.no_cache = true;
     }

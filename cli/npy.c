@@ -14,6 +14,7 @@ static const struct {
     [KJIT_U8] = {"u1", "uint8"},      [KJIT_I16] = {"i2", "int16"},   [KJIT_U16] = {"u2", "uint16"},
     [KJIT_I32] = {"i4", "int32"},     [KJIT_U32] = {"u4", "uint32"},  [KJIT_I64] = {"i8", "int64"},
     [KJIT_U64] = {"u8", "uint64"},    [KJIT_F32] = {"f4", "float32"}, [KJIT_F64] = {"f8", "float64"},
+    [KJIT_F16] = {"f2", "float16"},   [KJIT_BF16] = {"u2", "uint16"},
 };
 
 const char *npy_type_name(kjit_type type) { return types[type].name; }

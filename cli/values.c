@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/narrow.h"
 #include "cli/npy.h"
 
 #include <errno.h>
@@ -11,7 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_real(kjit_type type) { return type == KJIT_F32 || type == KJIT_F64; }
+static bool is_real(kjit_type type) { return type >= KJIT_F32; }
+static NarrowFormat format_of(kjit_type type) { return type == KJIT_F16 ? NARROW_HALF : NARROW_BFLOAT; }
 static bool is_signed(kjit_type type) {
     return type == KJIT_I8 || type == KJIT_I16 || type == KJIT_I32 || type == KJIT_I64;
 }
@@ -59,6 +61,7 @@ kjit_arg parse_scalar(const kjit_parameter_info *parameter, const char *text) {
 
 static void set_element(HostArray *array, size_t index, kjit_arg value) {
     size_t size = kjit_type_size(array->type);
+    if (array->type >= KJIT_F16) value = kjit_arg_uint(narrow_bits(format_of(array->type), value.as.f, ROUND_NEAREST));
     float single = array->type == KJIT_F32 ? (float)value.as.f : 0;
     memcpy(array->data + index * size, array->type == KJIT_F32 ? (const void *)&single : &value.as, size);
 }
@@ -125,6 +128,8 @@ static HostArray from_file(const kjit_parameter_info *parameter, const char *pat
     buffer_free(&content);
     bool are_bytes = kjit_type_size(array.type) == 1 && kjit_type_size(parameter->type) == 1 &&
                      array.type != KJIT_BOOL && parameter->type != KJIT_BOOL;
+    // NumPy has no bfloat16, so it is stored as its bits.
+    if (array.type == KJIT_U16 && parameter->type == KJIT_BF16) array.type = KJIT_BF16;
     if (array.type != parameter->type && parameter->target_size && !are_bytes)
         die(EXIT_INPUT, "'%s' is %s, but %s holds %s (%s)", parameter->name, parameter->type_name, path,
             npy_type_name(array.type), kjit_type_name(array.type));
@@ -168,7 +173,9 @@ void print_array(const HostArray *array) {
         } element = {0};
         memcpy(&element, array->data + i * size, size);
         if (i) putchar(' ');
-        if (is_real(array->type))
+        if (array->type >= KJIT_F16)
+            print_real(narrow_value(format_of(array->type), (uint16_t)element.bits), true);
+        else if (is_real(array->type))
             print_real(array->type == KJIT_F32 ? element.single : element.wide, array->type == KJIT_F32);
         else if (is_signed(array->type))
             printf("%" PRId64, (int64_t)(element.bits << spare) >> spare);

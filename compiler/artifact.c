@@ -2,6 +2,10 @@
 
 #define PARAMETER_NUMBERS(X) X(kind) X(type) X(size) X(offset) X(target_size) X(target_alignment) X(target_is_const)
 
+#define VARIABLE_NUMBERS(X) X(id) X(size) X(is_constant) X(is_read_only)
+#define PACK_VARIABLE(field) pack_number(bytes, variable->field);
+#define UNPACK_VARIABLE(field) variable.field = (__typeof__(variable.field))unpack_number(&in);
+
 static void pack_signature(const Signature *kernel, Buffer *bytes) {
     pack_string(bytes, kernel->name);
     pack_string(bytes, kernel->symbol);
@@ -26,6 +30,13 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_strings(bytes, artifact->check_objects);
     pack_number(bytes, artifact->kernels.count);
     LIST_EACH (kernel, artifact->kernels) pack_signature(kernel, bytes);
+    pack_number(bytes, artifact->variables.count);
+    LIST_EACH (variable, artifact->variables) {
+        pack_string(bytes, variable->name);
+        pack_string(bytes, variable->symbol);
+        pack_string(bytes, variable->link);
+        VARIABLE_NUMBERS(PACK_VARIABLE)
+    }
 }
 
 // A launch writes its arguments where these say, so they are checked here.
@@ -65,5 +76,12 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     artifact->check_objects = unpack_strings(&in, arena);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, artifact->kernels, unpack_signature(&in, arena));
+    for (uint32_t left = unpack_count(&in); left; left--) {
+        Exported variable = {.name = unpack_string(&in)};
+        variable.symbol = unpack_string(&in);
+        variable.link = unpack_string(&in);
+        VARIABLE_NUMBERS(UNPACK_VARIABLE)
+        LIST_ADD(arena, artifact->variables, variable);
+    }
     return !in.failed && in.at == in.end;
 }

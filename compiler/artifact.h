@@ -16,6 +16,14 @@ typedef struct {
     LIST(kjit_parameter_info) parameters;
 } Signature;
 
+// A global or constant variable. In an instance, code reaches a global one through the pointer named `link`.
+typedef struct {
+    const char *name, *symbol, *link;
+    uint32_t id; // in the IR
+    uint64_t size;
+    bool is_constant, is_read_only;
+} Exported;
+
 typedef struct {
     Bytes code;
     Bytes ir;
@@ -23,6 +31,7 @@ typedef struct {
     bool checks;
     StringList check_sites, check_objects; // what the numbers in a BoundsReport stand for
     LIST(Signature) kernels;
+    LIST(Exported) variables;
 } Artifact;
 
 // A kernel with bounds checks takes, after its own arguments, the address of one of these and then the extent of each

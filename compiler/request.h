@@ -37,7 +37,8 @@ typedef struct {
     kjit_lowering lowering;
     kjit_fmad fmad;
     unsigned max_registers;
-    bool fast_math, line_info, checks;
+    bool fast_math, line_info, checks, allows_missing_includes;
+    bool is_instance; // it joins a module, whose variables it must share
     // These do not change the result, and are no part of the cache key.
     const char *directory;
     unsigned timeout_ms;

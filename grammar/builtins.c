@@ -15,11 +15,15 @@ const ScopeInfo scopes[SCOPE_COUNT] = {
     [SCOPE_CG] = {"cg", "cg::", false},
     [SCOPE_BLOCK] = {"thread_block", "thread_block::", true},
     [SCOPE_GRID] = {"grid_group", "grid_group::", true},
+    [SCOPE_TILE] = {"thread_block_tile", "thread_block_tile::", true},
+    [SCOPE_COALESCED] = {"coalesced_group", "coalesced_group::", true},
 };
 
 const Opaque opaques[OPAQUE_COUNT] = {
     [OPAQUE_BLOCK] = {"thread_block", "kjit_block", "cg::thread_block"},
     [OPAQUE_GRID] = {"grid_group", "kjit_grid", "cg::grid_group"},
+    [OPAQUE_TILE] = {"thread_block_tile", "kjit_tile", "cg::thread_block_tile"},
+    [OPAQUE_COALESCED] = {"coalesced_group", "kjit_coalesced", "cg::coalesced_group"},
 };
 
 // Takes the next item off a separated list.

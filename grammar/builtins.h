@@ -28,6 +28,8 @@ typedef enum {
     SCOPE_CG,       // namespace cooperative_groups
     SCOPE_BLOCK,    // a member of thread_block
     SCOPE_GRID,     // a member of grid_group
+    SCOPE_TILE,
+    SCOPE_COALESCED,
     SCOPE_COUNT
 } Scope;
 
@@ -54,7 +56,8 @@ typedef struct {
     const char *direct, *cg;
     const char *cg_headers; // separated by ' '
     // What the signature leaves open, so that the error can say more than "no matching function". A letter for each
-    // argument: g is a group, d a destination pointer, s a source pointer, 6 points to 16 aligned bytes, - is anything.
+    // argument: g is a group, p one that can be cut into tiles, d a destination pointer, s a source pointer, 6 points
+    // to 16 aligned bytes, - is anything.
     const char *roles;
     // Set if other arithmetic arguments, such as sqrt(2), are taken as double.
     bool promotes;
@@ -75,7 +78,7 @@ typedef struct {
 extern const ScopeInfo scopes[SCOPE_COUNT];
 
 // Types whose contents only the emitter and the devices know.
-typedef enum { OPAQUE_BLOCK, OPAQUE_GRID, OPAQUE_COUNT } OpaqueId;
+typedef enum { OPAQUE_BLOCK, OPAQUE_GRID, OPAQUE_TILE, OPAQUE_COALESCED, OPAQUE_COUNT } OpaqueId;
 
 typedef struct {
     const char *name;

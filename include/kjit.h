@@ -142,7 +142,8 @@ typedef struct {
     bool fast_math;
     bool line_info;
     bool no_cache;
-    bool check; /* each launch looks for the kernel's mistakes, and waits for it to end */
+    bool allow_missing_includes; /* even where a later #if might have depended on one */
+    bool check;                  /* each launch looks for the kernel's mistakes, and waits for it to end */
 } kjit_compile_options;
 
 typedef enum { KJIT_EMIT_PTX = 0, KJIT_EMIT_CUBIN = 1, KJIT_EMIT_CUDA = 2, KJIT_EMIT_IR = 3 } kjit_emit;
@@ -218,6 +219,15 @@ KJIT_API const char *kjit_module_kernel_name(const kjit_module *module, size_t i
 /* Safe while its kernels are queued: unloading waits for them. */
 KJIT_API void kjit_module_free(kjit_module *module);
 
+/* Copy `size` bytes at `offset` of a __device__ or __constant__ variable, such as "table" or "ns::count". They wait for
+ * the work that is queued on the device. */
+KJIT_API kjit_status kjit_variable_write(kjit_module *module, const char *name, size_t offset, size_t size,
+                                         const void *host);
+KJIT_API kjit_status kjit_variable_read(kjit_module *module, const char *name, size_t offset, size_t size, void *host);
+KJIT_API kjit_status kjit_variable_size(size_t *size, kjit_module *module, const char *name);
+
+/* A name with template arguments, such as "gemm<float, 128>", is compiled when first asked for. It shares the module's
+ * variables. */
 KJIT_API kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const char *name);
 KJIT_API void kjit_kernel_free(kjit_kernel *kernel);
 
@@ -233,7 +243,9 @@ typedef enum {
     KJIT_I64 = 8,
     KJIT_U64 = 9,
     KJIT_F32 = 10,
-    KJIT_F64 = 11
+    KJIT_F64 = 11,
+    KJIT_F16 = 12,
+    KJIT_BF16 = 13
 } kjit_type;
 
 /* The size of an element in bytes: 1 for KJIT_UNTYPED, and 0 for a value that is no type. */

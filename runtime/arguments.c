@@ -1,6 +1,7 @@
 #include "runtime/arguments.h"
 
 #include "base/error.h"
+#include "base/narrow.h"
 #include "runtime/array.h"
 
 #include <inttypes.h>
@@ -71,10 +72,33 @@ static kjit_status pack_real(unsigned char *slot, const kjit_parameter_info *par
     return KJIT_OK;
 }
 
+static kjit_status pack_struct(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg) {
+    if (arg->kind != KJIT_ARG_STRUCT) return wrong_kind(arg);
+    if (arg->size != parameter->size) return MISFIT("a struct of %zu bytes, not %zu", arg->size, parameter->size);
+    if (!arg->as.pointer) return MISFIT("a struct at NULL");
+    memcpy(slot, (const void *)arg->as.pointer, arg->size);
+    return KJIT_OK;
+}
+
+static kjit_status pack_narrow(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg) {
+    if (arg->kind == KJIT_ARG_STRUCT) return pack_struct(slot, parameter, arg);
+    NarrowFormat format = parameter->type == KJIT_F16 ? NARROW_HALF : NARROW_BFLOAT;
+    double value;
+    TRY(pack_real((unsigned char *)&value, &(kjit_parameter_info){.type = KJIT_F64}, arg));
+    uint16_t bits = narrow_bits(format, value, ROUND_NEAREST);
+    double held = narrow_value(format, bits);
+    if ((isinf(held) && !isinf(value)) || (is_integer(arg) && held != value))
+        return MISFIT("%g, which does not fit", value);
+    memcpy(slot, &bits, sizeof bits);
+    return KJIT_OK;
+}
+
 static bool is_byte(kjit_type type) { return type == KJIT_I8 || type == KJIT_U8; }
 
 static bool element_fits(const kjit_parameter_info *parameter, kjit_type given) {
     if (given == parameter->type || given == KJIT_UNTYPED || !parameter->target_size) return true;
+    // C has no 16-bit floats, so hosts hold their bits.
+    if (given == KJIT_U16 && parameter->type >= KJIT_F16) return true;
     // Bytes serve for any kind of char, and for a struct, which has no element type of its own.
     return is_byte(given) && (is_byte(parameter->type) || parameter->target_size > kjit_type_size(parameter->type));
 }
@@ -103,14 +127,6 @@ static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *
     return KJIT_OK;
 }
 
-static kjit_status pack_struct(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg) {
-    if (arg->kind != KJIT_ARG_STRUCT) return wrong_kind(arg);
-    if (arg->size != parameter->size) return MISFIT("a struct of %zu bytes, not %zu", arg->size, parameter->size);
-    if (!arg->as.pointer) return MISFIT("a struct at NULL");
-    memcpy(slot, (const void *)arg->as.pointer, arg->size);
-    return KJIT_OK;
-}
-
 static kjit_status wrong_count(const Signature *signature, size_t count) {
     Buffer list = {0};
     LIST_EACH (parameter, signature->parameters)
@@ -135,7 +151,8 @@ kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const k
                                  ? pack_pointer(slot, parameter, &args[i], kernel->device)
                              : parameter->kind == KJIT_PARAMETER_STRUCT ? pack_struct(slot, parameter, &args[i])
                              : parameter->type <= KJIT_U64              ? pack_integer(slot, parameter, &args[i])
-                                                                        : pack_real(slot, parameter, &args[i]);
+                             : parameter->type <= KJIT_F64              ? pack_real(slot, parameter, &args[i])
+                                                                        : pack_narrow(slot, parameter, &args[i]);
         if (status != KJIT_OK)
             return FAIL(status, "%s: parameter %zu, '%s', is %s, but the argument is %s", signature->name, i + 1,
                         parameter->name, parameter->type_name, kjit_error_message());

@@ -50,5 +50,5 @@ kjit_status launch_with_bounds(kjit_kernel *kernel, const Launch *launch, const 
     pthread_mutex_lock(&kernel->module->lock);
     kjit_status status = launch_and_read(kernel, &extended, &report);
     pthread_mutex_unlock(&kernel->module->lock);
-    return status == KJIT_OK ? explain(&kernel->module->output->artifact, &report) : status;
+    return status == KJIT_OK ? explain(&kernel->part->output->artifact, &report) : status;
 }

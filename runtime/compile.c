@@ -54,6 +54,8 @@ static kjit_status make_request(Request *request, Arena *arena, const kjit_conte
                          .fast_math = options->fast_math,
                          .line_info = options->line_info,
                          .checks = options->check,
+                         .allows_missing_includes = options->allow_missing_includes,
+                         .directory = "/",
                          .timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS};
     TRY(check_target(options));
     if ((unsigned)request->lowering > KJIT_LOWER_CG)
@@ -85,8 +87,6 @@ static kjit_status read_source(Request *request, const char *path, Buffer *conte
 }
 
 static kjit_status ask_helper(kjit_output *output, kjit_context *context, Request *request, Reply *reply) {
-    char here[PATH_MAX];
-    request->directory = arena_string(&output->arena, getcwd(here, sizeof here) ? here : "");
     TRY(pool_ask(&context->pool, context->toolchain.helper, context->toolchain.nvrtc, request, &output->storage));
     if (!reply_unpack(reply, &output->arena, buffer_bytes(&output->storage)))
         return FAIL(KJIT_ERROR_INTERNAL, "the compiler's reply is damaged");
@@ -120,16 +120,38 @@ typedef struct {
     Goal goal;
     kjit_compile_options options;
     Buffer file;
+    const kjit_output *original; // for an instance: the compile that it repeats
+    const char *kernel;
 } Job;
+
+static kjit_status first_request(Request *request, kjit_output *output, Job *job) {
+    char here[PATH_MAX];
+    TRY(make_request(request, &output->arena, job->context, job->goal, &job->options));
+    if (job->path)
+        TRY(read_source(request, job->path, &job->file));
+    else
+        request->source.text = bytes_of(job->text);
+    request->directory = arena_string(&output->arena, getcwd(here, sizeof here) ? here : "");
+    output->no_cache = job->options.no_cache;
+    if (job->goal >= GOAL_LOAD) request_pack(request, &output->request);
+    return output->request.failed ? FAIL_NO_MEMORY() : KJIT_OK;
+}
+
+static kjit_status instance_request(Request *request, kjit_output *output, Job *job) {
+    char here[PATH_MAX];
+    request_unpack(request, &output->arena, buffer_bytes(&job->original->request));
+    request->kernels = (StringList){&job->kernel, 1, 1};
+    request->is_instance = true;
+    // The cache looks for relative includes from where the host is now.
+    job->options.no_cache =
+        job->original->no_cache || !getcwd(here, sizeof here) || strcmp(here, request->directory) != 0;
+    return KJIT_OK;
+}
 
 static kjit_status run_compile(kjit_output *output, Job *job) {
     uint64_t start = clock_microseconds();
     Request request;
-    TRY(make_request(&request, &output->arena, job->context, job->goal, &job->options));
-    if (job->path)
-        TRY(read_source(&request, job->path, &job->file));
-    else
-        request.source.text = bytes_of(job->text);
+    TRY(job->original ? instance_request(&request, output, job) : first_request(&request, output, job));
     TRY(obtain(output, job->context, &request, !job->options.no_cache));
     kjit_compile_info *info = &output->info;
     info->warnings = output->artifact.warnings;
@@ -169,6 +191,11 @@ kjit_status compile(kjit_output **output, kjit_context *context, const char *pat
     return run_job(output, &job, run_compile);
 }
 
+kjit_status compile_instance(kjit_output **output, kjit_context *context, const kjit_output *original,
+                             const char *kernel) {
+    return run_job(output, &(Job){.context = context, .original = original, .kernel = kernel}, run_compile);
+}
+
 static kjit_status check_emit(kjit_emit emit) {
     return (unsigned)emit <= KJIT_EMIT_IR ? KJIT_OK : FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_emit", emit);
 }
@@ -203,6 +230,7 @@ void kjit_output_free(kjit_output *output) {
     if (!output) return;
     arena_free(&output->arena);
     buffer_free(&output->storage);
+    buffer_free(&output->request);
     free(output);
 }
 

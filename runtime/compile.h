@@ -9,11 +9,17 @@ struct kjit_output {
     Buffer storage; // what the artifact points into
     Artifact artifact;
     kjit_compile_info info;
+    Buffer request; // a module's, packed, for its instances
+    bool no_cache;
 };
 
 kjit_status check_target(const kjit_compile_options *options);
 // Exactly one of `path` and `text` is given.
 kjit_status compile(kjit_output **output, kjit_context *context, const char *path, const char *text, Goal goal,
                     const kjit_compile_options *options);
+
+// Compiles one more kernel from the source and options of `original`.
+kjit_status compile_instance(kjit_output **output, kjit_context *context, const kjit_output *original,
+                             const char *kernel);
 
 #endif

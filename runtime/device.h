@@ -19,8 +19,9 @@ typedef struct {
     void (*close)(Device *device);
     kjit_status (*synchronize)(Device *device);
 
-    // The artifact outlives the program. Unloading waits for the program's kernels.
-    kjit_status (*load)(Device *device, const Artifact *artifact, void **program);
+    // The artifact outlives the program. Unloading waits for the program's kernels. `addresses` has a slot for each of
+    // the artifact's variables: one that is not zero is storage to share, and each comes back as what the code uses.
+    kjit_status (*load)(Device *device, const Artifact *artifact, uint64_t *addresses, void **program);
     void (*unload)(Device *device, void *program);
     // Also fills in the resources that the kernel uses.
     kjit_status (*find)(Device *device, void *program, const Signature *signature, kjit_kernel_info *info,

@@ -7,44 +7,74 @@
 #include <stdlib.h>
 #include <string.h>
 
-static kjit_status load(kjit_module **module, kjit_context *context, kjit_output *output) {
-    const Artifact *artifact = &output->artifact;
-    kjit_module *made = calloc(1, sizeof *made + artifact->kernels.count * sizeof made->kernels[0]);
-    kjit_status status =
-        made ? context->device->operations->load(context->device, artifact, &made->program) : FAIL_NO_MEMORY();
-    if (status != KJIT_OK) {
-        free(made);
-        kjit_output_free(output);
-        return status;
-    }
-    made->references = 1;
-    made->context = context;
-    made->output = output;
-    pthread_mutex_init(&made->lock, NULL);
-    retain(&context->references);
+static void describe_kernels(kjit_module *module, Part *part) {
+    const Artifact *artifact = &part->output->artifact;
     for (uint32_t i = 0; i < artifact->kernels.count; i++) {
         const Signature *signature = &artifact->kernels.items[i];
-        kjit_kernel *kernel = &made->kernels[i];
-        kernel->module = made;
-        kernel->device = context->device;
+        kjit_kernel *kernel = &part->kernels[i];
+        kernel->module = module;
+        kernel->part = part;
+        kernel->device = module->context->device;
         kernel->signature = signature;
-        kernel->checks_bounds = artifact->checks && context->device->info.kind == KJIT_DEVICE_GPU;
+        kernel->checks_bounds = artifact->checks && kernel->device->info.kind == KJIT_DEVICE_GPU;
         kernel->info = (kjit_kernel_info){.name = signature->name,
                                           .symbol = signature->symbol,
                                           .parameter_count = signature->parameters.count,
                                           .cooperative = signature->effects & EFFECT_COOPERATIVE};
     }
-    *module = made;
+}
+
+static kjit_status load_part(kjit_module *module, Part *part) {
+    const Artifact *artifact = &part->output->artifact;
+    for (uint32_t i = 0; i < artifact->variables.count; i++) {
+        const Exported *variable = &artifact->variables.items[i],
+                       *known = module_variable(module, variable->name, &part->addresses[i]);
+        if (known && known->size != variable->size)
+            return FAIL(KJIT_ERROR_COMPILE,
+                        "the size of '%s' has changed since the module was loaded; was a header edited?",
+                        variable->name);
+    }
+    Device *device = module->context->device;
+    return device->operations->load(device, artifact, part->addresses, &part->program);
+}
+
+// Takes over `output`.
+static kjit_status add_part(kjit_module *module, kjit_output *output) {
+    size_t kernels = output->artifact.kernels.count;
+    Part *part = calloc(1, sizeof *part + kernels * sizeof(kjit_kernel) +
+                               output->artifact.variables.count * sizeof(uint64_t)),
+         **end = &module->first;
+    if (part) part->output = output, part->addresses = (uint64_t *)(part->kernels + kernels);
+    kjit_status status = part ? load_part(module, part) : FAIL_NO_MEMORY();
+    if (status != KJIT_OK) {
+        free(part);
+        kjit_output_free(output);
+        return status;
+    }
+    describe_kernels(module, part);
+    while (*end) end = &(*end)->next;
+    *end = part;
     return KJIT_OK;
 }
 
 static kjit_status compile_and_load(kjit_module **module, kjit_context *context, const char *path, const char *text,
                                     const kjit_compile_options *options) {
-    kjit_output *output;
     TRY(context_require_device(context));
-    TRY(compile(&output, context, path, text,
-                context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD, options));
-    return load(module, context, output);
+    kjit_module *made = calloc(1, sizeof *made);
+    if (!made) return FAIL_NO_MEMORY();
+    made->references = 1;
+    made->context = context;
+    pthread_mutex_init(&made->lock, NULL);
+    retain(&context->references);
+    kjit_output *output;
+    kjit_status status = compile(&output, context, path, text,
+                                 context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD, options);
+    if (status == KJIT_OK) status = add_part(made, output);
+    if (status == KJIT_OK)
+        *module = made;
+    else
+        kjit_module_free(made);
+    return status;
 }
 
 kjit_status kjit_module_from_file(kjit_module **module, kjit_context *context, const char *path,
@@ -65,18 +95,25 @@ kjit_status kjit_module_from_source(kjit_module **module, kjit_context *context,
     return compile_and_load(module, context, NULL, source, options);
 }
 
-const kjit_compile_info *kjit_module_info(const kjit_module *module) { return module ? &module->output->info : NULL; }
+const kjit_compile_info *kjit_module_info(const kjit_module *module) {
+    return module ? &module->first->output->info : NULL;
+}
 
 const char *kjit_module_kernel_name(const kjit_module *module, size_t index) {
-    return module && index < module->output->artifact.kernels.count ? module->kernels[index].info.name : NULL;
+    return module && index < module->first->output->artifact.kernels.count ? module->first->kernels[index].info.name
+                                                                           : NULL;
 }
 
 void kjit_module_free(kjit_module *module) {
     if (!module || !release(&module->references)) return;
     Device *device = module->context->device;
-    device->operations->unload(device, module->program);
+    for (Part *part = module->first, *next; part; part = next) {
+        next = part->next;
+        device->operations->unload(device, part->program);
+        kjit_output_free(part->output);
+        free(part);
+    }
     if (module->bounds_report) device->operations->release(device, module->bounds_report);
-    kjit_output_free(module->output);
     kjit_close(module->context);
     free(module);
 }
@@ -84,7 +121,7 @@ void kjit_module_free(kjit_module *module) {
 static kjit_status prepare(kjit_kernel *kernel) {
     void *entry;
     if (kernel->entry) return KJIT_OK;
-    TRY(kernel->device->operations->find(kernel->device, kernel->module->program, kernel->signature, &kernel->info,
+    TRY(kernel->device->operations->find(kernel->device, kernel->part->program, kernel->signature, &kernel->info,
                                          &entry));
     kernel->entry = entry;
     return KJIT_OK;
@@ -98,10 +135,34 @@ static kjit_status no_such_kernel(const kjit_module *module, const char *name) {
         nearest_consider(&nearest, other);
         buffer_printf(&known, "%s%s", i ? ", " : "", other);
     }
-    error_set("there is no kernel named '%s' (the module has: %s)%s", name, buffer_string(&known),
-              nearest_hint(&nearest));
+    error_set("there is no kernel named '%s' (the module has: %s; a template is named with its arguments)%s", name,
+              known.size ? known.data : "none", nearest_hint(&nearest));
     buffer_free(&known);
     return KJIT_ERROR_NOT_FOUND;
+}
+
+static kjit_kernel *kernel_named(const kjit_module *module, const char *name) {
+    for (Part *part = module->first; part; part = part->next)
+        for (uint32_t i = 0; i < part->output->artifact.kernels.count; i++)
+            if (strcmp(part->kernels[i].info.name, name) == 0) return &part->kernels[i];
+    return NULL;
+}
+
+// Takes over `instance`, which is loaded unless another thread got there first.
+static kjit_status find_loaded(kjit_kernel **kernel, kjit_module *module, const char *name, kjit_output *instance) {
+    kjit_status status = KJIT_OK;
+    pthread_mutex_lock(&module->lock);
+    if (instance && !kernel_named(module, name))
+        status = add_part(module, instance);
+    else
+        kjit_output_free(instance);
+    kjit_kernel *found = kernel_named(module, name);
+    if (found) status = prepare(found);
+    pthread_mutex_unlock(&module->lock);
+    if (!found || status != KJIT_OK) return status;
+    retain(&module->references);
+    *kernel = found;
+    return KJIT_OK;
 }
 
 kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const char *name) {
@@ -109,17 +170,13 @@ kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const ch
     *kernel = NULL;
     REQUIRE(module);
     REQUIRE(name);
-    for (uint32_t i = 0; i < module->output->artifact.kernels.count; i++) {
-        if (strcmp(module->kernels[i].signature->name, name) != 0) continue;
-        pthread_mutex_lock(&module->lock);
-        kjit_status status = prepare(&module->kernels[i]);
-        pthread_mutex_unlock(&module->lock);
-        TRY(status);
-        retain(&module->references);
-        *kernel = &module->kernels[i];
-        return KJIT_OK;
-    }
-    return no_such_kernel(module, name);
+    TRY(find_loaded(kernel, module, name, NULL));
+    if (*kernel) return KJIT_OK;
+    if (!strchr(name, '<')) return no_such_kernel(module, name);
+    // Compiled outside the lock, so that other threads go on meanwhile.
+    kjit_output *instance;
+    TRY(compile_instance(&instance, module->context, module->first->output, name));
+    return find_loaded(kernel, module, name, instance);
 }
 
 void kjit_kernel_free(kjit_kernel *kernel) {

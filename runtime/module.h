@@ -3,9 +3,12 @@
 
 #include "runtime/compile.h"
 
+typedef struct Part Part;
+
 // A kernel lives inside its module, and a handle to one is a reference to the module.
 struct kjit_kernel {
     kjit_module *module;
+    Part *part;
     Device *device;
     const Signature *signature;
     void *entry; // NULL until first found
@@ -15,14 +18,24 @@ struct kjit_kernel {
     atomic_uint_least64_t cover_memo, resident_memo;
 };
 
+// One compile, loaded. A module starts with one, and gains another for each template instance that is asked for.
+struct Part {
+    Part *next;
+    kjit_output *output;
+    void *program;
+    uint64_t *addresses; // of the artifact's variables
+    kjit_kernel kernels[];
+};
+
 struct kjit_module {
     atomic_uint references;
     kjit_context *context;
-    kjit_output *output;
-    void *program;
-    pthread_mutex_t lock; // guards the first finding of each kernel, and the report
+    Part *first;
+    pthread_mutex_t lock; // guards the list of parts, the first finding of each kernel, and the report
     uint64_t bounds_report;
-    kjit_kernel kernels[];
 };
+
+// variables.c. The caller holds the lock. Returns the variable as the earliest part has it, or NULL.
+const Exported *module_variable(const kjit_module *module, const char *name, uint64_t *address);
 
 #endif

@@ -10,6 +10,7 @@
 typedef struct {
     const char *flags, *command;
     int least_arch;
+    bool needs_gpu;
 } Case;
 
 static Case read_case(const char *file) {
@@ -19,6 +20,9 @@ static Case read_case(const char *file) {
     Case read = {.flags = arena_copy(&test_arena, text, strcspn(text, "\n"))};
     const char *arch = strstr(read.flags, "sm_");
     read.least_arch = arch ? (int)strtol(arch + strlen("sm_"), NULL, 10) : strstr(text, "__reduce_") ? 80 : 0;
+    // The emitted form of wmma, and of the size of dynamic shared memory, is inline PTX.
+    read.needs_gpu = strstr(read.flags, "gpu-only") || strstr(read_text(file), "\"wmma.") ||
+                     strstr(read_text(file), "%dynamic_smem_size");
     read.command =
         TEXT("kjit run %s k --grid %s --block %s --shared %s in=arange:1024 out=fill:64:-1 --print out --device %s",
              file, grid, block, shared, test_device);
@@ -48,7 +52,7 @@ TEST_WITH(compiles_with_the_cg_lowering, NEEDS_TOOLKIT, CASES) {
 
 static void assert_gives_expected(const Case *read, const char *options) {
     Outcome outcome = shell("%s %s", read->command, options);
-    if (strstr(read->flags, "gpu-only") && strcmp(test_device, "cpu") == 0) {
+    if (read->needs_gpu && strcmp(test_device, "cpu") == 0) {
         HAS(outcome.err, "runs only on a GPU");
         return;
     }
@@ -75,10 +79,7 @@ TEST_WITH(emitted_cuda_means_the_same, NEEDS_CPU_DEVICE, CASES) {
 TEST_WITH(bounds_checks_change_no_result, NEEDS_CPU_DEVICE, CASES) {
     Case read = read_case(
         write_text("emitted.cu", SUCCEEDS(shell("kjit %s --arch sm_90 --emit cuda --lower cg --check", test_file))));
-    if (strstr(read_text(test_file), "extern __shared__"))
-        HAS(shell("%s", read.command).err, "runs only on a GPU");
-    else
-        assert_gives_expected(&read, "--fmad false report=null in_bytes=4096 out_bytes=512");
+    assert_gives_expected(&read, "--fmad false report=null in_bytes=4096 out_bytes=512");
 }
 
 TEST_WITH(sample_is_correct, NEEDS_ANY_DEVICE, "samples/*.c") {

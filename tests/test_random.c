@@ -74,9 +74,8 @@ static const Results *from_host_compiler(const char *source) {
 }
 
 // Calls a function that returns 0 on success, given its parameter types and then its arguments.
-#define CALL(library, name, parameters, ...)                                   \
-    ck_assert_msg(((int(*) parameters)dlsym(library, name))(__VA_ARGS__) == 0, \
-                  name)
+#define CALL(library, name, parameters, ...) \
+    ck_assert_msg(((int(*) parameters)dlsym(library, name))(__VA_ARGS__) == 0, name)
 
 static void launch_with_driver(void *module, const char *name, kjit_array *in, kjit_array *out) {
     void *driver = dlopen("libcuda.so.1", RTLD_LAZY), *function,

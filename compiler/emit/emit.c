@@ -33,7 +33,13 @@ typedef struct {
 static void emit_global(Globals *globals, const Variable *variable);
 
 static void emit_mentioned_global(void *data, Node *node) {
-    if (node->kind == NODE_VARIABLE) emit_global(data, node->variable);
+    const Globals *globals = data;
+    if (node->kind != NODE_VARIABLE) return;
+    if (is_linked(globals->e, node->variable))
+        REFUSE(globals->e->compilation, node->position,
+               "an initial value that holds the address of a __device__ variable is not supported in a template kernel "
+               "that is found by name; list the kernel in the compile options");
+    emit_global(data, node->variable);
 }
 
 static void emit_global(Globals *globals, const Variable *variable) {
@@ -44,7 +50,13 @@ static void emit_global(Globals *globals, const Variable *variable) {
     globals->done[variable->id] = true;
     walk(variable->initial, emit_mentioned_global, globals);
     start_line(e, variable->position);
-    PUT(e, "%s ", keywords[variable->space]);
+    // `extern` keeps a const variable visible to the host.
+    PUT(e, "%s%s ",
+        variable->space >= SPACE_GLOBAL && variable->qualifiers & QUALIFIER_CONST &&
+                !tree_contains(variable->initial, has_no_cuda_spelling)
+            ? "extern "
+            : "",
+        keywords[variable->space]);
     e->is_raw[variable->id] = tree_contains(variable->initial, has_no_cuda_spelling);
     if (e->is_raw[variable->id]) {
         emit_as_bytes(e, variable);
@@ -56,6 +68,7 @@ static void emit_global(Globals *globals, const Variable *variable) {
             PUT(e, " = {}");
     }
     PUT(e, ";");
+    if (is_linked(e, variable)) PUT(e, " __constant__ void *kjit_link_%u;", variable->id);
 }
 
 static void emit_head(Emitter *e, const Function *function) {
@@ -116,4 +129,9 @@ void emit_cuda(Compilation *compilation) {
     emit_support(e);
     PUT(e, "%s\n", body);
     LIST_EACH (kernel, compilation->artifact.kernels) kernel->symbol = e->function_names[kernel->function];
+    LIST_EACH (variable, compilation->artifact.variables) {
+        variable->symbol = e->variable_names[variable->id];
+        if (is_linked(e, module->variables.items[variable->id]))
+            variable->link = arena_printf(arena, "kjit_link_%u", variable->id);
+    }
 }

@@ -22,6 +22,12 @@ typedef struct {
 
 enum { PRECEDENCE_COMMA = 1, PRECEDENCE_ASSIGN, PRECEDENCE_SELECT, PRECEDENCE_UNARY = 14, PRECEDENCE_POSTFIX };
 
+// An instance shares its module's global variables, so it reaches each through a pointer that the runtime sets.
+static inline bool is_linked(const Emitter *e, const Variable *variable) {
+    return e->compilation->request->is_instance && variable->space == SPACE_GLOBAL &&
+           !(variable->qualifiers & QUALIFIER_CONST);
+}
+
 // names.c
 void name_module(Emitter *e);
 const char *name_local(Emitter *e, const Variable *variable);

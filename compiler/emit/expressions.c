@@ -111,8 +111,9 @@ static void emit_member(Emitter *e, const Node *node) {
 }
 
 static void emit_variable_use(Emitter *e, const Variable *variable) {
-    const char *name = e->variable_names[variable->id];
-    if (!e->is_raw[variable->id])
+    const char *name =
+        is_linked(e, variable) ? arena_printf(e->arena, "kjit_link_%u", variable->id) : e->variable_names[variable->id];
+    if (!e->is_raw[variable->id] && !is_linked(e, variable))
         PUT(e, "%s", name);
     else
         PUT(e, "(*(%s)%s)",

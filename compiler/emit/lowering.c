@@ -21,7 +21,8 @@ static void need_headers(Emitter *e, const char *list) {
     }
 }
 
-// Adds each helper that the text names, after those that the helper names in turn.
+// A helper for a builtin whose name starts with __kjit is hidden from kjit itself, so that kjit can read its own
+// output. Adds each helper that the text names, after those that the helper names in turn.
 static void need_helpers(Emitter *e, const char *text) {
     for (const char *at = text; (at = strstr(at, "kjit_")); at++) {
         int length = 0;
@@ -44,7 +45,8 @@ const char *opaque_spelling(Emitter *e, const Type *type) {
         need_headers(e, "cooperative_groups.h");
     else
         need_helpers(e, opaque->direct);
-    return uses_cg(e) ? opaque->cg : opaque->direct;
+    const char *name = uses_cg(e) ? opaque->cg : opaque->direct;
+    return type->count ? arena_printf(e->arena, "%s<%u>", name, (unsigned)type->count) : name;
 }
 
 static const char *pattern_of(Emitter *e, const Builtin *builtin) {

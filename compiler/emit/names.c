@@ -6,19 +6,17 @@
 
 // What NVRTC or nvcc declares, beyond the table of builtins.
 static const char *const predeclared[] = {
-    "main",     "cg",          "cooperative_groups",
-    "nv",       "nvcuda",      "std",
-    "assert",   "offsetof",    "NULL",
-    "size_t",   "ptrdiff_t",   "clock_t",
-    "clock",    "clock64",     "malloc",
-    "free",     "alloca",      "memcpy",
-    "memset",   "vprintf",     "any",
-    "all",      "ballot",      "fdivide",
-    "saturate", "mulhi",       "mul24",
-    "umul24",   "mul64hi",     "trap",
-    "brkpt",    "syncthreads", "half",
-    "half2",    "dim3",        "linux",
-    "unix",
+    "main",        "cg",        "cooperative_groups",
+    "nv",          "nvcuda",    "std",
+    "assert",      "offsetof",  "NULL",
+    "size_t",      "ptrdiff_t", "clock_t",
+    "malloc",      "free",      "alloca",
+    "vprintf",     "any",       "all",
+    "ballot",      "fdivide",   "saturate",
+    "mulhi",       "mul24",     "umul24",
+    "mul64hi",     "trap",      "brkpt",
+    "syncthreads", "half",      "half2",
+    "dim3",        "linux",     "unix",
 };
 
 static bool is_vector_name(const char *name) {

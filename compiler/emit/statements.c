@@ -1,6 +1,7 @@
 #include "compiler/emit/emitter.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { DEEPEST_INDENT = 16 };
 
@@ -84,6 +85,37 @@ static void emit_loop(Emitter *e, const Node *node) {
     emit_block(e, CHILD(node, 2));
 }
 
+// In PTX text, a percent sign that names no operand is doubled, which every compiler accepts.
+static void emit_assembly_text(Emitter *e, Bytes text, bool has_operands) {
+    Buffer doubled = {0};
+    for (const char *at = text.data; at < text.data + text.size; at++) {
+        buffer_add(&doubled, at, 1);
+        if (*at != '%' || !has_operands) continue;
+        if (at[1] == '%' || at[1] > '9') buffer_text(&doubled, "%");
+        at += at[1] == '%';
+    }
+    buffer_quote(e->out, buffer_bytes(&doubled));
+    buffer_free(&doubled);
+}
+
+static void emit_assembly(Emitter *e, const Node *node) {
+    const char *constraint = CHILD(node, 1)->text.data;
+    bool has_operands = constraint[0] || node->integer & ASSEMBLY_CLOBBERS_MEMORY;
+    int section = 0;
+    PUT(e, "asm%s(", node->integer & ASSEMBLY_VOLATILE ? " volatile" : "");
+    emit_assembly_text(e, CHILD(node, 0)->text, has_operands);
+    for (uint32_t i = ASSEMBLY_OPERANDS; i < node->children.count; i++) {
+        int wanted = *constraint == '=' || *constraint == '+' ? 1 : 2;
+        if (section == wanted) PUT(e, ", ");
+        for (; section < wanted; section++) PUT(e, " : ");
+        buffer_quote(e->out, (Bytes){constraint, strcspn(constraint, ",")});
+        constraint += strcspn(constraint, ",") + 1;
+        emit_head(e, "", CHILD(node, i));
+    }
+    for (; node->integer & ASSEMBLY_CLOBBERS_MEMORY && section < 3; section++) PUT(e, " : ");
+    PUT(e, "%s)", section == 3 ? "\"memory\"" : "");
+}
+
 static void emit_statement(Emitter *e, const Node *node) {
     start_line(e, node->position);
     switch (node->kind) {
@@ -93,6 +125,7 @@ static void emit_statement(Emitter *e, const Node *node) {
     case NODE_DO: emit_loop(e, node); return;
     case NODE_SWITCH: emit_head(e, "switch", CHILD(node, 0)), emit_block(e, CHILD(node, 1)); return;
     case NODE_DECLARE: emit_declaration(e, node); break;
+    case NODE_ASSEMBLY: emit_assembly(e, node); break;
     case NODE_CASE:
         PUT(e, CHILD(node, 0) ? "case " : "default");
         if (CHILD(node, 0)) emit_expression(e, CHILD(node, 0), PRECEDENCE_SELECT);

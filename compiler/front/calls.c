@@ -21,9 +21,12 @@ bool builtin_of(Translator *t, CXCursor declaration, BuiltinId *builtin, uint32_
     return *builtin < BUILTIN_COUNT && clang_Cursor_isNull(clang_getCursorDefinition(declaration));
 }
 
-static const char *role_problem(char role, const Type *type) {
+static const char *role_problem(char role, const Type *type, uint32_t constant) {
     bool is_pointer = type->kind == TYPE_POINTER;
     if (role == 'g' && type->kind != TYPE_OPAQUE) return "a group, such as cg::this_thread_block(),";
+    if (role == 'p' && (type->kind != TYPE_OPAQUE ||
+                        (type->opaque != OPAQUE_BLOCK && (type->opaque != OPAQUE_TILE || type->count < constant))))
+        return "a thread block, or a tile that is no smaller,";
     if (role == 'd' && (!is_pointer || type->qualifiers & QUALIFIER_CONST))
         return "the destination, a pointer to what is not const,";
     if (role == 's' && !is_pointer) return "the source, a pointer,";
@@ -36,7 +39,7 @@ static void check_roles(Translator *t, const Node *call) {
     const char *prefix = scopes[builtin->scope].prefix;
     for (uint32_t i = 0; builtin->roles && builtin->roles[i]; i++) {
         const Node *argument = CHILD(call, i);
-        const char *wanted = role_problem(builtin->roles[i], argument->type);
+        const char *wanted = role_problem(builtin->roles[i], argument->type, call->constant);
         if (wanted)
             REFUSE(t->compilation, argument->position, "argument %u of %s%s must be %s but it is '%s'", i + 1, prefix,
                    builtin->name, wanted, type_spelling(t->arena, argument->type));
@@ -64,6 +67,7 @@ static bool has_object(CXCursor callee) {
 Node *call_function(Translator *t, CXCursor callee, Node *object, NodeList values, Position position) {
     Module *module = t->module;
     CXType signature = clang_getCanonicalType(clang_getCursorType(callee)), result = clang_getResultType(signature);
+    note_use(t, callee);
     Node *call = node_leaf(module, NODE_CALL, translate_type(t, result, callee), position);
     if (has_mark(t, callee, "kjit.aggregate")) {
         call->kind = NODE_AGGREGATE;
@@ -79,10 +83,8 @@ Node *call_function(Translator *t, CXCursor callee, Node *object, NodeList value
                 t->compilation, position,
                 "'%s' is a kernel, and device code cannot call or launch one; move its body to a __device__ function",
                 call->function->name);
-        if (object)
-            node_append(module, call,
-                        build_convert(module, build_address(module, as_place(t, object)),
-                                      call->function->parameters.items[0]->type));
+        if (object && object->type->kind != TYPE_OPAQUE) object = build_address(module, as_place(t, object));
+        if (object) node_append(module, call, build_convert(module, object, call->function->parameters.items[0]->type));
     }
     unsigned parameters = (unsigned)clang_getNumArgTypes(signature);
     for (unsigned i = 0; i < parameters || i < values.count; i++) {

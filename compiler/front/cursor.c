@@ -23,7 +23,7 @@ static const struct {
     {CXCursor_AddrLabelExpr, "the address of a label is"},
     {CXCursor_IndirectGotoStmt, "computed 'goto' is"},
     {CXCursor_ImaginaryLiteral, "complex numbers are"},
-    {CXCursor_GCCAsmStmt, "inline assembly ('asm') is"},
+
     {CXCursor_UnexposedDecl, "structured bindings are"},
 };
 
@@ -67,7 +67,9 @@ const char *spelling_of(Translator *t, CXCursor cursor) {
 const char *type_name_of(Translator *t, CXType type) { return take_string(t->arena, clang_getTypeSpelling(type)); }
 
 const char *find_mark(Translator *t, CXCursor declaration, const char *prefix, CXCursor *mark) {
-    if (!clang_Cursor_hasAttrs(declaration)) return NULL;
+    // A template's attributes belong to what it declares, and show only among its children.
+    bool is_template = declaration.kind == CXCursor_FunctionTemplate || declaration.kind == CXCursor_ClassTemplate;
+    if (!is_template && !clang_Cursor_hasAttrs(declaration)) return NULL;
     CursorList children = children_of(t, declaration);
     LIST_EACH (child, children) {
         if (child->kind != CXCursor_AnnotateAttr) continue;
@@ -151,4 +153,8 @@ void descend(Translator *t, CXCursor cursor) {
     if (++t->depth > MAX_SOURCE_DEPTH)
         REFUSE_AT(t, cursor, "the code nests deeper than the limit of %d levels; split it into smaller statements",
                   MAX_SOURCE_DEPTH);
+}
+
+void note_use(Translator *t, CXCursor declaration) {
+    if (t->unit->casualties.count) map_put(t->arena, &t->used_names, bytes_of(spelling_of(t, declaration)), t);
 }

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-typedef struct {
-    Unit *unit;
-    Map recorded;
-} Recorder;
-
 // These look at files without leaving an inclusion to record.
 static bool probes_files(Bytes text) {
     return bytes_contain(text, "__has_include") || bytes_contain(text, "include_next") ||
@@ -20,20 +15,19 @@ static bool is_virtual(const char *path) {
     return starts_with(path, LIBRARY_FOLDER) || starts_with(path, MEMORY_FOLDER);
 }
 
-static void record(Recorder *recorder, const char *path, Hash content) {
-    Compilation *compilation = recorder->unit->compilation;
-    if (is_virtual(path) || map_get(&recorder->recorded, bytes_of(path))) return;
-    map_put(compilation->arena, &recorder->recorded, bytes_of(path), recorder);
+static void record(Unit *unit, const char *path, Hash content) {
+    Compilation *compilation = unit->compilation;
+    if (is_virtual(path) || map_get(&unit->recorded_paths, bytes_of(path))) return;
+    map_put(compilation->arena, &unit->recorded_paths, bytes_of(path), unit);
     LIST_ADD(compilation->arena, compilation->dependencies, ((Dependency){path, content}));
 }
 
 // Records one place of the search, and returns whether the search ended there.
-static bool try_place(Recorder *recorder, const char *path, CXFile found) {
-    Unit *unit = recorder->unit;
+static bool try_place(Unit *unit, const char *path, CXFile found) {
     bool exists = is_virtual(path) ? clang_getFile(unit->clang, path) != NULL : file_exists(path);
     if (!exists || !found || !clang_File_isEqual(clang_getFile(unit->clang, path), found)) {
         // If something is there after all, it came during the parse. Calling it absent makes the next lookup miss.
-        record(recorder, path, (Hash){0});
+        record(unit, path, (Hash){0});
         return false;
     }
     Bytes text = {0};
@@ -41,7 +35,7 @@ static bool try_place(Recorder *recorder, const char *path, CXFile found) {
     if (!text.data || probes_files(text))
         unit->compilation->is_uncacheable = true;
     else
-        record(recorder, path, hash_bytes(text));
+        record(unit, path, hash_bytes(text));
     return true;
 }
 
@@ -60,8 +54,7 @@ static bool uses_angle_brackets(const Unit *unit, CXCursor directive, const char
 static enum CXChildVisitResult visit_directive(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     if (cursor.kind != CXCursor_InclusionDirective) return CXChildVisit_Continue;
-    Recorder *recorder = data;
-    Unit *unit = recorder->unit;
+    Unit *unit = data;
     Arena *arena = unit->compilation->arena;
     CXFile includer, found = clang_getIncludedFile(cursor);
     clang_getFileLocation(clang_getCursorLocation(cursor), &includer, NULL, NULL, NULL);
@@ -71,19 +64,20 @@ static enum CXChildVisitResult visit_directive(CXCursor cursor, CXCursor parent,
     const char *beside =
         arena_printf(arena, "%.*s%s", slash ? (int)(slash - includer_path) + 1 : 0, includer_path, name);
 
-    bool ended = name[0] == '/' && try_place(recorder, name, found);
-    if (!ended && !uses_angle_brackets(unit, cursor, beside, found)) ended = try_place(recorder, beside, found);
-    if (!ended) ended = try_place(recorder, arena_printf(arena, MEMORY_FOLDER "%s", name), found);
+    bool ended = name[0] == '/' && try_place(unit, name, found);
+    if (!ended && !uses_angle_brackets(unit, cursor, beside, found)) ended = try_place(unit, beside, found);
+    if (!ended) ended = try_place(unit, arena_printf(arena, MEMORY_FOLDER "%s", name), found);
     LIST_EACH (folder, unit->compilation->request->include_dirs)
-        if (!ended) ended = try_place(recorder, arena_printf(arena, "%s/%s", *folder, name), found);
+        if (!ended) ended = try_place(unit, arena_printf(arena, "%s/%s", *folder, name), found);
     if (!ended && found && !starts_with(take_string(arena, clang_getFileName(found)), LIBRARY_FOLDER))
         unit->compilation->is_uncacheable = true;
     return CXChildVisit_Continue;
 }
 
+// Runs after every parse. The first sight of a path is the one kept, from before anything in it was blanked out.
 void unit_record_dependencies(Unit *unit) {
     Compilation *compilation = unit->compilation;
     compilation->is_uncacheable |= probes_files(compilation->request->source.text);
     LIST_EACH (define, compilation->request->defines) compilation->is_uncacheable |= probes_files(bytes_of(*define));
-    clang_visitChildren(clang_getTranslationUnitCursor(unit->clang), visit_directive, &(Recorder){.unit = unit});
+    clang_visitChildren(clang_getTranslationUnitCursor(unit->clang), visit_directive, unit);
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_NOTES = 6 };
+enum { MOST_NOTES = 6, MOST_ERRORS = 20 };
 
 // A hint applies where the message holds `message` and the offending line holds `line`.
 static const struct {
@@ -23,6 +23,7 @@ static const struct {
      "an atomic takes a pointer to a type that CUDA offers it for, then values of that type"},
     {"expected expression", "<<<", "kernels cannot launch kernels: <<< >>> is not supported"},
     {"use of undeclared identifier 'std'", "", "the C++ standard library is not supported"},
+    {"in namespace 'std'", "", "of the C++ standard library, only <cmath> and <cstdint> are supported"},
     {"with exceptions disabled", "", "exceptions are not supported"},
     {"'cudaTextureObject_t'", "", "textures are not supported"},
     {"identifier 'tex", "", "textures are not supported"},
@@ -30,7 +31,21 @@ static const struct {
     {"identifier 'malloc'", "", "allocating memory in a kernel is not supported; pass an array in"},
 };
 
-static bool is_error(CXDiagnostic diagnostic) { return clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error; }
+static bool says(CXDiagnostic diagnostic, const char *part) {
+    CXString message = clang_getDiagnosticSpelling(diagnostic);
+    bool found = strstr(clang_getCString(message), part);
+    clang_disposeString(message);
+    return found;
+}
+
+// clang dislikes what PTX writes with a percent sign, such as %laneid, but keeps the statement whole.
+static bool is_about_ptx(CXDiagnostic diagnostic) { return says(diagnostic, "invalid % escape in inline assembly"); }
+
+// libclang loses such an initialiser, so this warning counts as an error.
+bool is_error(CXDiagnostic diagnostic) {
+    return says(diagnostic, "initialization statements") ||
+           (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && !is_about_ptx(diagnostic));
+}
 
 bool unit_has_errors(const Unit *unit) {
     bool found = false;
@@ -55,6 +70,8 @@ static const char *message_of(const Unit *unit, CXDiagnostic diagnostic) {
 }
 
 static const char *with_hint(const Unit *unit, const char *message, Position position) {
+    if (strstr(message, "initialization statements"))
+        return "an initialiser in the head of an 'if' or 'switch' is not supported; put it on the line before";
     Bytes line = position.line ? source_line(unit->compilation, position) : bytes_of("");
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (strstr(message, hints[i].message) && (!hints[i].line[0] || bytes_contain(line, hints[i].line)))
@@ -77,7 +94,10 @@ static const Question *question_at(const Unit *unit, Position position) {
     return after < unit->questions.count ? &unit->questions.items[unit->questions.count - 1 - after] : NULL;
 }
 
-static void report_one(Unit *unit, CXDiagnostic diagnostic, const char *message) {
+bool is_question(Unit *unit, CXSourceLocation location) { return question_at(unit, unit_position(unit, location)); }
+
+void report_diagnostic(Unit *unit, CXDiagnostic diagnostic) {
+    const char *message = message_of(unit, diagnostic);
     Compilation *compilation = unit->compilation;
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     unsigned note_count = clang_getNumDiagnosticsInSet(notes);
@@ -112,18 +132,15 @@ static void report_one(Unit *unit, CXDiagnostic diagnostic, const char *message)
 }
 
 void unit_report_diagnostics(Unit *unit) {
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->clang); i++) {
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->clang) && unit->compilation->error_count < MOST_ERRORS;
+         i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->clang, i);
-        const char *message = message_of(unit, diagnostic);
         const char *option = take_string(unit->compilation->arena, clang_getDiagnosticOption(diagnostic, NULL));
         if (strcmp(option, "-Wdate-time") == 0)
             unit->compilation->is_uncacheable = true;
-        else if (strstr(message, "initialization statements"))
-            REPORT_ERROR(
-                unit->compilation, position_of(unit, diagnostic),
-                "an initialiser in the head of an 'if' or 'switch' is not supported; put it on the line before");
-        else if (strcmp(option, "-Wpre-c++17-compat") != 0)
-            report_one(unit, diagnostic, message);
+
+        else if (is_error(diagnostic) || (strcmp(option, "-Wpre-c++17-compat") != 0 && !is_about_ptx(diagnostic)))
+            report_diagnostic(unit, diagnostic);
         clang_disposeDiagnostic(diagnostic);
     }
 }

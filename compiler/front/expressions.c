@@ -194,7 +194,9 @@ static Node *unexposed(Translator *t, CXCursor cursor) {
         clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(children.items[0]))) {
         Node *operand = translate_expression(t, children.items[0]);
         const Type *type = value_type(t, cursor, operand);
-        return type->kind == TYPE_ARRAY ? operand : coerce(t, operand, type);
+        bool is_group_pointer =
+            type->kind == TYPE_POINTER && type->target->kind == TYPE_OPAQUE && operand->kind == NODE_ADDRESS;
+        return type->kind == TYPE_ARRAY || is_group_pointer ? operand : coerce(t, operand, type);
     }
     unsigned expressions = 0;
     LIST_EACH (child, children) expressions += clang_isExpression(child->kind);

@@ -12,7 +12,7 @@ typedef struct {
 } Found;
 
 typedef struct {
-    LIST(Found) kernels, templates;
+    LIST(Found) kernels, templates, variables;
 } Survey;
 
 CXCursor ask_clang(Translator *t, const char *before, const char *after, const char *failure, CXCursor user) {
@@ -42,6 +42,10 @@ static void survey_scope(Translator *t, CXCursor scope, const char *prefix, Surv
             else
                 survey_scope(t, *child, name[0] ? arena_printf(t->arena, "%s%s::", prefix, name) : prefix, survey);
         }
+        if (child->kind == CXCursor_VarDecl && clang_isCursorDefinition(*child) &&
+            (has_mark(t, *child, "kjit.device") || has_mark(t, *child, "kjit.constant")))
+            LIST_ADD(t->arena, survey->variables,
+                     ((Found){arena_printf(t->arena, "%s%s", prefix, spelling_of(t, *child)), *child}));
         bool is_template = child->kind == CXCursor_FunctionTemplate;
         if ((child->kind != CXCursor_FunctionDecl && !is_template) || !clang_isCursorDefinition(*child) ||
             !has_mark(t, *child, "kjit.global"))
@@ -67,6 +71,11 @@ static void add_instance(Translator *t, const char *name) {
     const char *failure = arena_printf(t->arena, "cannot make the kernel '%s'", name);
     if (strpbrk(name, ";{}\r\n\"#"))
         REFUSE(t->compilation, NOWHERE, "%s: that is not a name with template arguments", failure);
+    const char *stem = arena_copy(t->arena, name, strcspn(name, "<")),
+               *last_part = strrchr(stem, ':') ? strrchr(stem, ':') + 1 : stem;
+    LIST_EACH (casualty, t->unit->casualties)
+        if (casualty->is_kernel && strcmp(casualty->name, last_part) == 0 && unit_report_casualty(t->unit, last_part))
+            compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
     CXCursor reference = clang_Cursor_getVarDeclInitializer(
         ask_clang(t, "auto", arena_printf(t->arena, " = &%s;", name), failure, clang_getNullCursor()));
     while (reference.kind != CXCursor_DeclRefExpr) reference = last_child(t, reference);
@@ -77,7 +86,9 @@ static void add_instance(Translator *t, const char *name) {
 
 static _Noreturn void refuse_name(Translator *t, const Survey *survey, const char *name) {
     Nearest nearest = {.typed = name};
-    const char *known = "";
+    const char *known = "", *last_part = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
+    if (unit_report_casualty(t->unit, last_part) || unit_report_casualty(t->unit, ""))
+        compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
     LIST_EACH (found, survey->templates)
         if (strcmp(found->name, name) == 0)
             REFUSE_AT(t, found->cursor, "the kernel '%s' is a template; give its arguments, as in '%s<float, 4>'", name,
@@ -104,18 +115,69 @@ static void add_named(Translator *t, const Survey *survey, const char *name) {
     refuse_name(t, survey, name);
 }
 
+static void add_all_kernels(Translator *t, const Survey *survey) {
+    LIST_EACH (casualty, t->unit->casualties)
+        if (casualty->is_kernel && !casualty->is_template && unit_report_casualty(t->unit, casualty->name))
+            compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
+    // A module may hold only templates, since its kernels are named later.
+    bool is_module = t->compilation->request->goal >= GOAL_LOAD;
+    if (!survey->kernels.count && survey->templates.count && !is_module)
+        refuse_name(t, survey, survey->templates.items[0].name);
+    if (!survey->kernels.count && !survey->templates.count) {
+        if (t->unit->casualties.count) unit_report_casualty(t->unit, t->unit->casualties.items[0].name);
+        REFUSE(t->compilation, NOWHERE, "there is no kernel: no function is declared __global__");
+    }
+    LIST_EACH (found, survey->kernels) add_kernel(t, survey, *found);
+}
+
+// One that cannot be translated is struck off, and the translation starts again.
+static void add_if_usable(Translator *t, const Found *variable) {
+    Compilation *compilation = t->compilation;
+    jmp_buf outer;
+    memcpy(outer, compilation->stop, sizeof outer);
+    map_put(t->arena, &t->unit->unusable_variables, bytes_of(variable->name), t);
+    if (setjmp(compilation->stop)) {
+        compilation->error_count = 0;
+        compilation->status = KJIT_OK;
+        longjmp(t->ask_clang, 1);
+    }
+    declare_static(t, variable->cursor, variable->cursor);
+    map_put(t->arena, &t->unit->unusable_variables, bytes_of(variable->name), NULL);
+    memcpy(compilation->stop, outer, sizeof outer);
+}
+
+// The host may look up a variable that no kernel uses yet.
+static void add_unreached_variables(Translator *t, const Survey *survey) {
+    LIST_EACH (found, survey->variables)
+        if (!cursor_get(&t->declarations, found->cursor) &&
+            !map_get(&t->unit->unusable_variables, bytes_of(found->name)))
+            add_if_usable(t, found);
+}
+
+// With a declaration gone, its name may have quietly found another.
+static void check_casualties(Translator *t) {
+    LIST_EACH (casualty, t->unit->casualties) {
+        if (!casualty->is_whole || !map_get(&t->used_names, bytes_of(casualty->name))) continue;
+        unit_report_casualty(t->unit, casualty->name);
+        REFUSE(t->compilation, NOWHERE, "a kernel uses the name '%s', and one declaration of it does not compile",
+               casualty->name);
+    }
+    if (t->unit->casualties.count)
+        report(t->compilation, "warning", NOWHERE,
+               "skipped %u declaration%s that no kernel uses and that kjit cannot compile, the first at %s:%u",
+               t->unit->casualties.count, t->unit->casualties.count == 1 ? "" : "s", t->unit->casualties.items[0].file,
+               t->unit->casualties.items[0].line);
+}
+
 static void translate_unit(Translator *t) {
     const Request *request = t->compilation->request;
     Survey survey = {0};
     survey_scope(t, clang_getTranslationUnitCursor(t->unit->clang), "", &survey);
     LIST_EACH (name, request->kernels) add_named(t, &survey, *name);
-    if (!request->kernels.count) {
-        if (!survey.kernels.count && survey.templates.count) refuse_name(t, &survey, survey.templates.items[0].name);
-        if (!survey.kernels.count)
-            REFUSE(t->compilation, NOWHERE, "there is no kernel: no function is declared __global__");
-        LIST_EACH (found, survey.kernels) add_kernel(t, &survey, *found);
-    }
+    if (!request->kernels.count) add_all_kernels(t, &survey);
     translate_pending(t);
+    check_casualties(t);
+    if (!request->is_instance) add_unreached_variables(t, &survey);
 }
 
 // Returns false if a new question came up, which needs another parse.
@@ -124,7 +186,12 @@ static bool try_to_translate(Unit *unit) {
     Translator *t = ARENA_NEW(compilation->arena, Translator);
     *t = (Translator){
         .unit = unit, .compilation = compilation, .arena = compilation->arena, .module = compilation->module};
-    if (setjmp(t->ask_clang)) return false;
+    jmp_buf stop;
+    memcpy(stop, compilation->stop, sizeof stop);
+    if (setjmp(t->ask_clang)) {
+        memcpy(compilation->stop, stop, sizeof stop);
+        return false;
+    }
     translate_unit(t);
     return true;
 }
@@ -136,5 +203,4 @@ void front_translate(Compilation *compilation) {
     compilation->resource = unit;
     do unit_parse(unit);
     while (!try_to_translate(unit));
-    unit_record_dependencies(unit);
 }

@@ -44,8 +44,9 @@ static void declare_parameters(Translator *t, CXCursor definition, Function *fun
         unsigned qualifiers = (clang_CXXMethod_isConst(definition) ? QUALIFIER_CONST : 0u) |
                               (strstr(strrchr(spelled, ')'), "volatile") ? QUALIFIER_VOLATILE : 0u);
         LIST_ADD(t->arena, function->parameters,
-                 variable_new(t->module, "self", type_pointer(t->module, object, qualifiers), SPACE_LOCAL,
-                              function->position));
+                 variable_new(t->module, "self",
+                              object->kind == TYPE_OPAQUE ? object : type_pointer(t->module, object, qualifiers),
+                              SPACE_LOCAL, function->position));
     }
     for (int i = 0; i < clang_getNumArgTypes(signature); i++) {
         CXCursor parameter = clang_Cursor_getArgument(definition, (unsigned)i);
@@ -61,7 +62,12 @@ Function *require_function(Translator *t, CXCursor declaration, Position caller)
     if (function) return function;
     const char *name = spelling_of(t, declaration);
     CXCursor definition = clang_getCursorDefinition(declaration);
-    if (clang_Cursor_isNull(definition) || clang_Cursor_isNull(body_of(t, definition)))
+    bool has_body = !clang_Cursor_isNull(definition) && !clang_Cursor_isNull(body_of(t, definition));
+    if (!has_body && unit_report_casualty(t->unit, arena_copy(t->arena, name, strcspn(name + 1, "<") + 1))) {
+        if (caller.line) report(t->compilation, "note", caller, "a kernel reaches '%s' here", name);
+        compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
+    }
+    if (!has_body)
         REFUSE(t->compilation, caller,
                "'%s' has no body here; kjit compiles one source at a time, so include its definition", name);
     if (clang_Cursor_isVariadic(definition))
@@ -104,6 +110,7 @@ static void translate_body(Translator *t, Pending pending) {
                        .result = clang_getResultType(clang_getCanonicalType(clang_getCursorType(definition)))};
     bool is_method = (int)function->parameters.count > clang_Cursor_getNumArguments(definition);
     t->self = is_method ? build_variable(t->module, function->parameters.items[0], function->position) : NULL;
+    if (t->self && t->self->type->kind == TYPE_OPAQUE) t->self = build_address(t->module, t->self);
     function->body = node_statement(t->module, NODE_BLOCK, position_at(t, body));
     if (body.kind != CXCursor_CompoundStmt) refuse_construct(t, body);
     if (definition.kind == CXCursor_Constructor) initialize_members(t, function->body);

@@ -16,21 +16,21 @@ static char unescape(const char **at) {
     return (char)value;
 }
 
-Node *translate_string(Translator *t, CXCursor literal) {
-    const Type *element = cursor_type(t, literal)->target;
-    if (!element || element->size != 1) REFUSE_AT(t, literal, "wide strings are not supported");
-    const char *spelled = spelling_of(t, literal);
-    char *bytes = arena_alloc(t->arena, strlen(spelled) + 1);
+Node *string_from_spelling(Translator *t, Bytes spelled, Position position) {
+    char *bytes = arena_alloc(t->arena, spelled.size + 1);
     size_t size = 0;
-    for (const char *at = spelled + strcspn(spelled, "\""); *at;) {
+    for (const char *at = spelled.data + strcspn(spelled.data, "\""); at < spelled.data + spelled.size;) {
         char c = *at++;
         if (c == '\\' && *at)
             bytes[size++] = unescape(&at);
         else if (c != '"')
             bytes[size++] = c;
     }
-    Node *node = node_leaf(t->module, NODE_STRING, type_array(t->module, type_scalar(t->module, TYPE_CHAR), size + 1),
-                           position_at(t, literal));
-    node->text = (Bytes){bytes, size};
-    return node;
+    return build_string(t->module, (Bytes){bytes, size}, position);
+}
+
+Node *translate_string(Translator *t, CXCursor literal) {
+    const Type *element = cursor_type(t, literal)->target;
+    if (!element || element->size != 1) REFUSE_AT(t, literal, "wide strings are not supported");
+    return string_from_spelling(t, bytes_of(spelling_of(t, literal)), position_at(t, literal));
 }

@@ -15,7 +15,7 @@ static const char *const fixed_arguments[] = {
     (char)-1 < 0 ? "-fsigned-char" : "-funsigned-char",
     "-Xclang",
     "-disable-pragma-debug-crash",
-    "-ferror-limit=20",
+    "-ferror-limit=0",
     "-fbracket-depth=1024",
     // Two warnings that only kjit reads: they reveal what the AST hides.
     "-Wpre-c++17-compat",
@@ -50,7 +50,7 @@ const char *front_clang_version(Arena *arena) { return take_string(arena, clang_
 void unit_release(void *unit) {
     Unit *released = unit;
     if (released->clang) clang_disposeTranslationUnit(released->clang);
-    released->clang = NULL;
+    buffer_free(&released->early_warnings);
 }
 
 static uint32_t add_source_file(Unit *unit, CXFile file) {
@@ -85,6 +85,8 @@ Position unit_position(Unit *unit, CXSourceLocation location) {
 // Each question has a line of its own, counted back from the end, which is how an error finds its question.
 static Bytes source_with_questions(const Unit *unit) {
     Bytes source = unit->compilation->request->source.text;
+    LIST_EACH (file, unit->blanked)
+        if (strcmp(file->Filename, unit->main_path) == 0) source = (Bytes){file->Contents, file->Length};
     if (!unit->questions.count) return source;
     Buffer text = {0};
     buffer_add(&text, source.data, source.size);
@@ -115,11 +117,15 @@ static void run_clang(Unit *unit) {
                  ((struct CXUnsavedFile){arena_printf(arena, MEMORY_FOLDER "%s", header->name), header->text.data,
                                          header->text.size}));
     prelude_files(unit, &files);
+    // Of two texts for one name, clang takes the later.
+    LIST_EACH (file, unit->blanked)
+        if (strcmp(file->Filename, unit->main_path) != 0) LIST_ADD(arena, files, *file);
 
-    unit_release(unit);
-    enum CXErrorCode error =
-        clang_parseTranslationUnit2(index, unit->main_path, arguments.items, (int)arguments.count, files.items,
-                                    files.count, CXTranslationUnit_DetailedPreprocessingRecord, &unit->clang);
+    if (unit->clang) clang_disposeTranslationUnit(unit->clang);
+    unit->clang = NULL;
+    enum CXErrorCode error = clang_parseTranslationUnit2(
+        index, unit->main_path, arguments.items, (int)arguments.count, files.items, files.count,
+        CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing, &unit->clang);
     if (error)
         GIVE_UP(compilation, KJIT_ERROR_COMPILE, "%s: error: libclang could not parse it (code %d)\n",
                 compilation->request->source.name, error);
@@ -157,6 +163,15 @@ static const char *main_path(const Compilation *compilation) {
     return name[0] == '-' || name[0] == '@' ? arena_printf(compilation->arena, "./%s", name) : name;
 }
 
+static void start_module(Unit *unit) {
+    Compilation *compilation = unit->compilation;
+    unit->file_numbers = (Map){0};
+    compilation->module = module_new(compilation->arena);
+    compilation->file_texts.count = 0;
+    buffer_truncate(&compilation->diagnostics, 0);
+    unit_position(unit, clang_getLocation(unit->clang, clang_getFile(unit->clang, unit->main_path), 1, 1));
+}
+
 void unit_parse(Unit *unit) {
     Compilation *compilation = unit->compilation;
     const Request *request = compilation->request;
@@ -166,14 +181,14 @@ void unit_parse(Unit *unit) {
     vocabulary_learn(&unit->vocabulary, arena, source_with_questions(unit));
     LIST_EACH (define, request->defines) vocabulary_learn(&unit->vocabulary, arena, bytes_of(*define));
     LIST_EACH (header, request->headers) vocabulary_learn(&unit->vocabulary, arena, header->text);
-    do run_clang(unit);
-    while (vocabulary_grew(unit));
+    do {
+        do run_clang(unit);
+        while (vocabulary_grew(unit));
+        start_module(unit);
+        unit_record_dependencies(unit);
+    } while (unit_has_errors(unit) && unit_salvage(unit));
 
-    unit->file_numbers = (Map){0};
-    compilation->module = module_new(arena);
-    compilation->file_texts.count = 0;
-    buffer_truncate(&compilation->diagnostics, 0);
-    unit_position(unit, clang_getLocation(unit->clang, clang_getFile(unit->clang, unit->main_path), 1, 1));
+    buffer_text(&compilation->diagnostics, buffer_string(&unit->early_warnings));
     unit_report_diagnostics(unit);
     if (compilation->error_count) compilation_stop(compilation, KJIT_ERROR_COMPILE);
 }

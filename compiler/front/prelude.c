@@ -39,10 +39,41 @@ static Bytes next_identifier(Bytes *text) {
     return word;
 }
 
+// These stand-ins are slow to parse, so each is served empty unless the source holds one of its words.
+static const struct {
+    const char *name, *words;
+} optional_headers[] = {
+    {"kjit/tiles.h",
+     "tiled_partition coalesced_ thread_block_tile thread_group cooperative_groups/reduce cooperative_groups/scan"},
+    {"kjit/narrow/rounding.h", "_rz _ru _rd short2 short_rn int2 int_rn ll2 ll_rn float2half_rn float2bfloat16_rn"},
+    {"kjit/narrow/hints.h", "__ld __st"},
+    {"kjit/narrow/shuffles.h", "__shfl kjit/device.h"},
+    {"kjit/narrow/limits.h", "_nan _sat _relu"},
+    {"kjit/narrow/maths.h",
+     "hsqrt hrsqrt hrcp hrint hexp hlog hsin hcos htanh hceil hfloor htrunc h2s h2r h2e h2l h2c h2t h2f"},
+    {"kjit/mma_bfloat.h", "bfloat16"},
+};
+
+static const char *words_for(const char *header) {
+    for (size_t i = 0; i < COUNT_OF(optional_headers); i++)
+        if (strcmp(optional_headers[i].name, header) == 0) return optional_headers[i].words;
+    return NULL;
+}
+
+static bool holds_any(Arena *arena, Bytes text, const char *words) {
+    for (const char *at = words; *at; at += strspn(at, " ")) {
+        const char *word = arena_copy(arena, at, strcspn(at, " "));
+        if (bytes_contain(text, word)) return true;
+        at += strlen(word);
+    }
+    return false;
+}
+
 static const Map *declarable_names(void) {
     static Arena arena;
     static Map names;
     if (names.count) return &names;
+
     for (size_t i = 0; i < BUILTIN_COUNT; i++) map_put(&arena, &names, bytes_of(builtins[i].name), &names);
     for (size_t i = 0; i < COUNT_OF(vector_families) * COUNT_OF(vector_shapes); i++) {
         const char *maker = arena_printf(&arena, "make_%s%s", vector_families[i / COUNT_OF(vector_shapes)].name,
@@ -53,19 +84,31 @@ static const Map *declarable_names(void) {
     return &names;
 }
 
+static bool is_wanted(const Vocabulary *vocabulary, const char *name) {
+    return vocabulary->everything || map_get(&vocabulary->mentioned, bytes_of(name));
+}
+
+// A stand-in that the text names will be included, and what that one uses must be declared too.
+static void learn_words(Vocabulary *vocabulary, Arena *arena, Bytes text, bool is_users) {
+    const Map *declarable = declarable_names();
+    for (Bytes rest = text, word; (word = next_identifier(&rest)).size;)
+        if (map_get(declarable, word)) map_put(arena, &vocabulary->mentioned, word, vocabulary);
+    for (const EmbeddedFile *header = stand_in_headers; header->name; header++) {
+        const char *words = words_for(header->name);
+        bool is_needed = words ? is_users && holds_any(arena, text, words) : bytes_contain(text, header->name);
+        if (!is_needed || map_get(&vocabulary->mentioned, bytes_of(header->name))) continue;
+        map_put(arena, &vocabulary->mentioned, bytes_of(header->name), vocabulary);
+        learn_words(vocabulary, arena, bytes_of(header->text), false);
+    }
+}
+
 bool vocabulary_learn(Vocabulary *vocabulary, Arena *arena, Bytes text) {
     if (vocabulary->everything) return false;
     // A pasted name is nowhere in the text.
     if (bytes_contain(text, "##")) return vocabulary->everything = true;
-    const Map *declarable = declarable_names();
     uint32_t before = vocabulary->mentioned.count;
-    for (Bytes word; (word = next_identifier(&text)).size;)
-        if (map_get(declarable, word)) map_put(arena, &vocabulary->mentioned, word, vocabulary);
+    learn_words(vocabulary, arena, text, true);
     return vocabulary->mentioned.count != before;
-}
-
-static bool is_wanted(const Vocabulary *vocabulary, const char *name) {
-    return vocabulary->everything || map_get(&vocabulary->mentioned, bytes_of(name));
 }
 
 static void write_vector(Buffer *out, const char *name, const char *element, unsigned count, unsigned alignment,
@@ -133,6 +176,7 @@ static void write_scope(const Vocabulary *vocabulary, Scope scope, Buffer *out) 
 }
 
 static void write_target_macros(const Compilation *compilation, Buffer *out) {
+    if (compilation->request->goal == GOAL_INTERPRET) buffer_text(out, "#define __KJIT_CPU__ 1\n");
     Target target = compilation->target;
     buffer_printf(out,
                   "#undef __clang__\n#define __KJIT__ 1\n#define __CUDACC__ 1\n#define __CUDACC_RTC__ 1\n#define "
@@ -170,9 +214,13 @@ static Bytes shielded(Arena *arena, Bytes text) {
     for (const char *line = text.data; *line;) {
         Bytes code = {line, strcspn(line, "\n")};
         line += code.size + (line[code.size] != '\0');
-        if (code.data[0] == '#' || code.data[0] == '/') continue;
+        if (code.data[0] == '#' || code.data[strspn(code.data, " ")] == '/') continue;
+        // An assertion's message may hold words such as "and", which cannot be macros.
+        if (bytes_contain(code, "static_assert") || starts_with(code.data + strspn(code.data, " "), "\"")) continue;
         for (Bytes word; (word = next_identifier(&code)).size;) {
-            if (word.data[0] <= '9' || starts_with(word.data, "__") || map_get(&seen, word)) continue;
+            if (word.data[0] <= '9' || starts_with(word.data, "__") || starts_with(word.data, "KJIT_") ||
+                starts_with(word.data, "_Pragma") || map_get(&seen, word))
+                continue;
             map_put(arena, &seen, word, &seen);
             int size = (int)word.size;
             buffer_printf(&before, "#pragma push_macro(\"%.*s\")\n#undef %.*s\n", size, word.data, size, word.data);
@@ -191,14 +239,38 @@ static Bytes keep(Arena *arena, Buffer *text) {
     return kept;
 }
 
+// They are the same for every compile. Those that the prelude includes come before any macro of the user's.
+static const UnsavedList *stand_ins(void) {
+    static Arena arena;
+    static UnsavedList files;
+    for (const EmbeddedFile *header = stand_in_headers + files.count; header->name; header++) {
+        Bytes text = bytes_of(header->text);
+        bool declares = bytes_contain(text, "{") && strcmp(header->name, "kjit/prelude.h") != 0;
+        add_file(&arena, &files, header->name, declares ? shielded(&arena, text) : text);
+    }
+    return &files;
+}
+
+// std::min and std::max mean something else.
+static bool is_standard_maths(const Builtin *builtin) {
+    return (builtin >= &builtins[BUILTIN_fabs] && builtin < &builtins[BUILTIN___sinf]) ||
+           builtin == &builtins[BUILTIN_abs];
+}
+
 void prelude_files(const Unit *unit, UnsavedList *files) {
     Arena *arena = unit->compilation->arena;
     Buffer text = {0};
-    for (const EmbeddedFile *header = stand_in_headers; header->name; header++) {
-        Bytes content = bytes_of(header->text);
-        add_file(arena, files, header->name,
-                 bytes_contain(content, "\nnamespace ") ? shielded(arena, content) : content);
+    LIST_EACH (header, *stand_ins()) {
+        const char *name = header->Filename + strlen(LIBRARY_FOLDER);
+        if (words_for(name) && !is_wanted(&unit->vocabulary, name))
+            add_file(arena, files, name, bytes_of(""));
+        else
+            LIST_ADD(arena, *files, *header);
     }
+    for (const Builtin *builtin = builtins; builtin < builtins + BUILTIN_COUNT; builtin++)
+        if (builtin->scope == SCOPE_GLOBAL && is_standard_maths(builtin) && is_wanted(&unit->vocabulary, builtin->name))
+            buffer_printf(&text, "using ::%s;\n", builtin->name);
+    add_file(arena, files, "kjit/scope/std", shielded(arena, keep(arena, &text)));
     for (Scope scope = SCOPE_CG; scope < SCOPE_COUNT; scope++) {
         write_scope(&unit->vocabulary, scope, &text);
         add_file(arena, files, arena_printf(arena, "kjit/scope/%s", scopes[scope].name),

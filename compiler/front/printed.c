@@ -1,5 +1,5 @@
 // Recovers what libclang's cursors leave out, from clang's own printing of a declaration: which parts a `for` has,
-// and what a loop's pragma says. The nth statement of a kind in the text is the nth in the tree.
+// what a loop's pragma says, and the text of an `asm`. The nth statement of a kind in the text is the nth in the tree.
 #include "compiler/front/translator.h"
 
 #include <string.h>
@@ -17,8 +17,7 @@ bool has_written_initializer(Translator *t, CXCursor declaration) {
     return strcmp(print_declaration(t, declaration, true), print_declaration(t, declaration, false)) != 0;
 }
 
-// Steps over one character, or over a whole word, string or character literal.
-static const char *step(const char *at) {
+const char *printed_step(const char *at) {
     if (is_identifier_char(*at)) {
         while (is_identifier_char(*at)) at++;
         return at;
@@ -31,7 +30,7 @@ static const char *step(const char *at) {
 
 static Printed read_for_head(const char *at) {
     Printed head = {0};
-    for (int depth = 0, part = 0; *at && part < 3; at = step(at)) {
+    for (int depth = 0, part = 0; *at && part < 3; at = printed_step(at)) {
         depth += (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
         if (depth < 0) break;
         if (*at == ';' && !depth)
@@ -42,18 +41,21 @@ static Printed read_for_head(const char *at) {
     return head;
 }
 
+typedef LIST(Printed) PrintedList;
+
 typedef struct {
     Translator *t;
-    LIST(Printed) heads, pragmas;
-    CursorList loops, wrappers;
+    PrintedList heads, pragmas, assemblies;
+    CursorList loops, wrappers, statements;
 } Pairing;
 
 static void read_text(Pairing *pairing, const char *at) {
     Arena *arena = pairing->t->arena;
     while (*at) {
         if (starts_with(at, "for (")) LIST_ADD(arena, pairing->heads, read_for_head(at + strlen("for (")));
+        if (starts_with(at, "asm ")) LIST_ADD(arena, pairing->assemblies, ((Printed){.assembly = at + strlen("asm ")}));
         if (!starts_with(at, "#pragma ")) {
-            at = step(at);
+            at = printed_step(at);
             continue;
         }
         // Several pragmas on one loop share one wrapper.
@@ -75,7 +77,13 @@ static enum CXChildVisitResult find_statements(CXCursor cursor, CXCursor parent,
     if ((is_for || cursor.kind == CXCursor_WhileStmt || cursor.kind == CXCursor_DoStmt) &&
         parent.kind == CXCursor_UnexposedStmt)
         LIST_ADD(pairing->t->arena, pairing->wrappers, parent);
+    if (cursor.kind == CXCursor_GCCAsmStmt) LIST_ADD(pairing->t->arena, pairing->statements, cursor);
     return CXChildVisit_Recurse;
+}
+
+static void pair(Translator *t, CursorList statements, PrintedList facts) {
+    for (uint32_t i = 0; i < facts.count && facts.count == statements.count; i++)
+        cursor_put(t, &t->frame.printed, statements.items[i], &facts.items[i]);
 }
 
 const Printed *printed_facts(Translator *t, CXCursor statement) {
@@ -85,10 +93,9 @@ const Printed *printed_facts(Translator *t, CXCursor statement) {
         Pairing pairing = {.t = t};
         read_text(&pairing, print_declaration(t, frame->definition, true));
         clang_visitChildren(frame->definition, find_statements, &pairing);
-        for (uint32_t i = 0; i < pairing.loops.count && pairing.loops.count == pairing.heads.count; i++)
-            cursor_put(t, &frame->printed, pairing.loops.items[i], &pairing.heads.items[i]);
-        for (uint32_t i = 0; i < pairing.wrappers.count && pairing.wrappers.count == pairing.pragmas.count; i++)
-            cursor_put(t, &frame->printed, pairing.wrappers.items[i], &pairing.pragmas.items[i]);
+        pair(t, pairing.loops, pairing.heads);
+        pair(t, pairing.wrappers, pairing.pragmas);
+        pair(t, pairing.statements, pairing.assemblies);
     }
     return cursor_get(&frame->printed, statement);
 }

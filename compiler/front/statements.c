@@ -197,6 +197,7 @@ void translate_statement(Translator *t, CXCursor cursor, Node *block) {
     case CXCursor_ContinueStmt:
         node_append(module, block, node_statement(module, NODE_CONTINUE, position_at(t, cursor)));
         break;
+    case CXCursor_GCCAsmStmt: node_append(module, block, translate_assembly(t, cursor)); break;
     case CXCursor_ReturnStmt: return_statement(t, cursor, block); break;
     default: node_append(module, block, translate_expression(t, cursor));
     }

@@ -43,6 +43,7 @@ typedef struct {
     Map declarations; // cursor to Variable, Function or Record
     Map records;      // Type to Record
     Map wrappers;     // array Type to a record that holds one
+    Map used_names;   // of what kernels reach, other than kernels
     Map traits;       // Node or Variable to Trait
     LIST(Pending) pending;
     CursorList answers;
@@ -77,6 +78,7 @@ void *cursor_get(const Map *map, CXCursor cursor);
 void cursor_put(Translator *t, Map *map, CXCursor cursor, void *value);
 Trait trait_of(const Translator *t, const void *object);
 void set_trait(Translator *t, const void *object, Trait trait);
+void note_use(Translator *t, CXCursor declaration);
 void descend(Translator *t, CXCursor cursor);
 
 // types.c. `user` is where a refusal points. A reference becomes a pointer, unless it refers to an opaque type.
@@ -92,9 +94,12 @@ CXCursor field_default(Translator *t, CXCursor field);
 
 // printed.c
 typedef struct {
-    bool has_part[3];   // of a `for`
-    const char *pragma; // the text after "#pragma ", for the statement that wraps a loop
+    bool has_part[3];     // of a `for`
+    const char *pragma;   // the text after "#pragma ", for the statement that wraps a loop
+    const char *assembly; // the text after "asm "
 } Printed;
+// Steps over one character, or over a whole word, string or character literal.
+const char *printed_step(const char *at);
 const Printed *printed_facts(Translator *t, CXCursor statement);
 const char *print_declaration(Translator *t, CXCursor declaration, bool with_initializer);
 bool has_written_initializer(Translator *t, CXCursor declaration);
@@ -104,6 +109,10 @@ bool evaluate_text(Translator *t, const char *text, uint64_t *value);
 
 // literals.c
 Node *translate_string(Translator *t, CXCursor literal);
+Node *string_from_spelling(Translator *t, Bytes spelled, Position position);
+
+// assembly.c
+Node *translate_assembly(Translator *t, CXCursor cursor);
 
 // values.c
 Variable *new_temporary(Translator *t, const Type *type, Position position);
@@ -157,6 +166,7 @@ void translate_statement(Translator *t, CXCursor cursor, Node *block);
 
 // variables.c
 void declare_local(Translator *t, CXCursor declaration, Node *block);
+Variable *declare_static(Translator *t, CXCursor declaration, CXCursor user);
 Node *refer_to_variable(Translator *t, CXCursor declaration, CXCursor reference);
 Variable *declare_parameter(Translator *t, CXCursor declaration, CXType type);
 

@@ -45,7 +45,9 @@ static const Type *opaque_type(Translator *t, CXType type) {
     CXCursor declaration = clang_getTypeDeclaration(type);
     const char *name = find_mark(t, pattern_of(declaration), "kjit.opaque.", NULL);
     for (OpaqueId id = 0; name && id < OPAQUE_COUNT; id++)
-        if (strcmp(name, opaques[id].name) == 0) return type_opaque(t->module, id, 0);
+        if (strcmp(name, opaques[id].name) == 0)
+            return type_opaque(t->module, id,
+                               id == OPAQUE_TILE ? clang_Cursor_getTemplateArgumentUnsignedValue(declaration, 0) : 0);
     return NULL;
 }
 
@@ -140,6 +142,7 @@ static const Type *record_type(Translator *t, CXType type, CXCursor user) {
     if (strstr(name, "(lambda at")) REFUSE_AT(t, user, "lambdas are not supported");
     const Type *opaque = opaque_type(t, type);
     if (opaque) return opaque;
+    note_use(t, declaration);
 
     record = ARENA_NEW(t->arena, Record);
     Type *made = type_new_record(

@@ -27,13 +27,27 @@ typedef struct {
     unsigned line, column;
 } Question;
 
+// A declaration, or a function's body, that was blanked out because it does not compile.
+typedef struct {
+    const char *name; // "" if clang could not tell
+    const char *file;
+    unsigned line;
+    bool is_kernel, is_template, is_whole;
+    const char *diagnostics;
+} Casualty;
+
 typedef struct {
     Compilation *compilation;
     CXTranslationUnit clang;
     const char *main_path;
     Vocabulary vocabulary;
     LIST(Question) questions;
-    Map file_numbers;
+    Map file_numbers, recorded_paths;
+    UnsavedList blanked; // the files in which something was blanked out, as they now are
+    LIST(Casualty) casualties;
+    StringList missing_includes;
+    Buffer early_warnings; // from parses that were thrown away
+    Map unusable_variables;
 } Unit;
 
 // parse.c. Parses, or parses again with the questions added since. Stops the compile on an error.
@@ -47,8 +61,21 @@ bool vocabulary_learn(Vocabulary *vocabulary, Arena *arena, Bytes text);
 void prelude_files(const Unit *unit, UnsavedList *files);
 
 // diagnostics.c
+bool is_error(CXDiagnostic diagnostic);
 bool unit_has_errors(const Unit *unit);
 void unit_report_diagnostics(Unit *unit);
+void report_diagnostic(Unit *unit, CXDiagnostic diagnostic);
+bool is_question(Unit *unit, CXSourceLocation location);
+
+// salvage.c. Blanks out what stops the source from compiling, and returns whether there was anything that it could.
+bool unit_salvage(Unit *unit);
+// Adds the errors of the casualties with this name, and of those that they lacked in turn. Returns whether any has it.
+bool unit_report_casualty(Unit *unit, const char *name);
+
+// missing.c
+bool is_missing_include(Unit *unit, CXDiagnostic diagnostic);
+// Refuses a conditional that a missing header might have decided.
+void unit_check_conditionals(Unit *unit);
 
 // dependencies.c
 void unit_record_dependencies(Unit *unit);

@@ -81,12 +81,25 @@ static Node *first_value(Translator *t, CXCursor declaration, const Type *type) 
                                               : default_value(t, type, false, declaration);
 }
 
-static Variable *declare_static(Translator *t, CXCursor declaration, CXCursor user) {
+// The name with its namespaces. Anything more involved, such as a static in a function, goes by clang's unique name.
+static const char *link_name_of(Translator *t, CXCursor declaration) {
+    const char *unique = take_string(t->arena, clang_getCursorUSR(declaration)), *name = spelling_of(t, declaration);
+    for (CXCursor scope = clang_getCursorSemanticParent(declaration); scope.kind != CXCursor_TranslationUnit;
+         scope = clang_getCursorSemanticParent(scope)) {
+        if (scope.kind != CXCursor_Namespace && scope.kind != CXCursor_LinkageSpec) return unique;
+        if (scope.kind == CXCursor_Namespace && !clang_Cursor_isAnonymous(scope))
+            name = arena_printf(t->arena, "%s::%s", spelling_of(t, scope), name);
+    }
+    return strchr(unique, '>') ? unique : name;
+}
+
+Variable *declare_static(Translator *t, CXCursor declaration, CXCursor user) {
     CXCursor definition = clang_getCursorDefinition(declaration);
     if (!clang_Cursor_isNull(definition)) declaration = definition;
     const Type *type = cursor_type(t, declaration);
     Variable *variable = new_variable(t, declaration, type, space_of(t, declaration, user));
     variable->alignment = larger(variable->alignment, alignment_of(t, declaration));
+    variable->link_name = link_name_of(t, declaration);
     CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
     if (variable->space == SPACE_DYNAMIC_SHARED) {
         if (type->kind != TYPE_ARRAY || type->count)
@@ -165,6 +178,7 @@ Node *refer_to_variable(Translator *t, CXCursor declaration, CXCursor reference)
     Position position = position_at(t, reference);
     CXType declared = clang_getCursorType(declaration);
     Variable *variable = cursor_get(&t->declarations, declaration);
+    if (!variable) note_use(t, declaration);
     BuiltinId builtin;
     uint32_t unused;
     if (!variable && builtin_of(t, declaration, &builtin, &unused))

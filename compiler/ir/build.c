@@ -45,6 +45,13 @@ Node *build_real(Module *module, const Type *type, double value, Position positi
     return node;
 }
 
+Node *build_string(Module *module, Bytes text, Position position) {
+    Node *node =
+        node_leaf(module, NODE_STRING, type_array(module, type_scalar(module, TYPE_CHAR), text.size + 1), position);
+    node->text = text;
+    return node;
+}
+
 Node *build_zero(Module *module, const Type *type, Position position) {
     NodeKind kind = type_is_real(type) ? NODE_REAL : type_is_scalar(type) ? NODE_INTEGER : NODE_AGGREGATE;
     return node_leaf(module, kind, type, position);

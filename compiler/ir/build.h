@@ -19,6 +19,7 @@ Node *node_clone(Module *module, const Node *node);
 
 Node *build_integer(Module *module, const Type *type, uint64_t value, Position position);
 Node *build_real(Module *module, const Type *type, double value, Position position);
+Node *build_string(Module *module, Bytes text, Position position);
 Node *build_zero(Module *module, const Type *type, Position position);
 Node *build_variable(Module *module, Variable *variable, Position position);
 Node *build_declare(Module *module, Variable *variable, Node *initial);

@@ -49,7 +49,7 @@ typedef struct {
     NODE(BREAK, "break", 0, 0)                                                                                \
     NODE(CONTINUE, "continue", 0, 0)                                                                          \
     NODE(RETURN, "return", 1, 1)   /* value? */                                                               \
-    NODE(ASSEMBLY, "asm", 0, MANY) /* the operands; outputs are places */
+    NODE(ASSEMBLY, "asm", 2, MANY) /* text, constraints that each end in a comma, operands */
 
 typedef enum {
 #define NODE(kind, ...) NODE_##kind,
@@ -117,6 +117,10 @@ extern const OperatorInfo operator_info[OP_COUNT];
 
 enum { UNROLL_UNSTATED = 0, UNROLL_FULLY = UINT32_MAX };
 
+// An ASSEMBLY node keeps these flags in `integer`.
+enum { ASSEMBLY_VOLATILE = 1, ASSEMBLY_CLOBBERS_MEMORY = 2 };
+enum { ASSEMBLY_OPERANDS = 2 };
+
 typedef struct Node Node;
 typedef struct Variable Variable;
 typedef struct Function Function;
@@ -152,6 +156,7 @@ typedef enum { SPACE_LOCAL, SPACE_SHARED, SPACE_DYNAMIC_SHARED, SPACE_GLOBAL, SP
 
 struct Variable {
     const char *name;
+    const char *link_name; // what the host and other instances know a global or constant variable by
     const char *type_name; // a kernel parameter's, as the source spells it
     uint32_t id;
     Position position;

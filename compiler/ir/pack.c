@@ -36,6 +36,7 @@ static void pack_variable(Buffer *out, const Variable *variable) {
     pack_number(out, variable->type->id);
     pack_number(out, variable->space);
     pack_position(out, variable->position);
+    pack_string(out, variable->link_name);
     pack_string(out, variable->type_name);
     pack_number(out, variable->alignment);
     pack_number(out, variable->qualifiers);

@@ -74,6 +74,7 @@ static void unpack_variable(Loader *loader) {
     const Type *type = type_by_id(loader);
     Space space = unpack_below(&loader->in, SPACE_COUNT);
     Variable *variable = variable_new(loader->module, name, type, space, unpack_position(loader));
+    variable->link_name = unpack_string(&loader->in);
     variable->type_name = unpack_string(&loader->in);
     variable->alignment = unpack_alignment(loader);
     variable->qualifiers = unpack_qualifiers(loader);

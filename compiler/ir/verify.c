@@ -139,6 +139,10 @@ static bool statement_fits(Verifier *verifier, const Node *node) {
     case NODE_GOTO: return mark_label(verifier, node->label, LABEL_WANTED);
     case NODE_BREAK: return verifier->loops || selector;
     case NODE_CONTINUE: return verifier->loops;
+    case NODE_ASSEMBLY:
+        LIST_EACH (child, node->children)
+            if (!is_value(*child)) return false;
+        return first && first->kind == NODE_STRING && CHILD(node, 1)->kind == NODE_STRING;
     default: return first ? has_type(first, verifier->function->result) : verifier->function->result->kind == TYPE_VOID;
     }
 }

@@ -4,6 +4,7 @@
 static void gather(void *data, Node *node) {
     unsigned *effects = data;
     if (node->kind == NODE_BUILTIN) *effects |= builtins[node->builtin].effects;
+    if (node->kind == NODE_ASSEMBLY) *effects |= ~(unsigned)EFFECT_COOPERATIVE;
     if (node->kind == NODE_CALL) *effects |= node->function->effects;
     if (node_is_place(node) && place_qualifiers(node) & QUALIFIER_VOLATILE) *effects |= EFFECT_VOLATILE;
 }

@@ -1,5 +1,14 @@
 #include "compiler/passes/passes.h"
 
+#include <string.h>
+
+static kjit_type narrow_type(const Type *type) {
+    if (type->kind != TYPE_RECORD || type->size != 2) return KJIT_UNTYPED;
+    return strcmp(type->name, "__half") == 0          ? KJIT_F16
+           : strcmp(type->name, "__nv_bfloat16") == 0 ? KJIT_BF16
+                                                      : KJIT_UNTYPED;
+}
+
 // The one element type that `type` is made of, with no padding between, or else KJIT_UNTYPED.
 static kjit_type element_type(const Type *type) {
     static const kjit_type integers[2][9] = {{[1] = KJIT_U8, [2] = KJIT_U16, [4] = KJIT_U32, [8] = KJIT_U64},
@@ -9,6 +18,7 @@ static kjit_type element_type(const Type *type) {
     if (type_is_real(type)) return type->kind == TYPE_FLOAT ? KJIT_F32 : KJIT_F64;
     if (type->kind == TYPE_POINTER) return KJIT_U64;
     if (type->kind == TYPE_ARRAY) return element_type(type->target);
+    if (narrow_type(type)) return narrow_type(type);
     kjit_type common = type->fields.count ? element_type(type->fields.items[0].type) : KJIT_UNTYPED;
     LIST_EACH (field, type->fields)
         if (field->is_bit_field || (field != type->fields.items && element_type(field->type) != common))
@@ -24,7 +34,7 @@ static kjit_parameter_info describe(const Variable *parameter, size_t offset) {
                                 .offset = round_up(offset, type->alignment),
                                 .target_alignment = 1};
     if (type->kind != TYPE_POINTER) {
-        info.kind = type_is_number(type) ? KJIT_PARAMETER_SCALAR : KJIT_PARAMETER_STRUCT;
+        info.kind = type_is_number(type) || narrow_type(type) ? KJIT_PARAMETER_SCALAR : KJIT_PARAMETER_STRUCT;
         info.type = element_type(type);
         return info;
     }
@@ -59,6 +69,17 @@ static Signature signature_of(Compilation *compilation, const Function *kernel) 
 }
 
 void pass_signatures(Compilation *compilation) {
+    LIST_EACH (each, compilation->module->variables) {
+        const Variable *variable = *each;
+        Exported exported = {variable->link_name,
+                             "",
+                             "",
+                             variable->id,
+                             variable->type->size,
+                             variable->space == SPACE_CONSTANT,
+                             variable->qualifiers & QUALIFIER_CONST};
+        if (variable->space >= SPACE_GLOBAL) LIST_ADD(compilation->arena, compilation->artifact.variables, exported);
+    }
     LIST_EACH (function, compilation->module->functions)
         if ((*function)->is_kernel)
             LIST_ADD(compilation->arena, compilation->artifact.kernels, signature_of(compilation, *function));

@@ -11,5 +11,9 @@ class __KJIT_MARK("kjit.opaque.grid_group") grid_group {
   public:
 #include "kjit/scope/grid_group"
 };
+
+template <unsigned __Size, class __Parent = void> class thread_block_tile;
+class coalesced_group;
 #include "kjit/scope/cg"
+#include "kjit/tiles.h"
 }

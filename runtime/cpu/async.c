@@ -23,7 +23,7 @@ static void start_copy(Thread thread, uint64_t destination, uint64_t source, uin
 void async_finish(Warp *warp, uint32_t lanes, uint32_t keep) {
     for (uint32_t i = 0; i < warp->copy_count;) {
         AsyncCopy copy = warp->copies[i];
-        if (!(lanes >> copy.lane & 1) || (keep && warp->stages[copy.lane] - copy.stage <= keep)) {
+        if (!(lanes >> copy.lane & 1) || (keep != EVERY_COPY && warp->stages[copy.lane] - copy.stage <= keep)) {
             i++;
             continue;
         }
@@ -78,7 +78,25 @@ static Value group_copy(const Call *call) {
     return call->thread.warp->stages[call->thread.lane]++;
 }
 
+static Value thread_copy(const Call *call) {
+    uint64_t size = call->x[2], zeros = call->x[3];
+    if ((size != 4 && size != 8 && size != 16) || zeros > size || (call->x[0] | call->x[1]) % size ||
+        call->x[0] >> TAG_SHIFT != TAG_SHARED)
+        thread_fail(
+            call->thread,
+            "__pipeline_memcpy_async copies 4, 8 or 16 bytes to shared memory, between addresses aligned to that size");
+    if (zeros) memset(memory_access(call->thread, call->x[0] + size - zeros, zeros, 1, ACCESS_WRITE, NULL), 0, zeros);
+    start_copy(call->thread, call->x[0], call->x[1], size - zeros);
+    return 0;
+}
+
+LANE_FUNCTION(commit, call->thread.warp->stages[call->thread.lane]++)
+LANE_FUNCTION(thread_wait, (async_finish(call->thread.warp, 1u << call->thread.lane, (uint32_t)x[0]), 0))
+
 const Meaning async_meanings[] = {
+    {BUILTIN___pipeline_memcpy_async, .lane = thread_copy},
+    {BUILTIN___pipeline_commit, .lane = commit},
+    {BUILTIN___pipeline_wait_prior, .lane = thread_wait},
     {BUILTIN_cg_copy_bytes, .lane = group_copy, .variant = false},
     {BUILTIN_cg_copy_aligned, .lane = group_copy, .variant = false},
     {BUILTIN_cg_copy_elements, .lane = group_copy, .variant = true},

@@ -1,9 +1,24 @@
 // Atomics, which are the host's own, since other workers run other blocks.
+#include "base/narrow.h"
 #include "runtime/cpu/meaning.h"
 
 #include <math.h>
 
-enum { ADD, SUBTRACT, EXCHANGE, MINIMUM, MAXIMUM, INCREMENT, DECREMENT, AND, OR, XOR, SWAP_IF_EQUAL };
+enum {
+    ADD,
+    SUBTRACT,
+    EXCHANGE,
+    MINIMUM,
+    MAXIMUM,
+    INCREMENT,
+    DECREMENT,
+    AND,
+    OR,
+    XOR,
+    SWAP_IF_EQUAL,
+    ADD_HALVES,
+    ADD_BFLOATS
+};
 
 static float flushed(float value) { return fpclassify(value) == FP_SUBNORMAL ? copysignf(0, value) : value; }
 
@@ -13,6 +28,11 @@ static Value sum(const Type *type, uint64_t address, Value a, Value b) {
     if (type->kind != TYPE_FLOAT) return a + b;
     return of_float(address >> TAG_SHIFT == TAG_GLOBAL ? flushed(flushed(as_float(a)) + flushed(as_float(b)))
                                                        : as_float(a) + as_float(b));
+}
+
+static Value narrow_sum(int operation, Value a, Value b) {
+    NarrowFormat format = operation == ADD_HALVES ? NARROW_HALF : NARROW_BFLOAT;
+    return narrow_fma(format, (uint16_t)a, narrow_bits(format, 1, ROUND_NEAREST), (uint16_t)b);
 }
 
 static Value updated(int operation, const Type *type, uint64_t address, Value old, const Value *operands) {
@@ -29,6 +49,9 @@ static Value updated(int operation, const Type *type, uint64_t address, Value ol
     case AND: return old & value;
     case OR: return old | value;
     case XOR: return old ^ value;
+    case ADD_HALVES:
+    case ADD_BFLOATS:
+        return type_wrap(type, narrow_sum(operation, old, value) | narrow_sum(operation, old >> 16, value >> 16) << 16);
     default: return old == value ? operands[1] : old;
     }
 }
@@ -57,6 +80,12 @@ static Value update(const Call *call, const Type *type, uint64_t address, const 
 }
 
 static Value scalar_atomic(const Call *call) { return update(call, result_type(call), call->x[0], call->x + 1); }
+
+static Value narrow_atomic(const Call *call) {
+    Call formatted = *call;
+    formatted.variant = call->thread.op->node->constant ? ADD_BFLOATS : ADD_HALVES;
+    return scalar_atomic(&formatted);
+}
 
 // Each element is atomic by itself.
 static Value vector_add(const Call *call) {
@@ -96,6 +125,7 @@ static Value wide_atomic(const Call *call) {
     ROW(id, function, operation), ROW(id##_block, function, operation), ROW(id##_system, function, operation)
 
 const Meaning atomic_meanings[] = {
+    ROW(__kjit_narrow_add, narrow_atomic, 0),
     SCOPES(atomicAdd, scalar_atomic, ADD),
     SCOPES(atomicAdd_double, scalar_atomic, ADD),
     SCOPES(atomicSub, scalar_atomic, SUBTRACT),

@@ -1,10 +1,6 @@
 // Barriers, fences, shuffles and votes.
 #include "runtime/cpu/meaning.h"
 
-static Value argument(const Warp *warp, unsigned lane, unsigned index) {
-    return *stopped_register(warp, lane, stopped_at(warp, lane)->arguments[index]);
-}
-
 static int variant_of(const Warp *warp, unsigned lane) { return stopped_at(warp, lane)->meaning->variant; }
 
 static void wait_for_lanes(Warp *warp, const Op *op, const Value *masks) {
@@ -25,11 +21,14 @@ static void op_collective(Warp *warp, const Op *op) { wait_for_lanes(warp, op, o
 
 static void op_block_barrier(Warp *warp, const Op *op) { (void)op, wait_for_block(warp); }
 
-void op_group_barrier(Warp *warp, const Op *op) { op_block_barrier(warp, op); }
+void op_group_barrier(Warp *warp, const Op *op) {
+    OpaqueId group = op_argument_type(op, 0)->opaque;
+    (group == OPAQUE_BLOCK || group == OPAQUE_GRID ? op_block_barrier : op_collective)(warp, op);
+}
 
 static Value shuffle(Warp *warp, unsigned lane, uint32_t members) {
     const Op *op = stopped_at(warp, lane);
-    unsigned step = argument(warp, lane, 2) % LANES, width = (unsigned)argument(warp, lane, 3);
+    unsigned step = stopped_argument(warp, lane, 2) % LANES, width = (unsigned)stopped_argument(warp, lane, 3);
     if (run_of(warp)->checker && (!width || width > LANES || width & (width - 1)))
         thread_fail((Thread){warp, op, lane}, "a shuffle's width must be a power of two up to 32, not %d", (int)width);
     unsigned within = (width - 1) % LANES, start = lane & ~within, end = start | within, source;
@@ -39,7 +38,12 @@ static Value shuffle(Warp *warp, unsigned lane, uint32_t members) {
     case '+': source = lane + step <= end ? lane + step : lane; break;
     default: source = (lane ^ step) <= end ? lane ^ step : lane;
     }
-    if (members >> source & 1) return argument(warp, source, 1);
+    return shuffled_value(warp, lane, source, members);
+}
+
+Value shuffled_value(Warp *warp, unsigned lane, unsigned source, uint32_t members) {
+    const Op *op = stopped_at(warp, lane);
+    if (members >> source & 1) return stopped_argument(warp, source, 1);
     if (run_of(warp)->checker)
         thread_fail((Thread){warp, op, lane}, "a shuffle%s reads lane %u, which is %s the mask %#x",
                     blame_variable((Thread){warp, op, lane}, CHILD(op->node, 1)), source,
@@ -47,9 +51,9 @@ static Value shuffle(Warp *warp, unsigned lane, uint32_t members) {
     return 0;
 }
 
-static Value vote(Warp *warp, unsigned lane, uint32_t members) {
+Value warp_vote(Warp *warp, unsigned lane, uint32_t members) {
     uint32_t ayes = 0;
-    EACH_LANE(other, members) ayes |= (uint32_t)(argument(warp, other, 1) != 0) << other;
+    EACH_LANE(other, members) ayes |= (uint32_t)(stopped_argument(warp, other, 1) != 0) << other;
     int variant = variant_of(warp, lane);
     return variant == '&'   ? ayes == members
            : variant == '|' ? ayes != 0
@@ -57,23 +61,24 @@ static Value vote(Warp *warp, unsigned lane, uint32_t members) {
                             : ayes;
 }
 
-static Value match_any(Warp *warp, unsigned lane, uint32_t members) {
+Value warp_match_any(Warp *warp, unsigned lane, uint32_t members) {
     uint32_t same = 0;
-    EACH_LANE(other, members) same |= (uint32_t)(argument(warp, other, 1) == argument(warp, lane, 1)) << other;
+    EACH_LANE(other, members)
+    same |= (uint32_t)(stopped_argument(warp, other, 1) == stopped_argument(warp, lane, 1)) << other;
     return same;
 }
 
 static Value match_all(Warp *warp, unsigned lane, uint32_t members) {
     const Op *op = stopped_at(warp, lane);
-    bool agree = match_any(warp, lane, members) == members;
-    memory_store((Thread){warp, op, lane}, argument(warp, lane, 2), op_argument_type(op, 2)->target, agree);
+    bool agree = warp_match_any(warp, lane, members) == members;
+    memory_store((Thread){warp, op, lane}, stopped_argument(warp, lane, 2), op_argument_type(op, 2)->target, agree);
     return agree ? warp->awaited[lane] : 0;
 }
 
 static Value reduce(Warp *warp, unsigned lane, uint32_t members) {
-    int64_t total = (int64_t)argument(warp, lane, 1);
+    int64_t total = (int64_t)stopped_argument(warp, lane, 1);
     EACH_LANE(other, members & ~(1u << lane)) {
-        int64_t value = (int64_t)argument(warp, other, 1);
+        int64_t value = (int64_t)stopped_argument(warp, other, 1);
         switch (variant_of(warp, lane)) {
         case '+': total += value; break;
         case '&': total &= value; break;
@@ -115,11 +120,11 @@ const Meaning collective_meanings[] = {
     COLLECTIVE(__shfl_up_sync, shuffle, '-'),
     COLLECTIVE(__shfl_down_sync, shuffle, '+'),
     COLLECTIVE(__shfl_xor_sync, shuffle, '^'),
-    COLLECTIVE(__all_sync, vote, '&'),
-    COLLECTIVE(__any_sync, vote, '|'),
-    COLLECTIVE(__uni_sync, vote, '='),
-    COLLECTIVE(__ballot_sync, vote, 'b'),
-    COLLECTIVE(__match_any_sync, match_any, 0),
+    COLLECTIVE(__all_sync, warp_vote, '&'),
+    COLLECTIVE(__any_sync, warp_vote, '|'),
+    COLLECTIVE(__uni_sync, warp_vote, '='),
+    COLLECTIVE(__ballot_sync, warp_vote, 'b'),
+    COLLECTIVE(__match_any_sync, warp_match_any, 0),
     COLLECTIVE(__match_all_sync, match_all, 0),
     COLLECTIVE(__reduce_add_sync, reduce, '+'),
     COLLECTIVE(__reduce_min_sync, reduce, '<'),

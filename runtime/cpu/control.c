@@ -144,7 +144,7 @@ void op_return(Warp *warp, const Op *op) {
 
 void op_exit(Warp *warp, const Op *op) {
     (void)op;
-    if (warp->copy_count) async_finish(warp, warp->active, 0);
+    if (warp->copy_count) async_finish(warp, warp->active, EVERY_COPY);
     warp->live &= ~warp->active;
     warp->active = 0;
     warp->wrote = true;

@@ -15,8 +15,8 @@ static void cpu_close(Device *device) { free(device); }
 
 static kjit_status cpu_synchronize(Device *device) { return (void)device, KJIT_OK; }
 
-static kjit_status cpu_load(Device *device, const Artifact *artifact, void **program) {
-    return (void)device, program_build((Program **)program, &heap, artifact->ir, artifact->checks);
+static kjit_status cpu_load(Device *device, const Artifact *artifact, uint64_t *addresses, void **program) {
+    return (void)device, program_build((Program **)program, &heap, artifact, addresses);
 }
 
 static void cpu_unload(Device *device, void *program) { (void)device, program_free(program); }

@@ -37,9 +37,11 @@ static Value triple(const Call *call) {
 
 uint64_t group_rank(const Call *call) {
     const Warp *warp = call->thread.warp;
+    OpaqueId group = argument_type(call, 0)->opaque;
+    if (group == OPAQUE_TILE || group == OPAQUE_COALESCED)
+        return (uint64_t)__builtin_popcountll(call->x[0] & ((1u << call->thread.lane) - 1));
     uint64_t in_block = warp->number * LANES + call->thread.lane;
-    return argument_type(call, 0)->opaque == OPAQUE_GRID ? warp->block->number * run_of(warp)->block_threads + in_block
-                                                         : in_block;
+    return group == OPAQUE_GRID ? warp->block->number * run_of(warp)->block_threads + in_block : in_block;
 }
 
 #define RUN run_of(call->thread.warp)

@@ -25,8 +25,6 @@ void heap_release(Heap *heap, uint64_t address);
 // The region that holds the address or lies just beside it, or NULL. The caller holds the lock.
 const Region *heap_find(const Heap *heap, uint64_t address);
 
-static inline char *host_pointer(uint64_t address) {
-    return (char *)(uintptr_t)address;
-}
+static inline char *host_pointer(uint64_t address) { return (char *)(uintptr_t)address; }
 
 #endif

@@ -237,6 +237,7 @@ void warp_try_barriers(Warp *warp);
 _Noreturn void block_report_deadlock(Block *block);
 
 // async.c. Finishes the lanes' copies, except for their newest `keep` stages.
+#define EVERY_COPY UINT32_MAX
 void async_finish(Warp *warp, uint32_t lanes, uint32_t keep);
 void async_check_access(Thread thread, uint64_t address, uint64_t size, const Window *window);
 

@@ -29,7 +29,7 @@ struct Meaning {
 
 // Each table ends with an entry that has neither function.
 extern const Meaning maths_meanings[], rounding_meanings[], integer_meanings[], atomic_meanings[],
-    collective_meanings[], group_meanings[], async_meanings[], system_meanings[];
+    collective_meanings[], group_meanings[], async_meanings[], system_meanings[], tile_meanings[], transfer_meanings[];
 
 // NULL for a builtin that runs only on a GPU.
 const Meaning *meaning_of(BuiltinId builtin);
@@ -53,5 +53,13 @@ static inline const Type *op_argument_type(const Op *op, unsigned index) { retur
 uint64_t group_rank(const Call *call);
 // collectives.c. Waits for the group that is the op's first argument.
 Closure op_group_barrier;
+Value warp_vote(Warp *warp, unsigned lane, uint32_t members);
+Value warp_match_any(Warp *warp, unsigned lane, uint32_t members);
+// The second argument of the lane `source`, if that took part.
+Value shuffled_value(Warp *warp, unsigned lane, unsigned source, uint32_t members);
+
+static inline Value stopped_argument(const Warp *warp, unsigned lane, unsigned index) {
+    return *stopped_register(warp, lane, stopped_at(warp, lane)->arguments[index]);
+}
 
 #endif

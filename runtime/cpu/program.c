@@ -52,6 +52,17 @@ static void place_variables(Lowerer *l) {
             *address = object_address(TAG_SHARED,
                                       variable->space == SPACE_SHARED ? program->shared.count - 1 : DYNAMIC_SHARED);
     }
+}
+
+// Storage that is shared with the rest of the module already has its value.
+static void share_and_initialize(Lowerer *l, const Artifact *artifact, uint64_t *addresses) {
+    Program *program = l->program;
+    for (uint32_t n = 0; n < artifact->variables.count; n++) {
+        uint32_t id = artifact->variables.items[n].id;
+        if (id >= program->module->variables.count) continue;
+        if (addresses[n]) program->addresses[id] = addresses[n], program->module->variables.items[id]->initial = NULL;
+        addresses[n] = program->addresses[id];
+    }
     LIST_EACH (variable, program->module->variables)
         if ((*variable)->initial)
             constant_bytes((*variable)->initial, (unsigned char *)host_pointer(program->addresses[(*variable)->id]),
@@ -82,12 +93,13 @@ static void lay_out_shared(void *data, Node *node) {
     kernel->shared_bytes = *offset + (uint32_t)node->type->size;
 }
 
-static void build(Lowerer *l) {
+static void build(Lowerer *l, const Artifact *artifact, uint64_t *addresses) {
     Program *program = l->program;
     const Module *module = program->module;
     l->homes = ARENA_ARRAY(l->arena, Home, module->variables.count);
     program->routines = ARENA_ARRAY(l->arena, Routine, module->functions.count);
     place_variables(l);
+    share_and_initialize(l, artifact, addresses);
     for (uint32_t i = 0; i < module->functions.count; i++) {
         Routine *routine = &program->routines[i];
         routine->program = program;
@@ -108,7 +120,8 @@ static void build(Lowerer *l) {
 
 typedef struct {
     Lowerer lowerer;
-    Bytes packed_ir;
+    const Artifact *artifact;
+    uint64_t *addresses;
     kjit_status status;
 } Builder;
 
@@ -119,23 +132,23 @@ static void *run_builder(void *data) {
     l->arena->out_of_memory = &out_of_memory;
     builder->status = KJIT_ERROR_MEMORY;
     if (setjmp(out_of_memory)) return NULL;
-    l->program->module = module_unpack(l->arena, builder->packed_ir);
+    l->program->module = module_unpack(l->arena, builder->artifact->ir);
     builder->status = KJIT_ERROR_INTERNAL;
     if (!l->program->module) return NULL;
     builder->status = KJIT_ERROR_MEMORY;
     if (setjmp(l->refused))
         builder->status = KJIT_ERROR_COMPILE;
     else
-        build(l), builder->status = KJIT_OK;
+        build(l, builder->artifact, builder->addresses), builder->status = KJIT_OK;
     return NULL;
 }
 
-kjit_status program_build(Program **program, Heap *heap, Bytes packed_ir, bool checks) {
+kjit_status program_build(Program **program, Heap *heap, const Artifact *artifact, uint64_t *addresses) {
     Program *made = calloc(1, sizeof *made);
     if (!made) return FAIL_NO_MEMORY();
     made->heap = heap;
-    made->checks = checks;
-    Builder builder = {{.program = made, .arena = &made->arena}, packed_ir, KJIT_ERROR_MEMORY};
+    made->checks = artifact->checks;
+    Builder builder = {{.program = made, .arena = &made->arena}, artifact, addresses, KJIT_ERROR_MEMORY};
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_CPU_PROGRAM_H
 #define RUNTIME_CPU_PROGRAM_H
 
+#include "compiler/artifact.h"
 #include "compiler/ir/ir.h"
 #include "runtime/cpu/heap.h"
 
@@ -79,7 +80,7 @@ typedef struct Program {
     LIST(uint64_t) allocations;
 } Program;
 
-kjit_status program_build(Program **program, Heap *heap, Bytes packed_ir, bool checks);
+kjit_status program_build(Program **program, Heap *heap, const Artifact *artifact, uint64_t *addresses);
 void program_free(Program *program);
 
 #endif

@@ -1,4 +1,5 @@
 // printf, assertions, traps and hints.
+#include "base/clock.h"
 #include "runtime/cpu/meaning.h"
 
 #include <stdio.h>
@@ -100,6 +101,8 @@ static Value assume(const Call *call) {
 }
 
 LANE_FUNCTION(give_way, call->thread.warp->polled = true)
+// A cycle is a nanosecond. Reading the clock is progress, since a loop may be waiting for it alone.
+LANE_FUNCTION(read_clock, (call->thread.warp->wrote = true, clock_nanoseconds()))
 LANE_FUNCTION(first_argument, x[0])
 
 const Meaning system_meanings[] = {
@@ -109,6 +112,8 @@ const Meaning system_meanings[] = {
     {BUILTIN___builtin_unreachable, .lane = trap},
     {BUILTIN___builtin_assume, .lane = assume},
     {BUILTIN___builtin_expect, .lane = first_argument},
+    {BUILTIN_clock, .lane = read_clock},
+    {BUILTIN_clock64, .lane = read_clock},
     {BUILTIN___nanosleep, .lane = give_way},
     {0},
 };

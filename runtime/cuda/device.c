@@ -39,10 +39,28 @@ static kjit_status gpu_synchronize(Device *device) {
     return driver_status(leave(device, previous, cu.CtxSynchronize()), "waiting for the GPU");
 }
 
-static kjit_status gpu_load(Device *device, const Artifact *artifact, void **program) {
+// Constant memory cannot be shared between modules, so it is copied.
+static int link_variable(void *module, const Exported *variable, uint64_t *address) {
+    uint64_t own = 0, link = 0;
+    int result = cu.ModuleGetGlobal(&own, NULL, module, variable->symbol);
+    // NVRTC may drop a const variable whose every use it folded.
+    if (result) return variable->is_read_only ? CUDA_OK : result;
+    bool copies = *address && variable->is_constant;
+    if (copies) result = cu.MemcpyDtoD(own, *address, variable->size);
+    if (!*address || !variable->link[0]) *address = own;
+    if (!result && variable->link[0]) result = cu.ModuleGetGlobal(&link, NULL, module, variable->link);
+    if (!result && variable->link[0]) result = cu.MemcpyHtoD(link, address, sizeof *address);
+    return result || (!copies && !variable->link[0]) ? result : cu.StreamSynchronize(NULL);
+}
+
+static kjit_status gpu_load(Device *device, const Artifact *artifact, uint64_t *addresses, void **program) {
     void *previous = enter(device);
-    return driver_status(leave(device, previous, cu.ModuleLoadData(program, artifact->code.data)),
-                         "loading the compiled code");
+    int loaded = cu.ModuleLoadData(program, artifact->code.data), result = loaded;
+    for (uint32_t i = 0; !result && i < artifact->variables.count; i++)
+        if (!artifact->variables.items[i].is_read_only || !addresses[i])
+            result = link_variable(*program, &artifact->variables.items[i], &addresses[i]);
+    if (result && !loaded) cu.ModuleUnload(*program);
+    return driver_status(leave(device, previous, result), "loading the compiled code");
 }
 
 static void gpu_unload(Device *device, void *program) {

@@ -52,6 +52,8 @@ enum { STREAM_NON_BLOCKING = 1 };
     X(ModuleLoadData, "", (void **module, const void *image))                                                         \
     X(ModuleUnload, "", (void *module))                                                                               \
     X(ModuleGetFunction, "", (void **function, void *module, const char *name))                                       \
+    X(ModuleGetGlobal, "_v2", (uint64_t *address, size_t *bytes, void *module, const char *name))                     \
+    X(MemcpyDtoD, "_v2", (uint64_t to, uint64_t from, size_t bytes))                                                  \
     X(FuncGetAttribute, "", (int *value, int attribute, void *function))                                              \
     X(FuncSetAttribute, "", (void *function, int attribute, int value))                                               \
     X(OccupancyMaxActiveBlocksPerMultiprocessor, "", (int *blocks, void *function, int threads, size_t shared_bytes)) \

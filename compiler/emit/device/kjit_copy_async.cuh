@@ -17,7 +17,5 @@ static __device__ __forceinline__ void kjit_copy_async(Group group, volatile voi
         if (words != quads) kjit_copy_words<4>(group, to, from, words_at, words_at + words, quads_at, quads);
         if (bytes != words) kjit_copy_words<1>(group, to, from, 0, bytes, words_at, words);
     }
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.commit_group;" ::: "memory");
-#endif
+    kjit_pipeline_commit();
 }

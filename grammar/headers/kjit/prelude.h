@@ -27,6 +27,9 @@ template <unsigned long N> constexpr unsigned long __kjit_alignment() { return N
 // Function-like, so that a mistyped feature is an error rather than zero.
 #define KJIT_HAS(feature) __kjit_has_##feature()
 
+
+
+typedef long clock_t;
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
 typedef unsigned int uint;

@@ -1,0 +1,1 @@
+// The __pipeline_* functions are builtins.
