@@ -14,6 +14,7 @@ static const struct {
 } subjects[] = {
     {"async_stages", "tests/cases/async_stages.cu"},
     {"grid_group", "tests/cases/grid_group.cu"},
+    {"tiles", "tests/cases/tiles.cu"},
     {"smallest_copy", "bench/smallest_copy.cu"},
     {"smallest_sync", "bench/smallest_sync.cu"},
 };

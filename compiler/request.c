@@ -10,13 +10,13 @@ static NamedText unpack_named(Reader *in) {
     return (NamedText){name, unpack_bytes(in)};
 }
 
-#define NUMBERS(X)                                                                             \
-    X(goal)                                                                                    \
-    X(is_file)                                                                                 \
-    X(arch_is_device)                                                                          \
-    X(cuda_version)                                                                            \
-    X(driver_version) X(lowering) X(fmad) X(max_registers) X(fast_math) X(line_info) X(checks) \
-        X(allows_missing_includes) X(is_instance)
+#define NUMBERS(X)    \
+    X(goal)           \
+    X(is_file)        \
+    X(arch_is_device) \
+    X(cuda_version)   \
+    X(driver_version) \
+    X(lowering) X(fmad) X(max_registers) X(fast_math) X(line_info) X(checks) X(allows_missing_includes) X(is_instance)
 
 void request_pack_key(const Request *request, Buffer *bytes) {
     pack_named(bytes, request->source);

@@ -68,7 +68,7 @@ TEST(include_paths_in_the_environment_are_ignored) {
     HAS(shell("CPATH=%s/stray kjit %s", scratch_dir,
               write_text("k.kj", "#include <stray.h>\n__global__ void k() { stray(); }"))
             .err,
-        "'stray.h' file not found");
+        "'stray.h' was not found");
 }
 
 typedef struct {

@@ -84,7 +84,7 @@ static const char *with_hint(const Unit *unit, const char *message, Position pos
     return arena_printf(unit->compilation->arena, "%s%s", message, nearest_hint(&nearest));
 }
 
-static const Question *question_at(const Unit *unit, Position position) {
+Question *question_at(const Unit *unit, Position position) {
     if (!position.line || position.file || !unit->questions.count) return NULL;
     Bytes text = unit->compilation->file_texts.items[0];
     const char *line = source_line(unit->compilation, position).data;
@@ -93,8 +93,6 @@ static const Question *question_at(const Unit *unit, Position position) {
     for (; line < text.data + text.size; line++) after += *line == '\n';
     return after < unit->questions.count ? &unit->questions.items[unit->questions.count - 1 - after] : NULL;
 }
-
-bool is_question(Unit *unit, CXSourceLocation location) { return question_at(unit, unit_position(unit, location)); }
 
 void report_diagnostic(Unit *unit, CXDiagnostic diagnostic) {
     const char *message = message_of(unit, diagnostic);
@@ -115,7 +113,8 @@ void report_diagnostic(Unit *unit, CXDiagnostic diagnostic) {
         CXFile file = question->file ? clang_getFile(unit->clang, question->file) : NULL;
         position = file ? unit_position(unit, clang_getLocation(unit->clang, file, question->line, question->column))
                         : NOWHERE;
-        message = arena_printf(compilation->arena, "%s: %s", question->failure, message);
+        message =
+            arena_printf(compilation->arena, "%s: %s", question->failure ? question->failure : question->text, message);
     }
     compilation->error_count += is_error(diagnostic);
     report(compilation, is_error(diagnostic) ? "error" : "warning", position, "%s", with_hint(unit, message, position));

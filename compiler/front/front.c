@@ -67,6 +67,12 @@ static void add_kernel(Translator *t, const Survey *survey, Found kernel) {
     require_function(t, kernel.cursor, position_at(t, kernel.cursor))->name = kernel.name;
 }
 
+static CXCursor instance_in(Translator *t, CXCursor answer) {
+    CXCursor reference = clang_Cursor_getVarDeclInitializer(answer);
+    while (reference.kind != CXCursor_DeclRefExpr) reference = last_child(t, reference);
+    return clang_getCursorReferenced(reference);
+}
+
 static void add_instance(Translator *t, const char *name) {
     const char *failure = arena_printf(t->arena, "cannot make the kernel '%s'", name);
     if (strpbrk(name, ";{}\r\n\"#"))
@@ -76,10 +82,8 @@ static void add_instance(Translator *t, const char *name) {
     LIST_EACH (casualty, t->unit->casualties)
         if (casualty->is_kernel && strcmp(casualty->name, last_part) == 0 && unit_report_casualty(t->unit, last_part))
             compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
-    CXCursor reference = clang_Cursor_getVarDeclInitializer(
-        ask_clang(t, "auto", arena_printf(t->arena, " = &%s;", name), failure, clang_getNullCursor()));
-    while (reference.kind != CXCursor_DeclRefExpr) reference = last_child(t, reference);
-    CXCursor instance = clang_getCursorReferenced(reference);
+    CXCursor instance =
+        instance_in(t, ask_clang(t, "auto", arena_printf(t->arena, " = &%s;", name), failure, clang_getNullCursor()));
     if (!has_mark(t, instance, "kjit.global")) REFUSE_AT(t, instance, "%s: it is not declared __global__", failure);
     require_function(t, instance, NOWHERE)->name = name;
 }
@@ -115,19 +119,38 @@ static void add_named(Translator *t, const Survey *survey, const char *name) {
     refuse_name(t, survey, name);
 }
 
+// With no kernel named, a template gives the instances that the source spells out, as in `k<float, 4><<<1, 1>>>()`.
+// One whose arguments mean nothing outside its host function is left out.
+static void add_spelled_instances(Translator *t, const char *qualified) {
+    const char *name = strrchr(qualified, ':') ? strrchr(qualified, ':') + 1 : qualified,
+               *text = t->compilation->request->source.text.data;
+    for (const char *at = text; (at = strstr(at, name)); at++) {
+        const char *arguments = at + strlen(name), *end = arguments + 1;
+        if ((at > text && is_identifier_char(at[-1])) || *arguments != '<' || *end == '<') continue;
+        for (int depth = 1; depth && *end && !strchr(";{}\r\n\"#", *end); end++) depth += (*end == '<') - (*end == '>');
+        const char *instance = arena_printf(t->arena, "%s%.*s", qualified, (int)(end - arguments), arguments);
+        CXCursor answer =
+            ask_clang(t, "auto", arena_printf(t->arena, " = &%s;", instance), NULL, clang_getNullCursor());
+        if (answer.kind == CXCursor_VarDecl) require_function(t, instance_in(t, answer), NOWHERE)->name = instance;
+    }
+}
+
 static void add_all_kernels(Translator *t, const Survey *survey) {
     LIST_EACH (casualty, t->unit->casualties)
         if (casualty->is_kernel && !casualty->is_template && unit_report_casualty(t->unit, casualty->name))
             compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
     // A module may hold only templates, since its kernels are named later.
     bool is_module = t->compilation->request->goal >= GOAL_LOAD;
-    if (!survey->kernels.count && survey->templates.count && !is_module)
-        refuse_name(t, survey, survey->templates.items[0].name);
-    if (!survey->kernels.count && !survey->templates.count) {
-        if (t->unit->casualties.count) unit_report_casualty(t->unit, t->unit->casualties.items[0].name);
-        REFUSE(t->compilation, NOWHERE, "there is no kernel: no function is declared __global__");
-    }
     LIST_EACH (found, survey->kernels) add_kernel(t, survey, *found);
+    LIST_EACH (found, survey->templates)
+        if (!is_module) add_spelled_instances(t, found->name);
+    if (t->pending.count || (is_module && survey->templates.count)) return;
+    LIST_EACH (casualty, t->unit->casualties)
+        if (casualty->is_kernel && unit_report_casualty(t->unit, casualty->name))
+            compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
+    if (survey->templates.count) refuse_name(t, survey, survey->templates.items[0].name);
+    if (t->unit->casualties.count) buffer_text(&t->compilation->diagnostics, t->unit->casualties.items[0].diagnostics);
+    REFUSE(t->compilation, NOWHERE, "there is no kernel: no function is declared __global__");
 }
 
 // One that cannot be translated is struck off, and the translation starts again.

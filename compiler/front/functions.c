@@ -119,6 +119,44 @@ static void translate_body(Translator *t, Pending pending) {
     declare_temporaries(t, function);
 }
 
+static bool is_own_address(const Node *node) {
+    if (node->kind == NODE_CONVERT || node->kind == NODE_BINARY)
+        return node->type->kind == TYPE_POINTER && is_own_address(CHILD(node, 0));
+    if (node->kind != NODE_ADDRESS && node->kind != NODE_DECAY)
+        return node->kind == NODE_VARIABLE && strcmp(node->variable->name, "self") == 0;
+    for (node = CHILD(node, 0); node->kind == NODE_MEMBER;) node = CHILD(node, 0);
+    return node->children.count && is_own_address(CHILD(node, 0));
+}
+
+static bool stores_own_address(const Node *node) { return node->kind == NODE_ASSIGN && is_own_address(CHILD(node, 1)); }
+
+static bool holds_type(const Type *whole, const Type *part) {
+    while (whole->kind == TYPE_ARRAY) whole = whole->target;
+    LIST_EACH (field, whole->fields)
+        if (holds_type(field->type, part)) return true;
+    return whole == part;
+}
+
+// Passing or returning a struct moves its bits, which C++ would not do to a class with its own copy constructor.
+static void refuse_moves_of(Translator *t, const Type *type) {
+    LIST_EACH (each, t->module->functions) {
+        bool moves = holds_type((*each)->result, type);
+        LIST_EACH (parameter, (*each)->parameters) moves |= holds_type((*parameter)->type, type);
+        if (moves)
+            REFUSE(t->compilation, (*each)->position,
+                   "'%s' keeps its own address, so passing or returning it by value is not supported; use a reference",
+                   type->name);
+    }
+}
+
 void translate_pending(Translator *t) {
     for (uint32_t i = 0; i < t->pending.count; i++) translate_body(t, t->pending.items[i]);
+    LIST_EACH (pending, t->pending) {
+        const Type *type = pending->definition.kind == CXCursor_Constructor
+                               ? pending->function->parameters.items[0]->type->target
+                               : NULL;
+        const Record *record = type ? record_of(t, type) : NULL;
+        if (record && record->has_copy_constructor && tree_contains(pending->function->body, stores_own_address))
+            refuse_moves_of(t, type);
+    }
 }

@@ -45,6 +45,28 @@ static Reading *reading_of(Doubt *doubt, CXFile file) {
     return reading;
 }
 
+// Programs often put these in quotes, though they are not their own.
+static bool is_toolkit_or_system(const char *name) {
+    static const char *const stems[] = {"cuda.h",
+                                        "cuda_runtime",
+                                        "cuda_profiler_api.h",
+                                        "cuda_gl_interop.h",
+                                        "device_launch_parameters.h",
+                                        "device_functions.h",
+                                        "driver_types.h",
+                                        "vector_types.h",
+                                        "vector_functions.h",
+                                        "curand",
+                                        "cublas",
+                                        "cufft",
+                                        "stdlib.h",
+                                        "time.h",
+                                        "unistd.h"};
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        if (starts_with(name, stems[i])) return true;
+    return false;
+}
+
 static enum CXChildVisitResult follow_directive(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     Doubt *doubt = data;
@@ -62,7 +84,7 @@ static enum CXChildVisitResult follow_directive(CXCursor cursor, CXCursor parent
     if (included && !map_get(&doubt->readings, KEY_OF(included))) {
         Reading *reading = reading_of(doubt, included);
         reading->includer = includer, reading->included_at = place.offset;
-    } else if (!included && !doubt->header && text[strcspn(text, "<\"\n")] != '<') {
+    } else if (!included && !doubt->header && !is_toolkit_or_system(name) && text[strcspn(text, "<\"\n")] != '<') {
         doubt->header = name;
         for (Reading *reading = includer; reading; place.offset = reading->included_at, reading = reading->includer)
             reading->doubtful_from = place.offset;

@@ -91,7 +91,9 @@ static Bytes source_with_questions(const Unit *unit) {
     Buffer text = {0};
     buffer_add(&text, source.data, source.size);
     buffer_text(&text, "\n");
-    LIST_EACH (question, unit->questions) buffer_printf(&text, "\nnamespace " QUESTIONS " { %s }", question->text);
+    LIST_EACH (question, unit->questions)
+        buffer_printf(&text, "\nnamespace " QUESTIONS " { %s }",
+                      question->is_withdrawn ? "typedef int __withdrawn;" : question->text);
     Bytes whole = {arena_copy(unit->compilation->arena, text.data, text.size), text.size};
     buffer_free(&text);
     return whole;

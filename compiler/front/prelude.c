@@ -179,7 +179,8 @@ static void write_target_macros(const Compilation *compilation, Buffer *out) {
     if (compilation->request->goal == GOAL_INTERPRET) buffer_text(out, "#define __KJIT_CPU__ 1\n");
     Target target = compilation->target;
     buffer_printf(out,
-                  "#undef __clang__\n#define __KJIT__ 1\n#define __CUDACC__ 1\n#define __CUDACC_RTC__ 1\n#define "
+                  "#undef __clang__\n#define __linux__ 1\n#define __unix__ 1\n#define __KJIT__ 1\n#define __CUDACC__ "
+                  "1\n#define __CUDACC_RTC__ 1\n#define "
                   "__CUDA_ARCH__ %d0\n",
                   target.arch);
     buffer_printf(out, "#define __CUDACC_VER_MAJOR__ %d\n#define __CUDACC_VER_MINOR__ %d\n",

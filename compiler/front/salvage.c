@@ -1,6 +1,7 @@
 // Lets the kernels of a whole .cu file compile when its host code does not. Whatever has an error is blanked out, a
 // function's body or else the declaration, and the source is parsed again until no error is left. So clang's guesses
 // after an error never reach the IR, and a kernel that needed what was blanked out fails in its turn.
+#include "compiler/front/text.h"
 #include "compiler/front/unit.h"
 
 #include <string.h>
@@ -44,38 +45,6 @@ static char *editable(Unit *unit, CXFile file) {
     return copy;
 }
 
-static size_t end_of_directive(const char *text, size_t at) {
-    while (text[at] && (text[at] != '\n' || text[at - 1] == '\\' || (text[at - 1] == '\r' && text[at - 2] == '\\'))) {
-        const char *close = starts_with(text + at, "/*") ? strstr(text + at + 2, "*/") : NULL;
-        at = close ? (size_t)(close - text) + 2 : at + 1;
-    }
-    return at;
-}
-
-// Lines and directives stay, except for the pragmas of loops. Returns whether anything changed.
-static bool blank(char *text, size_t begin, size_t end, bool keeps_directives) {
-    bool changed = false, starts_line = !begin || text[begin - 1] == '\n';
-    for (size_t at = begin; at < end; at++) {
-        const char *close = starts_with(text + at, "/*") ? strstr(text + at + 2, "*/") : NULL;
-        size_t next = close && close < text + end ? (size_t)(close - text) + 2 : at + 1;
-        if (text[at] == '#' && starts_line && keeps_directives) {
-            next = end_of_directive(text, at);
-            if (!bytes_contain((Bytes){text + at, next - at}, "unroll")) {
-                at = next - 1;
-                continue;
-            }
-        }
-        starts_line = text[at] == '\n' || (starts_line && (text[at] == ' ' || text[at] == '\t'));
-        for (; at < next; at++) {
-            if (strchr(" \t\r\n", text[at])) continue;
-            text[at] = ' ';
-            changed = true;
-        }
-        at--;
-    }
-    return changed;
-}
-
 // The search for what holds one point: the innermost function outside functions, the outermost declaration, and failing
 // those the gap between the declarations on either side.
 typedef struct {
@@ -92,9 +61,9 @@ static bool is_function(CXCursor cursor) {
 }
 
 // Where the contents of a namespace or an extern "C" begin.
-static unsigned inside_braces(const char *text, Span scope, unsigned point) {
+static unsigned inside_braces(const char *text, Span scope) {
     unsigned opening = scope.begin + (unsigned)strcspn(text + scope.begin, "{(;");
-    return text[opening] == '{' && opening < point ? opening + 1 : scope.begin;
+    return text[opening] == '{' ? opening + 1 : scope.begin;
 }
 
 static enum CXChildVisitResult search_scope(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -108,14 +77,13 @@ static enum CXChildVisitResult search_scope(CXCursor cursor, CXCursor parent, CX
     bool is_outermost = parent.kind == CXCursor_TranslationUnit || parent.kind == CXCursor_Namespace ||
                         parent.kind == CXCursor_LinkageSpec;
     if (!is_outermost) return holds ? CXChildVisit_Recurse : CXChildVisit_Continue;
-    if (span.end < point.begin && span.end > search->gap.begin)
-        search->gap.begin = span.end + (search->text[span.end + strspn(search->text + span.end, " \t")] == ';'
-                                            ? (unsigned)strspn(search->text + span.end, " \t") + 1
-                                            : 0);
-    if (span.begin > point.begin && span.begin < search->gap.end) search->gap.end = span.begin;
+    bool is_scope = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec;
+    unsigned inside = is_scope ? inside_braces(search->text, span) : span.begin;
+    bool ends_cleanly = span.end && (search->text[span.end - 1] == '}' || search->text[span.end] == ';');
+    if (span.end < point.begin && span.end > search->gap.begin && ends_cleanly) search->gap.begin = span.end;
     if (!holds) return CXChildVisit_Continue;
-    if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec)
-        search->gap = (Span){span.file, inside_braces(search->text, span, point.begin), span.end};
+    if (is_scope)
+        search->gap.begin = inside <= point.begin ? inside : span.begin;
     else if (!search->declaration.file || span.begin < search->declaration.begin || span.end > search->declaration.end)
         search->declaration = span, search->owner = cursor;
     return CXChildVisit_Recurse;
@@ -151,23 +119,6 @@ static const char *rendered(Unit *unit, CXDiagnostic diagnostic) {
     return text;
 }
 
-// Widens a declaration over what follows it up to its semicolon, where clang gave up early or it came from a macro.
-static unsigned end_of_declaration(Bytes text, Span span) {
-    int depth = 0;
-    for (unsigned at = span.begin; at < text.size; at++) {
-        char c = text.data[at];
-        if (at < span.end) continue;
-        if (at == span.end && at > span.begin && text.data[at - 1] == '}' &&
-            text.data[at + strspn(text.data + at, " \t")] != ';' &&
-            !is_identifier_char(text.data[at + strspn(text.data + at, " \t")]))
-            return at;
-        depth += (c == '(' || c == '{') - (c == ')' || c == '}');
-        if (depth < 0 || (!depth && c == '#')) return at;
-        if (!depth && (c == ';' || c == '}')) return at + 1;
-    }
-    return (unsigned)text.size;
-}
-
 typedef struct {
     Span span;
     unsigned errors;
@@ -186,15 +137,19 @@ static Span span_to_remove(Unit *unit, Search *search, Casualty *casualty) {
     casualty->is_whole = !is_body;
     if (!search->declaration.file) {
         Span span = search->point;
-        span.end = end_of_declaration(text, span);
-        span.begin = search->gap.begin;
+        find_declaration(text, search->gap.begin, search->point.begin, &span.begin, &span.end);
         return span;
     }
     CXCursor named = is_body ? search->function : search->owner;
     casualty->name = take_string(unit->compilation->arena, clang_getCursorSpelling(named));
     clang_visitChildren(named, find_kernel_mark, &casualty->is_kernel);
     if (is_body) return search->body;
-    search->declaration.end = end_of_declaration(text, search->declaration);
+    // clang may have given up before its end, or left out what leads it, such as a template's head or extern "C".
+    Span whole = search->declaration;
+    find_declaration(text, search->gap.begin < whole.begin ? search->gap.begin : whole.begin, search->point.begin,
+                     &whole.begin, &whole.end);
+    if (whole.begin < search->declaration.begin) search->declaration.begin = whole.begin;
+    if (whole.end > search->declaration.end) search->declaration.end = whole.end;
     return search->declaration;
 }
 
@@ -205,7 +160,9 @@ static bool plan_removal(Unit *unit, CXDiagnostic diagnostic, RemovalList *remov
     Search search = {.point = point_of(location)};
     const char *path = search.point.file ? take_string(arena, clang_getFileName(search.point.file)) : LIBRARY_FOLDER;
     const char *category = take_string(arena, clang_getDiagnosticCategoryText(diagnostic));
-    if (starts_with(path, LIBRARY_FOLDER) || is_question(unit, location) || starts_with(category, "Lexical") ||
+    Question *question = question_at(unit, unit_position(unit, location));
+    if (question && !question->failure) return question->is_withdrawn = true;
+    if (starts_with(path, LIBRARY_FOLDER) || question || starts_with(category, "Lexical") ||
         starts_with(category, "User-Defined"))
         return false;
     LIST_EACH (removal, *removals) {
@@ -227,7 +184,8 @@ static bool plan_removal(Unit *unit, CXDiagnostic diagnostic, RemovalList *remov
         return false;
     casualty.is_kernel |=
         bytes_contain((Bytes){text_of(unit, span.file).data + span.begin, span.end - span.begin}, "__global__");
-    if (search.owner.kind == CXCursor_FunctionTemplate) casualty.is_template = true;
+    casualty.is_template = search.owner.kind == CXCursor_FunctionTemplate ||
+                           starts_with(text_of(unit, span.file).data + span.begin, "template");
     LIST_ADD(arena, *removals, ((Removal){span, 1, unit->casualties.count}));
     LIST_ADD(arena, unit->casualties, casualty);
     return true;
@@ -260,23 +218,31 @@ static bool skip_missing_includes(Unit *unit) {
     return unit->missing_includes.count != before;
 }
 
+static uint32_t withdrawn_count(const Unit *unit) {
+    uint32_t count = 0;
+    LIST_EACH (question, unit->questions) count += question->is_withdrawn;
+    return count;
+}
+
 bool unit_salvage(Unit *unit) {
     if (skip_missing_includes(unit)) return true;
     RemovalList removals = {0};
-    bool is_possible = true, changed = false;
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->clang) && is_possible; i++) {
+    bool changed = false;
+    uint32_t withdrawn = withdrawn_count(unit);
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->clang); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->clang, i);
-        if (is_error(diagnostic)) is_possible = plan_removal(unit, diagnostic, &removals);
+        if (is_error(diagnostic) && !plan_removal(unit, diagnostic, &removals)) report_diagnostic(unit, diagnostic);
         clang_disposeDiagnostic(diagnostic);
+        if (unit->compilation->error_count) compilation_stop(unit->compilation, KJIT_ERROR_COMPILE);
     }
-    for (uint32_t i = 0; is_possible && i < removals.count; i++) {
+    for (uint32_t i = 0; i < removals.count; i++) {
         Span span = removals.items[i].span;
         char *text = editable(unit, span.file);
         bool is_body = !unit->casualties.items[removals.items[i].casualty].is_whole && text[span.begin] == '{';
         changed |= blank(text, span.begin, span.end, true);
         if (is_body) text[span.begin] = ';';
     }
-    return changed;
+    return changed || withdrawn_count(unit) > withdrawn;
 }
 
 static bool report_chain(Unit *unit, const char *name, uint32_t before, int depth) {
@@ -284,7 +250,7 @@ static bool report_chain(Unit *unit, const char *name, uint32_t before, int dept
     bool found = false;
     for (uint32_t i = 0; i < before; i++) {
         const Casualty *casualty = &unit->casualties.items[i];
-        if (strcmp(casualty->name, name) != 0) continue;
+        if (strcmp(casualty->name, name) != 0 || (!name[0] && !casualty->is_kernel)) continue;
         found = true;
         // Causes come first, as they would have from one parse.
         for (uint32_t earlier = 0; earlier < i && depth < MOST_CAUSES; earlier++) {

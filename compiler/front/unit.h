@@ -20,11 +20,13 @@ typedef struct {
     bool everything;
 } Vocabulary;
 
-// A declaration appended to the source, named q<index>. `failure` is reported if clang rejects it.
+// A declaration appended to the source, named q<index>. `failure` is reported if clang rejects it; with none, it is
+// withdrawn.
 typedef struct {
     const char *text, *failure;
     const char *file;
     unsigned line, column;
+    bool is_withdrawn;
 } Question;
 
 // A declaration, or a function's body, that was blanked out because it does not compile.
@@ -65,7 +67,7 @@ bool is_error(CXDiagnostic diagnostic);
 bool unit_has_errors(const Unit *unit);
 void unit_report_diagnostics(Unit *unit);
 void report_diagnostic(Unit *unit, CXDiagnostic diagnostic);
-bool is_question(Unit *unit, CXSourceLocation location);
+Question *question_at(const Unit *unit, Position position);
 
 // salvage.c. Blanks out what stops the source from compiling, and returns whether there was anything that it could.
 bool unit_salvage(Unit *unit);

@@ -90,7 +90,7 @@ static const char *link_name_of(Translator *t, CXCursor declaration) {
         if (scope.kind == CXCursor_Namespace && !clang_Cursor_isAnonymous(scope))
             name = arena_printf(t->arena, "%s::%s", spelling_of(t, scope), name);
     }
-    return strchr(unique, '>') ? unique : name;
+    return strrchr(unique, '@') && strchr(strrchr(unique, '@'), '>') ? unique : name;
 }
 
 Variable *declare_static(Translator *t, CXCursor declaration, CXCursor user) {

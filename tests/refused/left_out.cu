@@ -100,3 +100,7 @@ __global__ void k(A *p) { p->n = 1; }
 // ----
 __device__ int f(int, ...) { return 1; } // error: variable number of arguments
 __global__ void k(int *p) { *p = f(1, 2); }
+// ----
+struct A { int v[2], *at; A() : at(v) {} A(const A &) : at(v) {} };
+__device__ A made() { return A(); } // error: keeps its own address
+__global__ void k(int *p) { A a = made(); *p = a.at == a.v; }

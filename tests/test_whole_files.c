@@ -1,0 +1,75 @@
+// Sources as people have them, with host code and headers that kjit does not have.
+#include "tests/harness.h"
+
+#define HOST_MAIN                                                                                            \
+    "int main() {\n    std::vector<int> v(3);\n#ifdef LOUD\n    std::cout << \"} /*\";\n#endif\n    k<<<1, " \
+    "1>>>(0);\n}\n"
+#define STORE(value) "__global__ void k(int *p) { *p = " value "; }\n"
+
+static Outcome compile_file(const char *source, const char *flags) {
+    return shell("kjit %s --emit cuda %s", write_text("k.cu", source), flags);
+}
+
+static void assert_refused(const char *source, const char *part) {
+    Outcome outcome = compile_file(source, "");
+    ck_assert_msg(outcome.status == 1, "exit status %d for: %s", outcome.status, source);
+    HAS(outcome.err, part);
+}
+
+TEST(host_code_does_not_stop_the_kernels) {
+    Outcome outcome =
+        compile_file("#include <iostream>\n#include \"cuda_runtime.h\"\n#include \"helper.h\"\n#include <cmath>\nusing "
+                     "namespace std;\n"
+                     "static cudaStream_t stream;\nextern \"C\" void launch(cudaStream_t s) { sync(s); }\n"
+                     "namespace n {\ntemplate <class T>\nvector<T> made(int) { return {}; }\nconst int kept = 40;\n}\n"
+                     "struct Mixed { int v; void print() { cout << v; } __device__ int get() { return v; } };\n"
+                     "typedef struct { cudaEvent_t event; } Timer, *TimerPointer;\n"
+                     "#ifndef GUARD\n#define GUARD\n#endif\n" STORE(
+                         "Mixed{n::kept}.get() + std::abs(-2)") "int main() { k<<<1, 1>>>(0); }\n",
+                     "");
+    HAS(SUCCEEDS(outcome), "Mixed_type{40}");
+    HAS(outcome.err, "k.cu:1:10: warning: 'iostream' was not found, and is skipped");
+    HAS(outcome.err, "'helper.h' was not found");
+    HAS(SUCCEEDS(compile_file(STORE("7") HOST_MAIN, "")), "*p = 7");
+}
+
+TEST(what_a_kernel_reaches_must_compile) {
+    assert_refused("#include <helper.h>\n" STORE("LIMIT") HOST_MAIN, "a likely cause is that 'helper.h' was not found");
+    assert_refused("__device__ int f() { return oops; }\n" STORE("f()"),
+                   "k.cu:1:29: error: use of undeclared identifier 'oops'");
+    // clang would take the unknown type for int, or pass over the overload or the specialisation, and carry on.
+    assert_refused("typedef real_t real;\n" STORE("(real)1.5 * 2"), "unknown type name 'real_t'");
+    assert_refused("__device__ int f(long) { return 1; }\n__device__ int f(exact_t) { return 2; }\n" STORE("f(1)"),
+                   "unknown type name 'exact_t'");
+    assert_refused("struct S { int a; missing_t b; int c; };\n" STORE("((S *)p)->c"), "unknown type name 'missing_t'");
+    assert_refused("struct S { int a; missing_t b; };\n" STORE("sizeof(S)"), "unknown type name 'missing_t'");
+    assert_refused("#error not this target\n" STORE("1"), "not this target");
+    assert_refused("static_assert(sizeof(int) == 2, \"narrow\");\n" STORE("1"), "narrow");
+}
+
+TEST(a_named_kernel_ignores_the_faults_of_others) {
+    const char *source =
+        "__global__ void other(cudaTextureObject_t t) {}\n__global__ void third() { oops(); }\n" STORE("7");
+    HAS(SUCCEEDS(compile_file(source, "--kernel k")), "*p = 7");
+    HAS(compile_file(source, "--kernel third").err, "undeclared identifier 'oops'");
+    assert_refused(source, "textures are not supported");
+}
+
+TEST(a_missing_header_may_not_decide_a_conditional) {
+    const char *source = "#include \"config.h\"\n#ifndef SIZE\n#define SIZE 16\n#endif\n" STORE("SIZE");
+    assert_refused(source, "k.cu:2:9: error: 'SIZE' is not defined, but the missing header \"config.h\"");
+    HAS(SUCCEEDS(compile_file(source, "-DSIZE=8")), "*p = 8");
+    HAS(SUCCEEDS(compile_file(source, "--allow-missing-includes")), "*p = 16");
+    write_text("config.h", "#define SIZE 32\n");
+    HAS(SUCCEEDS(compile_file(source, "--allow-missing-includes")), "*p = 32");
+}
+
+TEST(a_template_gives_the_instances_that_the_source_spells) {
+    const char *source = "template <class T, int N> __global__ void k(T *p) { *p = N; }\ntemplate <class T> void run(T "
+                         "*p) { k<T, 1><<<1, 1>>>(p); }\n"
+                         "void host() { k<float, 4><<<1, 1>>>(0); }\n";
+    HAS(SUCCEEDS(compile_file(source, "")), "void k_float_4(float *p)");
+    HAS(SUCCEEDS(compile_file(source, "--kernel 'k<char, 2 + 1>'")), "*p = (char)3");
+    HAS(compile_file(source, "--kernel k").err, "is a template; give its arguments");
+    HAS(compile_file(source, "--kernel 'k<flaot, 1>'").err, "cannot make the kernel 'k<flaot, 1>'");
+}
