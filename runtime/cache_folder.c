@@ -96,12 +96,12 @@ static bool key_of(const char *name, Hash *key, bool *is_temporary) {
     return *is_temporary || strcmp(name + KEY_DIGITS, SUFFIX) == 0;
 }
 
-static kjit_status inspect_file(const CacheFolder *folder, DIR *shard, const char *name, kjit_cache_action action,
+static kjit_status inspect_file(const CacheFolder *folder, int shard, const char *name, kjit_cache_action action,
                                 kjit_cache_report *report) {
     Hash key;
     bool is_temporary;
     struct stat status;
-    if (!key_of(name, &key, &is_temporary) || fstatat(dirfd(shard), name, &status, 0) != 0 || !S_ISREG(status.st_mode))
+    if (!key_of(name, &key, &is_temporary) || fstatat(shard, name, &status, 0) != 0 || !S_ISREG(status.st_mode))
         return KJIT_OK;
     Buffer storage = {0};
     Bytes payload;
@@ -109,7 +109,7 @@ static kjit_status inspect_file(const CacheFolder *folder, DIR *shard, const cha
                       !cache_file_read(folder, key, &storage, &payload) && !storage.failed;
     buffer_free(&storage);
     if (action == KJIT_CACHE_CLEAR || is_damaged) {
-        if (unlinkat(dirfd(shard), name, 0) != 0 && errno != ENOENT)
+        if (unlinkat(shard, name, 0) != 0 && errno != ENOENT)
             return FAIL(KJIT_ERROR_IO, "cannot remove %s from %s: %s", name, folder->path, strerror(errno));
         report->removed++;
     } else {
@@ -128,8 +128,9 @@ kjit_status cache_folder_inspect(const CacheFolder *folder, kjit_cache_action ac
         if (!shard && errno != ENOENT && errno != ENOTDIR)
             return FAIL(KJIT_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
         if (!shard) continue;
-        for (const struct dirent *entry; status == KJIT_OK && (entry = readdir(shard));)
-            status = inspect_file(folder, shard, entry->d_name, action, report);
+        int descriptor = dirfd(shard);
+        for (const struct dirent *entry; status == KJIT_OK && descriptor >= 0 && (entry = readdir(shard));)
+            status = inspect_file(folder, descriptor, entry->d_name, action, report);
         closedir(shard);
         if (action == KJIT_CACHE_CLEAR) rmdir(path);
     }

@@ -40,16 +40,15 @@ static const struct {
     unsigned shallow;
     const char *const *templates;
 } rules[] = {
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): long templates are split
     // Places of an unsigned type, of any integer type, and of a real type.
-    RULE('u', 7, "u", "w", "byte", "*p", "alias", "r.few", "tight.word", "grid[%I & 1][%U % 3]", "r.words[%U % 3]",
+    RULE('u', 7, "u", "w", "byte", "(*p)", "alias", "r.few", "tight.word", "grid[%I & 1][%U % 3]", "r.words[%U % 3]",
          "pun.bytes[%I & 3]", "pointer->words[1]"),
     RULE('i', 7, "i", "wide", "narrow", "flag", "r.tag", "r.some", "pun.word", "%u", "%u"),
     RULE('r', 3, "f", "d", "r.weight"),
     RULE('T', 11, "bool", "char", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long",
          "long long", "u64"),
-    RULE('o', 3, "&", "|", "^"),
-    RULE('a', 3, "+", "-", "*"),
-    RULE('c', 6, "<", ">", "<=", ">=", "==", "!="),
+    RULE('o', 3, "&", "|", "^"), RULE('a', 3, "+", "-", "*"), RULE('c', 6, "<", ">", "<=", ">=", "==", "!="),
     // Integer, unsigned, real and boolean values.
     RULE('I', 12, "i", "u", "wide", "narrow", "byte", "%n", "-%n", "0xfffffff%nu", "'\\%n1'", "HIGH", "t::kOdd",
          "sizeof(Record)", "%i", "%i", "%U", "%U", "%B", "(%T)%I", "static_cast<%T>(%I)", "(%I %o %I)", "(~%I)",
@@ -88,6 +87,7 @@ static const struct {
          "board[threadIdx.x] = %U; __syncthreads(); mix(board[%U % 64]); __syncthreads();",
          "board[threadIdx.x] = 0; __syncthreads(); atomicAdd(&board[%U % 64], %U); __syncthreads(); "
          "mix(board[threadIdx.x]); __syncthreads();"),
+    // NOLINTEND(bugprone-suspicious-missing-comma)
 };
 
 enum { MAX_DEPTH = 6, STATEMENTS = 10 };
@@ -107,7 +107,7 @@ static void grow(Grower *grower, const char *template, int depth);
 
 static void expand(Grower *grower, char letter, int depth) {
     size_t rule = 0;
-    unsigned count = 0;
+    unsigned count = 1;
     while (rules[rule].letter != letter) rule++;
     while (rules[rule].templates[count]) count++;
     grow(grower, rules[rule].templates[below(grower, depth < MAX_DEPTH ? count : rules[rule].shallow)], depth + 1);

@@ -31,7 +31,9 @@ typedef struct {
 static void add_kernel(void *data, const char *declaration) {
     Survey *survey = data;
     const char *open = strchr(declaration, '('), *name = strstr(declaration, TEXT(" %s(", survey->builtin->name));
-    if (!name || strpbrk(open, "*24") || starts_with(declaration, "void") || open[1] == ')') return;
+    if (!name || strpbrk(open, "*24") || starts_with(declaration, "void") || starts_with(declaration, "template") ||
+        open[1] == ')')
+        return;
     bool is_close = survey->builtin->effects & EFFECT_APPROXIMATE,
          is_real = starts_with(declaration, "float") || starts_with(declaration, "double");
     // Its second argument must be a bit's number.

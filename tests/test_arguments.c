@@ -9,6 +9,9 @@ typedef struct {
     short cells[3];
 } Item;
 
+static int evaluations;
+static long long counted(long long value) { return evaluations++, value; }
+
 DEVICE_TEST(what_c_programmers_pass_is_accepted) {
     kjit_kernel *kernel = kernel_of("typedef struct { char tag; double weight; short cells[3]; } Item;\n"
                                     "__global__ void k(double *out, char c, Item item, float f, bool b, unsigned short "
@@ -24,11 +27,11 @@ DEVICE_TEST(what_c_programmers_pass_is_accepted) {
     Item item = {'a', 1.5, {1, 2, 3}};
     kjit_array *out = array_of(KJIT_F64, 12, NULL), *floats = array_of(KJIT_F32, 8, (float[]){0, 1, 2, 3, 4, 5, 6, 7});
     double found[12];
-    int evaluations = 0;
-    OK(KJIT_LAUNCH(kernel, ONE, out, 'x', item, 0.1, true, (size_t)65535, NULL, -(1ll << 40) + evaluations++, floats,
+
+    OK(KJIT_LAUNCH(kernel, ONE, out, 'x', item, 0.1, true, (size_t)65535, NULL, counted(-(1ll << 40)), floats,
                    packed.bits, side));
     OK(kjit_array_to_host(out, 12, found));
-    ck_assert_mem_eq(found, ((double[]){'x', 'a', 1.5, 3, 0.1f, 1, 65535, 1, -0x1p40, 5, 5, -1}), sizeof found);
+    SAME_BYTES(found, ((double[]){'x', 'a', 1.5, 3, 0.1f, 1, 65535, 1, -0x1p40, 5, 5, -1}), sizeof found);
     ck_assert_int_eq(evaluations, 1);
 
     kjit_arg args[] = {kjit_arg_pointer(kjit_array_data(out)),
@@ -45,7 +48,7 @@ DEVICE_TEST(what_c_programmers_pass_is_accepted) {
     kjit_config config = ONE;
     OK(kjit_launch(kernel, &config, args, COUNT_OF(args)));
     OK(kjit_array_to_host(out, 12, found));
-    ck_assert_mem_eq(found, ((double[]){1, 'a', 1.5, 3, 3, 0, 2, 1, 0x1p63, 5, 0.1, INT32_MIN}), sizeof found);
+    SAME_BYTES(found, ((double[]){1, 'a', 1.5, 3, 3, 0, 2, 1, 0x1p63, 5, 0.1, INT32_MIN}), sizeof found);
 }
 
 DEVICE_TEST(a_wrong_argument_is_refused_by_name) {

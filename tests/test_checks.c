@@ -53,7 +53,7 @@ CPU_TEST(the_bounds_pass_skips_the_access_and_writes_its_report) {
     unsigned words[12];
     OK(KJIT_LAUNCH(kernel_of(emitted, "k"), kjit_grid(1, 2), out, report, 8));
     OK(kjit_array_to_host(out, 4, words));
-    ck_assert_mem_eq(words + 1, ((int[]){2, 3, 4}), 12);
+    SAME_BYTES(words + 1, ((int[]){2, 3, 4}), 12);
     OK(kjit_array_to_host(report, 12, words));
     ck_assert(words[0] != 0 && words[8] == 12 && words[10] == 8);
 }

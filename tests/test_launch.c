@@ -81,7 +81,7 @@ static void assert_neighbours_met(kjit_array *array, unsigned blocks, int rounds
         for (unsigned i = 0; i < blocks; i++) cells[i] = cells[i] * 3 + cells[i + 1] + i;
     }
     OK(kjit_array_to_host(array, blocks, found));
-    ck_assert_mem_eq(found, cells, blocks * sizeof *cells);
+    SAME_BYTES(found, cells, blocks * sizeof *cells);
 }
 
 DEVICE_TEST(the_grid_group_makes_a_launch_cooperative) {

@@ -23,7 +23,7 @@ TEST(reads_fortran_order_and_either_byte_order) {
                                    sizeof big_endian),
                            &array, problem));
         ck_assert(array.type == KJIT_I16 && array.rank == 2 && array.count == 6);
-        ck_assert_mem_eq(array.data, ((int16_t[]){1, 2, 3, 4, 5, 262}), 12);
+        SAME_BYTES(array.data, ((int16_t[]){1, 2, 3, 4, 5, 262}), 12);
         free(array.data);
     }
 }
@@ -34,8 +34,8 @@ TEST(writes_what_numpy_would) {
         &(HostArray){.type = KJIT_F32, .count = 2, .data = (unsigned char *)(float[]){1, 2}, .shape = {2}, .rank = 1},
         &file);
     ck_assert_uint_eq(file.size, 128 + 8);
-    ck_assert_mem_eq(file.data, "\x93NUMPY\1\0v\0{'descr': '<f4', 'fortran_order': False, 'shape': (2,), }  ", 69);
-    ck_assert_mem_eq(file.data + 127, "\n\0\0\x80\x3f\0\0\0\x40", 9);
+    SAME_BYTES(file.data, "\x93NUMPY\1\0v\0{'descr': '<f4', 'fortran_order': False, 'shape': (2,), }  ", 69);
+    SAME_BYTES(file.data + 127, "\n\0\0\x80\x3f\0\0\0\x40", 9);
     buffer_free(&file);
 }
 

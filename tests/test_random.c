@@ -134,8 +134,9 @@ TEST_ROUNDS(random_kernels_agree_three_ways, NEEDS_GPU, NULL, 40) {
     const char *source = generate(test_round % 2);
     kjit_context *cpu = open_on("cpu");
     const Results *interpreted = from_kjit(cpu, source, UNFUSED);
-    assert_agree(interpreted, from_kjit(device_context(), source, UNFUSED), "the CPU device and kjit on the GPU");
-    assert_agree(interpreted, from_nvrtc(source), "the CPU device and NVRTC");
+    const Results *compiled = from_kjit(device_context(), source, UNFUSED);
+    assert_agree(compiled, from_nvrtc(source), "kjit on the GPU and NVRTC");
+    assert_agree(interpreted, compiled, "the CPU device and the GPU");
     if (test_round < 4)
         assert_agree(from_kjit(cpu, source, NULL),
                      from_kjit(device_context(), source, OPTIONS(.check = test_round < 2)),

@@ -216,7 +216,7 @@ static void add_defaults(Translator *t, Node *aggregate, CXCursor user) {
         CXCursor written = record ? field_default(t, record->fields.items[i]) : clang_getNullCursor();
         const Record *inner = element_record(t, part_type(level));
         Node *value = NULL;
-        if (!clang_Cursor_isNull(written))
+        if (record && !clang_Cursor_isNull(written))
             value = initial_value(t, written, clang_getCursorType(record->fields.items[i]), user);
         else if (inner && inner->has_defaults && !type->is_union)
             value = default_value(t, part_type(level), true, user);

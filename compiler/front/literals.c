@@ -8,7 +8,8 @@ static char unescape(const char **at) {
     const char *letter = strchr(letters, **at);
     if (**at < '0' || **at > '7') {
         char c = *(*at)++;
-        return letter ? meanings[letter - letters] : c;
+        if (!letter) return c;
+        return meanings[letter - letters];
     }
     unsigned value = 0;
     for (int digits = 0; digits < 3 && **at >= '0' && **at <= '7'; digits++)

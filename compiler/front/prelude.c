@@ -161,7 +161,7 @@ static void write_promoting_overload(Buffer *out, const Builtin *builtin) {
     };
     size_t commas = 0;
     for (const char *at = builtin->signatures; *at; at++) commas += *at == ',';
-    const char *const *form = forms[commas];
+    const char *const *form = forms[commas < COUNT_OF(forms) ? commas : COUNT_OF(forms) - 1];
     buffer_printf(out,
                   "template <%s, class = typename __kjit_if<%s, int>::type> inline auto %s(%s) { return %s(%s); }\n",
                   form[0], form[3], builtin->name, form[1], builtin->name, form[2]);

@@ -61,7 +61,7 @@ static Node *for_loop(Translator *t, CXCursor cursor, Node *scope) {
     bool is_full = children.count == 4;
     const Printed *head =
         is_full || children.count == 1 ? &(Printed){.has_part = {is_full, is_full, is_full}} : printed_facts(t, cursor);
-    if (!head || 1u + head->has_part[0] + head->has_part[1] + head->has_part[2] != children.count)
+    if (!children.items || !head || 1u + head->has_part[0] + head->has_part[1] + head->has_part[2] != children.count)
         REFUSE_AT(t, cursor, "cannot tell which parts this 'for' has; write all three, or use 'while'");
     const CXCursor *part = children.items;
     if (head->has_part[0]) translate_statement(t, *part++, scope);

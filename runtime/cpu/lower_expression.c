@@ -249,7 +249,7 @@ static Operand lower_assignment(Lowerer *l, const Node *node, bool is_used) {
                                         : type->kind == TYPE_DOUBLE ? of_double(1)
                                                                     : 1);
     Place place = lower_place(l, target);
-    if (node->kind == NODE_ASSIGN) return write_place(l, place, value, alignment_of(source));
+    if (source && node->kind == NODE_ASSIGN) return write_place(l, place, value, alignment_of(source));
     const Type *computed = source ? node->computed : type_promoted(l->program->module, type);
     Operand old = read_place(l, place);
     if (!source && is_used) old = compute(l, op_move, node, old, old);

@@ -180,6 +180,7 @@ kjit_status run_kernel(const Program *program, const Routine *kernel, const Laun
                .progress = 1,
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .worker_count = program->checks ? 1 : usable_cores()};
+    if (!run.block_count || !run.worker_count) return KJIT_OK;
     if (run.worker_count > run.block_count) run.worker_count = (unsigned)run.block_count;
     CpuWorker *workers = calloc(run.worker_count, sizeof *workers);
     run.thread_indices = thread_indices(launch->block, run.block_threads);

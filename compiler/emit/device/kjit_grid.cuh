@@ -20,25 +20,27 @@ struct kjit_grid {
         return block_rank() * kjit_block::size() + kjit_block::thread_rank();
     }
     // The blocks' shares add up to 2^31, so the last arrival flips the word's top bit and leaves the rest as it was.
-    static __device__ __forceinline__ void sync() {
+    static __device__ __forceinline__ void arrive_and_wait() {
         if (!is_valid()) __trap();
-        kjit_block::sync();
-        if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) {
-            unsigned long long word = workspace() + 4;
-            bool is_first = (blockIdx.x | blockIdx.y | blockIdx.z) == 0;
-            unsigned share = is_first ? 0x80000001u - (unsigned)num_blocks() : 1, before, now;
+        unsigned long long word = workspace() + 4;
+        bool is_first = (blockIdx.x | blockIdx.y | blockIdx.z) == 0;
+        unsigned share = is_first ? 0x80000001u - (unsigned)num_blocks() : 1, before, now;
 #if __CUDA_ARCH__ >= 700
-            asm volatile("atom.release.gpu.global.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(word), "r"(share) : "memory");
-            do asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(now) : "l"(word) : "memory");
-            while ((int)(before ^ now) >= 0);
+        asm volatile("atom.release.gpu.global.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(word), "r"(share) : "memory");
+        do asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(now) : "l"(word) : "memory");
+        while ((int)(before ^ now) >= 0);
 #else
-            __threadfence();
-            before = atomicAdd((unsigned *)word, share);
-            do now = *(volatile unsigned *)word;
-            while ((int)(before ^ now) >= 0);
-            __threadfence();
+        __threadfence();
+        before = atomicAdd((unsigned *)word, share);
+        do now = *(volatile unsigned *)word;
+        while ((int)(before ^ now) >= 0);
+        __threadfence();
 #endif
-        }
+    }
+    // Each inlined copy would cost NVRTC several milliseconds.
+    static __device__ __noinline__ void sync() {
+        kjit_block::sync();
+        if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) arrive_and_wait();
         kjit_block::sync();
     }
 };
