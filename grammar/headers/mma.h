@@ -19,7 +19,7 @@ template <class __Use, int __M, int __N, int __K, class __T, class __Layout = vo
     typedef typename __stored<__T>::type element_type, storage_element_type;
     static_assert(KJIT_HAS(wmma), "nvcuda::wmma needs CUDA 9.0 and sm_70 or newer (feature 'wmma')");
     static_assert(sizeof(element_type) != 1 || KJIT_HAS(wmma_integer), "integer fragments need CUDA 10.0 and sm_72 or newer (feature 'wmma_integer')");
-    static_assert(__is_same(__Use, accumulator) || __is_same(__T, __half) || sizeof(element_type) == 1 || KJIT_HAS(wmma_ampere),
+    static_assert((__K == 16 && (__is_same(__Use, accumulator) || __is_same(__T, __half) || sizeof(element_type) == 1)) || KJIT_HAS(wmma_ampere),
                   "fragments of bfloat16, tf32 and double need CUDA 11.0 and sm_80 or newer (feature 'wmma_ampere')");
     static_assert(__is_same(__T, double) ? __M == 8 && __N == 8 && __K == 4 : __M * __N == 256 && __M >= 8 && __N >= 8 && (__K == 16 || (__K == 8 && __M == 16)),
                   "the shapes are 16x16x16, 32x8x16 and 8x32x16, with 16x16x8 for tf32 and 8x8x4 for double");
