@@ -56,7 +56,8 @@ extern Arena test_arena;
 #define TEXT(...) arena_printf(&test_arena, __VA_ARGS__)
 #define OK(call) ck_assert_msg((call) == KJIT_OK, "%s: %s", #call, kjit_error_message())
 #define HAS(text, part) assert_has(text, part, true, __FILE__, __LINE__)
-#define SAME_BYTES(a, b, size) ck_assert_msg(memcmp(a, b, size) == 0, "%s differs from %s", #a, #b)
+static inline bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
+#define SAME_BYTES(a, b, size) ck_assert_msg(same_bytes(a, b, size), "%s differs from %s", #a, #b)
 #define LACKS(text, part) assert_has(text, part, false, __FILE__, __LINE__)
 // The call must fail with this status, and with a message that holds `part`.
 #define FAILS(call, status, part)        \
