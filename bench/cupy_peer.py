@@ -30,7 +30,7 @@ LAUNCHES = 2000
 
 
 def define(folder: Path, name: str, body: str) -> Any:
-    """The JIT reads a function's source, so each lives in a file. Every call gives a kernel with no memory of others."""
+    """The JIT reads a function's source, so each lives in a file. Every call gives a fresh, uncached kernel."""
     path = folder / f"{name}.py"
     path.write_text(f"import cupy\nfrom cupyx import jit\n@jit.rawkernel()\ndef {name}(source, out):{body}")
     spec = importlib.util.spec_from_file_location(name, path)

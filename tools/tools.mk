@@ -7,11 +7,12 @@ ANALYSED = $(filter-out $(if $(wildcard $(CUDA_HOME)/include/cuda.h),,bench/%),$
 lint-dependencies:
 	@tools/deps.sh $(DEPS) test lint
 
+# mypy skips imports: the peers are optional, and Numba makes its attributes at run time.
 lint: lint-dependencies
 	clang-format-19 --dry-run --Werror $(SOURCES)
 	@$(MAKE) $(ANALYSED:%=tidy/%)
 	PYTHONPATH=$(DEPS)/python python3 -m ruff check --no-cache --line-length 120 --select E,F,I,B,UP,ANN --ignore ANN401 $(PYTHON)
-	PYTHONPATH=$(DEPS)/python python3 -m mypy --strict --ignore-missing-imports --allow-untyped-decorators --cache-dir build/mypy $(PYTHON)
+	PYTHONPATH=$(DEPS)/python python3 -m mypy --strict --follow-imports=skip --ignore-missing-imports --allow-untyped-decorators --cache-dir build/mypy $(PYTHON)
 
 tidy/%: %
 	@$(CC) $(LANGUAGE) $(BENCH_FLAGS) $(WARNINGS) -Werror -fsyntax-only $<
