@@ -33,6 +33,7 @@ static const struct {
     {"fuse", pass_fuse, FOR_ANY_SOURCE, true},
     {"signatures", pass_signatures, FOR_ANY_SOURCE, false},
     {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), true},
+    {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), true},
     {"print", print_ir, FOR(IR), false},
     {"emit", emit_cuda, FOR_MACHINE_CODE | FOR(CUDA), false},
     {"keep CUDA", keep_cuda, FOR(CUDA), false},

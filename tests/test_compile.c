@@ -173,3 +173,12 @@ TEST(each_allocation_may_fail) {
         ck_assert_uint_gt(nth, 5);
     }
 }
+
+TEST(only_recursive_functions_are_marked_as_sleeping) {
+    const char *source = "__device__ int odd(int n);\n"
+                         "__device__ int even(int n) { return n ? 3 * odd(n / 2) + n : 1; }\n"
+                         "__device__ int odd(int n) { return n ? NEXT(n - 1) ^ n : 0; }\n"
+                         "__global__ void k(int *p) { *p = __syncthreads_count(even(threadIdx.x) & 2); }\n";
+    HAS(compile_text(TEXT("#define NEXT even\n%s", source), KJIT_EMIT_PTX, NULL), "nanosleep");
+    LACKS(compile_text(TEXT("#define NEXT\n%s", source), KJIT_EMIT_PTX, NULL), "nanosleep");
+}

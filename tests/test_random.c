@@ -85,13 +85,14 @@ static void launch_with_driver(void *module, const char *name, kjit_array *in, k
          1, 1, RANDOM_THREADS, 1, 1, 0, NULL, (void *[]){pointers, pointers + 1}, NULL);
 }
 
-static const Results *from_nvrtc(const char *source) {
+// With its optimiser on, ptxas itself miscompiles collectives that follow recursion: see compiler/passes/recursion.c.
+static const Results *from_nvrtc(const char *source, bool has_collectives) {
     const kjit_compiler_info *compiler;
     OK(kjit_context_compiler(&compiler, device_context()));
     void *nvrtc = dlopen(compiler->nvrtc_path, RTLD_LAZY), *driver = dlopen("libcuda.so.1", RTLD_LAZY), *program,
          *context, *module;
     const char *options[] = {TEXT("-arch=sm_%d", kjit_context_device(device_context())->arch), "--fmad=false",
-                             "-std=c++17"};
+                             "-std=c++17", has_collectives ? "-Xptxas=-O0" : "-Xptxas=-O3"};
     size_t size;
     CALL(nvrtc, "nvrtcCreateProgram", (void **, const char *, const char *, int, void *, void *), &program, source,
          "random.cu", 0, NULL, NULL);
@@ -135,7 +136,7 @@ TEST_ROUNDS(random_kernels_agree_three_ways, NEEDS_GPU, NULL, 40) {
     kjit_context *cpu = open_on("cpu");
     const Results *interpreted = from_kjit(cpu, source, UNFUSED);
     const Results *compiled = from_kjit(device_context(), source, UNFUSED);
-    assert_agree(compiled, from_nvrtc(source), "kjit on the GPU and NVRTC");
+    assert_agree(compiled, from_nvrtc(source, test_round % 2), "kjit on the GPU and NVRTC");
     assert_agree(interpreted, compiled, "the CPU device and the GPU");
     if (test_round < 4)
         assert_agree(from_kjit(cpu, source, NULL),

@@ -21,4 +21,7 @@ void pass_signatures(Compilation *compilation);
 // and gives each kernel the parameters that BoundsReport describes.
 void pass_bounds(Compilation *compilation);
 
+// For a GPU only. Keeps ptxas from miscompiling a barrier or shuffle that follows a recursive call.
+void pass_recursion(Compilation *compilation);
+
 #endif

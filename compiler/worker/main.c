@@ -5,6 +5,7 @@
 #include "compiler/worker/nvrtc.h"
 #include "compiler/worker/watchdog.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,10 @@ int main(int argc, char **argv) {
     // clang reads these despite -nostdinc, and they are no part of the cache key.
     static const char *const search_paths[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     for (size_t i = 0; i < COUNT_OF(search_paths); i++) unsetenv(search_paths[i]);
+    // Each compile would otherwise hand its memory back and fault it in again, which is a tenth of its time.
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
     // Parse on the watched thread, and leave crashes to the watchdog.
     setenv("LIBCLANG_NOTHREADS", "1", 1);
     setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);

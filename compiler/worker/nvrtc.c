@@ -156,7 +156,12 @@ static StringList fixed_options(Compilation *compilation) {
     if (request->line_info) LIST_ADD(arena, options, "-lineinfo");
     if (request->max_registers)
         LIST_ADD(arena, options, arena_printf(arena, "--maxrregcount=%u", request->max_registers));
-    if (compilation->cuda_has_includes) add_toolkit_headers(compilation, &options);
+    if (compilation->cuda_has_includes) {
+        add_toolkit_headers(compilation, &options);
+    } else {
+        LIST_ADD(arena, options, "--builtin-move-forward=false");
+        LIST_ADD(arena, options, "--builtin-initializer-list=false");
+    }
     return options;
 }
 
