@@ -73,3 +73,36 @@ TEST(a_template_gives_the_instances_that_the_source_spells) {
     HAS(compile_file(source, "--kernel k").err, "is a template; give its arguments");
     HAS(compile_file(source, "--kernel 'k<flaot, 1>'").err, "cannot make the kernel 'k<flaot, 1>'");
 }
+
+TEST(instances_are_followed_through_host_templates) {
+    const char *code = SUCCEEDS(compile_file(
+        "template <class T, int N> __global__ void k(T *p) { *p = N; }\n"
+        "template <int M, typename U = int>\nvoid run(U *p) { k<U, M + 1><<<1, 1>>>(p); }\n"
+        "template <class Real> struct Solver { void step(); };\n"
+        "template <class Real> void Solver<Real>::step() { run<2, Real>(0); }\n"
+        "template class Solver<double>;\nint main() { run<7,\n    unsigned char>(0); }\n",
+        ""));
+    HAS(code, "void k_double_2_1(double *p)");
+    HAS(code, "void k_unsigned_char_7_1(unsigned char *p)");
+    write_text("launcher.h", "template <int N> __global__ void k(int *p) { *p = N; }\nvoid run() { k<5><<<1, 1>>>(0); }\n");
+    HAS(SUCCEEDS(compile_file("#include \"launcher.h\"\n", "")), "*p = 5");
+}
+
+TEST(the_toolkits_folder_does_not_hide_the_stand_ins) {
+    write_text("toolkit/cooperative_groups.h", "#error this needs nvcc\n");
+    const char *source = "#include <cooperative_groups.h>\n" STORE("cooperative_groups::this_thread_block().size()");
+    const char *flags = TEXT("--no-cache -I %s/toolkit", scratch_dir);
+    HAS(compile_file(source, flags).err, "this needs nvcc");
+    write_text("toolkit/cuda_runtime_api.h", "");
+    write_text("toolkit/device_launch_parameters.h", "");
+    HAS(SUCCEEDS(compile_file(source, flags)), "kjit_block()");
+}
+
+TEST(an_error_in_a_template_kernel_that_the_source_launches_is_reported) {
+    assert_refused(STORE("1") "template <int N> __global__ void other(int *p) { missing_t x; }\n"
+                              "void host() { other<4><<<1, 1>>>(0); }\n",
+                   "unknown type name 'missing_t'");
+    assert_refused(STORE("1") "template <class T> __global__ void other(T *p) { p->x = 1; }\n"
+                              "void host() { other<int><<<1, 1>>>(0); }\n",
+                   "k.cu:2:51: error: member reference base type 'int'");
+}

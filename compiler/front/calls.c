@@ -27,6 +27,8 @@ static const char *role_problem(char role, const Type *type, uint32_t constant) 
     if (role == 'p' && (type->kind != TYPE_OPAQUE ||
                         (type->opaque != OPAQUE_BLOCK && (type->opaque != OPAQUE_TILE || type->count < constant))))
         return "a thread block, or a tile that is no smaller,";
+    if (role == 'w' && (type->kind != TYPE_OPAQUE || (type->opaque != OPAQUE_TILE && type->opaque != OPAQUE_COALESCED)))
+        return "a tile or a coalesced group";
     if (role == 'd' && (!is_pointer || type->qualifiers & QUALIFIER_CONST))
         return "the destination, a pointer to what is not const,";
     if (role == 's' && !is_pointer) return "the source, a pointer,";

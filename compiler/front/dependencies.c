@@ -67,7 +67,7 @@ static enum CXChildVisitResult visit_directive(CXCursor cursor, CXCursor parent,
     bool ended = name[0] == '/' && try_place(unit, name, found);
     if (!ended && !uses_angle_brackets(unit, cursor, beside, found)) ended = try_place(unit, beside, found);
     if (!ended) ended = try_place(unit, arena_printf(arena, MEMORY_FOLDER "%s", name), found);
-    LIST_EACH (folder, unit->compilation->request->include_dirs)
+    LIST_EACH (folder, unit->include_dirs)
         if (!ended) ended = try_place(unit, arena_printf(arena, "%s/%s", *folder, name), found);
     if (!ended && found && !starts_with(take_string(arena, clang_getFileName(found)), LIBRARY_FOLDER))
         unit->compilation->is_uncacheable = true;

@@ -28,6 +28,18 @@ static const struct {
     {"'cudaTextureObject_t'", "", "textures are not supported"},
     {"identifier 'tex", "", "textures are not supported"},
     {"named 'texture'", "", "textures are not supported"},
+    {"'CUtexObject'", "", "textures are not supported"},
+    {"'cudaReadMode", "", "textures are not supported"},
+    {"'cudaSurfaceObject_t'", "", "surfaces are not supported"},
+    {"'CUsurfObject'", "", "surfaces are not supported"},
+    {"'cudaStream_t'", "", "kernels cannot call the CUDA runtime or launch kernels"},
+    {"'cudaGraphConditionalHandle'", "", "kernels cannot call the CUDA runtime"},
+    {"identifier 'cudaMalloc'", "", "kernels cannot call the CUDA runtime"},
+    {"'curand", "", "cuRAND is not supported; <kjit/device.h> has a Philox generator"},
+    {"'operator new'", "", "new is not supported"},
+    {"'block_tile_memory'", "", "tiles of more than 32 threads are not supported"},
+    {"named 'barrier'", "", "cuda::barrier is not supported; use a group's sync"},
+    {"'pipeline_shared_state'", "", "only a cuda::pipeline of thread scope is supported"},
     {"identifier 'malloc'", "", "allocating memory in a kernel is not supported; pass an array in"},
 };
 

@@ -2,6 +2,7 @@
 #include "compiler/front/front.h"
 
 #include "base/nearest.h"
+#include "compiler/front/instances.h"
 #include "compiler/front/translator.h"
 
 #include <string.h>
@@ -122,13 +123,10 @@ static void add_named(Translator *t, const Survey *survey, const char *name) {
 // With no kernel named, a template gives the instances that the source spells out, as in `k<float, 4><<<1, 1>>>()`.
 // One whose arguments mean nothing outside its host function is left out.
 static void add_spelled_instances(Translator *t, const char *qualified) {
-    const char *name = strrchr(qualified, ':') ? strrchr(qualified, ':') + 1 : qualified,
-               *text = t->compilation->request->source.text.data;
-    for (const char *at = text; (at = strstr(at, name)); at++) {
-        const char *arguments = at + strlen(name), *end = arguments + 1;
-        if ((at > text && is_identifier_char(at[-1])) || *arguments != '<' || *end == '<') continue;
-        for (int depth = 1; depth && *end && !strchr(";{}\r\n\"#", *end); end++) depth += (*end == '<') - (*end == '>');
-        const char *instance = arena_printf(t->arena, "%s%.*s", qualified, (int)(end - arguments), arguments);
+    const char *name = strrchr(qualified, ':') ? strrchr(qualified, ':') + 1 : qualified;
+    StringList lists = spelled_instances(t->arena, bytes_of(t->unit->host_text), name);
+    LIST_EACH (list, lists) {
+        const char *instance = arena_printf(t->arena, "%s%s", qualified, *list);
         CXCursor answer =
             ask_clang(t, "auto", arena_printf(t->arena, " = &%s;", instance), NULL, clang_getNullCursor());
         if (answer.kind == CXCursor_VarDecl) require_function(t, instance_in(t, answer), NOWHERE)->name = instance;
@@ -136,11 +134,14 @@ static void add_spelled_instances(Translator *t, const char *qualified) {
 }
 
 static void add_all_kernels(Translator *t, const Survey *survey) {
-    LIST_EACH (casualty, t->unit->casualties)
-        if (casualty->is_kernel && !casualty->is_template && unit_report_casualty(t->unit, casualty->name))
-            compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
     // A module may hold only templates, since its kernels are named later.
     bool is_module = t->compilation->request->goal >= GOAL_LOAD;
+    LIST_EACH (casualty, t->unit->casualties) {
+        bool is_wanted = casualty->is_kernel &&
+                         (!casualty->is_template ||
+                          (!is_module && spelled_instances(t->arena, bytes_of(t->unit->host_text), casualty->name).count));
+        if (is_wanted && unit_report_casualty(t->unit, casualty->name)) compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
+    }
     LIST_EACH (found, survey->kernels) add_kernel(t, survey, *found);
     LIST_EACH (found, survey->templates)
         if (!is_module) add_spelled_instances(t, found->name);

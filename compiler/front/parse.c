@@ -1,4 +1,5 @@
 // Runs clang on the source.
+#include "base/file.h"
 #include "compiler/front/front.h"
 #include "compiler/front/unit.h"
 
@@ -23,6 +24,7 @@ static const char *const fixed_arguments[] = {
     // What C allows, and nvcc with it.
     "-Wno-c++11-narrowing",
     "-Wno-register",
+    "-Wno-reserved-user-defined-literal",
     "-Wno-c99-designator",
     "-Wno-reorder-init-list",
     "-Wno-writable-strings",
@@ -107,7 +109,7 @@ static void run_clang(Unit *unit) {
 
     StringList arguments = {0};
     for (size_t i = 0; i < COUNT_OF(fixed_arguments); i++) LIST_ADD(arena, arguments, fixed_arguments[i]);
-    LIST_EACH (folder, compilation->request->include_dirs) {
+    LIST_EACH (folder, unit->include_dirs) {
         LIST_ADD(arena, arguments, "-I");
         LIST_ADD(arena, arguments, *folder);
     }
@@ -174,11 +176,23 @@ static void start_module(Unit *unit) {
     unit_position(unit, clang_getLocation(unit->clang, clang_getFile(unit->clang, unit->main_path), 1, 1));
 }
 
+// Build systems pass the toolkit's own folder, whose headers would hide the stand-ins and need nvcc.
+static StringList users_folders(const Compilation *compilation) {
+    StringList folders = {0};
+    LIST_EACH (folder, compilation->request->include_dirs)
+        if (!file_exists(arena_printf(compilation->arena, "%s/cuda_runtime_api.h", *folder)) ||
+            !file_exists(arena_printf(compilation->arena, "%s/device_launch_parameters.h", *folder)))
+            LIST_ADD(compilation->arena, folders, *folder);
+    return folders;
+}
+
 void unit_parse(Unit *unit) {
     Compilation *compilation = unit->compilation;
     const Request *request = compilation->request;
     Arena *arena = compilation->arena;
     unit->main_path = main_path(compilation);
+    if (!unit->host_text) unit->host_text = request->source.text.data;
+    unit->include_dirs = users_folders(compilation);
     vocabulary_learn(&unit->vocabulary, arena, bytes_of("__assertfail"));
     vocabulary_learn(&unit->vocabulary, arena, source_with_questions(unit));
     LIST_EACH (define, request->defines) vocabulary_learn(&unit->vocabulary, arena, bytes_of(*define));

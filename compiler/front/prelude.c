@@ -44,13 +44,14 @@ static const struct {
     const char *name, *words;
 } optional_headers[] = {
     {"kjit/tiles.h",
-     "tiled_partition coalesced_ thread_block_tile thread_group cooperative_groups/reduce cooperative_groups/scan"},
+     "_partition coalesced_ thread_block_tile thread_group cooperative_groups/reduce cooperative_groups/scan"},
     {"kjit/narrow/rounding.h", "_rz _ru _rd short2 short_rn int2 int_rn ll2 ll_rn float2half_rn float2bfloat16_rn"},
     {"kjit/narrow/hints.h", "__ld __st"},
     {"kjit/narrow/shuffles.h", "__shfl kjit/device.h"},
     {"kjit/narrow/limits.h", "_nan _sat _relu"},
     {"kjit/narrow/maths.h",
      "hsqrt hrsqrt hrcp hrint hexp hlog hsin hcos htanh hceil hfloor htrunc h2s h2r h2e h2l h2c h2t h2f"},
+    {"kjit/pipeline.h", "make_pipeline thread_scope"},
     {"kjit/mma_bfloat.h", "bfloat16"},
 };
 

@@ -41,6 +41,7 @@ static char *editable(Unit *unit, CXFile file) {
         if (clang_getFile(unit->clang, known->Filename) == file) return (char *)known->Contents;
     Bytes text = text_of(unit, file);
     char *copy = arena_copy(arena, text.data, text.size);
+    if (file != clang_getFile(unit->clang, unit->main_path)) unit->host_text = arena_printf(arena, "%s\n%s", unit->host_text, copy);
     LIST_ADD(arena, unit->blanked, ((struct CXUnsavedFile){path, copy, text.size}));
     return copy;
 }
@@ -161,7 +162,9 @@ static bool plan_removal(Unit *unit, CXDiagnostic diagnostic, RemovalList *remov
     const char *path = search.point.file ? take_string(arena, clang_getFileName(search.point.file)) : LIBRARY_FOLDER;
     const char *category = take_string(arena, clang_getDiagnosticCategoryText(diagnostic));
     Question *question = question_at(unit, unit_position(unit, location));
-    if (question && !question->failure) return question->is_withdrawn = true;
+    // A guess that names no instance is dropped, but an error inside the instance is the kernel's own.
+    if (question && !question->failure && clang_equalLocations(location, clang_getDiagnosticLocation(diagnostic)))
+        return question->is_withdrawn = true;
     if (starts_with(path, LIBRARY_FOLDER) || question || starts_with(category, "Lexical") ||
         starts_with(category, "User-Defined"))
         return false;

@@ -42,10 +42,12 @@ typedef struct {
     Compilation *compilation;
     CXTranslationUnit clang;
     const char *main_path;
+    StringList include_dirs;
     Vocabulary vocabulary;
     LIST(Question) questions;
     Map file_numbers, recorded_paths;
     UnsavedList blanked; // the files in which something was blanked out, as they now are
+    const char *host_text; // the source and those files, as they were
     LIST(Casualty) casualties;
     StringList missing_includes;
     Buffer early_warnings; // from parses that were thrown away

@@ -1,5 +1,5 @@
 #pragma once
-#include "cuda/barrier"
+#include "kjit/aligned_size.h"
 namespace cooperative_groups {
 class __KJIT_MARK("kjit.opaque.thread_block") thread_block {
     thread_block();

@@ -27,6 +27,8 @@ struct Meaning {
     Value (*result)(Warp *warp, unsigned lane, uint32_t members);
 };
 
+#define LANE_ROW(name, function, which) {BUILTIN_##name, .lane = (function), .variant = (which)}
+
 // Each table ends with an entry that has neither function.
 extern const Meaning maths_meanings[], rounding_meanings[], integer_meanings[], atomic_meanings[],
     collective_meanings[], group_meanings[], async_meanings[], system_meanings[], tile_meanings[], transfer_meanings[];

@@ -43,17 +43,27 @@ static Value match(Warp *warp, unsigned lane, uint32_t members) {
     return as_ranks(warp, lane, warp_match_any(warp, lane, members));
 }
 
-#define ROW(id, function, which) {BUILTIN_##id, .lane = (function), .variant = (which)}
+// Labelled groups are numbered in the order of their first lanes, and the two halves of a binary split by their vote.
+static Value split(Warp *warp, unsigned lane, uint32_t members) {
+    uint32_t alike = (uint32_t)warp_match_any(warp, lane, members), firsts = 0;
+    EACH_LANE(member, members) firsts |= 1u << first_lane((uint32_t)warp_match_any(warp, member, members));
+    Value count = (Value)__builtin_popcount(firsts), number = rank_in(firsts, first_lane(alike));
+    if (stopped_at(warp, lane)->meaning->variant == '2' && count == 2) number = stopped_argument(warp, lane, 1);
+    return alike | number << 32 | count << 48;
+}
+
 #define WAITING(id, function, which) {BUILTIN_##id, .warp = op_group_barrier, .result = (function), .variant = (which)}
 #define BOTH(kind, name, function, which) kind(tile_##name, function, which), kind(coalesced_##name, function, which)
 
 const Meaning tile_meanings[] = {
-    ROW(cg_tiled_partition, partition, 0),
-    ROW(cg_coalesced_threads, coalesce, 0),
-    ROW(coalesced_size, member_count, 0),
-    BOTH(ROW, thread_rank, group_rank, 0),
-    BOTH(ROW, meta_group_rank, meta_field, 32),
-    BOTH(ROW, meta_group_size, meta_field, 48),
+    LANE_ROW(cg_tiled_partition, partition, 0),
+    LANE_ROW(cg_coalesced_threads, coalesce, 0),
+    LANE_ROW(coalesced_size, member_count, 0),
+    WAITING(cg_labeled_partition, split, 0),
+    WAITING(cg_binary_partition, split, '2'),
+    BOTH(LANE_ROW, thread_rank, group_rank, 0),
+    BOTH(LANE_ROW, meta_group_rank, meta_field, 32),
+    BOTH(LANE_ROW, meta_group_size, meta_field, 48),
     BOTH(WAITING, sync, NULL, 0),
     BOTH(WAITING, shfl, shuffle, '='),
     BOTH(WAITING, shfl_up, shuffle, '-'),

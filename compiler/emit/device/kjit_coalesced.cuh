@@ -1,10 +1,10 @@
 struct kjit_coalesced : kjit_lanes<kjit_coalesced> {
-    unsigned members;
+    unsigned members, number, siblings;
     __device__ __forceinline__ unsigned mask() const { return members; }
     __device__ __forceinline__ unsigned size() const { return __popc(members); }
     __device__ __forceinline__ unsigned thread_rank() const { return __popc(members & ((1u << lane()) - 1)); }
-    __device__ __forceinline__ unsigned meta_group_rank() const { return 0; }
-    __device__ __forceinline__ unsigned meta_group_size() const { return 1; }
+    __device__ __forceinline__ unsigned meta_group_rank() const { return number; }
+    __device__ __forceinline__ unsigned meta_group_size() const { return siblings; }
     __device__ __forceinline__ unsigned ranks_of(unsigned lanes) const {
         unsigned ranks = 0;
         for (unsigned left = members, bit = 1; left; left &= left - 1, bit *= 2) ranks |= lanes & left & -left ? bit : 0;

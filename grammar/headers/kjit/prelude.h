@@ -14,8 +14,9 @@
 // libclang hides the argument of an alignment, so each is repeated in an annotation.
 #define __align__(n) __attribute__((aligned(n), annotate("kjit.align", n)))
 #define __builtin_align__(n) __align__(n)
-#define alignas(...) alignas(__VA_ARGS__) [[clang::annotate("kjit.align", __kjit_alignment<__VA_ARGS__>())]]
-#define _Alignas(...) __align__(__kjit_alignment<__VA_ARGS__>())
+// As an attribute, it may follow __shared__ as nvcc lets it.
+#define alignas(...) __align__((__kjit_alignment<__VA_ARGS__>()))
+#define _Alignas alignas
 template <class T> constexpr unsigned long __kjit_alignment() { return alignof(T); }
 template <unsigned long N> constexpr unsigned long __kjit_alignment() { return N; }
 

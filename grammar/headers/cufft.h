@@ -1,0 +1,7 @@
+// Of this header, only the element types.
+#pragma once
+#include "cuComplex.h"
+typedef float cufftReal;
+typedef double cufftDoubleReal;
+typedef cuComplex cufftComplex;
+typedef cuDoubleComplex cufftDoubleComplex;
