@@ -106,3 +106,11 @@ TEST(an_error_in_a_template_kernel_that_the_source_launches_is_reported) {
                               "void host() { other<int><<<1, 1>>>(0); }\n",
                    "k.cu:2:51: error: member reference base type 'int'");
 }
+
+TEST(methods_of_a_skipped_class_are_skipped_whole) {
+    const char *source = "namespace n {\ntemplate <class T> struct Box : std::vector<T> { void a(); void b(); };\n"
+                         "template <class T> Box<T> &Box<T>::a() { if (1) {} else { typename T::x local; f(); } }\n"
+                         "template <class T> Box<T> &Box<T>::b() { if (1) {} else { typename T::x local; f(); } }\n"
+                         "const int kept = 9;\n}\n" STORE("n::kept");
+    HAS(SUCCEEDS(compile_file(source, "")), "*p = 9");
+}

@@ -81,7 +81,10 @@ static enum CXChildVisitResult search_scope(CXCursor cursor, CXCursor parent, CX
     bool is_scope = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec;
     unsigned inside = is_scope ? inside_braces(search->text, span) : span.begin;
     bool ends_cleanly = span.end && (search->text[span.end - 1] == '}' || search->text[span.end] == ';');
-    if (span.end < point.begin && span.end > search->gap.begin && ends_cleanly) search->gap.begin = span.end;
+    // Of a function whose head is faulty, clang shows the locals as if they stood outside it.
+    if (span.end < point.begin && span.end > search->gap.begin && ends_cleanly &&
+        braces_balance(search->text, search->gap.begin, span.end))
+        search->gap.begin = span.end;
     if (!holds) return CXChildVisit_Continue;
     if (is_scope)
         search->gap.begin = inside <= point.begin ? inside : span.begin;

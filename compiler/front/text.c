@@ -32,6 +32,13 @@ bool blank(char *text, size_t begin, size_t end, bool keeps_directives) {
     return changed;
 }
 
+bool braces_balance(const char *text, size_t begin, size_t end) {
+    int depth = 0;
+    for (size_t at = begin; at < end; at = text[at] == '#' ? end_of_directive(text, at) : step(text, at))
+        depth += (text[at] == '{') - (text[at] == '}');
+    return depth == 0;
+}
+
 // A closing brace ends a declaration unless a declarator, a semicolon or more of a list follows it.
 static bool ends_at_brace(const char *text, size_t begin, size_t at) {
     char next = text[at + 1 + strspn(text + at + 1, " \t\r\n")];
