@@ -34,6 +34,20 @@ TEST_WITH(the_gpu_reports_the_bad_access, NEEDS_GPU, "tests/checked/bounds.cu") 
     for_each_part(test_file, check_report);
 }
 
+// The pass's output runs on the CPU device, where an access that it wrongly leaves unguarded is a fault.
+static void check_guarded_copy(const char *source) {
+    char grid[32], block[32];
+    ck_assert(sscanf(source, "// launch: %31s %31s", grid, block) == 2);
+    const char *path = write_text("emitted.cu", compile_text(source, KJIT_EMIT_CUDA, OPTIONS(.check = true)));
+    const char *report = SUCCEEDS(shell("kjit run %s k --grid %s --block %s in=arange:1024 out=fill:64:-1 report=fill:12:0 "
+                                        "in_bytes=4096 out_bytes=512 --device cpu --print report", path, grid, block));
+    ck_assert_msg(report[0] != '0', "no report for: %s", source);
+}
+
+TEST_WITH(the_bounds_pass_guards_the_bad_access, NEEDS_CPU_DEVICE, "tests/checked/bounds.cu") {
+    for_each_part(test_file, check_guarded_copy);
+}
+
 DEVICE_TEST(a_failed_check_leaves_the_context_usable) {
     kjit_kernel *kernel = checked_kernel_of("__global__ void k(int *out, int at) { out[at] = 7; }", "k");
     kjit_array *out = array_of(KJIT_I32, 2, NULL);

@@ -169,6 +169,10 @@ Node *build_comma(Module *module, Node *first, Node *second) {
     return first ? NODE_OF(module, NODE_COMMA, second->type, first->position, first, second) : second;
 }
 
+Node *build_both(Module *module, Node *first, Node *second) {
+    return first ? build_convert(module, build_binary(module, OP_BIT_AND, first, second), second->type) : second;
+}
+
 Node *build_builtin(Module *module, BuiltinId builtin, const Type *type, Position position) {
     Node *node = node_leaf(module, NODE_BUILTIN, type, position);
     node->builtin = builtin;

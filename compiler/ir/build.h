@@ -38,6 +38,8 @@ Node *build_update(Module *module, Operator op, Node *place, Node *value);
 Node *build_select(Module *module, Node *condition, Node *chosen, Node *otherwise);
 // With no `first`, returns `second`.
 Node *build_comma(Module *module, Node *first, Node *second);
+// A logical and that does not branch. With no `first`, returns `second`.
+Node *build_both(Module *module, Node *first, Node *second);
 // The caller appends the arguments.
 Node *build_builtin(Module *module, BuiltinId builtin, const Type *type, Position position);
 

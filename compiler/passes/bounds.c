@@ -3,6 +3,9 @@
 //
 // A failed guard skips the access and only notes it in the thread's own state, which keeps loops free of calls. The
 // kernel's body becomes a function, after which the first thread with a note writes the report.
+//
+// A loop whose accesses can be checked before it starts gets a second copy, which runs without those guards.
+#include "compiler/analysis/reach.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
@@ -15,7 +18,9 @@ typedef struct {
     Module *module;
     const Type *extent, *note, *word, *wide;
     Variable **companions; // by variable
-    bool *is_addressed;
+    const Use *uses;
+    Map proven; // places that need no guard
+    bool is_in_slow_copy;
     uint32_t variable_count;
     Variable *notes; // the current function's pointer to its thread's note
     VariableList temporaries;
@@ -114,6 +119,21 @@ static Node *part(Guard *g, Variable *record, uint32_t field) {
                         field);
 }
 
+// One comparison, with a bound that loops need not recompute.
+static Node *fits(Guard *g, Node *offset, Variable *extent, uint64_t size) {
+    Module *module = g->module;
+    Node *bound =
+        build_select(module, build_binary(module, OP_LESS, part(g, extent, EXTENT_SIZE), number(g, g->wide, size)),
+                     number(g, g->wide, 0),
+                     build_binary(module, OP_SUBTRACT, part(g, extent, EXTENT_SIZE), number(g, g->wide, size - 1)));
+    return build_binary(module, OP_LESS, offset, bound);
+}
+
+static Variable *keep_offset(Guard *g, Node *pointer, Variable *extent, Node **steps) {
+    Node *address = build_convert(g->module, pointer, g->wide);
+    return keep(g, "offset", build_binary(g->module, OP_SUBTRACT, address, part(g, extent, EXTENT_START)), steps);
+}
+
 // (steps, the pointer fits ? access : (note it, zero))
 static Node *guarded(Guard *g, Node *steps, Variable *pointer, Node *extent_value, const char *verb, Node *access) {
     Module *module = g->module;
@@ -124,15 +144,7 @@ static Node *guarded(Guard *g, Node *steps, Variable *pointer, Node *extent_valu
                           module->files.items[g->at.file].name, g->at.line, g->at.column, verb,
                           (unsigned long long)size, size == 1 ? "" : "s"));
     Variable *extent = keep(g, "extent", extent_value, &steps);
-    Variable *offset = keep(g, "offset",
-                            build_binary(module, OP_SUBTRACT, build_convert(module, use(g, pointer), g->wide),
-                                         part(g, extent, EXTENT_START)),
-                            &steps);
-    // One comparison with a bound that loops need not recompute.
-    Node *bound =
-        build_select(module, build_binary(module, OP_LESS, part(g, extent, EXTENT_SIZE), number(g, g->wide, size)),
-                     number(g, g->wide, 0),
-                     build_binary(module, OP_SUBTRACT, part(g, extent, EXTENT_SIZE), number(g, g->wide, size - 1)));
+    Variable *offset = keep_offset(g, use(g, pointer), extent, &steps);
     Node *note = NODE_OF(module, NODE_AGGREGATE, g->note, g->at, number(g, g->word, sites->count),
                          part(g, extent, EXTENT_OBJECT), use(g, offset), part(g, extent, EXTENT_SIZE));
     Node *take_note =
@@ -143,7 +155,7 @@ static Node *guarded(Guard *g, Node *steps, Variable *pointer, Node *extent_valu
                         ? build_convert(module, take_note, access->type)
                         : build_comma(module, take_note, build_zero(module, access->type, g->at));
     return build_comma(module, steps,
-                       build_select(module, build_binary(module, OP_LESS, use(g, offset), bound), access, skipped));
+                       build_select(module, fits(g, use(g, offset), extent, size), access, skipped));
 }
 
 static Node *guard_value(Guard *g, Node *node);
@@ -156,10 +168,10 @@ static void guard_inside_place(Guard *g, Node *place) {
 }
 
 // The slot of the innermost place that has an address of its own and lies behind a pointer, or NULL.
-static Node **guardable(Node **place) {
+static Node **guardable(const Guard *g, Node **place) {
     const Node *root = *place;
     while (root->kind == NODE_MEMBER) root = CHILD(root, 0);
-    if (root->kind != NODE_INDEX && root->kind != NODE_DEREFERENCE) return NULL;
+    if ((root->kind != NODE_INDEX && root->kind != NODE_DEREFERENCE) || map_get(&g->proven, KEY_OF(root))) return NULL;
     // A member of a packed struct may be misaligned, and a pointer to it would hide that.
     while ((*place)->kind == NODE_MEMBER &&
            (node_is_bit_field(*place) || CHILD(*place, 0)->type->alignment < (*place)->type->alignment))
@@ -170,11 +182,11 @@ static Node **guardable(Node **place) {
 // `access` reads or changes `*place`.
 static Node *guard_access(Guard *g, Node **access, Node **place, Node *steps, const char *verb) {
     Position at = (*place)->position;
-    Node *extent = guardable(place) ? extent_of_place(g, *place) : NULL;
+    Node *extent = guardable(g, place) ? extent_of_place(g, *place) : NULL;
     guard_inside_place(g, *place);
     g->at = at;
     if (!extent || (*place)->type->kind == TYPE_OPAQUE) return build_comma(g->module, steps, *access);
-    place = guardable(place);
+    place = guardable(g, place);
     Variable *pointer = keep(g, "address", build_address(g->module, *place), &steps);
     *place = build_dereference(g->module, use(g, pointer));
     return guarded(g, steps, pointer, extent, verb, *access);
@@ -185,7 +197,7 @@ static Node *guard_change(Guard *g, Node *node) {
     Variable *companion = node->kind == NODE_ASSIGN ? companion_of(g, CHILD(node, 0)) : NULL;
     Node *extent = companion ? extent_or_everything(g, CHILD(node, 1)) : NULL;
     if (node->kind != NODE_POSTFIX) CHILD(node, 1) = guard_value(g, CHILD(node, 1));
-    if (node->kind != NODE_POSTFIX && (companion || guardable(&CHILD(node, 0))))
+    if (node->kind != NODE_POSTFIX && (companion || guardable(g, &CHILD(node, 0))))
         CHILD(node, 1) = use(g, keep(g, "value", CHILD(node, 1), &steps));
     if (companion) steps = build_comma(g->module, steps, build_assign(g->module, use(g, companion), extent));
     return guard_access(g, &node, &CHILD(node, 0), steps, "write");
@@ -209,9 +221,53 @@ static Node *guard_call(Guard *g, Node *call) {
     return guarded(g, steps, CHILD(call, 0)->variable, accessed, "atomic", call);
 }
 
+// The threads of a warp may take different copies, so nothing in them may wait for the others.
+static bool bars_copying(const Node *node) {
+    unsigned effects = node->kind == NODE_CALL ? node->function->effects : node->kind == NODE_BUILTIN ? builtins[node->builtin].effects : 0;
+    return effects & (EFFECT_BARRIER | EFFECT_WARP | EFFECT_ASSEMBLY) || node->kind == NODE_ASSEMBLY;
+}
+
+// The condition under which the places that this marks as proven are in bounds, or NULL if there are none.
+static Node *prove_accesses(Guard *g, Node *loop) {
+    Module *module = g->module;
+    Node *all = NULL;
+    ReachList reaches = loop_reaches(module, g->uses, loop);
+    LIST_EACH (reach, reaches) {
+        Node *known = guardable(g, &reach->place) ? extent_of_pointer(g, reach->pointer) : NULL, *steps = NULL;
+        if (!known) continue;
+        Variable *extent = keep(g, "extent", known, &steps), *base = keep_offset(g, reach->pointer, extent, &steps);
+        Node *safe = reach->holds, *ends[] = {reach->offset.least, reach->offset.most};
+        for (size_t i = 0; i < COUNT_OF(ends); i++)
+            safe = build_both(module, safe, fits(g, build_binary(module, OP_ADD, use(g, base), ends[i]), extent, reach->place->type->size));
+        all = build_both(module, all, build_comma(module, steps, safe));
+        map_put(module->arena, &g->proven, KEY_OF(reach->place), g);
+    }
+    return all;
+}
+
+static Node *guard_parts(Guard *g, Node *statement) {
+    LIST_EACH (child, statement->children) *child = guard_value(g, *child);
+    return statement;
+}
+
+static Node *guard_loop(Guard *g, Node *loop) {
+    Module *module = g->module;
+    Counting counting;
+    if (g->is_in_slow_copy || !loop_counts(loop, g->uses, &counting) || tree_contains(loop, bars_copying)) return guard_parts(g, loop);
+    Node *slow = node_clone(module, loop), *safe = prove_accesses(g, loop);
+    if (!safe) return guard_parts(g, loop);
+    guard_parts(g, loop);
+    g->is_in_slow_copy = true;
+    guard_parts(g, slow);
+    g->is_in_slow_copy = false;
+    Position at = loop->position;
+    return STATEMENT_OF(module, NODE_IF, at, safe, STATEMENT_OF(module, NODE_BLOCK, at, loop), STATEMENT_OF(module, NODE_BLOCK, at, slow));
+}
+
 static Node *guard_value(Guard *g, Node *node) {
     if (!node) return NULL;
     g->at = node->position;
+    if (node->kind == NODE_LOOP) return guard_loop(g, node);
     if (node_is_place(node)) return guard_access(g, &node, &node, NULL, "read");
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind == NODE_POSTFIX)
         return guard_change(g, node);
@@ -232,18 +288,11 @@ static Node *guard_value(Guard *g, Node *node) {
     return node;
 }
 
-// Such a pointer may change behind its companion's back.
-static void note_addressed(void *data, Node *node) {
-    Guard *g = data;
-    if (node->kind != NODE_ADDRESS && node->kind != NODE_ASSEMBLY) return;
-    LIST_EACH (child, node->children)
-        if ((*child)->kind == NODE_VARIABLE) g->is_addressed[(*child)->variable->id] = true;
-}
-
+// A pointer whose address is taken may change behind its companion's back.
 static void add_companion(void *data, Node *node) {
     Guard *g = data;
     if (node->kind == NODE_DECLARE && node->variable->type->kind == TYPE_POINTER &&
-        !g->is_addressed[node->variable->id])
+        !g->uses[node->variable->id].is_addressed)
         g->companions[node->variable->id] = temporary(g, "extent", g->extent);
 }
 
@@ -252,7 +301,6 @@ static void guard_function(Guard *g, Function *function) {
     uint32_t own = function->parameters.count;
     g->at = function->position;
     g->temporaries = (VariableList){0};
-    walk(function->body, note_addressed, g);
     walk(function->body, add_companion, g);
     LIST_ADD(arena, function->parameters, g->notes = local(g, "note", type_pointer(g->module, g->note, 0)));
     for (uint32_t i = 0; i < own; i++) {
@@ -260,7 +308,7 @@ static void guard_function(Guard *g, Function *function) {
         if (parameter->type->kind != TYPE_POINTER) continue;
         Variable *companion = local(g, "extent", g->extent);
         LIST_ADD(arena, function->parameters, companion);
-        if (!g->is_addressed[parameter->id]) g->companions[parameter->id] = companion;
+        if (!g->uses[parameter->id].is_addressed) g->companions[parameter->id] = companion;
     }
     guard_value(g, function->body);
     function_declare_first(g->module, function, g->temporaries);
@@ -345,7 +393,7 @@ void pass_bounds(Compilation *compilation) {
                .wide = type_scalar(module, TYPE_ULLONG),
                .variable_count = module->variables.count,
                .companions = ARENA_ARRAY(module->arena, Variable *, module->variables.count),
-               .is_addressed = ARENA_ARRAY(module->arena, bool, module->variables.count)};
+               .uses = uses_in_module(module)};
     g.extent = record_of(&g, "extent", (const char *[]){"start", "size", "object"},
                          (const Type *[]){g.wide, g.wide, g.word}, 3);
     g.note = record_of(&g, "note", (const char *[]){"site", "object", "offset", "extent"},

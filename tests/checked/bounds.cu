@@ -54,3 +54,28 @@ __global__ void k(const int *in, long long *out) {
     int t = threadIdx.x;
     out[in[100] << 20] += 1; // error: out-of-bounds | 'out'
 }
+// ----
+// launch: 1 32
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x, sum = 0, r = in[2];
+    for (int j = -r; j <= r; j++)
+        for (int i = -r; i <= r; i++) sum += in[(j + 2) * 247 + t + 3 + i]; // error: at byte 4096 of the parameter 'in' | thread (31, 0, 0)
+    out[t] = sum;
+}
+// ----
+// launch: 1 1
+__global__ void k(const int *in, long long *out) {
+    int stride = -in[3];
+    for (int i = 20; i >= 0; i -= 4) {
+        long long *row = out + 59;
+        row[i * stride] = 0; // error: at byte -8 of the parameter 'out'
+    }
+}
+// ----
+// launch: 1 1
+__global__ void k(const int *in, long long *out) {
+    __shared__ int tile[4][8];
+    for (unsigned j = 0; j <= in[4] * 1u; j++) out[j] = 0;
+    for (unsigned j = 0; j < 4; j++)
+        for (int i = 0; i < 6 + j; i++) tile[j][i] = i; // error: at byte 128 of the shared variable 'tile'
+}
