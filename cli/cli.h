@@ -13,12 +13,14 @@ typedef struct {
     Arena arena;
     const char *command;
     StringList words; // what was not a flag
-    StringList include_dirs, defines, kernels, prints, saves;
+    StringList include_dirs, defines, kernels, prints, saves, blocks, tries;
     kjit_compile_options compile;
     kjit_emit emit;
-    const char *output, *device;
+    const char *output, *device, *grid, *shared;
     kjit_config config;
-    bool has_grid, has_block;
+    kjit_specialize specialize;
+    double tolerance;
+    bool has_emit, explains, retunes;
 } Invocation;
 
 _Noreturn void die(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -27,15 +29,22 @@ void must(kjit_status status);
 // Exits if standard output could not be written.
 void finish_output(void);
 void write_output_file(const char *path, Bytes content);
+// Where the code goes, or NULL for standard output. Exits if that would be a mistake.
+const char *output_path(const Invocation *invocation);
+void write_code(const char *path, const kjit_output *output);
 kjit_context *open_context(const char *device);
 
 void parse_flags(Invocation *invocation, int count, char **words);
+// Reads the grid, block and shared size into the config, as plain numbers.
+void settle_sizes(Invocation *invocation);
 void print_help(const char *command);
 // Reads standard input for the file "-", and returns NULL for any other.
 const char *source_from_input(Invocation *invocation, const char *path);
 
 int command_compile(Invocation *invocation);
 int command_run(Invocation *invocation);
+int command_specialize(Invocation *invocation);
+int command_tune(Invocation *invocation);
 int command_cache(Invocation *invocation);
 int command_doctor(Invocation *invocation);
 

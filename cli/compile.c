@@ -11,15 +11,25 @@ static bool is_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+const char *output_path(const Invocation *invocation) {
+    const char *out = invocation->output && strcmp(invocation->output, "-") != 0 ? invocation->output : NULL;
+    if (out && is_same_file(invocation->words.items[0], out)) die(EXIT_USAGE, "the output %s is the source itself", out);
+    if (!out && invocation->emit == KJIT_EMIT_CUBIN && isatty(STDOUT_FILENO)) die(EXIT_USAGE, "a cubin is binary; give -o OUT");
+    return out;
+}
+
+void write_code(const char *path, const kjit_output *output) {
+    Bytes code = {kjit_output_data(output), kjit_output_size(output)};
+    if (path)
+        write_output_file(path, code);
+    else
+        fwrite(code.data, 1, code.size, stdout);
+}
+
 int command_compile(Invocation *invocation) {
     if (invocation->words.count != 1)
         die(EXIT_USAGE, "compile takes one FILE, but got %u; see --help", invocation->words.count);
-    const char *path = invocation->words.items[0], *out = invocation->output;
-    if (out && strcmp(out, "-") == 0) out = NULL;
-    if (out && is_same_file(path, out)) die(EXIT_USAGE, "the output %s is the source itself", out);
-    if (!out && invocation->emit == KJIT_EMIT_CUBIN && isatty(STDOUT_FILENO))
-        die(EXIT_USAGE, "a cubin is binary; give -o OUT");
-
+    const char *path = invocation->words.items[0], *out = output_path(invocation);
     const char *source = source_from_input(invocation, path);
     // The GPU is opened only to learn its architecture.
     kjit_context *context = NULL;
@@ -35,11 +45,7 @@ int command_compile(Invocation *invocation) {
     if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
     must(status);
     fputs(kjit_output_info(output)->warnings, stderr);
-    Bytes code = {kjit_output_data(output), kjit_output_size(output)};
-    if (out)
-        write_output_file(out, code);
-    else
-        fwrite(code.data, 1, code.size, stdout);
+    write_code(out, output);
     kjit_output_free(output);
     return 0;
 }

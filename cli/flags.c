@@ -12,11 +12,17 @@ typedef enum {
     FLAG_EMIT,
     FLAG_KERNEL,
     FLAG_GRID,
+    FLAG_COVER,
     FLAG_BLOCK,
     FLAG_SHARED,
     FLAG_DEVICE,
     FLAG_PRINT,
     FLAG_SAVE,
+    FLAG_SPECIALIZE,
+    FLAG_EXPLAIN,
+    FLAG_TRY,
+    FLAG_TOLERANCE,
+    FLAG_RETUNE,
     FLAG_ARCH,
     FLAG_CUDA_VERSION,
     FLAG_LOWER,
@@ -33,36 +39,45 @@ typedef enum {
     FLAG_COUNT
 } FlagId;
 
+#define LAUNCHING "run specialize tune"
+#define COMPILING "compile " LAUNCHING
+
 static const struct {
     const char *name, *operand, *commands, *help;
 } flags[FLAG_COUNT] = {
-    [FLAG_OUTPUT] = {"-o", "OUT", "compile", "write to OUT instead of standard output"},
-    [FLAG_EMIT] = {"--emit", "ptx|cubin|cuda|ir", "compile", "what to write (default: ptx)"},
+    [FLAG_OUTPUT] = {"-o", "OUT", "compile specialize", "write to OUT instead of standard output"},
+    [FLAG_EMIT] = {"--emit", "ptx|cubin|cuda|ir", "compile specialize", "what to write (default: ptx; for specialize, cuda)"},
     [FLAG_KERNEL] = {"--kernel", "NAME", "compile", "compile only this kernel, such as 'gemm<float, 4>'; repeatable"},
-    [FLAG_GRID] = {"--grid", "X[,Y[,Z]]", "run", "blocks in the grid"},
-    [FLAG_BLOCK] = {"--block", "X[,Y[,Z]]", "run", "threads in a block"},
-    [FLAG_SHARED] = {"--shared", "BYTES", "run", "dynamic shared memory"},
-    [FLAG_DEVICE] = {"--device", "auto|gpu[:N]|cpu", "run doctor", "where to run (default: $KJIT_DEVICE, else auto)"},
+    [FLAG_GRID] = {"--grid", "X[,Y[,Z]]", LAUNCHING, "blocks in the grid"},
+    [FLAG_COVER] = {"--cover", "X[,Y[,Z]]", LAUNCHING, "instead of --grid, at least this many threads; --block is then optional"},
+    [FLAG_BLOCK] = {"--block", "X[,Y[,Z]]", LAUNCHING, "threads in a block"},
+    [FLAG_SHARED] = {"--shared", "BYTES", LAUNCHING, "dynamic shared memory"},
+    [FLAG_DEVICE] = {"--device", "auto|gpu[:N]|cpu", "run tune doctor", "where to run (default: $KJIT_DEVICE, else auto)"},
     [FLAG_PRINT] = {"--print", "PARAMETER", "run", "print an array afterwards, on one line; repeatable"},
     [FLAG_SAVE] = {"--save", "PARAMETER=FILE.npy", "run", "save an array afterwards; repeatable"},
-    [FLAG_ARCH] = {"--arch", "sm_NN", "compile run doctor", "the architecture (default: the GPU's, else sm_75)"},
-    [FLAG_CUDA_VERSION] = {"--cuda-version", "X.Y", "compile run doctor",
+    [FLAG_SPECIALIZE] = {"--specialize", "auto|eager|off", "run", "eager compiles a variant for this launch (default: $KJIT_SPECIALIZE)"},
+    [FLAG_EXPLAIN] = {"--explain", NULL, "run", "say what was specialised, and why the rest was not"},
+    [FLAG_TRY] = {"--try", "NAME=A,B,...", "tune", "values for a macro, or for a word of KERNEL; repeatable, as is --block"},
+    [FLAG_TOLERANCE] = {"--tolerance", "RATIO", "tune", "how far floats may differ, of the largest (default: 1e-4)"},
+    [FLAG_RETUNE] = {"--retune", NULL, "tune", "search even if a result is remembered"},
+    [FLAG_ARCH] = {"--arch", "sm_NN", COMPILING " doctor", "the architecture (default: the GPU's, else sm_75)"},
+    [FLAG_CUDA_VERSION] = {"--cuda-version", "X.Y", COMPILING " doctor",
                            "refuse what this CUDA lacks (default: NVRTC's version)"},
-    [FLAG_LOWER] = {"--lower", "direct|cg", "compile run",
+    [FLAG_LOWER] = {"--lower", "direct|cg", COMPILING,
                     "inline PTX, or calls to NVIDIA's headers (default: direct)"},
-    [FLAG_DEFINE] = {"-D", "NAME[=VALUE]", "compile run", "define a macro"},
-    [FLAG_INCLUDE] = {"-I", "DIR", "compile run", "look for includes in DIR"},
-    [FLAG_FAST_MATH] = {"--fast-math", NULL, "compile run",
+    [FLAG_DEFINE] = {"-D", "NAME[=VALUE]", COMPILING, "define a macro"},
+    [FLAG_INCLUDE] = {"-I", "DIR", COMPILING, "look for includes in DIR"},
+    [FLAG_FAST_MATH] = {"--fast-math", NULL, COMPILING,
                         "approximate division and maths, and flush denormals to zero"},
-    [FLAG_FMAD] = {"--fmad", "true|false|nvrtc", "compile run",
+    [FLAG_FMAD] = {"--fmad", "true|false|nvrtc", COMPILING,
                    "fuse multiply-adds by kjit's rule, never, or as NVRTC likes"},
-    [FLAG_MAX_REGISTERS] = {"--max-registers", "N", "compile run", "cap the registers of a thread"},
-    [FLAG_LINE_INFO] = {"--line-info", NULL, "compile run", "keep source lines for profilers"},
-    [FLAG_TIMEOUT] = {"--timeout", "SECONDS", "compile run", "give up compiling after this long (default: 60)"},
-    [FLAG_ALLOW_MISSING] = {"--allow-missing-includes", NULL, "compile run",
+    [FLAG_MAX_REGISTERS] = {"--max-registers", "N", COMPILING, "cap the registers of a thread"},
+    [FLAG_LINE_INFO] = {"--line-info", NULL, COMPILING, "keep source lines for profilers"},
+    [FLAG_TIMEOUT] = {"--timeout", "SECONDS", COMPILING, "give up compiling after this long (default: 60)"},
+    [FLAG_ALLOW_MISSING] = {"--allow-missing-includes", NULL, COMPILING,
                             "go on even if a later #if might depend on a missing header"},
-    [FLAG_CHECK] = {"--check", NULL, "compile run", "look for bad accesses and, on the CPU device, races and more"},
-    [FLAG_NO_CACHE] = {"--no-cache", NULL, "compile run", "neither read nor write the disk cache"},
+    [FLAG_CHECK] = {"--check", NULL, "compile run tune", "look for bad accesses and, on the CPU device, races and more"},
+    [FLAG_NO_CACHE] = {"--no-cache", NULL, COMPILING, "neither read nor write the disk cache"},
 };
 
 static const struct {
@@ -71,8 +86,14 @@ static const struct {
     {"compile", "[compile] FILE [options]", "Compiles the kernels in FILE, or in standard input for '-'.",
      "kjit saxpy.kj --arch sm_90 -o saxpy.ptx"},
     {"run", "run FILE KERNEL --grid X --block X [options] PARAMETER=VALUE...",
-     "Runs a kernel. A pointer's VALUE is FILE.npy, 1,2,3, arange:N, fill:N:V, random:N or null.",
+     "Runs a kernel. A pointer's VALUE is FILE.npy, 1,2,3, arange:N, fill:N:V, random:N, null or @OTHER[+N].",
      "kjit run saxpy.kj saxpy --grid 1 --block 4 a=2 x=arange:4 y=fill:4:1 n=4 --print y"},
+    {"specialize", "specialize FILE KERNEL --grid X --block X [options] PARAMETER=VALUE...",
+     "Writes the variant that a launch would get, and says why. It needs no GPU, and values only for the integers.",
+     "kjit specialize saxpy.kj saxpy --grid 65536 --block 256 n=16777216"},
+    {"tune", "tune FILE KERNEL --cover X [--try NAME=A,B] [options] PARAMETER=VALUE...",
+     "Finds the fastest block and values. A size may be a product or quotient of numbers, parameters and NAMEs.",
+     "kjit tune scale.kj 'scale<EACH>' --try EACH=1,2,4 --cover n/EACH x=random:1000000 n=1000000"},
     {"cache", "cache stats|verify|clear", "Counts the disk cache, removes its damaged entries, or empties it.",
      "kjit cache stats"},
     {"doctor", "doctor [options]", "Says what this machine has, and how to get what it lacks.",
@@ -137,6 +158,21 @@ static kjit_dim dimensions(FlagId id, const char *value) {
     return kjit_xyz(sizes[0], sizes[1], sizes[2]);
 }
 
+void settle_sizes(Invocation *invocation) {
+    kjit_config *config = &invocation->config;
+    if (invocation->grid) config->grid = dimensions(config->cover ? FLAG_COVER : FLAG_GRID, invocation->grid);
+    LIST_EACH (block, invocation->blocks) config->block = dimensions(FLAG_BLOCK, *block);
+    if (invocation->shared) config->shared_bytes = number(FLAG_SHARED, invocation->shared, UINT32_MAX);
+}
+
+// To the library, zero is the default and a negative one is none.
+static double tolerance(FlagId id, const char *value) {
+    char *end;
+    double read = strtod(value, &end);
+    if (end == value || *end || !(read >= 0)) bad_operand(id, value);
+    return read > 0 ? read : -1;
+}
+
 static int version(FlagId id, const char *value) {
     uint64_t parts[3] = {0};
     numbers(id, value, '.', parts, 3);
@@ -158,11 +194,17 @@ static void apply(Invocation *in, FlagId id, const char *value) {
     Arena *arena = &in->arena;
     switch (id) {
     case FLAG_OUTPUT: in->output = value; break;
-    case FLAG_EMIT: in->emit = (kjit_emit)choice(id, value); break;
+    case FLAG_EMIT: in->emit = (kjit_emit)choice(id, value), in->has_emit = true; break;
     case FLAG_KERNEL: LIST_ADD(arena, in->kernels, value); break;
-    case FLAG_GRID: in->config.grid = dimensions(id, value), in->has_grid = true; break;
-    case FLAG_BLOCK: in->config.block = dimensions(id, value), in->has_block = true; break;
-    case FLAG_SHARED: in->config.shared_bytes = number(id, value, UINT32_MAX); break;
+    case FLAG_GRID:
+    case FLAG_COVER: in->grid = value, in->config.cover = id == FLAG_COVER; break;
+    case FLAG_BLOCK: LIST_ADD(arena, in->blocks, value); break;
+    case FLAG_SHARED: in->shared = value; break;
+    case FLAG_SPECIALIZE: in->specialize = (kjit_specialize)(KJIT_SPECIALIZE_AUTO + choice(id, value)); break;
+    case FLAG_EXPLAIN: in->explains = true; break;
+    case FLAG_TRY: LIST_ADD(arena, in->tries, value); break;
+    case FLAG_TOLERANCE: in->tolerance = tolerance(id, value); break;
+    case FLAG_RETUNE: in->retunes = true; break;
     case FLAG_DEVICE: in->device = value; break;
     case FLAG_PRINT: LIST_ADD(arena, in->prints, value); break;
     case FLAG_SAVE: LIST_ADD(arena, in->saves, value); break;

@@ -12,6 +12,7 @@ static void pack_signature(const Signature *kernel, Buffer *bytes) {
     pack_number(bytes, kernel->function);
     pack_number(bytes, kernel->effects);
     pack_number(bytes, kernel->max_threads);
+    pack_number(bytes, kernel->steps_back);
     pack_number(bytes, kernel->parameters.count);
     LIST_EACH (parameter, kernel->parameters) {
         pack_string(bytes, parameter->name);
@@ -28,6 +29,8 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_number(bytes, artifact->checks);
     pack_strings(bytes, artifact->check_sites);
     pack_strings(bytes, artifact->check_objects);
+    pack_number(bytes, artifact->lanes);
+    pack_strings(bytes, artifact->notes);
     pack_number(bytes, artifact->kernels.count);
     LIST_EACH (kernel, artifact->kernels) pack_signature(kernel, bytes);
     pack_number(bytes, artifact->variables.count);
@@ -55,6 +58,7 @@ static Signature unpack_signature(Reader *in, Arena *arena) {
     kernel.function = unpack_below(in, UINT32_MAX);
     kernel.effects = unpack_below(in, UINT32_MAX);
     kernel.max_threads = unpack_below(in, UINT32_MAX);
+    kernel.steps_back = unpack_number(in);
     for (uint32_t left = unpack_below(in, MAX_PARAMETERS + 1); left && !in->failed; left--) {
         kjit_parameter_info parameter = {.name = unpack_string(in)};
         parameter.type_name = unpack_string(in);
@@ -74,6 +78,8 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     artifact->checks = unpack_number(&in);
     artifact->check_sites = unpack_strings(&in, arena);
     artifact->check_objects = unpack_strings(&in, arena);
+    artifact->lanes = unpack_below(&in, WIDEST_ACCESS + 1);
+    artifact->notes = unpack_strings(&in, arena);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, artifact->kernels, unpack_signature(&in, arena));
     for (uint32_t left = unpack_count(&in); left; left--) {

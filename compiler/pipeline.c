@@ -16,34 +16,58 @@ static void keep_cuda(Compilation *compilation) {
 
 static void pack_ir(Compilation *compilation) { module_pack(compilation->module, &compilation->packed_ir); }
 
+static void unpack_ir(Compilation *compilation) {
+    compilation->module = module_unpack(compilation->arena, compilation->request->ir);
+    if (!compilation->module) GIVE_UP(compilation, KJIT_ERROR_INTERNAL, "the kernel's IR is damaged");
+    for (uint32_t i = 0; i < compilation->module->files.count; i++) LIST_ADD(compilation->arena, compilation->file_texts, bytes_of(""));
+}
+
 #define FOR(goal) (1u << GOAL_##goal)
 #define FOR_MACHINE_CODE (FOR(PTX) | FOR(CUBIN) | FOR(LOAD))
 #define FOR_ANY_SOURCE (~FOR(VERSIONS))
 
+// What a compile makes, and from what.
+enum { GENERAL = 1, VARIANT_OF_SOURCE = 2, VARIANT_OF_IR = 4 };
+enum { SOURCE = GENERAL | VARIANT_OF_SOURCE, VARIANT = VARIANT_OF_SOURCE | VARIANT_OF_IR, ALL = GENERAL | VARIANT };
+
 static const struct {
     const char *name;
     void (*run)(Compilation *compilation);
-    unsigned goals;
+    unsigned goals, kinds;
     bool changes_ir;
 } stages[] = {
-    {"target", nvrtc_choose_target, ~0u, false},
-    {"front end", front_translate, FOR_ANY_SOURCE, true},
-    {"gates", pass_gates, FOR_ANY_SOURCE, false},
-    {"effects", pass_effects, FOR_ANY_SOURCE, false},
-    {"fuse", pass_fuse, FOR_ANY_SOURCE, true},
-    {"signatures", pass_signatures, FOR_ANY_SOURCE, false},
-    {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), true},
-    {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), true},
-    {"print", print_ir, FOR(IR), false},
-    {"emit", emit_cuda, FOR_MACHINE_CODE | FOR(CUDA), false},
-    {"keep CUDA", keep_cuda, FOR(CUDA), false},
-    {"NVRTC", nvrtc_compile, FOR_MACHINE_CODE, false},
-    {"pack IR", pack_ir, FOR(LOAD) | FOR(INTERPRET), false},
+    {"target", nvrtc_choose_target, ~0u, ALL, false},
+    {"front end", front_translate, FOR_ANY_SOURCE, SOURCE, true},
+    {"gates", pass_gates, FOR_ANY_SOURCE, SOURCE, false},
+    {"effects", pass_effects, FOR_ANY_SOURCE, SOURCE, false},
+    {"fuse", pass_fuse, FOR_ANY_SOURCE, SOURCE, true},
+    {"pack IR", pack_ir, FOR(LOAD) | FOR(INTERPRET), GENERAL, false},
+    {"unpack IR", unpack_ir, FOR_ANY_SOURCE, VARIANT_OF_IR, false},
+    {"veil", pass_veil, FOR_ANY_SOURCE, ALL, true},
+    {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
+    {"restrict", pass_restrict, FOR_ANY_SOURCE, VARIANT, false},
+    {"bind", pass_bind, FOR_ANY_SOURCE, VARIANT, true},
+    {"inline", pass_inline, FOR_ANY_SOURCE, VARIANT, true},
+    {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
+    {"coarsen", pass_coarsen, FOR_ANY_SOURCE, VARIANT, true},
+    {"unroll", pass_unroll, FOR_ANY_SOURCE, VARIANT, false},
+    {"promise", pass_promise, FOR_ANY_SOURCE, VARIANT, true},
+    {"signatures", pass_signatures, FOR_ANY_SOURCE, ALL, false},
+    {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), GENERAL, true},
+    {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
+    {"print", print_ir, FOR(IR), ALL, false},
+    {"emit", emit_cuda, FOR_MACHINE_CODE | FOR(CUDA), ALL, false},
+    {"keep CUDA", keep_cuda, FOR(CUDA), ALL, false},
+    {"NVRTC", nvrtc_compile, FOR_MACHINE_CODE, ALL, false},
+    {"pack IR", pack_ir, FOR(INTERPRET), VARIANT, false},
 };
 
 static void run_stages(Compilation *compilation) {
-    for (size_t i = 0; i < COUNT_OF(stages); i++) {
-        if (!(stages[i].goals >> compilation->request->goal & 1)) continue;
+    const Request *request = compilation->request;
+    unsigned kind = !request->assumptions ? GENERAL : request->ir.size ? VARIANT_OF_IR : VARIANT_OF_SOURCE;
+    compilation->artifact.lanes = 1;
+    for (size_t i = 0; i < COUNT_OF(stages) && compilation->artifact.lanes; i++) {
+        if (!(stages[i].goals >> request->goal & 1) || !(stages[i].kinds & kind)) continue;
         stages[i].run(compilation);
         if (compilation->error_count) compilation_stop(compilation, KJIT_ERROR_COMPILE);
         const char *problem = stages[i].changes_ir ? module_verify(compilation->module) : NULL;

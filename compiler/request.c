@@ -1,5 +1,7 @@
 #include "compiler/request.h"
 
+#include "base/map.h"
+
 static void pack_named(Buffer *bytes, NamedText text) {
     pack_string(bytes, text.name);
     pack_bytes(bytes, text.text);
@@ -26,6 +28,8 @@ void request_pack_key(const Request *request, Buffer *bytes) {
     pack_number(bytes, request->headers.count);
     LIST_EACH (header, request->headers) pack_named(bytes, *header);
     pack_string(bytes, request->arch);
+    pack_bytes(bytes, request->assumptions ? KEY_OF(*request->assumptions) : bytes_of(""));
+    pack_bytes(bytes, request->ir);
 #define PACK(field) pack_number(bytes, (uint64_t)request->field);
     NUMBERS(PACK)
 }
@@ -44,6 +48,9 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
     request->kernels = unpack_strings(&in, arena);
     for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->headers, unpack_named(&in));
     request->arch = unpack_string(&in);
+    Bytes assumptions = unpack_bytes(&in);
+    if (assumptions.size == sizeof(Assumptions)) request->assumptions = (const Assumptions *)arena_copy(arena, assumptions.data, assumptions.size);
+    request->ir = unpack_bytes(&in);
 #define UNPACK(field) request->field = (__typeof__(request->field))unpack_number(&in);
     NUMBERS(UNPACK)
     request->directory = unpack_string(&in);

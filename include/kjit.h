@@ -65,6 +65,14 @@ KJIT_API const char *kjit_version(void);
 /* One device, with the compiler and the cache that serve it. */
 typedef struct kjit_context kjit_context;
 
+/* When a kernel is compiled again for what its launches reveal. Every such variant gives the same results. */
+typedef enum {
+    KJIT_SPECIALIZE_DEFAULT = 0,
+    KJIT_SPECIALIZE_AUTO = 1,  /* in the background, once a launch recurs; the CPU device is left alone */
+    KJIT_SPECIALIZE_EAGER = 2, /* before a launch, which waits for it */
+    KJIT_SPECIALIZE_OFF = 3
+} kjit_specialize;
+
 typedef struct {
     size_t size;
     /* "gpu" is the device of the thread's current CUDA context, which is adopted, or else the primary context of GPU
@@ -79,6 +87,8 @@ typedef struct {
     /* Receives a line for each compile and cache event, on the thread that caused it. */
     void (*log)(void *log_data, const char *line);
     void *log_data;
+    /* Default: $KJIT_SPECIALIZE, which is auto, eager or off, else auto. */
+    kjit_specialize specialize;
 } kjit_options;
 
 KJIT_API kjit_status kjit_open(kjit_context **context, const kjit_options *options);
@@ -99,6 +109,7 @@ typedef struct {
     size_t max_shared_bytes; /* a block's, static and dynamic together */
     size_t memory_bytes;
     bool cooperative_launch;
+    size_t resident_threads; /* how many it takes to fill the device */
 } kjit_device_info;
 
 /* Like every info struct, it belongs to the handle and may gain fields at its end. */
@@ -153,6 +164,7 @@ typedef struct {
     bool from_cache;
     double nvrtc_ms; /* 0 when served from the cache */
     double total_ms;
+    const char *notes; /* for a variant, a line for each thing that was done or could not be; else "" */
 } kjit_compile_info;
 
 /* Compiled code that is not loaded on a device. */
@@ -304,6 +316,8 @@ typedef struct kjit_array kjit_array;
 KJIT_API kjit_status kjit_array_new(kjit_array **array, kjit_context *context, kjit_type type, size_t count);
 KJIT_API kjit_status kjit_array_from_host(kjit_array **array, kjit_context *context, kjit_type type, size_t count,
                                           const void *host);
+/* A view of `count` elements from `first` on. It stands for just those: see kjit_arg_span. */
+KJIT_API kjit_status kjit_array_slice(kjit_array **slice, kjit_array *array, size_t first, size_t count);
 /* These copy the first `count` elements, after the work that is queued on the array, and return when done. */
 KJIT_API kjit_status kjit_array_to_host(kjit_array *array, size_t count, void *host);
 KJIT_API kjit_status kjit_array_write(kjit_array *array, size_t count, const void *host);
@@ -358,14 +372,15 @@ typedef enum {
     KJIT_ARG_FLOAT = 3,
     KJIT_ARG_ARRAY = 4,
     KJIT_ARG_POINTER = 5,
-    KJIT_ARG_STRUCT = 6
+    KJIT_ARG_STRUCT = 6,
+    KJIT_ARG_SPAN = 7
 } kjit_arg_kind;
 
 /* A tagged argument, made by the functions below. */
 typedef struct {
     kjit_arg_kind kind;
     kjit_type type; /* what a pointer points to, where that is known */
-    size_t size;    /* a struct's */
+    size_t size;    /* a struct's or a span's, in bytes */
     union {
         int64_t i;
         uint64_t u;
@@ -385,12 +400,21 @@ KJIT_DEFINE_ARG_(kjit_arg_int, KJIT_ARG_INT, i, int64_t)
 KJIT_DEFINE_ARG_(kjit_arg_uint, KJIT_ARG_UINT, u, uint64_t)
 KJIT_DEFINE_ARG_(kjit_arg_float, KJIT_ARG_FLOAT, f, double)
 KJIT_DEFINE_ARG_(kjit_arg_array, KJIT_ARG_ARRAY, array, kjit_array *)
-/* A raw device address. */
+/* A raw device address. It stands for the whole allocation that it points into. */
 KJIT_DEFINE_ARG_(kjit_arg_pointer, KJIT_ARG_POINTER, pointer, const volatile void *)
 
 static inline kjit_arg kjit_arg_typed_pointer(const volatile void *pointer, kjit_type type) {
     kjit_arg arg = kjit_arg_pointer(pointer);
     arg.type = type;
+    return arg;
+}
+
+/* A device address, with a promise that the kernel reaches only the `bytes` from there on through it. Arguments that
+ * share an allocation can then be seen not to overlap. A checked launch verifies the promise. */
+static inline kjit_arg kjit_arg_span(const volatile void *pointer, size_t bytes) {
+    kjit_arg arg = kjit_arg_pointer(pointer);
+    arg.kind = KJIT_ARG_SPAN;
+    arg.size = bytes;
     return arg;
 }
 
@@ -412,6 +436,96 @@ static inline kjit_status kjit_launch_by_value_(kjit_kernel *kernel, kjit_config
                                                 size_t count) {
     return kjit_launch(kernel, &config, args, count);
 }
+
+/* ---- Specialising ---- */
+
+/* Overrides the context's choice for this kernel. A module that is compiled with `check` is never specialised. */
+KJIT_API kjit_status kjit_kernel_specialize(kjit_kernel *kernel, kjit_specialize mode);
+
+typedef enum {
+    KJIT_BIND_RECURRING = 0, /* a value is built into the code once it is seen to recur */
+    KJIT_BIND_ALWAYS = 1,    /* from its first launch */
+    KJIT_BIND_NEVER = 2
+} kjit_binding;
+
+/* For an integer parameter. Launches still pass its value. */
+KJIT_API kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_binding binding);
+
+/* Compiles and loads the variants for this launch now, without launching: before a graph is captured, say. */
+KJIT_API kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
+                                         size_t count);
+
+/* The code of the variant for this launch, with its notes in kjit_output_info. Nothing is launched, and no memory is
+ * read. On the CPU device it is the variant that an H100 would get, for `arch` or else sm_90. */
+KJIT_API kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kjit_config *config,
+                                      const kjit_arg *args, size_t count, kjit_emit emit);
+
+typedef struct {
+    size_t size;
+    unsigned compiled; /* the variants that are loaded, dropped ones too */
+    unsigned pending;  /* those being compiled, and the comparisons under way; launches move both along */
+    uint64_t launches, specialized_launches; /* while the mode was not off */
+    double longest_load_ms;                  /* the most that loading a variant has held up a launch */
+} kjit_variant_counts;
+
+/* The caller sets counts->size. */
+KJIT_API kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kernel);
+
+/* Says what was done for each recurring launch and, where something was not, why. Like snprintf, it writes at most
+ * `size` bytes and returns the length of the whole text. */
+KJIT_API size_t kjit_kernel_explain(kjit_kernel *kernel, char *text, size_t size);
+
+/* ---- Tuning ---- */
+
+/* A name and the values to try for it. Where the name is a word of the kernel's name, as TILE is of "gemm<TILE>", the
+ * value replaces it there. Otherwise it is defined as a macro. */
+typedef struct {
+    const char *name;
+    const char *const *values;
+    size_t value_count;
+} kjit_knob;
+
+/* One configuration. */
+typedef struct {
+    size_t number, total;      /* it counts from 1 */
+    const char *const *values; /* one for each knob */
+    kjit_module *module;       /* for setting variables; NULL if it did not compile */
+    kjit_kernel *kernel;
+    kjit_config config;
+    double ms;
+    const char *rejection; /* why it cannot be used, or NULL */
+    bool is_remembered;    /* it was the best of an earlier search */
+} kjit_trial;
+
+typedef struct {
+    size_t size;
+    const char *path, *source; /* exactly one */
+    const char *kernel;
+    const kjit_compile_options *compile;
+    const kjit_knob *knobs;
+    size_t knob_count;
+    /* Each is tried in place of the config's block. Default: that block or, for a kjit_cover with none, common ones. */
+    const kjit_dim *blocks;
+    size_t block_count;
+    /* Called before a configuration runs, to fit trial->config to its values. Optional, as is `progress`. */
+    void (*configure)(void *data, kjit_trial *trial);
+    void (*progress)(void *data, const kjit_trial *trial);
+    void *data;
+    /* Floats may differ from the reference by this much of the largest in their array. Default: 1e-4; negative: not at all. */
+    double tolerance;
+    const char *problem; /* whatever else tells one problem from another, such as what `configure` depends on */
+    bool retune;         /* search even if a result is remembered */
+} kjit_tune_options;
+
+typedef struct kjit_tuning kjit_tuning;
+
+/* Tries every combination on the given arguments, which are restored after each run. The first one that runs is the
+ * reference, and any whose output differs is rejected. The fastest is remembered for this device, source and problem size. */
+KJIT_API kjit_status kjit_tune(kjit_tuning **tuning, kjit_context *context, const kjit_tune_options *options,
+                               const kjit_config *config, const kjit_arg *args, size_t count);
+/* Its kernel and config are ready to launch, and belong to the tuning. */
+KJIT_API const kjit_trial *kjit_tuning_best(const kjit_tuning *tuning);
+KJIT_API void kjit_tuning_free(kjit_tuning *tuning);
 
 #ifdef __cplusplus
 }

@@ -32,6 +32,7 @@ static kjit_status wrong_kind(const kjit_arg *arg) {
     case KJIT_ARG_UINT: return MISFIT("the integer %s%" PRIu64, is_negative(arg) ? "-" : "", magnitude(arg));
     case KJIT_ARG_FLOAT: return MISFIT("the floating-point number %g", arg->as.f);
     case KJIT_ARG_ARRAY: return MISFIT("an array of %s", kjit_type_name(kjit_array_type(arg->as.array)));
+    case KJIT_ARG_SPAN:
     case KJIT_ARG_POINTER: return MISFIT("a pointer");
     case KJIT_ARG_STRUCT: return MISFIT("a struct of %zu bytes", arg->size);
     default: return MISFIT("of an unknown kind (%d); make it with a kjit_arg_ function", arg->kind);
@@ -111,7 +112,8 @@ static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *
         if (!element_fits(parameter, array->type)) return wrong_kind(arg);
         if (array->memory_owner != device->memory_owner) return MISFIT("an array on another device");
         address = array->address;
-    } else if (arg->kind == KJIT_ARG_POINTER) {
+    } else if (arg->kind == KJIT_ARG_POINTER || arg->kind == KJIT_ARG_SPAN) {
+        if (arg->kind == KJIT_ARG_SPAN && arg->size > PTRDIFF_MAX) return MISFIT("a span of %zu bytes; is the size negative?", arg->size);
         if (!element_fits(parameter, arg->type)) return MISFIT("a pointer to %s", kjit_type_name(arg->type));
         address = (uintptr_t)arg->as.pointer;
     } else if (is_integer(arg) && arg->as.u) {
@@ -158,4 +160,10 @@ kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const k
                         parameter->name, parameter->type_name, kjit_error_message());
     }
     return KJIT_OK;
+}
+
+uint64_t argument_extent(const kjit_arg *arg) {
+    if (!arg->as.pointer) return 0;
+    if (arg->kind == KJIT_ARG_ARRAY) return arg->as.array->count * kjit_type_size(arg->as.array->type);
+    return arg->kind == KJIT_ARG_SPAN ? arg->size : UNKNOWN_EXTENT;
 }

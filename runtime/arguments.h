@@ -11,5 +11,7 @@ typedef struct {
 } Arguments;
 
 kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args, size_t count);
+// The bytes that an argument for a pointer stands for, or UNKNOWN_EXTENT for a raw one.
+uint64_t argument_extent(const kjit_arg *arg);
 
 #endif

@@ -6,6 +6,8 @@
 enum { REMEMBERED_STREAMS = 4 };
 
 struct kjit_array {
+    atomic_uint references;
+    kjit_array *whole; // itself, or the array that it is a slice of, which alone has streams
     uint64_t address;
     const void *memory_owner;
     kjit_type type;

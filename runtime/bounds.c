@@ -1,7 +1,7 @@
 #include "runtime/bounds.h"
 
 #include "base/error.h"
-#include "runtime/array.h"
+#include "runtime/arguments.h"
 
 #include <inttypes.h>
 
@@ -31,7 +31,7 @@ static kjit_status launch_and_read(kjit_kernel *kernel, const Launch *launch, Bo
     return report->site ? device->operations->write(device, *address, NULL, sizeof *report) : KJIT_OK;
 }
 
-kjit_status launch_with_bounds(kjit_kernel *kernel, const Launch *launch, const kjit_arg *args) {
+kjit_status launch_with_checks(kjit_kernel *kernel, const Launch *launch, const kjit_arg *args) {
     const Signature *signature = kernel->signature;
     uint64_t extents[MAX_PARAMETERS];
     void *arguments[2 * MAX_PARAMETERS + 1];
@@ -40,12 +40,13 @@ kjit_status launch_with_bounds(kjit_kernel *kernel, const Launch *launch, const 
     for (size_t i = 0; i < signature->parameters.count; i++) {
         arguments[i] = launch->arguments[i];
         if (signature->parameters.items[i].kind != KJIT_PARAMETER_POINTER) continue;
-        const kjit_array *array = args[i].kind == KJIT_ARG_ARRAY ? args[i].as.array : NULL;
-        extents[i] = array ? array->count * kjit_type_size(array->type) : args[i].as.pointer ? UNKNOWN_EXTENT : 0;
+        extents[i] = argument_extent(&args[i]);
         arguments[count++] = &extents[i];
     }
     Launch extended = *launch;
     extended.arguments = arguments;
+    extended.extents = extents;
+    if (kernel->device->info.kind == KJIT_DEVICE_CPU) return kernel->device->operations->launch(kernel->device, kernel->entry, &extended);
     BoundsReport report;
     pthread_mutex_lock(&kernel->module->lock);
     kjit_status status = launch_and_read(kernel, &extended, &report);

@@ -1,10 +1,10 @@
-// The host's side of the bounds checks on a GPU.
+// The host's side of a checked launch.
 #ifndef RUNTIME_BOUNDS_H
 #define RUNTIME_BOUNDS_H
 
 #include "runtime/module.h"
 
 // Adds the hidden arguments, launches, waits, and turns a report into an error.
-kjit_status launch_with_bounds(kjit_kernel *kernel, const Launch *launch, const kjit_arg *args);
+kjit_status launch_with_checks(kjit_kernel *kernel, const Launch *launch, const kjit_arg *args);
 
 #endif

@@ -120,8 +120,8 @@ typedef struct {
     Goal goal;
     kjit_compile_options options;
     Buffer file;
-    const kjit_output *original; // for an instance: the compile that it repeats
-    const char *kernel;
+    Bytes packed;       // a request to repeat
+    const char *kernel; // the instance to make of it
 } Job;
 
 static kjit_status first_request(Request *request, kjit_output *output, Job *job) {
@@ -137,24 +137,24 @@ static kjit_status first_request(Request *request, kjit_output *output, Job *job
     return output->request.failed ? FAIL_NO_MEMORY() : KJIT_OK;
 }
 
-static kjit_status instance_request(Request *request, kjit_output *output, Job *job) {
+static kjit_status repeated_request(Request *request, kjit_output *output, Job *job) {
     char here[PATH_MAX];
-    request_unpack(request, &output->arena, buffer_bytes(&job->original->request));
-    request->kernels = (StringList){&job->kernel, 1, 1};
-    request->is_instance = true;
+    request_unpack(request, &output->arena, job->packed);
+    if (job->kernel) request->kernels = (StringList){&job->kernel, 1, 1}, request->is_instance = true;
     // The cache looks for relative includes from where the host is now.
-    job->options.no_cache =
-        job->original->no_cache || !getcwd(here, sizeof here) || strcmp(here, request->directory) != 0;
+    job->options.no_cache |= !request->ir.size && (!getcwd(here, sizeof here) || strcmp(here, request->directory) != 0);
     return KJIT_OK;
 }
 
 static kjit_status run_compile(kjit_output *output, Job *job) {
     uint64_t start = clock_microseconds();
     Request request;
-    TRY(job->original ? instance_request(&request, output, job) : first_request(&request, output, job));
+    TRY(job->packed.size ? repeated_request(&request, output, job) : first_request(&request, output, job));
     TRY(obtain(output, job->context, &request, !job->options.no_cache));
     kjit_compile_info *info = &output->info;
     info->warnings = output->artifact.warnings;
+    info->notes = "";
+    LIST_EACH (note, output->artifact.notes) info->notes = arena_printf(&output->arena, "%s%s\n", info->notes, *note);
     info->total_ms = (double)(clock_microseconds() - start) / 1000;
     if (info->from_cache)
         context_log(job->context, "%s: cache hit for %s in %.2f ms", request.source.name, request.arch, info->total_ms);
@@ -193,10 +193,39 @@ kjit_status compile(kjit_output **output, kjit_context *context, const char *pat
 
 kjit_status compile_instance(kjit_output **output, kjit_context *context, const kjit_output *original,
                              const char *kernel) {
-    return run_job(output, &(Job){.context = context, .original = original, .kernel = kernel}, run_compile);
+    Job job = {.context = context, .packed = buffer_bytes(&original->request), .kernel = kernel, .options.no_cache = original->no_cache};
+    return run_job(output, &job, run_compile);
 }
 
-static kjit_status check_emit(kjit_emit emit) {
+kjit_status compile_packed(kjit_output **output, kjit_context *context, Bytes request, bool no_cache) {
+    return run_job(output, &(Job){.context = context, .packed = request, .options.no_cache = no_cache}, run_compile);
+}
+
+typedef struct {
+    Job job;
+    Request changes;
+    Buffer *into;
+} VariantJob;
+
+static kjit_status pack_variant(kjit_output *scratch, Job *job) {
+    const VariantJob *variant = (const VariantJob *)job;
+    Request request;
+    request_unpack(&request, &scratch->arena, job->packed);
+    request.kernels = (StringList){&job->kernel, 1, 1};
+    request.assumptions = variant->changes.assumptions, request.goal = variant->changes.goal, request.ir = variant->changes.ir;
+    request.is_instance = request.goal >= GOAL_LOAD, request.checks = false;
+    if (request.ir.size) request.source.text = bytes_of(""), request.headers.count = 0;
+    request_pack(&request, variant->into);
+    return variant->into->failed ? FAIL_NO_MEMORY() : KJIT_OK;
+}
+
+kjit_status variant_request(Buffer *packed, const kjit_output *original, const char *kernel, const Assumptions *assumptions,
+                            Bytes ir, Goal goal) {
+    VariantJob variant = {{.packed = buffer_bytes(&original->request), .kernel = kernel}, {.goal = goal, .assumptions = assumptions, .ir = ir}, packed};
+    return run_job(NULL, &variant.job, pack_variant);
+}
+
+kjit_status check_emit(kjit_emit emit) {
     return (unsigned)emit <= KJIT_EMIT_IR ? KJIT_OK : FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_emit", emit);
 }
 
@@ -231,6 +260,7 @@ void kjit_output_free(kjit_output *output) {
     arena_free(&output->arena);
     buffer_free(&output->storage);
     buffer_free(&output->request);
+    buffer_free(&output->notes);
     free(output);
 }
 

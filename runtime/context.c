@@ -28,6 +28,15 @@ kjit_status options_read(void *into, size_t size, const void *given, const char 
     return KJIT_OK;
 }
 
+kjit_status report_write(void *into, const void *found, size_t size, const char *type_name) {
+    size_t stated = *(const size_t *)into;
+    if (stated < sizeof stated || stated > LARGEST_OPTIONS)
+        return FAIL(KJIT_ERROR_ARGUMENT, "set the size field of %s to sizeof(%s)", type_name, type_name);
+    memcpy(into, found, stated < size ? stated : size);
+    *(size_t *)into = stated;
+    return KJIT_OK;
+}
+
 static const char *setting(const char *given, const char *variable) {
     if (!given || !given[0]) given = getenv(variable);
     return given && given[0] ? given : NULL;
@@ -45,11 +54,21 @@ static kjit_status open_device(kjit_context *context, const char *name) {
     return cuda_device_open(&context->device, (int)strtol(digits, NULL, 10));
 }
 
+static kjit_status choose_mode(kjit_specialize *mode) {
+    static const char *const names[] = {[KJIT_SPECIALIZE_AUTO] = "auto", [KJIT_SPECIALIZE_EAGER] = "eager", [KJIT_SPECIALIZE_OFF] = "off"};
+    if ((unsigned)*mode >= COUNT_OF(names)) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_specialize", *mode);
+    const char *name = setting(NULL, "KJIT_SPECIALIZE");
+    for (kjit_specialize each = KJIT_SPECIALIZE_AUTO; !*mode && each < COUNT_OF(names); each++)
+        if (!name || strcmp(name, names[each]) == 0) *mode = each;
+    return *mode ? KJIT_OK : FAIL(KJIT_ERROR_ARGUMENT, "KJIT_SPECIALIZE is '%s'; use auto, eager or off", name);
+}
+
 kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
     REQUIRE(context);
     *context = NULL;
     kjit_options chosen;
     TRY(OPTIONS_READ(&chosen, options, kjit_options));
+    TRY(choose_mode(&chosen.specialize));
     kjit_context *opened = calloc(1, sizeof *opened);
     if (!opened) return FAIL_NO_MEMORY();
     kjit_status status = open_device(opened, setting(chosen.device, "KJIT_DEVICE"));
@@ -65,6 +84,8 @@ kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
     if (log_path && strcmp(log_path, "0") != 0) snprintf(opened->log_path, sizeof opened->log_path, "%s", log_path);
     snprintf(opened->arch, sizeof opened->arch, "sm_%d", device->arch ? device->arch : 75);
     pthread_mutex_init(&opened->lock, NULL);
+    opened->specialize = chosen.specialize;
+    background_start(&opened->background, opened);
     pool_start(&opened->pool);
     toolchain_find(&opened->toolchain, setting(chosen.nvrtc, "KJIT_NVRTC"), device->driver_version);
     cache_folder_choose(&opened->cache, setting(chosen.cache_dir, "KJIT_CACHE_DIR"));
@@ -74,6 +95,7 @@ kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
 
 void kjit_close(kjit_context *context) {
     if (!context || !release(&context->references)) return;
+    background_stop(&context->background);
     pool_stop(&context->pool);
     toolchain_free(&context->toolchain);
     if (context->device) context->device->operations->close(context->device);
@@ -112,7 +134,7 @@ void context_log(const kjit_context *context, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&line, format, arguments);
     va_end(arguments);
-    if (context->log && !line.failed) context->log(context->log_data, line.data);
+    if (context->log && !line.failed && !is_background_thread()) context->log(context->log_data, line.data);
     buffer_text(&line, "\n");
     if (context->log_path[0]) append_to_log(context->log_path, buffer_bytes(&line));
     buffer_free(&line);

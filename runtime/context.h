@@ -5,6 +5,7 @@
 #include "runtime/cache_folder.h"
 #include "runtime/device.h"
 #include "runtime/toolchain.h"
+#include "runtime/variants/background.h"
 
 #include <stdatomic.h>
 
@@ -15,6 +16,8 @@ struct kjit_context {
     Toolchain toolchain;
     Pool pool;
     CacheFolder cache;
+    kjit_specialize specialize;
+    Background background;
     void (*log)(void *log_data, const char *line);
     void *log_data;
     char log_path[PATH_MAX];
@@ -36,5 +39,9 @@ void context_log(const kjit_context *context, const char *format, ...) __attribu
 // Copies a caller's struct, which may be of an older or a newer release, into this release's.
 kjit_status options_read(void *into, size_t size, const void *given, const char *type_name);
 #define OPTIONS_READ(into, given, type) options_read((type *)(into), sizeof(type), given, #type)
+
+// The other way: fills in as much of a caller's struct as its size field says that it has.
+kjit_status report_write(void *into, const void *found, size_t size, const char *type_name);
+#define REPORT_WRITE(into, found, type) report_write(into, (const type *)(found), sizeof(type), #type)
 
 #endif

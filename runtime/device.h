@@ -13,6 +13,7 @@ typedef struct {
     bool cooperative;
     void *stream;
     void **arguments;
+    const uint64_t *extents; // in a checked launch, the bytes that each pointer stands for, or UNKNOWN_EXTENT
 } Launch;
 
 typedef struct {
@@ -35,6 +36,20 @@ typedef struct {
     void (*release)(Device *device, uint64_t address);
     kjit_status (*write)(Device *device, uint64_t address, const void *host, size_t bytes);
     kjit_status (*read)(Device *device, void *host, uint64_t address, size_t bytes);
+    kjit_status (*copy)(Device *device, uint64_t to, uint64_t from, size_t bytes);
+
+    // The allocation that holds the address. Returns false if there is none.
+    bool (*locate)(Device *device, uint64_t address, uint64_t *start, uint64_t *size);
+
+    // Brackets work that would spoil a graph capture. Returns false, and needs no end, if there is one in its way.
+    bool (*aside_begin)(Device *device, void *stream, int *saved);
+    void (*aside_end)(Device *device, int saved);
+
+    kjit_status (*event_new)(Device *device, void **event);
+    kjit_status (*event_record)(Device *device, void *event, void *stream);
+    // Gives a negative time if `end` has not been reached.
+    kjit_status (*event_elapsed)(Device *device, void *start, void *end, double *ms);
+    void (*event_free)(Device *device, void *event);
 
     kjit_status (*stream_new)(Device *device, void **stream);
     kjit_status (*stream_wait)(Device *device, void *stream);

@@ -1,9 +1,10 @@
-// Settles a launch's shape, checks it against the kernel and the device, and queues it. An unchecked launch allocates
-// nothing.
+// Settles a launch's shape, checks it against the kernel and the device, and queues it.
+#include "runtime/launch.h"
+
 #include "base/error.h"
-#include "runtime/arguments.h"
 #include "runtime/array.h"
 #include "runtime/bounds.h"
+#include "runtime/variants/specialiser.h"
 
 #include <inttypes.h>
 
@@ -98,8 +99,8 @@ static kjit_status check_cooperative(const Launch *launch, kjit_kernel *kernel) 
     if (!device->cooperative_launch)
         return FAIL(KJIT_ERROR_UNAVAILABLE, "%s uses the grid group, which needs a cooperative launch, and %s has none",
                     launch->name, device->name);
-    unsigned threads = launch->block[0] * launch->block[1] * launch->block[2], resident;
-    uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    unsigned threads = launch_block_threads(launch), resident;
+    uint64_t blocks = launch_blocks(launch);
     TRY(kjit_kernel_resident_blocks(&resident, kernel, threads, launch->shared_bytes));
     if (blocks <= resident) return KJIT_OK;
     return FAIL(KJIT_ERROR_LAUNCH,
@@ -108,30 +109,37 @@ static kjit_status check_cooperative(const Launch *launch, kjit_kernel *kernel) 
                 launch->name, blocks, resident, threads);
 }
 
-kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count) {
-    REQUIRE(kernel);
-    REQUIRE(config);
-    if (count) REQUIRE(args);
+kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kernel, const kjit_config *config,
+                        const kjit_arg *args, size_t count) {
+    if (!kernel || !config || (count && !args))
+        return FAIL(KJIT_ERROR_ARGUMENT, "kjit_launch: '%s' is NULL", !kernel ? "kernel" : !config ? "config" : "args");
     kjit_config converted;
     if (config->size != sizeof *config) {
         TRY(OPTIONS_READ(&converted, config, kjit_config));
         config = &converted;
     }
-    Arguments arguments;
-    TRY(arguments_pack(&arguments, kernel, args, count));
-    if (!config->grid.x) return KJIT_OK;
-
+    TRY(arguments_pack(arguments, kernel, args, count));
     kjit_stream *stream = config->stream;
-    Launch launch = {.name = kernel->info.name,
-                     .cooperative = kernel->info.cooperative,
-                     .stream = stream ? stream->handle : NULL,
-                     .arguments = arguments.each};
-    TRY(settle_shape(&launch, kernel, config));
-    if (launch.cooperative) TRY(check_cooperative(&launch, kernel));
+    *launch = (Launch){.name = kernel->info.name,
+                       .cooperative = kernel->info.cooperative,
+                       .stream = stream ? stream->handle : NULL,
+                       .arguments = arguments->each};
+    if (!config->grid.x) return KJIT_OK;
+    TRY(settle_shape(launch, kernel, config));
+    if (launch->cooperative) TRY(check_cooperative(launch, kernel));
     if (stream && stream->context->device->memory_owner != kernel->device->memory_owner)
-        return FAIL(KJIT_ERROR_ARGUMENT, "%s: the stream is on another device", launch.name);
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: the stream is on another device", launch->name);
     for (size_t i = 0; stream && i < count; i++)
         if (args[i].kind == KJIT_ARG_ARRAY && args[i].as.array) array_note_stream(args[i].as.array, stream);
-    if (kernel->checks_bounds) return launch_with_bounds(kernel, &launch, args);
+    return KJIT_OK;
+}
+
+kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count) {
+    Launch launch;
+    Arguments arguments;
+    TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
+    if (!launch.grid[0]) return KJIT_OK;
+    if (kernel->checks) return launch_with_checks(kernel, &launch, args);
+    if (kernel->specialiser) return specialiser_launch(kernel->specialiser, &launch, args);
     return kernel->device->operations->launch(kernel->device, kernel->entry, &launch);
 }

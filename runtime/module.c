@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/nearest.h"
 #include "grammar/builtins.h"
+#include "runtime/variants/specialiser.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ static void describe_kernels(kjit_module *module, Part *part) {
         kernel->part = part;
         kernel->device = module->context->device;
         kernel->signature = signature;
-        kernel->checks_bounds = artifact->checks && kernel->device->info.kind == KJIT_DEVICE_GPU;
+        kernel->checks = artifact->checks;
         kernel->info = (kjit_kernel_info){.name = signature->name,
                                           .symbol = signature->symbol,
                                           .parameter_count = signature->parameters.count,
@@ -39,7 +40,7 @@ static kjit_status load_part(kjit_module *module, Part *part) {
 }
 
 // Takes over `output`.
-static kjit_status add_part(kjit_module *module, kjit_output *output) {
+static kjit_status add_part(kjit_module *module, kjit_output *output, Part **added) {
     size_t kernels = output->artifact.kernels.count;
     Part *part = calloc(1, sizeof *part + kernels * sizeof(kjit_kernel) +
                                output->artifact.variables.count * sizeof(uint64_t)),
@@ -54,6 +55,7 @@ static kjit_status add_part(kjit_module *module, kjit_output *output) {
     describe_kernels(module, part);
     while (*end) end = &(*end)->next;
     *end = part;
+    if (added) *added = part;
     return KJIT_OK;
 }
 
@@ -69,7 +71,7 @@ static kjit_status compile_and_load(kjit_module **module, kjit_context *context,
     kjit_output *output;
     kjit_status status = compile(&output, context, path, text,
                                  context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD, options);
-    if (status == KJIT_OK) status = add_part(made, output);
+    if (status == KJIT_OK) status = add_part(made, output, NULL);
     if (status == KJIT_OK)
         *module = made;
     else
@@ -109,6 +111,7 @@ void kjit_module_free(kjit_module *module) {
     Device *device = module->context->device;
     for (Part *part = module->first, *next; part; part = next) {
         next = part->next;
+        for (uint32_t i = 0; i < part->output->artifact.kernels.count; i++) specialiser_free(part->kernels[i].specialiser);
         device->operations->unload(device, part->program);
         kjit_output_free(part->output);
         free(part);
@@ -123,8 +126,17 @@ static kjit_status prepare(kjit_kernel *kernel) {
     if (kernel->entry) return KJIT_OK;
     TRY(kernel->device->operations->find(kernel->device, kernel->part->program, kernel->signature, &kernel->info,
                                          &entry));
+    if (!kernel->part->is_variant) TRY(specialiser_new(&kernel->specialiser, kernel));
     kernel->entry = entry;
     return KJIT_OK;
+}
+
+kjit_status module_add_variant(kjit_kernel **kernel, kjit_module *module, kjit_output *output) {
+    Part *part;
+    TRY(add_part(module, output, &part));
+    part->is_variant = true;
+    *kernel = part->kernels;
+    return prepare(*kernel);
 }
 
 static kjit_status no_such_kernel(const kjit_module *module, const char *name) {
@@ -143,7 +155,7 @@ static kjit_status no_such_kernel(const kjit_module *module, const char *name) {
 
 static kjit_kernel *kernel_named(const kjit_module *module, const char *name) {
     for (Part *part = module->first; part; part = part->next)
-        for (uint32_t i = 0; i < part->output->artifact.kernels.count; i++)
+        for (uint32_t i = 0; !part->is_variant && i < part->output->artifact.kernels.count; i++)
             if (strcmp(part->kernels[i].info.name, name) == 0) return &part->kernels[i];
     return NULL;
 }
@@ -153,7 +165,7 @@ static kjit_status find_loaded(kjit_kernel **kernel, kjit_module *module, const 
     kjit_status status = KJIT_OK;
     pthread_mutex_lock(&module->lock);
     if (instance && !kernel_named(module, name))
-        status = add_part(module, instance);
+        status = add_part(module, instance, NULL);
     else
         kjit_output_free(instance);
     kjit_kernel *found = kernel_named(module, name);

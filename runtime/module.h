@@ -4,6 +4,7 @@
 #include "runtime/compile.h"
 
 typedef struct Part Part;
+typedef struct Specialiser Specialiser;
 
 // A kernel lives inside its module, and a handle to one is a reference to the module.
 struct kjit_kernel {
@@ -13,16 +14,18 @@ struct kjit_kernel {
     const Signature *signature;
     void *entry; // NULL until first found
     kjit_kernel_info info;
-    bool checks_bounds; // it takes the hidden parameters of BoundsReport
+    bool checks;
+    Specialiser *specialiser; // NULL if it gets no variants
     // The last answers of the occupancy calculation, each packed with its question.
     atomic_uint_least64_t cover_memo, resident_memo;
 };
 
-// One compile, loaded. A module starts with one, and gains another for each template instance that is asked for.
+// One compile, loaded. A module starts with one, and gains another for each template instance and each variant.
 struct Part {
     Part *next;
     kjit_output *output;
     void *program;
+    bool is_variant;
     uint64_t *addresses; // of the artifact's variables
     kjit_kernel kernels[];
 };
@@ -34,6 +37,9 @@ struct kjit_module {
     pthread_mutex_t lock; // guards the list of parts, the first finding of each kernel, and the report
     uint64_t bounds_report;
 };
+
+// The caller holds the lock. Takes over `output`, and gives its one kernel.
+kjit_status module_add_variant(kjit_kernel **kernel, kjit_module *module, kjit_output *output);
 
 // variables.c. The caller holds the lock. Returns the variable as the earliest part has it, or NULL.
 const Exported *module_variable(const kjit_module *module, const char *name, uint64_t *address);

@@ -48,6 +48,12 @@ static void emit_global(Globals *globals, const Variable *variable) {
     Emitter *e = globals->e;
     if (variable->space == SPACE_LOCAL || globals->done[variable->id]) return;
     globals->done[variable->id] = true;
+    // A variant always finds its variables in the module, and may be one of dozens.
+    if (is_linked(e, variable) && e->compilation->request->assumptions) {
+        start_line(e, variable->position);
+        PUT(e, "__constant__ void *kjit_link_%u;", variable->id);
+        return;
+    }
     walk(variable->initial, emit_mentioned_global, globals);
     start_line(e, variable->position);
     // `extern` keeps a const variable visible to the host.

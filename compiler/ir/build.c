@@ -179,6 +179,27 @@ Node *build_builtin(Module *module, BuiltinId builtin, const Type *type, Positio
     return node;
 }
 
+static const Type *index_type(Module *module) {
+    LIST_EACH (type, module->types)
+        if ((*type)->is_native && strcmp((*type)->name, "uint3") == 0) return *type;
+    Type *triple = type_new_record(module, "uint3");
+    triple->is_native = true, triple->size = 12, triple->alignment = 4;
+    for (uint64_t axis = 0; axis < 3; axis++)
+        LIST_ADD(module->arena, triple->fields,
+                 ((Field){.name = arena_copy(module->arena, &"xyz"[axis], 1), .type = type_scalar(module, TYPE_UINT), .bit_offset = 32 * axis}));
+    return triple;
+}
+
+Node *build_launch_index(Module *module, BuiltinId builtin, unsigned axis, Position position) {
+    return build_member(module, build_builtin(module, builtin, index_type(module), position), axis);
+}
+
+void function_begin_with(Module *module, Function *function, Node *statement) {
+    Node *body = STATEMENT_OF(module, NODE_BLOCK, function->body->position, statement);
+    LIST_EACH (later, function->body->children) node_append(module, body, *later);
+    function->body = body;
+}
+
 void function_declare_first(Module *module, Function *function, VariableList variables) {
     if (!variables.count) return;
     Node *body = node_statement(module, NODE_BLOCK, function->body->position);

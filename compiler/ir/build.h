@@ -40,9 +40,12 @@ Node *build_select(Module *module, Node *condition, Node *chosen, Node *otherwis
 Node *build_comma(Module *module, Node *first, Node *second);
 // A logical and that does not branch. With no `first`, returns `second`.
 Node *build_both(Module *module, Node *first, Node *second);
+// Such as threadIdx.y.
+Node *build_launch_index(Module *module, BuiltinId builtin, unsigned axis, Position position);
 // The caller appends the arguments.
 Node *build_builtin(Module *module, BuiltinId builtin, const Type *type, Position position);
 
+void function_begin_with(Module *module, Function *function, Node *statement);
 // Puts a declaration of each variable at the start of the function.
 void function_declare_first(Module *module, Function *function, VariableList variables);
 

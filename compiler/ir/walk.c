@@ -20,6 +20,44 @@ bool tree_contains(const Node *node, bool (*matches)(const Node *node)) {
     return false;
 }
 
+uint32_t tree_size(const Node *node) {
+    uint32_t size = node != NULL;
+    for (uint32_t i = 0; node && i < node->children.count; i++) size += tree_size(CHILD(node, i));
+    return size;
+}
+
+bool trees_match(const Node *a, const Node *b) {
+    if (!a || !b) return a == b;
+    // `integer` overlays whichever member is in use.
+    if (a->kind != b->kind || a->op != b->op || a->type != b->type || a->integer != b->integer || a->children.count != b->children.count)
+        return false;
+    for (uint32_t i = 0; i < a->children.count; i++)
+        if (!trees_match(CHILD(a, i), CHILD(b, i))) return false;
+    return true;
+}
+
+typedef struct {
+    Arena *arena;
+    void (*visit)(void *data, Node *node);
+    void *data;
+    Map seen;
+    NodeList trees;
+} Traveller;
+
+static void visit_and_follow(void *data, Node *node) {
+    Traveller *traveller = data;
+    traveller->visit(traveller->data, node);
+    if (node->kind != NODE_CALL || map_get(&traveller->seen, KEY_OF(node->function))) return;
+    map_put(traveller->arena, &traveller->seen, KEY_OF(node->function), node);
+    LIST_ADD(traveller->arena, traveller->trees, node->function->body);
+}
+
+void walk_with_callees(const Module *module, Node *tree, void (*visit)(void *data, Node *node), void *data) {
+    Traveller traveller = {.arena = module->arena, .visit = visit, .data = data};
+    walk(tree, visit_and_follow, &traveller);
+    for (uint32_t i = 0; i < traveller.trees.count; i++) walk(traveller.trees.items[i], visit_and_follow, &traveller);
+}
+
 static bool is_side_effect(const Node *node) {
     switch (node->kind) {
     case NODE_ASSIGN:

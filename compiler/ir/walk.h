@@ -8,7 +8,13 @@
 void walk(Node *node, void (*visit)(void *data, Node *node), void *data);
 // Replaces each node, children first, with what `replace` returns.
 Node *rewrite(Node *node, Node *(*replace)(void *data, Node *node), void *data);
+uint32_t tree_size(const Node *node);
 bool tree_contains(const Node *node, bool (*matches)(const Node *node));
+
+// Whether the two expressions are written alike.
+bool trees_match(const Node *a, const Node *b);
+// Visits every node of `tree`, and of the functions that it reaches, each of those once.
+void walk_with_callees(const Module *module, Node *tree, void (*visit)(void *data, Node *node), void *data);
 
 // Whether evaluating it twice, or at another moment, could be noticed. Every call counts.
 bool has_side_effects(const Node *node);

@@ -335,12 +335,8 @@ static Node *write_report(Guard *g, Variable *report, Variable *note) {
     node_append(module, fill,
                 build_assign(module, report_word(g, report, offsetof(BoundsReport, extent), g->wide),
                              part(g, note, NOTE_EXTENT)));
-    Type *triple =
-        (Type *)record_of(g, "uint3", (const char *[]){"x", "y", "z"}, (const Type *[]){g->word, g->word, g->word}, 3);
-    triple->is_native = true, triple->size = 12, triple->alignment = 4;
     for (uint32_t i = 0; i < 6; i++) {
-        Node *index = build_member(
-            module, build_builtin(module, i < 3 ? BUILTIN_blockIdx : BUILTIN_threadIdx, triple, g->at), i % 3);
+        Node *index = build_launch_index(module, i < 3 ? BUILTIN_blockIdx : BUILTIN_threadIdx, i % 3, g->at);
         node_append(
             module, fill,
             build_assign(module, report_word(g, report, offsetof(BoundsReport, block) + 4 * i, g->word), index));

@@ -21,6 +21,38 @@ void pass_signatures(Compilation *compilation);
 // and gives each kernel the parameters that BoundsReport describes.
 void pass_bounds(Compilation *compilation);
 
+// In a variant, and in a module that may get variants, hides from NVRTC the operands that it would treat differently
+// once it knew them. Must come before any pass that makes them known.
+void pass_veil(Compilation *compilation);
+
+// The passes that make a variant of one kernel, from the request's assumptions. Each notes what it did, or why not.
+Function *variant_kernel(Compilation *compilation);
+#define NOTE(compilation, ...) \
+    LIST_ADD((compilation)->arena, (compilation)->artifact.notes, arena_printf((compilation)->arena, __VA_ARGS__))
+
+// Leaves only that kernel, and the functions and variables that it reaches.
+void pass_isolate(Compilation *compilation);
+
+// Needs the effects. Marks a pointer parameter as restrict if nothing that overlaps it is written, or it is written and
+// overlaps nothing, and if no thread can learn through it what another did.
+void pass_restrict(Compilation *compilation);
+
+// Turns the bound parameters and sizes into constants.
+void pass_bind(Compilation *compilation);
+
+// Before coarsening, inlines the small helpers that work out indices or touch memory.
+void pass_inline(Compilation *compilation);
+
+// Needs a bound block, and threads that are independent. Merges neighbours along x, gives the kernel the launched
+// gridDim.x as a last parameter, and leaves the number merged in the artifact's `lanes`: zero if it declines.
+void pass_coarsen(Compilation *compilation);
+
+// In a grid that cannot fill the device, unrolls small innermost loops that load.
+void pass_unroll(Compilation *compilation);
+
+// Tells NVRTC the ranges of the hardware's indices and the alignment of the pointers, and sets launch bounds.
+void pass_promise(Compilation *compilation);
+
 // For a GPU only. Keeps ptxas from miscompiling a barrier or shuffle that follows a recursive call.
 void pass_recursion(Compilation *compilation);
 

@@ -34,7 +34,7 @@ static void add_sleep(Module *module, Function *function) {
     node_append(module, sleep, build_zero(module, type_scalar(module, TYPE_UINT), at));
     Node *rarely = build_unary(module, OP_NOT, build_builtin(module, BUILTIN_clock, type_scalar(module, TYPE_LONG), at));
     Node *guard = STATEMENT_OF(module, NODE_IF, at, rarely, STATEMENT_OF(module, NODE_BLOCK, at, sleep), NULL);
-    function->body = STATEMENT_OF(module, NODE_BLOCK, at, guard, function->body);
+    function_begin_with(module, function, guard);
 }
 
 void pass_recursion(Compilation *compilation) {

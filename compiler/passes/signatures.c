@@ -1,3 +1,6 @@
+#include "compiler/analysis/origins.h"
+#include "compiler/analysis/ranges.h"
+#include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 
 #include <string.h>
@@ -46,12 +49,30 @@ static kjit_parameter_info describe(const Variable *parameter, size_t offset) {
     return info;
 }
 
-static Signature signature_of(Compilation *compilation, const Function *kernel) {
+typedef struct {
+    Pointers pointers;
+    Ranges ranges;
+    Origins steps_back;
+} Stepper;
+
+static void note_step_back(void *data, Node *node) {
+    Stepper *stepper = data;
+    bool moves = node->kind == NODE_INDEX || (node->type->kind == TYPE_POINTER && node->op != OP_NONE);
+    if (!moves) return;
+    bool is_swapped = CHILD(node, 0)->type->kind != TYPE_POINTER;
+    Range step = node->kind == NODE_POSTFIX ? (Range){1, 1} : range_of(&stepper->ranges, CHILD(node, !is_swapped));
+    if (node->op == OP_SUBTRACT || step.least < 0 || step.most > INT64_MAX)
+        stepper->steps_back |= pointer_origins(&stepper->pointers, CHILD(node, is_swapped));
+}
+
+static Signature signature_of(Compilation *compilation, const Function *kernel, Stepper *stepper) {
+    stepper->steps_back = 0;
+    walk_with_callees(compilation->module, kernel->body, note_step_back, stepper);
     Signature signature = {.name = kernel->name,
                            .symbol = kernel->name,
                            .function = kernel->id,
                            .effects = kernel->effects,
-                           .max_threads = kernel->launch_bounds[0]};
+                           .max_threads = kernel->launch_bounds[0], .steps_back = stepper->steps_back};
     size_t end = 0;
     LIST_EACH (parameter, kernel->parameters) {
         if ((*parameter)->type->kind == TYPE_OPAQUE)
@@ -80,7 +101,9 @@ void pass_signatures(Compilation *compilation) {
                              variable->qualifiers & QUALIFIER_CONST};
         if (variable->space >= SPACE_GLOBAL) LIST_ADD(compilation->arena, compilation->artifact.variables, exported);
     }
+    const Use *uses = uses_in_module(compilation->module);
+    Stepper stepper = {pointers_of(compilation->module, uses), ranges_of(compilation->module, uses, NULL, NULL), 0};
     LIST_EACH (function, compilation->module->functions)
         if ((*function)->is_kernel)
-            LIST_ADD(compilation->arena, compilation->artifact.kernels, signature_of(compilation, *function));
+            LIST_ADD(compilation->arena, compilation->artifact.kernels, signature_of(compilation, *function, &stepper));
 }

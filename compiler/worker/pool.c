@@ -44,6 +44,25 @@ void pool_stop(Pool *pool) {
     for (unsigned i = 0; i < pool->idle_count; i++) dismiss(pool->idle[i], true);
 }
 
+void pool_interrupt(Pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    pool->is_interrupted = true;
+    for (unsigned i = 0; i < MAX_WORKERS; i++)
+        if (pool->waited_on[i]) shutdown(pool->waited_on[i], SHUT_RDWR);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+// Replaces one entry of `waited_on`. Returns whether to go on.
+static bool note_waiting(Pool *pool, int before, int after) {
+    pthread_mutex_lock(&pool->lock);
+    int *entry = pool->waited_on;
+    while (*entry != before) entry++;
+    *entry = after;
+    bool goes_on = !pool->is_interrupted;
+    pthread_mutex_unlock(&pool->lock);
+    return goes_on;
+}
+
 // In a host that closed its standard streams, a new descriptor could take their place.
 static int raised(int descriptor) {
     if (descriptor > WORKER_SOCKET) return descriptor;
@@ -128,7 +147,7 @@ static kjit_status explain_death(int error, int status, const Request *request, 
 
 // A helper that was idle may have died or retired since its last reply. Its failure to answer
 // is then no verdict on the request, which goes to a fresh one.
-static kjit_status converse(Worker *worker, const char *program, const char *nvrtc, const Request *request,
+static kjit_status converse(Pool *pool, Worker *worker, const char *program, const char *nvrtc, const Request *request,
                             Bytes packed, Buffer *reply) {
     for (;;) {
         bool is_fresh = !worker->pid;
@@ -138,10 +157,11 @@ static kjit_status converse(Worker *worker, const char *program, const char *nvr
             return status;
         }
         buffer_truncate(reply, 0);
-        int error = frame_send(worker->socket, packed);
+        int error = note_waiting(pool, 0, worker->socket) ? frame_send(worker->socket, packed) : ECANCELED;
         if (!error)
             error = frame_receive(worker->socket, reply,
                                   clock_microseconds() + 1000 * ((uint64_t)request->timeout_ms + GRACE_MS));
+        if (!note_waiting(pool, worker->socket, 0)) error = ECANCELED;
         if (!error) return KJIT_OK;
         int ending = dismiss(*worker, error != EPIPE);
         *worker = (Worker){0};
@@ -154,7 +174,7 @@ kjit_status pool_ask(Pool *pool, const char *program, const char *nvrtc, const R
     request_pack(request, &packed);
     Worker worker = take_place(pool);
     kjit_status status =
-        packed.failed ? FAIL_NO_MEMORY() : converse(&worker, program, nvrtc, request, buffer_bytes(&packed), reply);
+        packed.failed ? FAIL_NO_MEMORY() : converse(pool, &worker, program, nvrtc, request, buffer_bytes(&packed), reply);
     leave_place(pool, worker);
     buffer_free(&packed);
     return status;

@@ -21,10 +21,14 @@ typedef struct {
     pid_t owner;
     Worker idle[MAX_WORKERS];
     unsigned idle_count, busy_count;
+    int waited_on[MAX_WORKERS]; // sockets, or zero
+    bool is_interrupted;
 } Pool;
 
 void pool_start(Pool *pool);
 void pool_stop(Pool *pool);
+// Fails the requests that are under way, and all later ones.
+void pool_interrupt(Pool *pool);
 // Has a helper answer the request, and leaves its packed reply in `reply`.
 kjit_status pool_ask(Pool *pool, const char *program, const char *nvrtc, const Request *request, Buffer *reply);
 

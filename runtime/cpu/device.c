@@ -1,4 +1,5 @@
 // The CPU device. Work runs as it is queued, so there is never anything to wait for.
+#include "base/clock.h"
 #include "base/error.h"
 #include "runtime/cpu/machine.h"
 
@@ -7,6 +8,9 @@
 
 // It presents itself as a small Hopper GPU.
 enum { ARCH = 90, MULTIPROCESSORS = 64, THREADS_EACH = 2048, BLOCKS_EACH = 32, SHARED_EACH = 227 << 10 };
+
+// A few blocks keep its cores busy.
+enum { THREADS_THAT_FILL = 512 };
 
 // One for the process, so that contexts share their arrays as they do on a GPU.
 static Heap heap = {.lock = PTHREAD_RWLOCK_INITIALIZER};
@@ -76,6 +80,38 @@ static kjit_status cpu_read(Device *device, void *host, uint64_t address, size_t
     return (void)device, memcpy(host, host_pointer(address), bytes), KJIT_OK;
 }
 
+static kjit_status cpu_copy(Device *device, uint64_t to, uint64_t from, size_t bytes) {
+    return (void)device, memmove(host_pointer(to), host_pointer(from), bytes), KJIT_OK;
+}
+
+static bool cpu_locate(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
+    (void)device;
+    pthread_rwlock_rdlock(&heap.lock);
+    const Region *region = heap_find(&heap, address);
+    if (region) *start = region->start, *size = region->size;
+    pthread_rwlock_unlock(&heap.lock);
+    return region;
+}
+
+static bool cpu_aside_begin(Device *device, void *stream, int *saved) { return (void)device, (void)stream, *saved = 0, true; }
+
+static void cpu_aside_end(Device *device, int saved) { (void)device, (void)saved; }
+
+// An event is the time at which it was recorded.
+static kjit_status cpu_event_new(Device *device, void **event) {
+    return (void)device, (*event = calloc(1, sizeof(uint64_t))) ? KJIT_OK : FAIL_NO_MEMORY();
+}
+
+static kjit_status cpu_event_record(Device *device, void *event, void *stream) {
+    return (void)device, (void)stream, *(uint64_t *)event = clock_nanoseconds(), KJIT_OK;
+}
+
+static kjit_status cpu_event_elapsed(Device *device, void *start, void *end, double *ms) {
+    return (void)device, *ms = (double)(*(uint64_t *)end - *(uint64_t *)start) / 1e6, KJIT_OK;
+}
+
+static void cpu_event_free(Device *device, void *event) { (void)device, free(event); }
+
 static kjit_status cpu_stream_new(Device *device, void **stream) { return (void)device, *stream = NULL, KJIT_OK; }
 
 static kjit_status cpu_stream_wait(Device *device, void *stream) { return (void)stream, cpu_synchronize(device); }
@@ -94,6 +130,14 @@ static const DeviceOperations cpu_operations = {
     .release = cpu_release,
     .write = cpu_write,
     .read = cpu_read,
+    .copy = cpu_copy,
+    .locate = cpu_locate,
+    .aside_begin = cpu_aside_begin,
+    .aside_end = cpu_aside_end,
+    .event_new = cpu_event_new,
+    .event_record = cpu_event_record,
+    .event_elapsed = cpu_event_elapsed,
+    .event_free = cpu_event_free,
     .stream_new = cpu_stream_new,
     .stream_wait = cpu_stream_wait,
     .stream_free = cpu_stream_free,
@@ -111,6 +155,6 @@ kjit_status cpu_device_open(Device **device) {
                            .multiprocessors = MULTIPROCESSORS,
                            .max_shared_bytes = SHARED_EACH,
                            .memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE),
-                           .cooperative_launch = true};
+                           .cooperative_launch = true, .resident_threads = THREADS_THAT_FILL};
     return KJIT_OK;
 }

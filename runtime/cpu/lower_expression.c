@@ -119,6 +119,7 @@ static Place lower_place(Lowerer *l, const Node *node) {
 
 static Operand read_place(Lowerer *l, Place place) {
     if (place.is_register) return place.pointer;
+    if (place.type->kind == TYPE_RECORD && l->program->checks) access_op(l, op_check_promise, place);
     if (is_held_by_address(place.type)) return address_of(l, place);
     Operand result = new_register(l);
     access_op(l, place.bits ? op_load_bits : load_closure(place.type, l->program->checks || place.is_volatile), place)

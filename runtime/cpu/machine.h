@@ -256,4 +256,8 @@ void checker_fence(Thread thread, bool reaches_grid);
 // scheduler.c
 kjit_status run_kernel(const Program *program, const Routine *kernel, const Launch *launch, unsigned resident_blocks);
 
+// promises.c
+void promise_check(Thread thread, uint64_t address, uint64_t size, AccessKind kind);
+Closure op_check_promise;
+
 #endif

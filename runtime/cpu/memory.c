@@ -112,6 +112,7 @@ static char *access_from(Thread thread, uint64_t pointer, uint64_t address, uint
     thread.warp->polled |= kind & IS_ATOMIC && kind & READS;
     thread.warp->wrote |= kind & WRITES && !is_update;
     if (!run_of(thread.warp)->checker || window.tag == TAG_LOCAL || window.is_constant) return host;
+    if (kind != ACCESS_COPY_READ || thread.op->node->kind == NODE_BUILTIN) promise_check(thread, address, size, kind);
     async_check_access(thread, address, size, &window);
     checker_access(thread, &window, address - window.start, size, kind,
                    new_bytes && memcmp(host, new_bytes, size) == 0);

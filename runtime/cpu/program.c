@@ -98,6 +98,7 @@ static void build(Lowerer *l, const Artifact *artifact, uint64_t *addresses) {
     const Module *module = program->module;
     l->homes = ARENA_ARRAY(l->arena, Home, module->variables.count);
     program->routines = ARENA_ARRAY(l->arena, Routine, module->functions.count);
+    if (program->checks) program->pointers = pointers_of(module, uses_in_module(module));
     place_variables(l);
     share_and_initialize(l, artifact, addresses);
     for (uint32_t i = 0; i < module->functions.count; i++) {

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_CPU_PROGRAM_H
 #define RUNTIME_CPU_PROGRAM_H
 
+#include "compiler/analysis/origins.h"
 #include "compiler/artifact.h"
 #include "compiler/ir/ir.h"
 #include "runtime/cpu/heap.h"
@@ -71,6 +72,7 @@ typedef struct Program {
     Heap *heap;
     Module *module;
     bool checks;
+    Pointers pointers; // only with checks
     LIST(Op) code;
     LIST(Value) literals;
     Register *constants; // one past the first; they grow downward

@@ -100,6 +100,13 @@ static Value assume(const Call *call) {
     return 0;
 }
 
+static Value assume_aligned(const Call *call) {
+    Value offset = call->thread.op->node->children.count > 2 ? call->x[2] : 0;
+    if ((call->x[0] - offset) & (call->x[1] - 1) && run_of(call->thread.warp)->checker)
+        thread_fail(call->thread, "the address given to __builtin_assume_aligned is not aligned");
+    return call->x[0];
+}
+
 LANE_FUNCTION(give_way, call->thread.warp->polled = true)
 // A cycle is a nanosecond. Reading the clock is progress, since a loop may be waiting for it alone.
 LANE_FUNCTION(read_clock, (call->thread.warp->wrote = true, clock_nanoseconds()))
@@ -112,6 +119,8 @@ const Meaning system_meanings[] = {
     {BUILTIN___builtin_unreachable, .lane = trap},
     {BUILTIN___builtin_assume, .lane = assume},
     {BUILTIN___builtin_expect, .lane = first_argument},
+    {BUILTIN___builtin_assume_aligned, .lane = assume_aligned},
+    {BUILTIN___kjit_opaque, .lane = first_argument},
     {BUILTIN_clock, .lane = read_clock},
     {BUILTIN_clock64, .lane = read_clock},
     {BUILTIN___nanosleep, .lane = give_way},

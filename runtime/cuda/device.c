@@ -42,7 +42,7 @@ static kjit_status gpu_synchronize(Device *device) {
 // Constant memory cannot be shared between modules, so it is copied.
 static int link_variable(void *module, const Exported *variable, uint64_t *address) {
     uint64_t own = 0, link = 0;
-    int result = cu.ModuleGetGlobal(&own, NULL, module, variable->symbol);
+    int result = *address && variable->link[0] ? CUDA_OK : cu.ModuleGetGlobal(&own, NULL, module, variable->symbol);
     // NVRTC may drop a const variable whose every use it folded.
     if (result) return variable->is_read_only ? CUDA_OK : result;
     bool copies = *address && variable->is_constant;
@@ -144,6 +144,57 @@ static kjit_status gpu_read(Device *device, void *host, uint64_t address, size_t
     return driver_status(leave(device, previous, cu.MemcpyDtoH(host, address, bytes)), "reading GPU memory");
 }
 
+static kjit_status gpu_copy(Device *device, uint64_t to, uint64_t from, size_t bytes) {
+    void *previous = enter(device);
+    int result = cu.MemcpyDtoD(to, from, bytes);
+    if (!result) result = cu.StreamSynchronize(NULL);
+    return driver_status(leave(device, previous, result), "copying GPU memory");
+}
+
+// For memory that is mapped in pieces, this range is the whole reservation.
+static bool gpu_locate(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
+    static const int wanted[] = {POINTER_RANGE_START, POINTER_RANGE_SIZE};
+    (void)device;
+    *start = *size = 0;
+    return cu.PointerGetAttributes(2, wanted, (void *[]){start, size}, address) == CUDA_OK && address - *start < *size;
+}
+
+// Asking of the default stream fails while any stream that it would wait for is being captured. Other captures cannot be
+// seen, and the relaxed mode keeps them safe.
+static bool gpu_aside_begin(Device *device, void *stream, int *saved) {
+    int own = 0, default_one = 0;
+    void *previous = enter(device);
+    int result = cu.StreamIsCapturing(NULL, &default_one);
+    if (!result && stream) result = cu.StreamIsCapturing(stream, &own);
+    *saved = CAPTURE_MODE_RELAXED;
+    return !leave(device, previous, result) && !own && !default_one && !cu.ThreadExchangeStreamCaptureMode(saved);
+}
+
+static void gpu_aside_end(Device *device, int saved) { (void)device, cu.ThreadExchangeStreamCaptureMode(&saved); }
+
+static kjit_status gpu_event_new(Device *device, void **event) {
+    void *previous = enter(device);
+    return driver_status(leave(device, previous, cu.EventCreate(event, 0)), "creating an event");
+}
+
+static kjit_status gpu_event_record(Device *device, void *event, void *stream) {
+    void *previous = enter(device);
+    return driver_status(leave(device, previous, cu.EventRecord(event, stream)), "recording an event");
+}
+
+static kjit_status gpu_event_elapsed(Device *device, void *start, void *end, double *ms) {
+    float elapsed = 0;
+    void *previous = enter(device);
+    int result = leave(device, previous, cu.EventElapsedTime(&elapsed, start, end));
+    *ms = result ? -1 : elapsed;
+    return driver_status(result == CUDA_NOT_READY ? CUDA_OK : result, "timing two events");
+}
+
+static void gpu_event_free(Device *device, void *event) {
+    void *previous = enter(device);
+    leave(device, previous, cu.EventDestroy(event));
+}
+
 static kjit_status gpu_stream_new(Device *device, void **stream) {
     void *previous = enter(device);
     return driver_status(leave(device, previous, cu.StreamCreate(stream, STREAM_NON_BLOCKING)), "creating a stream");
@@ -171,6 +222,14 @@ static const DeviceOperations gpu_operations = {
     .release = gpu_release,
     .write = gpu_write,
     .read = gpu_read,
+    .copy = gpu_copy,
+    .locate = gpu_locate,
+    .aside_begin = gpu_aside_begin,
+    .aside_end = gpu_aside_end,
+    .event_new = gpu_event_new,
+    .event_record = gpu_event_record,
+    .event_elapsed = gpu_event_elapsed,
+    .event_free = gpu_event_free,
     .stream_new = gpu_stream_new,
     .stream_wait = gpu_stream_wait,
     .stream_free = gpu_stream_free,
@@ -178,13 +237,14 @@ static const DeviceOperations gpu_operations = {
 
 static int describe(Gpu *gpu) {
     kjit_device_info *info = &gpu->base.info;
-    int major = 0, minor = 0, shared = 0, cooperative = 0;
+    int major = 0, minor = 0, shared = 0, cooperative = 0, threads_each = 0;
     int result = cu.DeviceGetName(gpu->base.name, sizeof gpu->base.name, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&major, DEVICE_MAJOR, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&minor, DEVICE_MINOR, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&shared, DEVICE_MAX_SHARED_OPT_IN, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&cooperative, DEVICE_COOPERATIVE_LAUNCH, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&info->multiprocessors, DEVICE_MULTIPROCESSORS, gpu->handle);
+    if (!result) result = cu.DeviceGetAttribute(&threads_each, DEVICE_THREADS_EACH, gpu->handle);
     if (!result) result = cu.DeviceTotalMem(&info->memory_bytes, gpu->handle);
     info->kind = KJIT_DEVICE_GPU;
     info->name = gpu->base.name;
@@ -193,6 +253,7 @@ static int describe(Gpu *gpu) {
     info->driver_version = cu.version;
     info->max_shared_bytes = (size_t)shared;
     info->cooperative_launch = cooperative;
+    info->resident_threads = (size_t)threads_each * (size_t)info->multiprocessors;
     return result;
 }
 

@@ -11,12 +11,14 @@ enum {
     CUDA_NOT_INITIALIZED = 3,
     CUDA_STUB_LIBRARY = 34,
     CUDA_NO_DEVICE = 100,
+    CUDA_NOT_READY = 600,
     CUDA_LAUNCH_OUT_OF_RESOURCES = 701,
     CUDA_COOPERATIVE_TOO_LARGE = 720,
 };
 
 enum {
     DEVICE_MULTIPROCESSORS = 16,
+    DEVICE_THREADS_EACH = 39,
     DEVICE_MAJOR = 75,
     DEVICE_MINOR = 76,
     DEVICE_COOPERATIVE_LAUNCH = 95,
@@ -29,7 +31,8 @@ enum {
     FUNCTION_REGISTERS = 4,
     FUNCTION_MAX_DYNAMIC_SHARED = 8
 };
-enum { STREAM_NON_BLOCKING = 1 };
+enum { STREAM_NON_BLOCKING = 1, CAPTURE_MODE_RELAXED = 2 };
+enum { POINTER_RANGE_START = 11, POINTER_RANGE_SIZE = 12 };
 
 // X(name after "cu", version suffix, parameters)
 #define DRIVER_FUNCTIONS(X)                                                                                           \
@@ -69,6 +72,13 @@ enum { STREAM_NON_BLOCKING = 1 };
     X(MemcpyHtoD, "_v2", (uint64_t address, const void *host, size_t bytes))                                          \
     X(MemcpyDtoH, "_v2", (void *host, uint64_t address, size_t bytes))                                                \
     X(MemsetD8, "_v2", (uint64_t address, unsigned char value, size_t bytes))                                         \
+    X(PointerGetAttributes, "", (unsigned count, const int *attributes, void **values, uint64_t address)) \
+    X(StreamIsCapturing, "", (void *stream, int *status)) \
+    X(ThreadExchangeStreamCaptureMode, "", (int *mode)) \
+    X(EventCreate, "", (void **event, unsigned flags)) \
+    X(EventRecord, "", (void *event, void *stream)) \
+    X(EventElapsedTime, "", (float *ms, void *start, void *end)) \
+    X(EventDestroy, "_v2", (void *event)) \
     X(StreamCreate, "", (void **stream, unsigned flags))                                                              \
     X(StreamSynchronize, "", (void *stream))                                                                          \
     X(StreamDestroy, "_v2", (void *stream))

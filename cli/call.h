@@ -1,0 +1,32 @@
+// A kernel and the arguments that the command line gives it.
+#ifndef CLI_CALL_H
+#define CLI_CALL_H
+
+#include "cli/values.h"
+
+typedef struct {
+    const char *text;
+    HostArray host;
+    kjit_array *array;
+} Binding;
+
+typedef struct {
+    Invocation *invocation;
+    const char *source; // standard input's, else NULL
+    kjit_context *context;
+    kjit_kernel *kernel;
+    size_t count;
+    Binding *bindings;
+    kjit_arg *args;
+} Call;
+
+// Opens `device`, or with none the one that was asked for. Each of these exits on a mistake.
+void call_open(Call *call, Invocation *invocation, const char *device);
+void call_load(Call *call, const char *kernel, const kjit_compile_options *options);
+// With `invents`, a pointer that has no value is aligned and overlaps nothing, and any other but an integer is zero.
+void call_bind(Call *call, bool invents);
+// The binding of the parameter that "name" or "name=..." refers to.
+Binding *call_array(const Call *call, const char *word);
+void call_close(Call *call);
+
+#endif

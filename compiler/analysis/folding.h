@@ -1,0 +1,27 @@
+// What NVRTC may come to know of each value, in one variant of a kernel or another.
+#ifndef COMPILER_ANALYSIS_FOLDING_H
+#define COMPILER_ANALYSIS_FOLDING_H
+
+#include "compiler/analysis/origins.h"
+
+typedef enum {
+    MAY_FOLD = 1, // some variant may find that it is a constant
+    MAY_VARY = 2, // some variant may not
+    IS_BOUND = 4  // it follows from a bound parameter
+} Knowledge;
+
+typedef struct {
+    const Pointers *pointers;
+    uint8_t *of_variable, *of_result;
+    Origins holding_constants;
+} Folding;
+
+// `bound` has a bit for each bound parameter of `kernel`, which may be NULL.
+Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound);
+unsigned knowledge_of(const Folding *folding, const Node *value);
+
+static inline bool folds_in_some_variants(const Folding *folding, const Node *value) {
+    return (knowledge_of(folding, value) & (MAY_FOLD | MAY_VARY)) == (MAY_FOLD | MAY_VARY);
+}
+
+#endif

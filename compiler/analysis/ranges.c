@@ -1,0 +1,198 @@
+#include "compiler/analysis/ranges.h"
+
+#include "compiler/ir/walk.h"
+
+// A bound that still moves after this many rounds goes to the end of its type.
+enum { PATIENT_ROUNDS = 3 };
+
+// No value has been seen yet.
+static const Range nothing = {1, 0};
+#define HUGE_VALUE ((__int128)1 << 100)
+static const Range anything = {-HUGE_VALUE, HUGE_VALUE};
+
+static bool is_empty(Range range) { return range.least > range.most; }
+static __int128 lesser(__int128 a, __int128 b) { return a < b ? a : b; }
+static __int128 greater(__int128 a, __int128 b) { return a > b ? a : b; }
+
+static Range join(Range a, Range b) {
+    return is_empty(a) ? b : is_empty(b) ? a : (Range){lesser(a.least, b.least), greater(a.most, b.most)};
+}
+
+static Range whole(const Type *type) {
+    if (!type_is_integer(type)) return anything;
+    __int128 count = (__int128)1 << (type->kind == TYPE_BOOL ? 1 : 8 * type->size);
+    return type_is_signed(type) ? (Range){-count / 2, count / 2 - 1} : (Range){0, count - 1};
+}
+
+static bool fits(Range range, const Type *type) {
+    return is_empty(range) || (range.least >= whole(type).least && range.most <= whole(type).most);
+}
+
+static Range cut_to(const Ranges *ranges, Range range, const Type *type) {
+    if (!type_is_integer(type)) return anything;
+    if (!ranges->assumptions && range.least >= 0 && !is_empty(range)) {
+        __int128 most = lesser(whole(type).most, INT64_MAX);
+        return (Range){lesser(range.least, most), lesser(range.most, most)};
+    }
+    return fits(range, type) ? range : whole(type);
+}
+
+static __int128 product(__int128 a, __int128 b) {
+    __int128 result;
+    if (__builtin_mul_overflow(a, b, &result)) return (a < 0) == (b < 0) ? HUGE_VALUE : -HUGE_VALUE;
+    return greater(-HUGE_VALUE, lesser(result, HUGE_VALUE));
+}
+
+static Range exact(Operator op, Range a, Range b) {
+    if (is_empty(a) || is_empty(b)) return nothing;
+    bool is_shift = operator_info[op].group == GROUP_SHIFT, both_natural = a.least >= 0 && b.least >= 0;
+    if (is_shift && (b.least < 0 || b.most > 63)) return anything;
+    if (is_shift) b = (Range){(__int128)1 << b.least, (__int128)1 << b.most};
+    switch (op) {
+    case OP_ADD: return (Range){a.least + b.least, a.most + b.most};
+    case OP_SUBTRACT: return (Range){a.least - b.most, a.most - b.least};
+    case OP_SHIFT_LEFT:
+    case OP_MULTIPLY: {
+        __int128 w = product(a.least, b.least), x = product(a.least, b.most), y = product(a.most, b.least), z = product(a.most, b.most);
+        return (Range){lesser(lesser(w, x), lesser(y, z)), greater(greater(w, x), greater(y, z))};
+    }
+    case OP_SHIFT_RIGHT:
+    case OP_DIVIDE: return both_natural && b.least ? (Range){a.least / b.most, a.most / b.least} : anything;
+    case OP_REMAINDER: return both_natural && b.least ? (Range){0, lesser(a.most, b.most - 1)} : anything;
+    case OP_BIT_AND:
+        if (a.least < 0 && b.least < 0) return anything;
+        return (Range){0, lesser(a.least < 0 ? HUGE_VALUE : a.most, b.least < 0 ? HUGE_VALUE : b.most)};
+    case OP_BIT_OR:
+    case OP_BIT_XOR: return both_natural ? (Range){0, a.most + b.most} : anything;
+    default: return anything;
+    }
+}
+
+static Range operate(const Ranges *ranges, Operator op, Range a, Range b, const Type *type) {
+    bool divides = op == OP_DIVIDE || op == OP_REMAINDER;
+    if (!ranges->assumptions && divides && b.least == 0 && b.most) b.least = 1;
+    return cut_to(ranges, exact(op, a, b), type);
+}
+
+static Range launch_range(const Ranges *ranges, BuiltinId builtin, unsigned axis) {
+    bool is_grid = builtin == BUILTIN_blockIdx || builtin == BUILTIN_gridDim;
+    uint32_t bound = !ranges->assumptions ? 0 : is_grid ? ranges->assumptions->grid[axis] : ranges->assumptions->block[axis];
+    Range size = bound ? (Range){bound, bound} : (Range){1, !is_grid ? 1024 : axis ? 65535 : INT32_MAX};
+    return builtin == BUILTIN_blockIdx || builtin == BUILTIN_threadIdx ? (Range){0, size.most - 1} : size;
+}
+
+static Range evaluate(const Ranges *ranges, const Node *node) {
+    const Type *type = node->type;
+    BuiltinId builtin;
+    unsigned axis;
+    if (!type_is_integer(type)) return anything;
+    if (is_launch_index(node, &builtin, &axis)) return launch_range(ranges, builtin, axis);
+    switch (node->kind) {
+    case NODE_INTEGER: {
+        __int128 value = type_is_signed(type) ? (__int128)(int64_t)node->integer : (__int128)node->integer;
+        return (Range){value, value};
+    }
+    case NODE_VARIABLE:
+        if (node->variable->space != SPACE_LOCAL || ranges->uses[node->variable->id].is_addressed) return whole(type);
+        return ranges->of_variable[node->variable->id];
+    case NODE_CONVERT: return cut_to(ranges, evaluate(ranges, CHILD(node, 0)), type);
+    case NODE_UNARY:
+        return node->op == OP_NEGATE ? operate(ranges, OP_SUBTRACT, (Range){0, 0}, evaluate(ranges, CHILD(node, 0)), type) : whole(type);
+    case NODE_BINARY: return operate(ranges, node->op, evaluate(ranges, CHILD(node, 0)), evaluate(ranges, CHILD(node, 1)), type);
+    case NODE_SELECT: return join(evaluate(ranges, CHILD(node, 1)), evaluate(ranges, CHILD(node, 2)));
+    case NODE_COMMA: return evaluate(ranges, CHILD(node, 1));
+    case NODE_BUILTIN: return node->builtin == BUILTIN_warpSize ? (Range){32, 32} : whole(type);
+    default: return whole(type);
+    }
+}
+
+Range range_of(const Ranges *ranges, const Node *integer) {
+    Range range = evaluate(ranges, integer);
+    return is_empty(range) ? whole(integer->type) : range;
+}
+
+bool may_overflow(const Ranges *ranges, const Node *operation) {
+    return !fits(exact(operation->op, range_of(ranges, CHILD(operation, 0)), range_of(ranges, CHILD(operation, 1))), operation->type);
+}
+
+typedef struct {
+    Ranges ranges;
+    unsigned round;
+    bool changed;
+} Solver;
+
+static void define(Solver *solver, const Variable *variable, Range value) {
+    if (!type_is_integer(variable->type)) return;
+    Range *known = &solver->ranges.of_variable[variable->id], joined = join(*known, value);
+    if (is_empty(joined) || (joined.least == known->least && joined.most == known->most)) return;
+    if (solver->round >= PATIENT_ROUNDS && !is_empty(*known)) {
+        Range limits = whole(variable->type);
+        if (joined.least < known->least) joined.least = joined.least >= 0 ? 0 : limits.least;
+        if (joined.most > known->most) joined.most = greater(joined.most, cut_to(&solver->ranges, (Range){0, limits.most}, variable->type).most);
+    }
+    *known = joined;
+    solver->changed = true;
+}
+
+static Range changed_value(const Ranges *ranges, const Node *change) {
+    if (change->kind == NODE_ASSIGN) return evaluate(ranges, CHILD(change, 1));
+    bool is_step = change->kind == NODE_POSTFIX;
+    const Type *computed = is_step ? change->type : change->computed;
+    Range before = cut_to(ranges, evaluate(ranges, CHILD(change, 0)), computed);
+    Range after = operate(ranges, change->op, before, is_step ? (Range){1, 1} : evaluate(ranges, CHILD(change, 1)), computed);
+    return cut_to(ranges, after, change->type);
+}
+
+// What the counter of `for (int i = ...; ...)` is in the body.
+static Range counted(const Ranges *ranges, const Counting *counting, const Node *first_value) {
+    Range first = evaluate(ranges, first_value), limit = evaluate(ranges, counting->limit);
+    Range step = counting->step ? evaluate(ranges, counting->step) : (Range){1, 1};
+    if (is_empty(first) || is_empty(limit) || is_empty(step)) return nothing;
+    const Type *type = counting->counter->type;
+    Range inside = counting->rises ? (Range){first.least, limit.most - counting->is_strict} : (Range){limit.least + counting->is_strict, first.most};
+    Range visited = join(first, exact(counting->rises ? OP_ADD : OP_SUBTRACT, inside, step));
+    bool is_signed = type_is_signed(type) && type_is_signed(counting->compared->type) && (!counting->step || counting->step->type == type);
+    bool cannot_wrap = is_signed || (fits(visited, type) && fits(visited, counting->compared->type)) ||
+                       (!ranges->assumptions && visited.least >= 0);
+    return step.least >= 0 && cannot_wrap ? cut_to(ranges, inside, type) : whole(type);
+}
+
+static void solve(Solver *solver, const Node *node) {
+    if (!node) return;
+    const Ranges *ranges = &solver->ranges;
+    Counting counting;
+    if (node->kind == NODE_BLOCK && node->children.count == 2 && CHILD(node, 0)->kind == NODE_DECLARE && CHILD(CHILD(node, 0), 0) &&
+        loop_counts(CHILD(node, 1), ranges->uses, &counting) && counting.counter == CHILD(node, 0)->variable) {
+        const Node *first = CHILD(CHILD(node, 0), 0);
+        solve(solver, first), solve(solver, counting.limit), solve(solver, counting.step);
+        define(solver, counting.counter, counted(ranges, &counting, first));
+        solve(solver, CHILD(CHILD(node, 1), 2));
+        return;
+    }
+    LIST_EACH (child, node->children) solve(solver, *child);
+    if (node->kind == NODE_DECLARE && CHILD(node, 0)) define(solver, node->variable, evaluate(ranges, CHILD(node, 0)));
+    if (node_changes_place(node) && CHILD(node, 0)->kind == NODE_VARIABLE) define(solver, CHILD(node, 0)->variable, changed_value(ranges, node));
+    for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
+        define(solver, node->function->parameters.items[i], evaluate(ranges, CHILD(node, i)));
+}
+
+static Range argument_range(const Ranges *ranges, const Function *function, const Function *kernel, uint32_t index) {
+    const Type *type = function->parameters.items[index]->type;
+    if (!ranges->assumptions) return cut_to(ranges, (Range){0, HUGE_VALUE}, type);
+    if (function != kernel || !(ranges->assumptions->bound & ORIGIN(index))) return whole(type);
+    return evaluate(ranges, &(Node){.kind = NODE_INTEGER, .type = type, .integer = ranges->assumptions->of_parameter[index]});
+}
+
+Ranges ranges_of(const Module *module, const Use *uses, const Function *kernel, const Assumptions *assumptions) {
+    Solver solver = {.ranges = {uses, assumptions, ARENA_ARRAY(module->arena, Range, module->variables.count)}};
+    for (uint32_t i = 0; i < module->variables.count; i++) solver.ranges.of_variable[i] = nothing;
+    LIST_EACH (function, module->functions)
+        for (uint32_t i = 0; (*function)->is_kernel && i < (*function)->parameters.count; i++)
+            define(&solver, (*function)->parameters.items[i], argument_range(&solver.ranges, *function, kernel, i));
+    do {
+        solver.changed = false;
+        LIST_EACH (function, module->functions) solve(&solver, (*function)->body);
+        solver.round++;
+    } while (solver.changed);
+    return solver.ranges;
+}

@@ -1,0 +1,39 @@
+#include "compiler/ir/build.h"
+#include "compiler/passes/passes.h"
+#include <stdlib.h>
+
+static void promise_below(Module *module, Function *kernel, BuiltinId index, unsigned axis, uint32_t size) {
+    Position at = kernel->position;
+    if (size <= 1) return;
+    Node *promise = build_builtin(module, BUILTIN___builtin_assume, type_scalar(module, TYPE_VOID), at),
+         *value = build_launch_index(module, index, axis, at);
+    node_append(module, promise, build_binary(module, OP_LESS, value, build_integer(module, value->type, size, at)));
+    function_begin_with(module, kernel, promise);
+}
+
+static void promise_aligned(Module *module, Function *kernel, Variable *pointer) {
+    Position at = kernel->position;
+    const Type *nothing = type_scalar(module, TYPE_VOID);
+    Node *promise = build_builtin(module, BUILTIN___builtin_assume_aligned, type_pointer(module, nothing, 0), at);
+    node_append(module, promise, build_convert(module, build_variable(module, pointer, at), type_pointer(module, nothing, QUALIFIER_CONST)));
+    node_append(module, promise, build_integer(module, type_scalar(module, TYPE_ULONG), WIDEST_ACCESS, at));
+    function_begin_with(module, kernel, promise);
+}
+
+void pass_promise(Compilation *compilation) {
+    Module *module = compilation->module;
+    const Assumptions *assumptions = compilation->request->assumptions;
+    Function *kernel = variant_kernel(compilation);
+    uint32_t lanes = compilation->artifact.lanes;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t blocks = assumptions->grid[axis];
+        promise_below(module, kernel, BUILTIN_threadIdx, axis, assumptions->block[axis]);
+        promise_below(module, kernel, BUILTIN_blockIdx, axis, axis ? blocks : (blocks + lanes - 1) / lanes);
+    }
+    for (uint32_t i = 0; i < kernel->parameters.count && i < MAX_ASSUMED_PARAMETERS; i++)
+        if (assumptions->aligned & ORIGIN(i) && !getenv("X_NOALIGN")) promise_aligned(module, kernel, kernel->parameters.items[i]);
+    // Launch bounds would override a cap on registers.
+    if (kernel->launch_bounds[0] || compilation->request->max_registers) return;
+    kernel->launch_bounds[0] = assumptions->block[0] * assumptions->block[1] * assumptions->block[2];
+    kernel->launch_bounds[1] = assumptions->is_sparse && !(kernel->effects & EFFECT_COOPERATIVE);
+}

@@ -1,0 +1,35 @@
+// With few threads, only the loads that each has in flight hide the memory's latency, and NVRTC unrolls too little.
+#include "compiler/analysis/uses.h"
+#include "compiler/ir/walk.h"
+#include "compiler/passes/passes.h"
+#include <stdlib.h>
+
+enum { LARGEST_BODY = 80, COPIES = 32 };
+
+static bool is_load(const Node *node) { return node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE; }
+
+static bool is_obstacle(const Node *node) {
+    return (node->kind > NODE_DECLARE) || node->kind == NODE_CALL || (node->kind == NODE_BUILTIN && builtins[node->builtin].effects);
+}
+
+typedef struct {
+    Compilation *compilation;
+    const Use *uses;
+} Unroller;
+
+static void unroll_loop(void *data, Node *loop) {
+    const Unroller *unroller = data;
+    Counting counting;
+    if (!loop_counts(loop, unroller->uses, &counting) || loop->unroll != UNROLL_UNSTATED) return;
+    const Node *body = CHILD(loop, 2);
+    if (tree_size(body) > LARGEST_BODY || !tree_contains(body, is_load) || tree_contains(body, is_obstacle)) return;
+    loop->unroll = getenv("X_UNROLL") ? atoi(getenv("X_UNROLL")) : COPIES;
+    NOTE(unroller->compilation, "unrolled: the loop at line %u, since the grid is small", loop->position.line);
+}
+
+void pass_unroll(Compilation *compilation) {
+    Module *module = compilation->module;
+    if (!compilation->request->assumptions->is_sparse) return;
+    Unroller unroller = {compilation, uses_in_module(module)};
+    LIST_EACH (function, module->functions) walk((*function)->body, unroll_loop, &unroller);
+}

@@ -1,0 +1,82 @@
+// NVRTC treats a value that it knows differently from one that it does not. It works out __expf(2) more exactly than the
+// GPU would, and it takes 1 << 32 or x / 0 for code that never runs. So where a variant might know an operand that the
+// general kernel does not, the operand is passed through something that no compiler can see into.
+#include "compiler/analysis/folding.h"
+#include "compiler/analysis/ranges.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/walk.h"
+#include "compiler/passes/passes.h"
+
+typedef struct {
+    Module *module;
+    Folding folding;
+    Ranges ranges;
+} Veiler;
+
+static void veil(const Veiler *v, Node **operand) {
+    if (!type_is_number((*operand)->type) || !folds_in_some_variants(&v->folding, *operand)) return;
+    const Type *type = (*operand)->type, *promoted = type_promoted(v->module, type);
+    Node *call = build_builtin(v->module, BUILTIN___kjit_opaque, promoted, (*operand)->position);
+    node_append(v->module, call, build_convert(v->module, *operand, promoted));
+    *operand = build_convert(v->module, call, type);
+}
+
+static Node *veil_approximation(void *data, Node *node) {
+    if (node->kind == NODE_BUILTIN && builtins[node->builtin].effects & EFFECT_APPROXIMATE)
+        LIST_EACH (argument, node->children) veil(data, argument);
+    return node;
+}
+
+static void veil_arithmetic(const Veiler *v, Node *node) {
+    const Type *type = node->kind == NODE_UPDATE ? node->computed : node->type;
+    if (type_is_real(type) && type_is_integer(node->type)) veil(v, &CHILD(node, 1));
+    if (!type_is_integer(type) || !type_is_integer(CHILD(node, 1)->type)) return;
+    Range right = range_of(&v->ranges, CHILD(node, 1));
+    if (operator_info[node->op].group == GROUP_SHIFT && (right.least < 0 || right.most >= 8 * (__int128)type->size)) veil(v, &CHILD(node, 1));
+    if ((node->op != OP_DIVIDE && node->op != OP_REMAINDER) || (!range_holds(right, 0) && !range_holds(right, -1))) return;
+    veil(v, &CHILD(node, 1));
+    if (node->kind == NODE_BINARY) veil(v, &CHILD(node, 0));
+}
+
+// A signed overflow wraps in the general kernel, where NVRTC cannot see it coming.
+static Node *wrapping(const Veiler *v, Node *node) {
+    bool can_overflow = operator_info[node->op].group == GROUP_ARITHMETIC || node->op == OP_SHIFT_LEFT;
+    if (!can_overflow || node->op == OP_DIVIDE || !type_is_signed(node->type) || !type_is_integer(CHILD(node, 0)->type) ||
+        !(knowledge_of(&v->folding, node) & IS_BOUND) || !may_overflow(&v->ranges, node))
+        return node;
+    Node *left = build_convert(v->module, CHILD(node, 0), type_scalar(v->module, node->type->kind + 1));
+    return build_convert(v->module, build_binary(v->module, node->op, left, CHILD(node, 1)), node->type);
+}
+
+static Node *veil_undefined(void *data, Node *node) {
+    const Veiler *v = data;
+    if (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) veil_arithmetic(v, node);
+    if (node->kind == NODE_BINARY) return wrapping(v, node);
+    if (node->kind != NODE_CONVERT) return node;
+    Node **operand = &CHILD(node, 0);
+    if (type_is_integer(node->type) && type_is_real((*operand)->type)) veil(v, operand);
+    // A float that stays unknown keeps the hardware's NaNs, as in x / n with n = 0.
+    if (type_is_real(node->type) && type_is_integer((*operand)->type)) {
+        Range range = range_of(&v->ranges, *operand);
+        if (range.least == range.most) veil(v, operand);
+    }
+    return node;
+}
+
+void pass_veil(Compilation *compilation) {
+    Module *module = compilation->module;
+    const Assumptions *assumptions = compilation->request->assumptions;
+    const Function *kernel = assumptions ? variant_kernel(compilation) : NULL;
+    unsigned effects = 0;
+    LIST_EACH (function, module->functions) effects |= (*function)->effects;
+    if (!assumptions && (compilation->request->goal != GOAL_LOAD || !(effects & EFFECT_APPROXIMATE))) return;
+    const Use *uses = uses_in_module(module);
+    Pointers pointers = pointers_of(module, uses);
+    Veiler veiler = {.module = module, .folding = folding_of(&pointers, kernel, assumptions ? assumptions->bound : 0)};
+    // Fast maths gives up equal bits, and is chosen for speed.
+    LIST_EACH (function, module->functions)
+        if (!compilation->request->fast_math) rewrite((*function)->body, veil_approximation, &veiler);
+    if (!assumptions) return;
+    veiler.ranges = ranges_of(module, uses, kernel, assumptions);
+    LIST_EACH (function, module->functions) rewrite((*function)->body, veil_undefined, &veiler);
+}

@@ -1,0 +1,99 @@
+#include "runtime/tune/buffers.h"
+
+#include "base/error.h"
+#include "base/narrow.h"
+#include "runtime/arguments.h"
+#include "runtime/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static kjit_status find_memory(Watched *watched, Device *device, const kjit_parameter_info *parameter, const kjit_arg *arg) {
+    uint64_t address = arg->kind == KJIT_ARG_ARRAY ? arg->as.array->address : (uintptr_t)arg->as.pointer;
+    watched->type = parameter->type, watched->address = address, watched->size = argument_extent(arg);
+    if (watched->size != UNKNOWN_EXTENT) return KJIT_OK;
+    if (device->operations->locate(device, address, &watched->address, &watched->size)) return KJIT_OK;
+    return FAIL(KJIT_ERROR_ARGUMENT, "cannot tell how much memory '%s' points to, in order to restore it; pass an array or a span", parameter->name);
+}
+
+kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit_arg *args) {
+    Device *device = buffers->device = kernel->device;
+    size_t largest = 1;
+    buffers->watched = calloc(kernel->info.parameter_count + 1, sizeof(Watched));
+    if (!buffers->watched) return FAIL_NO_MEMORY();
+    TRY(device->operations->synchronize(device));
+    for (size_t i = 0; i < kernel->info.parameter_count; i++) {
+        const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, i);
+        if (parameter->kind != KJIT_PARAMETER_POINTER || parameter->target_is_const || !argument_extent(&args[i])) continue;
+        Watched *watched = &buffers->watched[buffers->count];
+        watched->parameter = i;
+        TRY(find_memory(watched, device, parameter, &args[i]));
+        TRY(device->operations->allocate(device, watched->size, &watched->original));
+        kjit_status status = device->operations->copy(device, watched->original, watched->address, watched->size);
+        buffers->count++;
+        TRY(status);
+        if (!(watched->expected = malloc(watched->size))) return FAIL_NO_MEMORY();
+        if (watched->size > largest) largest = watched->size;
+    }
+    return (buffers->scratch = malloc(largest)) ? KJIT_OK : FAIL_NO_MEMORY();
+}
+
+kjit_status buffers_restore(const Buffers *buffers) {
+    Device *device = buffers->device;
+    TRY(device->operations->synchronize(device));
+    for (const Watched *watched = buffers->watched; watched < buffers->watched + buffers->count; watched++)
+        TRY(device->operations->copy(device, watched->address, watched->original, watched->size));
+    return KJIT_OK;
+}
+
+static double real_at(const char *bytes, kjit_type type, size_t index) {
+    union {
+        float single;
+        double wide;
+        uint16_t narrow;
+    } element;
+    memcpy(&element, bytes + index * kjit_type_size(type), kjit_type_size(type));
+    if (type == KJIT_F32 || type == KJIT_F64) return type == KJIT_F32 ? element.single : element.wide;
+    return narrow_value(type == KJIT_F16 ? NARROW_HALF : NARROW_BFLOAT, element.narrow);
+}
+
+// Returns the number of elements if none differs.
+static size_t first_difference(const Watched *watched, const char *found, double tolerance) {
+    size_t size = kjit_type_size(watched->type), count = watched->size / size, at = 0;
+    bool is_real = watched->type >= KJIT_F32 && tolerance > 0;
+    double largest = 0;
+    if (memcmp(watched->expected, found, watched->size) == 0) return count;
+    for (size_t i = 0; is_real && i < count; i++) {
+        double value = fabs(real_at(watched->expected, watched->type, i));
+        if (isfinite(value) && value > largest) largest = value;
+    }
+    while (at < count && (memcmp(watched->expected + at * size, found + at * size, size) == 0 ||
+                          (is_real && fabs(real_at(watched->expected, watched->type, at) - real_at(found, watched->type, at)) <= tolerance * largest)))
+        at++;
+    return at;
+}
+
+kjit_status buffers_compare(Buffers *buffers, const kjit_kernel *kernel, double tolerance) {
+    Device *device = buffers->device;
+    TRY(device->operations->synchronize(device));
+    for (const Watched *watched = buffers->watched; watched < buffers->watched + buffers->count; watched++) {
+        char *found = buffers->has_reference ? buffers->scratch : watched->expected;
+        TRY(device->operations->read(device, found, watched->address, watched->size));
+        size_t at = first_difference(watched, found, tolerance);
+        if (at < watched->size / kjit_type_size(watched->type))
+            return FAIL(KJIT_ERROR_CHECK, "its output differs from the first configuration's, at element %zu of '%s'", at,
+                        kjit_kernel_parameter(kernel, watched->parameter)->name);
+    }
+    buffers->has_reference = true;
+    return KJIT_OK;
+}
+
+void buffers_free(Buffers *buffers) {
+    for (size_t i = 0; i < buffers->count; i++) {
+        buffers->device->operations->release(buffers->device, buffers->watched[i].original);
+        free(buffers->watched[i].expected);
+    }
+    free(buffers->watched);
+    free(buffers->scratch);
+}

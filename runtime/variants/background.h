@@ -1,0 +1,45 @@
+// A context's thread for compiling variants. It never calls the driver, so the program may exit or capture at any moment.
+#ifndef RUNTIME_VARIANTS_BACKGROUND_H
+#define RUNTIME_VARIANTS_BACKGROUND_H
+
+#include "base/buffer.h"
+#include "kjit.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/types.h>
+
+enum { FAILURE_SIZE = 256 };
+
+// It owns all that it needs, since its kernel may be freed meanwhile.
+typedef struct Errand {
+    atomic_uint references;
+    Buffer request;
+    bool no_cache;
+    struct Errand *next;
+    atomic_bool is_done; // after which the rest may be read
+    kjit_output *output; // NULL on failure
+    char failure[FAILURE_SIZE];
+} Errand;
+
+typedef struct {
+    kjit_context *context;
+    pthread_mutex_t lock;
+    pthread_cond_t wanted;
+    pthread_t thread;
+    pid_t owner; // zero until the thread starts
+    Errand *first;
+    bool is_stopping;
+} Background;
+
+void background_start(Background *background, kjit_context *context);
+// Abandons whatever is being compiled.
+void background_stop(Background *background);
+bool is_background_thread(void);
+
+// Returns false if no thread can be started.
+bool background_add(Background *background, Errand *errand);
+void errand_run(Errand *errand, kjit_context *context);
+void errand_free(Errand *errand);
+
+#endif

@@ -1,0 +1,161 @@
+#include "runtime/variants/specialiser.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HOT = 3, PROBES = 8 };
+
+kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
+    size_t count = kernel->info.parameter_count, key_size = assumptions_size(count);
+    *specialiser = NULL;
+    if (kernel->checks || count > MAX_ASSUMED_PARAMETERS) return KJIT_OK;
+    Specialiser *made = calloc(1, sizeof *made + (2 + count) * sizeof(History) + TUPLE_SLOTS * key_size);
+    if (!made) return FAIL_NO_MEMORY();
+    made->kernel = kernel;
+    made->mode = kernel->module->context->specialize;
+    made->key_size = key_size;
+    made->histories = (History *)(made + 1);
+    made->keys = (char *)(made->histories + 2 + count);
+    pthread_mutex_init(&made->lock, NULL);
+    for (size_t i = 0; i < count; i++)
+        if (is_integer_parameter(&kernel->signature->parameters.items[i])) made->integers |= ORIGIN(i);
+    *specialiser = made;
+    return KJIT_OK;
+}
+
+void specialiser_free(Specialiser *specialiser) {
+    if (!specialiser) return;
+    for (unsigned i = 0; i < TUPLE_SLOTS; i++) trial_free(specialiser->kernel->device, specialiser->tuples[i].trial);
+    for (unsigned i = 0; i < specialiser->variant_count; i++) {
+        errand_free(specialiser->variants[i]->errand);
+        free(specialiser->variants[i]);
+    }
+    free(specialiser);
+}
+
+static void *key_of(const Specialiser *s, const Tuple *tuple) { return s->keys + (size_t)(tuple - s->tuples) * s->key_size; }
+
+// A new tuple takes the place of the rarest cold one near it. Returns NULL if there is none.
+static Tuple *find_tuple(Specialiser *s, const Assumptions *assumptions) {
+    if (s->latest && memcmp(key_of(s, s->latest), assumptions, s->key_size) == 0) return s->latest;
+    uint32_t hash = (uint32_t)hash_bytes((Bytes){(const char *)assumptions, s->key_size}).low;
+    Tuple *rarest = NULL;
+    for (uint32_t probe = 0; probe < PROBES; probe++) {
+        Tuple *tuple = &s->tuples[(hash + probe) % TUPLE_SLOTS];
+        if (tuple->hash == hash && tuple->count && memcmp(key_of(s, tuple), assumptions, s->key_size) == 0) return s->latest = tuple;
+        if (tuple->stage == TUPLE_COLD && (!rarest || tuple->count < rarest->count)) rarest = tuple;
+    }
+    if (!rarest) return NULL;
+    *rarest = (Tuple){.hash = hash};
+    memcpy(key_of(s, rarest), assumptions, s->key_size);
+    return s->latest = rarest;
+}
+
+static Tuple *count_launch(Specialiser *s, Assumptions *assumptions, bool insists) {
+    assume_what_recurs(assumptions, s, insists);
+    Tuple *tuple = find_tuple(s, assumptions);
+    if ((!tuple || tuple->stage == TUPLE_COLD) && s->variant_count >= MAX_VARIANTS - RESERVED_VARIANTS) {
+        assume_no_values(assumptions, s);
+        tuple = find_tuple(s, assumptions);
+    }
+    if (tuple && tuple->count < HOT) tuple->count++;
+    return tuple;
+}
+
+static Variant *candidate_for(Specialiser *s, const Assumptions *assumptions, int candidate, bool waits) {
+    Assumptions wanted;
+    memcpy(&wanted, assumptions, s->key_size);
+    wanted.coarsens = candidate == COARSE;
+    return candidate == COARSE && !assumptions->coarsens ? NULL : variant_for(s, &wanted, waits);
+}
+
+// With no timing to come, the plain variant is needed only where the coarse one will not do.
+static void ready_eagerly(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, const Launch *launch) {
+    for (int candidate = COARSE; candidate >= PLAIN; candidate--) {
+        Variant **variant = &tuple->variants[candidate];
+        if (!*variant) *variant = candidate_for(s, assumptions, candidate, true);
+        if (*variant && variant_settle(s, *variant, true) && variant_suits(*variant, launch)) break;
+    }
+    if (tuple->stage == TUPLE_COLD) tuple->stage = TUPLE_COMPILING;
+}
+
+static void ask_for_all(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, bool waits) {
+    for (int candidate = COARSE; candidate >= PLAIN; candidate--)
+        if (!tuple->variants[candidate]) tuple->variants[candidate] = candidate_for(s, assumptions, candidate, waits);
+    if (tuple->stage == TUPLE_COLD) tuple->stage = TUPLE_COMPILING;
+}
+
+static void load_all(Specialiser *s, Tuple *tuple, bool waits) {
+    bool is_ready = true;
+    for (int candidate = COARSE; candidate >= PLAIN; candidate--) is_ready &= !tuple->variants[candidate] || variant_settle(s, tuple->variants[candidate], waits);
+    if (is_ready && tuple->stage == TUPLE_COMPILING) tuple->stage = TUPLE_TIMING;
+}
+
+static bool is_waiting_for_compiler(const Tuple *tuple) {
+    bool waits = false;
+    for (int candidate = PLAIN; candidate < CANDIDATES; candidate++) {
+        const Variant *variant = tuple->variants[candidate];
+        if (variant && !variant->is_settled && variant->errand->is_done) return false;
+        waits |= variant && !variant->is_settled;
+    }
+    return waits;
+}
+
+static Variant *best_variant(const Tuple *tuple, const Launch *launch) {
+    for (int candidate = COARSE; tuple && candidate >= PLAIN; candidate--)
+        if (!tuple->is_dropped[candidate] && variant_suits(tuple->variants[candidate], launch)) return tuple->variants[candidate];
+    return NULL;
+}
+
+// Does what the tuple is due for. Returns whether that included the launch.
+static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, Launch *launch, bool is_eager, kjit_status *status) {
+    Device *device = s->kernel->device;
+    if (is_eager ? best_variant(tuple, launch) != NULL : tuple->stage == TUPLE_SETTLED) return false;
+    if (!is_eager && tuple->stage == TUPLE_COLD) {
+        if (tuple->count == HOT || s->always_bound) ask_for_all(s, tuple, assumptions, false);
+        return false;
+    }
+    int saved;
+    if ((!is_eager && is_waiting_for_compiler(tuple)) || !device->operations->aside_begin(device, launch->stream, &saved)) return false;
+    if (is_eager) ready_eagerly(s, tuple, assumptions, launch);
+    if (!is_eager && tuple->stage == TUPLE_COMPILING) load_all(s, tuple, false);
+    bool has_launched = !is_eager && tuple->stage == TUPLE_TIMING && trial_advance(s, tuple, assumptions, launch, status);
+    device->operations->aside_end(device, saved);
+    return has_launched;
+}
+
+kjit_status specialiser_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
+    const kjit_device_info *device = &s->kernel->device->info;
+    kjit_specialize mode = atomic_load_explicit(&s->mode, memory_order_relaxed);
+    if (mode == KJIT_SPECIALIZE_OFF || (mode == KJIT_SPECIALIZE_AUTO && device->kind == KJIT_DEVICE_CPU)) return variant_launch(s, NULL, launch);
+    Assumptions assumptions;
+    kjit_status status = KJIT_OK;
+    assume_everything(&assumptions, s->kernel, launch, args, device->resident_threads);
+    pthread_mutex_lock(&s->lock);
+    s->launches++;
+    Tuple *tuple = count_launch(s, &assumptions, false);
+    bool has_launched = tuple && advance(s, tuple, &assumptions, launch, mode == KJIT_SPECIALIZE_EAGER, &status);
+    Variant *variant = has_launched ? NULL : best_variant(tuple, launch);
+    if (variant) variant->launches++;
+    pthread_mutex_unlock(&s->lock);
+    return has_launched ? status : variant_launch(s, variant, launch);
+}
+
+kjit_status specialiser_prepare(Specialiser *s, const Launch *launch, const kjit_arg *args) {
+    Device *device = s->kernel->device;
+    Assumptions assumptions;
+    int saved;
+    if (s->mode == KJIT_SPECIALIZE_OFF) return KJIT_OK;
+    if (!device->operations->aside_begin(device, launch->stream, &saved))
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: a variant cannot be loaded while a graph is being captured; prepare it before", launch->name);
+    assume_everything(&assumptions, s->kernel, launch, args, device->info.resident_threads);
+    pthread_mutex_lock(&s->lock);
+    Tuple *tuple = count_launch(s, &assumptions, true);
+    if (tuple) ask_for_all(s, tuple, &assumptions, true), load_all(s, tuple, true);
+    pthread_mutex_unlock(&s->lock);
+    device->operations->aside_end(device, saved);
+    return KJIT_OK;
+}

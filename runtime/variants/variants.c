@@ -1,0 +1,97 @@
+// A variant's life: asked for, compiled, loaded and launched.
+#include "base/clock.h"
+#include "runtime/variants/specialiser.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Errand *errand_for(const kjit_kernel *kernel, const Assumptions *assumptions) {
+    const kjit_output *first = kernel->module->first->output;
+    Errand *errand = calloc(1, sizeof *errand);
+    if (!errand) return NULL;
+    errand->references = 1;
+    errand->no_cache = first->no_cache;
+    Goal goal = kernel->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD;
+    if (variant_request(&errand->request, first, kernel->info.name, assumptions, kernel->part->output->artifact.ir, goal) == KJIT_OK) return errand;
+    errand_free(errand);
+    return NULL;
+}
+
+static bool compile_now(Variant *variant, const kjit_kernel *kernel) {
+    Errand *errand = errand_for(kernel, &variant->assumptions);
+    if (!errand) return false;
+    errand_free(variant->errand);
+    errand_run(variant->errand = errand, kernel->module->context);
+    return true;
+}
+
+static bool compile_later(Variant *variant, const kjit_kernel *kernel) {
+    variant->errand = errand_for(kernel, &variant->assumptions);
+    return variant->errand && background_add(&kernel->module->context->background, variant->errand);
+}
+
+Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, bool waits) {
+    for (unsigned i = 0; i < specialiser->variant_count; i++)
+        if (memcmp(&specialiser->variants[i]->assumptions, assumptions, specialiser->key_size) == 0) return specialiser->variants[i];
+    Variant *variant = specialiser->variant_count < MAX_VARIANTS ? calloc(1, sizeof *variant) : NULL;
+    if (!variant) return NULL;
+    memcpy(&variant->assumptions, assumptions, specialiser->key_size);
+    if ((waits ? compile_now : compile_later)(variant, specialiser->kernel)) return specialiser->variants[specialiser->variant_count++] = variant;
+    errand_free(variant->errand);
+    free(variant);
+    return NULL;
+}
+
+static void load(Specialiser *specialiser, Variant *variant) {
+    const kjit_kernel *general = specialiser->kernel;
+    Errand *errand = variant->errand;
+    kjit_output *output = errand->output;
+    kjit_kernel *kernel;
+    uint64_t start = clock_microseconds();
+    errand->output = NULL;
+    variant->lanes = output->artifact.lanes;
+    if (module_add_variant(&kernel, general->module, output) != KJIT_OK) {
+        snprintf(errand->failure, sizeof errand->failure, "%s", kjit_error_message());
+        return;
+    }
+    double ms = (double)(clock_microseconds() - start) / 1000;
+    if (ms > specialiser->longest_load_ms) specialiser->longest_load_ms = ms;
+    context_log(general->module->context, "%s: loaded a variant in %.2f ms", general->info.name, ms);
+    variant->kernel = kernel, variant->errand = NULL;
+    errand_free(errand);
+}
+
+bool variant_settle(Specialiser *specialiser, Variant *variant, bool waits) {
+    kjit_module *module = specialiser->kernel->module;
+    if (variant->is_settled) return true;
+    if (!variant->errand->is_done && (!waits || !compile_now(variant, specialiser->kernel))) return false;
+    const kjit_output *output = variant->errand->output;
+    if (!output) context_log(module->context, "%s: dropped a variant: %s", specialiser->kernel->info.name, variant->errand->failure);
+    if (output && output->artifact.lanes) {
+        // Whoever has the lock may be waiting for the device.
+        if ((waits ? pthread_mutex_lock : pthread_mutex_trylock)(&module->lock)) return false;
+        load(specialiser, variant);
+        pthread_mutex_unlock(&module->lock);
+    }
+    return variant->is_settled = true;
+}
+
+bool variant_suits(const Variant *variant, const Launch *launch) {
+    kjit_kernel *kernel = variant ? variant->kernel : NULL;
+    unsigned threads = launch_block_threads(launch), resident;
+    if (!kernel || threads > (unsigned)kernel->info.max_block_threads) return false;
+    if (variant->lanes > 1) return fills_device(launch, variant->lanes, kernel->device->info.resident_threads);
+    // It may take more registers than the kernel for which the grid was sized.
+    return !launch->cooperative || (kjit_kernel_resident_blocks(&resident, kernel, threads, launch->shared_bytes) == KJIT_OK && launch_blocks(launch) <= resident);
+}
+
+kjit_status variant_launch(const Specialiser *specialiser, const Variant *variant, Launch *launch) {
+    const kjit_kernel *kernel = variant ? variant->kernel : specialiser->kernel;
+    Launch merged = *launch;
+    if (variant && variant->lanes > 1) {
+        launch->arguments[specialiser->kernel->info.parameter_count] = &launch->grid[0];
+        merged.grid[0] = (launch->grid[0] - 1) / variant->lanes + 1;
+    }
+    return kernel->device->operations->launch(kernel->device, kernel->entry, &merged);
+}
