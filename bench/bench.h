@@ -10,7 +10,7 @@
 typedef struct {
     kjit_context *context;
     CUcontext cuda; // the same primary context, current on the main thread
-    const char *program, *scratch;
+    const char *program, *scratch, *chart;
     Arena arena;
 } Bench;
 
@@ -19,13 +19,25 @@ kjit_kernel *kernel_from(Bench *bench, const char *source, const char *name, con
 // The same text as nvcc -O3 builds it. Its kernels must be extern "C".
 CUmodule nvcc_module(Bench *bench, const char *source);
 kjit_array *random_array(Bench *bench, kjit_type type, size_t count);
-// The median GPU time of each of two launchers, run in turn so that drift affects both.
-void time_pair(void (*launch)(void *data, int which), void *data, double ms[2]);
+// The median GPU time of each of `count` launchers, run in turn so that drift affects all.
+enum { MOST_RIVALS = 4 };
+void time_rivals(void (*launch)(void *data, int which), void *data, int count, double *ms);
+
+typedef struct {
+    double ms_to_variant, stall_ms;
+} WarmUp;
+
+// Launches until the kernel's variants are settled.
+WarmUp warm_up(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count);
+// How many 32-bit words differ. Floats may by `tolerance`, and so may halves.
+unsigned count_differences(Bench *bench, kjit_array *a, kjit_array *b, float tolerance);
 
 void bench_compile(Bench *bench);
 void bench_launch(Bench *bench);
 void bench_samples(Bench *bench);
 void bench_plain(Bench *bench);
+void bench_more(Bench *bench);
+void bench_tuned(Bench *bench);
 void bench_bounds(Bench *bench);
 // What bench_bounds runs under compute-sanitizer.
 void bench_plain_once(Bench *bench);

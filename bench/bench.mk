@@ -1,5 +1,6 @@
 # The peers need the CUDA toolkit, though kjit does not.
 CUDA_HOME ?= /usr/local/cuda
+BENCH_ARCH ?= sm_90
 BENCH_FLAGS := -isystem $(CUDA_HOME)/include -DCUDA_HOME='"$(CUDA_HOME)"'
 BENCH := $(wildcard bench/*.c) base/arena.c base/buffer.c base/file.c
 
@@ -15,7 +16,11 @@ bench: bench-cpu $(BUILD)/bench
 
 $(BUILD)/objects/bench/%.o: CPPFLAGS += $(BENCH_FLAGS)
 
-$(BUILD)/bench: $(call objects,$(BENCH)) $(BUILD)/libkjit.so
+$(BUILD)/objects/bench/libraries.o: bench/libraries.cu
+	@mkdir -p $(@D)
+	@$(CUDA_HOME)/bin/nvcc -O3 -arch=$(BENCH_ARCH) -c $< -o $@
+
+$(BUILD)/bench: $(call objects,$(BENCH)) $(BUILD)/objects/bench/libraries.o $(BUILD)/libkjit.so
 	@echo "  LINK $@"
-	@$(LINK) $(filter %.o,$^) -o $@ -L$(BUILD) -lkjit -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib64/stubs -lcuda -lnvrtc \
+	@$(LINK) $(filter %.o,$^) -o $@ -L$(BUILD) -lkjit -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib64/stubs -lcuda -lnvrtc -lcublas -lcudart -lstdc++ \
 	    -Wl,-rpath,'$$ORIGIN:$(CUDA_HOME)/lib64' -lm

@@ -1,7 +1,6 @@
 #include "bench/duel.h"
 
-#include <stdio.h>
-
+// One way to run the kernel: through kjit unless it has a function.
 typedef struct {
     kjit_kernel *kernel;
     CUfunction function;
@@ -11,136 +10,127 @@ typedef struct {
     union {
         void *pointer;
         float real;
-        int integer;
+        long integer;
     } raw[MAX_DUEL_ARGUMENTS];
-} Contest;
-
-enum { KJIT, NVCC };
+    kjit_array *arrays[MAX_DUEL_ARGUMENTS];
+} Rival;
 
 static void launch(void *data, int which) {
-    Contest *contest = data;
+    Rival *rival = (Rival *)data + which;
     void *arguments[MAX_DUEL_ARGUMENTS];
-    for (size_t i = 0; i < contest->count; i++) arguments[i] = &contest->raw[i];
-    unsigned grid_x = (unsigned)contest->config.grid.x, grid_y = (unsigned)contest->config.grid.y;
-    unsigned block_x = (unsigned)contest->config.block.x, block_y = (unsigned)contest->config.block.y;
-    if (which == KJIT)
-        must(kjit_launch(contest->kernel, &contest->config, contest->args, contest->count));
-    else if (kjit_kernel_describe(contest->kernel)->cooperative)
-        must_cuda(
-            cuLaunchCooperativeKernel(contest->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments));
+    for (size_t i = 0; i < rival->count; i++) arguments[i] = &rival->raw[i];
+    unsigned grid_x = (unsigned)rival->config.grid.x, grid_y = (unsigned)rival->config.grid.y;
+    unsigned block_x = (unsigned)rival->config.block.x, block_y = (unsigned)rival->config.block.y;
+    if (!rival->function)
+        must(kjit_launch(rival->kernel, &rival->config, rival->args, rival->count));
+    else if (kjit_kernel_describe(rival->kernel)->cooperative)
+        must_cuda(cuLaunchCooperativeKernel(rival->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments));
     else
-        must_cuda(cuLaunchKernel(contest->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments, NULL));
+        must_cuda(cuLaunchKernel(rival->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments, NULL));
 }
 
-static kjit_array *copy_of(Bench *bench, kjit_array *array) {
-    kjit_array *copy;
-    must(kjit_array_new(&copy, bench->context, kjit_array_type(array), kjit_array_count(array)));
-    must_cuda(cuMemcpyDtoD((CUdeviceptr)kjit_array_data(copy), (CUdeviceptr)kjit_array_data(array),
-                           kjit_array_count(array) * kjit_type_size(kjit_array_type(array))));
-    return copy;
+static size_t bytes_in(const kjit_array *array) { return kjit_array_count(array) * kjit_type_size(kjit_array_type(array)); }
+
+static void give_array(Rival *rival, size_t index, kjit_array *array) {
+    rival->arrays[index] = array;
+    rival->args[index] = kjit_arg_array(array);
+    rival->raw[index].pointer = kjit_array_data(array);
 }
 
-// Floats may differ in rounding, since the two compilers fuse differently.
-static unsigned count_differences(Bench *bench, kjit_array *a, kjit_array *b) {
-    static const char source[] =
-        "__global__ void differ(const unsigned *a, const unsigned *b, size_t count, bool real, unsigned *found) {\n"
-        "    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;\n"
-        "    if (i >= count || a[i] == b[i]) return;\n"
-        "    float x = __uint_as_float(a[i]), y = __uint_as_float(b[i]);\n"
-        "    if (!real || !(fabsf(x - y) <= 1e-4f * (1 + fabsf(y)))) atomicAdd(found, 1);\n"
-        "}\n";
-    kjit_kernel *differ = kernel_from(bench, source, "differ", NULL);
-    kjit_array *found;
-    unsigned differences;
-    size_t words = kjit_array_count(a) * kjit_type_size(kjit_array_type(a)) / 4;
-    must(kjit_array_new(&found, bench->context, KJIT_U32, 1));
-    must(KJIT_LAUNCH(differ, kjit_cover(words), kjit_array_data(a), kjit_array_data(b), words,
-                     kjit_array_type(a) == KJIT_F32, found));
-    must(kjit_array_to_host(found, 1, &differences));
-    kjit_array_free(found);
-    kjit_kernel_free(differ);
-    return differences;
+static void free_arrays(const Rival *rival) {
+    for (size_t i = 0; i < rival->count; i++) kjit_array_free(rival->arrays[i]);
 }
 
-static unsigned compare_results(Bench *bench, Contest *contest) {
-    Contest twin = *contest;
-    kjit_array *copies[MAX_DUEL_ARGUMENTS] = {0};
-    for (size_t i = 0; i < contest->count; i++) {
-        if (contest->args[i].kind != KJIT_ARG_ARRAY) continue;
-        copies[i] = copy_of(bench, contest->args[i].as.array);
-        twin.raw[i].pointer = kjit_array_data(copies[i]);
-    }
-    launch(contest, KJIT);
-    launch(&twin, NVCC);
-    unsigned differences = 0;
-    for (size_t i = 0; i < contest->count; i++) {
-        if (copies[i]) differences += count_differences(bench, contest->args[i].as.array, copies[i]);
-        kjit_array_free(copies[i]);
-    }
-    return differences;
-}
-
-static void prepare(Bench *bench, Contest *contest, const Duel *duel) {
-    for (size_t i = 0; i < contest->count; i++) {
-        const kjit_parameter_info *parameter = kjit_kernel_parameter(contest->kernel, i);
+static Rival prepare(Bench *bench, const Duel *duel, kjit_kernel *kernel) {
+    Rival rival = {.kernel = kernel, .config = kjit_grid3(duel->grid, duel->block), .count = kjit_kernel_describe(kernel)->parameter_count};
+    for (size_t i = 0; i < rival.count; i++) {
+        const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, i);
         Operand operand = duel->operands[i];
-        if (parameter->kind == KJIT_PARAMETER_POINTER) {
-            contest->args[i] = kjit_arg_array(random_array(bench, parameter->type, operand.count));
-            contest->raw[i].pointer = kjit_array_data(contest->args[i].as.array);
-        } else if (parameter->type == KJIT_F32) {
-            contest->args[i] = kjit_arg_float(contest->raw[i].real = (float)operand.value);
-        } else {
-            contest->args[i] = kjit_arg_int(contest->raw[i].integer = (int)operand.value);
-        }
+        if (parameter->kind == KJIT_PARAMETER_POINTER)
+            give_array(&rival, i, random_array(bench, parameter->type, operand.count));
+        else if (parameter->type == KJIT_F32)
+            rival.args[i] = kjit_arg_float(rival.raw[i].real = (float)operand.value);
+        else
+            rival.args[i] = kjit_arg_int(rival.raw[i].integer = (long)operand.value);
     }
-    if (duel->grid.x) return;
+    return rival;
+}
+
+static void fill_device(Bench *bench, Rival *rival, CUfunction peer) {
     unsigned ours;
     int theirs;
-    must(kjit_kernel_resident_blocks(&ours, contest->kernel, (unsigned)duel->block.x, 0));
-    must_cuda(cuOccupancyMaxActiveBlocksPerMultiprocessor(&theirs, contest->function, (int)duel->block.x, 0));
+    must(kjit_kernel_resident_blocks(&ours, rival->kernel, (unsigned)rival->config.block.x, 0));
+    must_cuda(cuOccupancyMaxActiveBlocksPerMultiprocessor(&theirs, peer, (int)rival->config.block.x, 0));
     theirs *= kjit_context_device(bench->context)->multiprocessors;
-    contest->config.grid = kjit_xyz(ours < (unsigned)theirs ? ours : (unsigned)theirs, 1, 1);
+    rival->config.grid = kjit_xyz(ours < (unsigned)theirs ? ours : (unsigned)theirs, 1, 1);
 }
 
-static void free_operands(const Contest *contest) {
-    for (size_t i = 0; i < contest->count; i++)
-        if (contest->args[i].kind == KJIT_ARG_ARRAY) kjit_array_free(contest->args[i].as.array);
+// Carves the arrays from one allocation, back to back, and returns that.
+static kjit_array *carve(Bench *bench, Rival *rival) {
+    size_t offsets[MAX_DUEL_ARGUMENTS + 1] = {0};
+    for (size_t i = 0; i < rival->count; i++) offsets[i + 1] = offsets[i] + (bytes_in(rival->arrays[i]) + 255) / 256 * 256;
+    kjit_array *whole;
+    must(kjit_array_new(&whole, bench->context, KJIT_UNTYPED, offsets[rival->count]));
+    for (size_t i = 0; i < rival->count; i++) {
+        const void *original = rival->raw[i].pointer;
+        kjit_array *slice;
+        if (!rival->arrays[i]) continue;
+        must(kjit_array_slice(&slice, whole, offsets[i], bytes_in(rival->arrays[i])));
+        give_array(rival, i, slice);
+        must_cuda(cuMemcpyDtoD((CUdeviceptr)rival->raw[i].pointer, (CUdeviceptr)original, bytes_in(slice)));
+    }
+    return whole;
 }
 
-static void launch_either(void *data, int which) { launch((Contest *)data + which, KJIT); }
+// Both start from fresh random data. Floats may differ in rounding, since the two compilers fuse differently.
+static void verify(Bench *bench, const Duel *duel, Rival *ours, CUfunction peer) {
+    Rival theirs = prepare(bench, duel, ours->kernel);
+    unsigned differences = 0;
+    theirs.function = peer, theirs.config = ours->config;
+    for (size_t i = 0; i < ours->count; i++)
+        if (ours->arrays[i]) must_cuda(cuMemcpyDtoD((CUdeviceptr)ours->raw[i].pointer, (CUdeviceptr)theirs.raw[i].pointer, bytes_in(ours->arrays[i])));
+    launch(ours, 0);
+    launch(&theirs, 0);
+    for (size_t i = 0; i < ours->count; i++)
+        if (ours->arrays[i]) differences += count_differences(bench, theirs.arrays[i], ours->arrays[i], 1e-4f);
+    free_arrays(&theirs);
+    // A count of steps, as in mandelbrot, can follow a last bit that the two compilers round differently.
+    if (differences > duel->tolerated_differences) give_up("%s: kjit and nvcc differ in %u words", duel->name, differences);
+}
+
+Verdict duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer, CUmodule restricted) {
+    Rival rivals[MOST_RIVALS] = {prepare(bench, duel, kernel)};
+    CUfunction function;
+    must_cuda(cuModuleGetFunction(&function, peer, duel->name));
+    if (!duel->grid.x) fill_device(bench, rivals, function);
+    rivals[NVCC] = rivals[RESTRICTED] = rivals[SLICES] = rivals[KJIT];
+    rivals[NVCC].function = function;
+    if (restricted) must_cuda(cuModuleGetFunction(&rivals[RESTRICTED].function, restricted, duel->name));
+    kjit_array *whole = restricted ? carve(bench, &rivals[SLICES]) : NULL;
+
+    Verdict verdict = {.warm_up = warm_up(kernel, &rivals->config, rivals->args, rivals->count)};
+    if (restricted) warm_up(kernel, &rivals->config, rivals[SLICES].args, rivals->count);
+    time_rivals(launch, rivals, restricted ? MOST_RIVALS : RESTRICTED, verdict.ms);
+    verify(bench, duel, &rivals[KJIT], function);
+    if (restricted) verify(bench, duel, &rivals[SLICES], function), free_arrays(&rivals[SLICES]);
+    kjit_array_free(whole);
+    free_arrays(&rivals[KJIT]);
+    return verdict;
+}
 
 void duel_builds(Bench *bench, const Duel *duel, kjit_kernel *const kernels[2], double ms[2]) {
-    Contest contests[2] = {{.kernel = kernels[0],
-                            .config = kjit_grid3(duel->grid, duel->block),
-                            .count = kjit_kernel_describe(kernels[0])->parameter_count}};
-    prepare(bench, contests, duel);
-    contests[1] = contests[0];
-    contests[1].kernel = kernels[1];
+    Rival rivals[2] = {prepare(bench, duel, kernels[0])};
+    rivals[1] = rivals[0];
+    rivals[1].kernel = kernels[1];
+    must(kjit_kernel_specialize(kernels[0], KJIT_SPECIALIZE_OFF));
     if (kernels[1]) {
-        time_pair(launch_either, contests, ms);
+        time_rivals(launch, rivals, 2, ms);
     } else {
         must_cuda(cuCtxSynchronize());
         double start = now_ms();
-        launch(contests, KJIT);
+        launch(rivals, 0);
         must_cuda(cuCtxSynchronize());
         ms[0] = now_ms() - start;
     }
-    free_operands(contests);
-}
-
-double duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer) {
-    Contest contest = {.kernel = kernel,
-                       .config = kjit_grid3(duel->grid, duel->block),
-                       .count = kjit_kernel_describe(kernel)->parameter_count};
-    must_cuda(cuModuleGetFunction(&contest.function, peer, duel->name));
-    prepare(bench, &contest, duel);
-    double ms[2];
-    time_pair(launch, &contest, ms);
-    unsigned differences = compare_results(bench, &contest);
-    // A count of steps, as in mandelbrot, can follow a last bit that the two compilers round differently.
-    if (differences > duel->tolerated_differences)
-        give_up("%s: kjit and nvcc differ in %u words", duel->name, differences);
-    printf("%-12s %9.4f %9.4f %7.3fx\n", duel->name, ms[KJIT], ms[NVCC], ms[NVCC] / ms[KJIT]);
-    free_operands(&contest);
-    return ms[NVCC] / ms[KJIT];
+    free_arrays(rivals);
 }

@@ -19,8 +19,16 @@ typedef struct {
     unsigned tolerated_differences;
 } Duel;
 
-// Prints one row, and returns nvcc's time over kjit's.
-double duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer);
+// kjit on separate arrays; nvcc; nvcc on the source with __restrict__ added; and kjit on slices of one allocation.
+enum { KJIT, NVCC, RESTRICTED, SLICES };
+
+typedef struct {
+    double ms[MOST_RIVALS];
+    WarmUp warm_up;
+} Verdict;
+
+// With no `restricted`, it times only the first two.
+Verdict duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer, CUmodule restricted);
 
 // Times two of kjit's builds of the kernel. With no second, it times one launch of the first.
 void duel_builds(Bench *bench, const Duel *duel, kjit_kernel *const kernels[2], double ms[2]);

@@ -1,4 +1,4 @@
-// Usage: bench [SECTION...], from the root of the repository.
+// Usage: bench [SECTION...], from the root of the repository. The section "plain" draws its chart in the file $CHART.
 #include "bench/bench.h"
 
 #include <stdio.h>
@@ -9,13 +9,14 @@ static const struct {
     const char *name;
     void (*run)(Bench *bench);
 } sections[] = {{"compile", bench_compile}, {"launch", bench_launch}, {"samples", bench_samples},
-                {"plain", bench_plain},     {"bounds", bench_bounds}, {"once", bench_plain_once}};
+                {"plain", bench_plain},     {"more", bench_more}, {"tuned", bench_tuned}, {"bounds", bench_bounds}, {"once", bench_plain_once}};
 
 int main(int argc, char **argv) {
     static Bench bench;
     static char scratch[] = "/tmp/kjit-bench-XXXXXX";
     setvbuf(stdout, NULL, _IOLBF, 0);
     bench.program = argv[0];
+    bench.chart = getenv("CHART");
     bench.scratch = mkdtemp(scratch);
     if (!bench.scratch) give_up("cannot make a scratch folder");
     setenv("KJIT_CACHE_DIR", arena_printf(&bench.arena, "%s/cache", scratch), 1);

@@ -1,7 +1,11 @@
-// The kernels of plain.cu: beside nvcc, and with bounds checks beside compute-sanitizer.
+// The kernels of plain.cu and more.cu: beside nvcc, and with bounds checks beside compute-sanitizer.
+#include "bench/chart.h"
 #include "bench/duel.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { N = 1 << 28, SIDE = 8192, CELLS = SIDE * SIDE, TOKENS = 64 * 1024 * 12 * 64 };
 #define ARRAY(elements) {.count = (elements)}
@@ -27,27 +31,97 @@ static const Duel duels[] = {
     {"histogram", {1056, 1, 1}, {256, 1, 1}, {ARRAY(N), ARRAY(256), NUMBER(N)}, 0},
     {"transpose", {256, 256, 1}, {32, 8, 1}, {ARRAY(CELLS), ARRAY(CELLS), NUMBER(SIDE)}, 0},
     {"mandelbrot", {256, 256, 1}, {16, 16, 1}, {ARRAY(1 << 24), NUMBER(4096), NUMBER(500)}, (1 << 24) / 200},
+    {"mandelbrot", {4, 4, 1}, {16, 16, 1}, {ARRAY(1 << 12), NUMBER(64), NUMBER(500)}, 40},
+    {"saxpy", {16, 1, 1}, {256, 1, 1}, {NUMBER(0.5), ARRAY(4096), ARRAY(4096), NUMBER(4000)}, 0},
+    {"relu", {4096, 1, 1}, {256, 1, 1}, {ARRAY(1 << 20), ARRAY(1 << 20), NUMBER(1 << 20)}, 0},
+    {"matmul", {4, 16, 1}, {32, 8, 1}, {ARRAY(1 << 14), ARRAY(1 << 14), ARRAY(1 << 14), NUMBER(128)}, 0},
 };
 
-static const char *suite(Bench *bench) {
-    return arena_printf(&bench->arena, "extern \"C\" {\n%s}\n", read_text(&bench->arena, "bench/plain.cu"));
+// After the eight that gain come three controls, and then small sizes.
+enum { GAINERS = 8, FULL_SIZED = 11, M = 1 << 27 };
+
+static const Duel more[] = {
+    {"add", {4096, 1, 1}, {256, 1, 1}, {ARRAY(M), ARRAY(M), ARRAY(M), NUMBER(M - 3)}, 0},
+    {"gelu", {M / 256, 1, 1}, {256, 1, 1}, {ARRAY(M), ARRAY(M), NUMBER(M - 1)}, 0},
+    {"add_bias", {M / 256, 1, 1}, {256, 1, 1}, {ARRAY(M), ARRAY(768), NUMBER(M), NUMBER(768)}, 0},
+    {"to_half", {M / 128, 1, 1}, {128, 1, 1}, {ARRAY(M), ARRAY(M), NUMBER(M)}, 0},
+    {"threshold", {1024, 1024, 1}, {16, 16, 1}, {ARRAY(N), NUMBER(16384), NUMBER(16384), NUMBER(128)}, 0},
+    {"grey", {M / 256, 1, 1}, {256, 1, 1}, {ARRAY(3ul * M), ARRAY(M), NUMBER(M)}, 0},
+    {"laplace", {SIDE / 32, SIDE / 8, 1}, {32, 8, 1}, {ARRAY(CELLS), ARRAY(CELLS), NUMBER(SIDE), NUMBER(SIDE)}, 0},
+    {"fir", {CELLS / 256, 1, 1}, {256, 1, 1}, {ARRAY(CELLS + 16), ARRAY(16), ARRAY(CELLS), NUMBER(CELLS), NUMBER(16)}, 0},
+    {"column_means", {32, 1, 1}, {256, 1, 1}, {ARRAY(CELLS), ARRAY(SIDE), NUMBER(SIDE), NUMBER(SIDE)}, 0},
+    {"pull", {64, 1, 1}, {256, 1, 1}, {ARRAY(16384), ARRAY(16384), ARRAY(16384), NUMBER(16384)}, 0},
+    {"max_pool", {M / 1024, 1, 1}, {256, 1, 1}, {ARRAY(M), ARRAY(M / 4), NUMBER(2048), NUMBER(256), NUMBER(256), NUMBER(2)}, 0},
+    {"embed", {TOKENS / 256, 1, 1}, {256, 1, 1}, {ARRAY(65536), ARRAY(50000ul * 768), ARRAY(TOKENS), NUMBER(65536), NUMBER(768), NUMBER(50000)}, 0},
+    {"softmax", {M / 1024, 1, 1}, {32, 1, 1}, {ARRAY(M), ARRAY(M), NUMBER(1024)}, 0},
+};
+
+static const char *suite(Bench *bench, const char *path) {
+    const char *text = read_text(&bench->arena, path);
+    return arena_printf(&bench->arena, "%sextern \"C\" {\n%s}\n", strstr(text, "half") ? "#include <cuda_fp16.h>\n" : "", text);
+}
+
+static const char *with_restrict(Bench *bench, const char *source) {
+    Buffer text = {0};
+    bool in_head = false;
+    for (const char *at = source; *at; at++) {
+        in_head = starts_with(at, "__global__") || (in_head && *at != ')');
+        buffer_add(&text, at, 1);
+        if (in_head && *at == '*') buffer_text(&text, "__restrict__ ");
+    }
+    const char *kept = arena_string(&bench->arena, buffer_string(&text));
+    buffer_free(&text);
+    return kept;
+}
+
+// Fills in each kernel's speed over nvcc's, and its time.
+static void run_suite(Bench *bench, const char *path, const Duel *rows, size_t count, size_t averaged, Bar *bars) {
+    const char *source = suite(bench, path);
+    CUmodule peer = nvcc_module(bench, source), restricted = nvcc_module(bench, with_restrict(bench, source));
+    double logs[MOST_RIVALS] = {0};
+    printf("\n%-15s kjit ms   nvcc ms | speed: kjit  on slices  nvcc with restrict | to variant, ms  stall, ms\n", path);
+    for (size_t i = 0; i < count; i++) {
+        kjit_kernel *kernel = kernel_from(bench, source, rows[i].name, NULL);
+        Verdict verdict = duel_run(bench, &rows[i], kernel, peer, restricted);
+        const double *ms = verdict.ms;
+        printf("%-13s %9.4f %9.4f | %10.3fx %9.3fx %18.3fx | %14.0f %10.2f\n", rows[i].name, ms[KJIT], ms[NVCC], ms[NVCC] / ms[KJIT],
+               ms[NVCC] / ms[SLICES], ms[NVCC] / ms[RESTRICTED], verdict.warm_up.ms_to_variant, verdict.warm_up.stall_ms);
+        if (getenv("X_EXPLAIN")) { char t[4000]; kjit_kernel_explain(kernel, t, 4000); for (char *l = strtok(t, "\n"); l; l = strtok(0, "\n")) if (strstr(l, " ms")) puts(l); }
+        for (int rival = 0; i < averaged && rival < MOST_RIVALS; rival++) logs[rival] += log(ms[NVCC] / ms[rival]) / (double)averaged;
+        bars[i] = (Bar){rows[i].name, ms[KJIT], ms[NVCC] / ms[KJIT], ms[NVCC] / ms[RESTRICTED]};
+        kjit_kernel_free(kernel);
+    }
+    printf("geometric mean of the first %-5zu | %10.3fx %9.3fx %18.3fx\n", averaged, exp(logs[KJIT]), exp(logs[SLICES]), exp(logs[RESTRICTED]));
+}
+
+static void copy_floats(void *data, int which) {
+    (void)which;
+    must_cuda(cuMemcpyDtoDAsync((CUdeviceptr)data + 4ul * N, (CUdeviceptr)data, 4ul * N, NULL));
 }
 
 void bench_plain(Bench *bench) {
-    const char *source = suite(bench);
-    CUmodule peer = nvcc_module(bench, source);
-    puts("\nplain.cu, in ms   kjit      nvcc    speed");
-    for (size_t i = 0; i < COUNT_OF(duels); i++) {
-        kjit_kernel *kernel = kernel_from(bench, source, duels[i].name, NULL);
-        duel_run(bench, &duels[i], kernel, peer);
-        kjit_kernel_free(kernel);
-    }
+    static const double bytes_an_element[] = {12, 2, 8};
+    Bar bars[COUNT_OF(duels)];
+    double copy_ms;
+    run_suite(bench, "bench/plain.cu", duels, COUNT_OF(duels), GAINERS, bars);
+    kjit_array *room = random_array(bench, KJIT_F32, 2ul * N);
+    time_rivals(copy_floats, kjit_array_data(room), 1, &copy_ms);
+    kjit_array_free(room);
+    printf("A copy moves %.0f GB/s. Of that:", 8.0 * N / copy_ms / 1e6);
+    for (size_t i = 0; i < COUNT_OF(bytes_an_element); i++) printf(" %s %.1f%%", bars[i].name, 100 * bytes_an_element[i] / bars[i].ms / (8 / copy_ms));
+    putchar('\n');
+    if (bench->chart) chart_write(bench->chart, kjit_context_device(bench->context)->name, bars, FULL_SIZED);
+}
+
+void bench_more(Bench *bench) {
+    Bar bars[COUNT_OF(more)];
+    run_suite(bench, "bench/more.cu", more, COUNT_OF(more), COUNT_OF(more), bars);
 }
 
 void bench_plain_once(Bench *bench) {
-    for (size_t i = 0; i < COUNT_OF(duels); i++) {
+    for (size_t i = 0; i < FULL_SIZED; i++) {
         double ms[2];
-        kjit_kernel *kernel = kernel_from(bench, suite(bench), duels[i].name, NULL);
+        kjit_kernel *kernel = kernel_from(bench, suite(bench, "bench/plain.cu"), duels[i].name, NULL);
         duel_builds(bench, &duels[i], (kjit_kernel *[]){kernel, NULL}, ms);
         printf("%s: %f\n", duels[i].name, ms[0]);
         kjit_kernel_free(kernel);
@@ -55,12 +129,12 @@ void bench_plain_once(Bench *bench) {
 }
 
 void bench_bounds(Bench *bench) {
-    const char *source = suite(bench),
+    const char *source = suite(bench, "bench/plain.cu"),
                *sanitized =
                    capture(&bench->arena,
                            arena_printf(&bench->arena, "timeout 40 compute-sanitizer %s once; true", bench->program));
     puts("\nBounds checks, in ms  unchecked   checked  slowdown | compute-sanitizer's slowdown");
-    for (size_t i = 0; i < COUNT_OF(duels); i++) {
+    for (size_t i = 0; i < FULL_SIZED; i++) {
         const char *name = duels[i].name;
         kjit_kernel *kernels[] = {
             kernel_from(bench, source, name, NULL),

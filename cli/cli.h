@@ -13,7 +13,7 @@ typedef struct {
     Arena arena;
     const char *command;
     StringList words; // what was not a flag
-    StringList include_dirs, defines, kernels, prints, saves, blocks, tries;
+    StringList include_dirs, defines, kernels, prints, saves, blocks, tries, compared;
     kjit_compile_options compile;
     kjit_emit emit;
     const char *output, *device, *grid, *shared;

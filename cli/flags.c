@@ -21,6 +21,7 @@ typedef enum {
     FLAG_SPECIALIZE,
     FLAG_EXPLAIN,
     FLAG_TRY,
+    FLAG_COMPARE,
     FLAG_TOLERANCE,
     FLAG_RETUNE,
     FLAG_ARCH,
@@ -58,6 +59,7 @@ static const struct {
     [FLAG_SPECIALIZE] = {"--specialize", "auto|eager|off", "run", "eager compiles a variant for this launch (default: $KJIT_SPECIALIZE)"},
     [FLAG_EXPLAIN] = {"--explain", NULL, "run", "say what was specialised, and why the rest was not"},
     [FLAG_TRY] = {"--try", "NAME=A,B,...", "tune", "values for a macro, or for a word of KERNEL; repeatable, as is --block"},
+    [FLAG_COMPARE] = {"--compare", "PARAMETER", "tune", "compare only this output; repeatable"},
     [FLAG_TOLERANCE] = {"--tolerance", "RATIO", "tune", "how far floats may differ, of the largest (default: 1e-4)"},
     [FLAG_RETUNE] = {"--retune", NULL, "tune", "search even if a result is remembered"},
     [FLAG_ARCH] = {"--arch", "sm_NN", COMPILING " doctor", "the architecture (default: the GPU's, else sm_75)"},
@@ -203,6 +205,7 @@ static void apply(Invocation *in, FlagId id, const char *value) {
     case FLAG_SPECIALIZE: in->specialize = (kjit_specialize)(KJIT_SPECIALIZE_AUTO + choice(id, value)); break;
     case FLAG_EXPLAIN: in->explains = true; break;
     case FLAG_TRY: LIST_ADD(arena, in->tries, value); break;
+    case FLAG_COMPARE: LIST_ADD(arena, in->compared, value); break;
     case FLAG_TOLERANCE: in->tolerance = tolerance(id, value); break;
     case FLAG_RETUNE: in->retunes = true; break;
     case FLAG_DEVICE: in->device = value; break;

@@ -105,7 +105,7 @@ int command_tune(Invocation *invocation) {
     kjit_tune_options options = {.size = sizeof options, .path = tuner.call.source ? NULL : invocation->words.items[0], .source = tuner.call.source,
                                  .kernel = invocation->words.items[1], .compile = &invocation->compile, .knobs = tuner.knobs.items,
                                  .knob_count = tuner.knobs.count, .blocks = blocks.items, .block_count = blocks.count, .configure = configure,
-                                 .progress = progress, .data = &tuner, .tolerance = invocation->tolerance, .problem = problem, .retune = invocation->retunes};
+                                 .progress = progress, .data = &tuner, .outputs = invocation->compared.items, .output_count = invocation->compared.count, .tolerance = invocation->tolerance, .problem = problem, .retune = invocation->retunes};
     kjit_tuning *tuning;
     must(kjit_tune(&tuning, tuner.call.context, &options, &invocation->config, tuner.call.args, tuner.call.count));
     print_trial(stdout, &tuner, kjit_tuning_best(tuning));

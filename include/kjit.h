@@ -511,6 +511,8 @@ typedef struct {
     void (*configure)(void *data, kjit_trial *trial);
     void (*progress)(void *data, const kjit_trial *trial);
     void *data;
+    const char *const *outputs; /* the parameters to compare, where others are scratch; default: all that are not const */
+    size_t output_count;
     /* Floats may differ from the reference by this much of the largest in their array. Default: 1e-4; negative: not at all. */
     double tolerance;
     const char *problem; /* whatever else tells one problem from another, such as what `configure` depends on */

@@ -1,7 +1,7 @@
 SAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard samples/*.c))
 
 .PHONY: samples demo
-samples: all $(SAMPLES) $(SAMPLES:=.kj)
+samples: all $(SAMPLES) $(patsubst %,$(BUILD)/%,$(wildcard samples/*.kj))
 
 demo: samples nvrtc
 	@for sample in $(SAMPLES); do $$sample || exit; done

@@ -17,7 +17,25 @@ static kjit_status find_memory(Watched *watched, Device *device, const kjit_para
     return FAIL(KJIT_ERROR_ARGUMENT, "cannot tell how much memory '%s' points to, in order to restore it; pass an array or a span", parameter->name);
 }
 
-kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit_arg *args) {
+static bool is_output(const kjit_tune_options *options, const char *name) {
+    for (size_t i = 0; i < options->output_count; i++)
+        if (strcmp(options->outputs[i], name) == 0) return true;
+    return !options->output_count;
+}
+
+static kjit_status check_outputs(const kjit_kernel *kernel, const kjit_tune_options *options) {
+    for (size_t i = 0; i < options->output_count; i++) {
+        const char *name = options->outputs && options->outputs[i] ? options->outputs[i] : "(NULL)";
+        bool is_writable = false;
+        LIST_EACH (parameter, kernel->signature->parameters)
+            is_writable |= parameter->kind == KJIT_PARAMETER_POINTER && !parameter->target_is_const && strcmp(parameter->name, name) == 0;
+        if (!is_writable) return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no output '%s': no parameter of that name points to what is not const", kernel->info.name, name);
+    }
+    return KJIT_OK;
+}
+
+kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit_arg *args, const kjit_tune_options *options) {
+    TRY(check_outputs(kernel, options));
     Device *device = buffers->device = kernel->device;
     size_t largest = 1;
     buffers->watched = calloc(kernel->info.parameter_count + 1, sizeof(Watched));
@@ -33,6 +51,7 @@ kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit
         kjit_status status = device->operations->copy(device, watched->original, watched->address, watched->size);
         buffers->count++;
         TRY(status);
+        if (!is_output(options, parameter->name)) continue;
         if (!(watched->expected = malloc(watched->size))) return FAIL_NO_MEMORY();
         if (watched->size > largest) largest = watched->size;
     }
@@ -78,6 +97,7 @@ kjit_status buffers_compare(Buffers *buffers, const kjit_kernel *kernel, double 
     Device *device = buffers->device;
     TRY(device->operations->synchronize(device));
     for (const Watched *watched = buffers->watched; watched < buffers->watched + buffers->count; watched++) {
+        if (!watched->expected) continue;
         char *found = buffers->has_reference ? buffers->scratch : watched->expected;
         TRY(device->operations->read(device, found, watched->address, watched->size));
         size_t at = first_difference(watched, found, tolerance);

@@ -93,7 +93,7 @@ static kjit_status run(Search *search, kjit_trial *trial, bool is_timed) {
     bool specialises = is_timed && search->context->specialize != KJIT_SPECIALIZE_OFF && search->context->device->info.kind == KJIT_DEVICE_GPU;
     if (search->options.configure) search->options.configure(search->options.data, trial);
     TRY(launch_plan(&launch, &arguments, trial->kernel, &trial->config, search->args, search->count));
-    if (!search->buffers.device) TRY(buffers_keep(&search->buffers, trial->kernel, search->args));
+    if (!search->buffers.device) TRY(buffers_keep(&search->buffers, trial->kernel, search->args, &search->options));
     TRY(buffers_restore(&search->buffers));
     kjit_kernel_specialize(trial->kernel, specialises ? KJIT_SPECIALIZE_EAGER : KJIT_SPECIALIZE_OFF);
     TRY(kjit_launch(trial->kernel, &trial->config, search->args, search->count));
