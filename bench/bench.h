@@ -21,7 +21,7 @@ CUmodule nvcc_module(Bench *bench, const char *source);
 kjit_array *random_array(Bench *bench, kjit_type type, size_t count);
 // The median GPU time of each of `count` launchers, run in turn so that drift affects all.
 enum { MOST_RIVALS = 4 };
-void time_rivals(void (*launch)(void *data, int which), void *data, int count, double *ms);
+void time_rivals(Bench *bench, void (*launch)(void *data, int which), void *data, int count, double *ms);
 
 typedef struct {
     double ms_to_variant, stall_ms;

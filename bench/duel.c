@@ -24,12 +24,15 @@ static void launch(void *data, int which) {
     if (!rival->function)
         must(kjit_launch(rival->kernel, &rival->config, rival->args, rival->count));
     else if (kjit_kernel_describe(rival->kernel)->cooperative)
-        must_cuda(cuLaunchCooperativeKernel(rival->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments));
+        must_cuda(
+            cuLaunchCooperativeKernel(rival->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments));
     else
         must_cuda(cuLaunchKernel(rival->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments, NULL));
 }
 
-static size_t bytes_in(const kjit_array *array) { return kjit_array_count(array) * kjit_type_size(kjit_array_type(array)); }
+static size_t bytes_in(const kjit_array *array) {
+    return kjit_array_count(array) * kjit_type_size(kjit_array_type(array));
+}
 
 static void give_array(Rival *rival, size_t index, kjit_array *array) {
     rival->arrays[index] = array;
@@ -42,7 +45,9 @@ static void free_arrays(const Rival *rival) {
 }
 
 static Rival prepare(Bench *bench, const Duel *duel, kjit_kernel *kernel) {
-    Rival rival = {.kernel = kernel, .config = kjit_grid3(duel->grid, duel->block), .count = kjit_kernel_describe(kernel)->parameter_count};
+    Rival rival = {.kernel = kernel,
+                   .config = kjit_grid3(duel->grid, duel->block),
+                   .count = kjit_kernel_describe(kernel)->parameter_count};
     for (size_t i = 0; i < rival.count; i++) {
         const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, i);
         Operand operand = duel->operands[i];
@@ -68,7 +73,8 @@ static void fill_device(Bench *bench, Rival *rival, CUfunction peer) {
 // Carves the arrays from one allocation, back to back, and returns that.
 static kjit_array *carve(Bench *bench, Rival *rival) {
     size_t offsets[MAX_DUEL_ARGUMENTS + 1] = {0};
-    for (size_t i = 0; i < rival->count; i++) offsets[i + 1] = offsets[i] + (bytes_in(rival->arrays[i]) + 255) / 256 * 256;
+    for (size_t i = 0; i < rival->count; i++)
+        offsets[i + 1] = offsets[i] + (bytes_in(rival->arrays[i]) + 255) / 256 * 256;
     kjit_array *whole;
     must(kjit_array_new(&whole, bench->context, KJIT_UNTYPED, offsets[rival->count]));
     for (size_t i = 0; i < rival->count; i++) {
@@ -88,14 +94,17 @@ static void verify(Bench *bench, const Duel *duel, Rival *ours, CUfunction peer)
     unsigned differences = 0;
     theirs.function = peer, theirs.config = ours->config;
     for (size_t i = 0; i < ours->count; i++)
-        if (ours->arrays[i]) must_cuda(cuMemcpyDtoD((CUdeviceptr)ours->raw[i].pointer, (CUdeviceptr)theirs.raw[i].pointer, bytes_in(ours->arrays[i])));
+        if (ours->arrays[i])
+            must_cuda(cuMemcpyDtoD((CUdeviceptr)ours->raw[i].pointer, (CUdeviceptr)theirs.raw[i].pointer,
+                                   bytes_in(ours->arrays[i])));
     launch(ours, 0);
     launch(&theirs, 0);
     for (size_t i = 0; i < ours->count; i++)
         if (ours->arrays[i]) differences += count_differences(bench, theirs.arrays[i], ours->arrays[i], 1e-4f);
     free_arrays(&theirs);
     // A count of steps, as in mandelbrot, can follow a last bit that the two compilers round differently.
-    if (differences > duel->tolerated_differences) give_up("%s: kjit and nvcc differ in %u words", duel->name, differences);
+    if (differences > duel->tolerated_differences)
+        give_up("%s: kjit and nvcc differ in %u words", duel->name, differences);
 }
 
 Verdict duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer, CUmodule restricted) {
@@ -110,7 +119,7 @@ Verdict duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule p
 
     Verdict verdict = {.warm_up = warm_up(kernel, &rivals->config, rivals->args, rivals->count)};
     if (restricted) warm_up(kernel, &rivals->config, rivals[SLICES].args, rivals->count);
-    time_rivals(launch, rivals, restricted ? MOST_RIVALS : RESTRICTED, verdict.ms);
+    time_rivals(bench, launch, rivals, restricted ? MOST_RIVALS : RESTRICTED, verdict.ms);
     verify(bench, duel, &rivals[KJIT], function);
     if (restricted) verify(bench, duel, &rivals[SLICES], function), free_arrays(&rivals[SLICES]);
     kjit_array_free(whole);
@@ -124,7 +133,7 @@ void duel_builds(Bench *bench, const Duel *duel, kjit_kernel *const kernels[2], 
     rivals[1].kernel = kernels[1];
     must(kjit_kernel_specialize(kernels[0], KJIT_SPECIALIZE_OFF));
     if (kernels[1]) {
-        time_rivals(launch, rivals, 2, ms);
+        time_rivals(bench, launch, rivals, 2, ms);
     } else {
         must_cuda(cuCtxSynchronize());
         double start = now_ms();

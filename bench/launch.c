@@ -7,8 +7,9 @@
 enum { ROUNDS = 401, BATCH = 200, COUNT = 256 };
 enum { BARE, ARRAYS, POINTERS, COVER, NO_CONTEXT, ROTATING, UNSPECIALISED, WAY_COUNT };
 
-static const char *const way_names[WAY_COUNT] = {"bare cuLaunchKernel", "kjit, arrays", "kjit, raw pointers",
-                                                 "kjit, kjit_cover", "kjit, no current context", "kjit, 20 sizes in turn", "kjit, specialising off"};
+static const char *const way_names[WAY_COUNT] = {
+    "bare cuLaunchKernel",      "kjit, arrays",           "kjit, raw pointers",    "kjit, kjit_cover",
+    "kjit, no current context", "kjit, 20 sizes in turn", "kjit, specialising off"};
 
 typedef struct {
     kjit_kernel *kernel, *rotating, *general;
@@ -34,7 +35,8 @@ static double time_batch(const Launcher *launcher, int way) {
         else if (way == ROTATING)
             must(KJIT_LAUNCH(launcher->rotating, config, a, launcher->x, launcher->y, n - i % 20));
         else
-            must(KJIT_LAUNCH(way == UNSPECIALISED ? launcher->general : launcher->kernel, config, a, launcher->x, launcher->y, n));
+            must(KJIT_LAUNCH(way == UNSPECIALISED ? launcher->general : launcher->kernel, config, a, launcher->x,
+                             launcher->y, n));
     }
     return (now_ms() - start) * 1000 / BATCH;
 }
@@ -55,11 +57,13 @@ static void time_ways(const Bench *bench, const Launcher *launcher, double media
 static void count_variants_of_a_stream(Bench *bench, const char *source) {
     enum { SIZES = 100000, STEP = 41 };
     kjit_kernel *kernel = kernel_from(bench, source, "saxpy", NULL);
-    kjit_array *x = random_array(bench, KJIT_F32, (size_t)SIZES * STEP), *y = random_array(bench, KJIT_F32, (size_t)SIZES * STEP);
+    kjit_array *x = random_array(bench, KJIT_F32, (size_t)SIZES * STEP),
+               *y = random_array(bench, KJIT_F32, (size_t)SIZES * STEP);
     kjit_variant_counts counts = {.size = sizeof counts};
     for (int n = 1; n < SIZES * STEP; n += STEP) must(KJIT_LAUNCH(kernel, kjit_cover(n), 0.5f, x, y, n));
     must(kjit_kernel_variants(&counts, kernel));
-    printf("%d launches of sizes that never repeat: %u variants, %u more pending\n", SIZES, counts.compiled, counts.pending);
+    printf("%d launches of sizes that never repeat: %u variants, %u more pending\n", SIZES, counts.compiled,
+           counts.pending);
     kjit_array_free(x);
     kjit_array_free(y);
     kjit_kernel_free(kernel);
@@ -73,7 +77,8 @@ void bench_launch(Bench *bench) {
     launcher.raw_x = kjit_array_data(launcher.x);
     launcher.raw_y = kjit_array_data(launcher.y);
     must_cuda(cuModuleGetFunction(&launcher.function, nvcc_module(bench, source), "saxpy"));
-    launcher.rotating = kernel_from(bench, source, "saxpy", NULL), launcher.general = kernel_from(bench, source, "saxpy", NULL);
+    launcher.rotating = kernel_from(bench, source, "saxpy", NULL),
+    launcher.general = kernel_from(bench, source, "saxpy", NULL);
     must(kjit_kernel_specialize(launcher.general, KJIT_SPECIALIZE_OFF));
     double on_default[WAY_COUNT], on_stream[WAY_COUNT];
     time_ways(bench, &launcher, on_default);

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { N = 1 << 28, SIDE = 8192, CELLS = SIDE * SIDE, TOKENS = 64 * 1024 * 12 * 64 };
@@ -48,17 +47,30 @@ static const Duel more[] = {
     {"threshold", {1024, 1024, 1}, {16, 16, 1}, {ARRAY(N), NUMBER(16384), NUMBER(16384), NUMBER(128)}, 0},
     {"grey", {M / 256, 1, 1}, {256, 1, 1}, {ARRAY(3ul * M), ARRAY(M), NUMBER(M)}, 0},
     {"laplace", {SIDE / 32, SIDE / 8, 1}, {32, 8, 1}, {ARRAY(CELLS), ARRAY(CELLS), NUMBER(SIDE), NUMBER(SIDE)}, 0},
-    {"fir", {CELLS / 256, 1, 1}, {256, 1, 1}, {ARRAY(CELLS + 16), ARRAY(16), ARRAY(CELLS), NUMBER(CELLS), NUMBER(16)}, 0},
+    {"fir",
+     {CELLS / 256, 1, 1},
+     {256, 1, 1},
+     {ARRAY(CELLS + 16), ARRAY(16), ARRAY(CELLS), NUMBER(CELLS), NUMBER(16)},
+     0},
     {"column_means", {32, 1, 1}, {256, 1, 1}, {ARRAY(CELLS), ARRAY(SIDE), NUMBER(SIDE), NUMBER(SIDE)}, 0},
     {"pull", {64, 1, 1}, {256, 1, 1}, {ARRAY(16384), ARRAY(16384), ARRAY(16384), NUMBER(16384)}, 0},
-    {"max_pool", {M / 1024, 1, 1}, {256, 1, 1}, {ARRAY(M), ARRAY(M / 4), NUMBER(2048), NUMBER(256), NUMBER(256), NUMBER(2)}, 0},
-    {"embed", {TOKENS / 256, 1, 1}, {256, 1, 1}, {ARRAY(65536), ARRAY(50000ul * 768), ARRAY(TOKENS), NUMBER(65536), NUMBER(768), NUMBER(50000)}, 0},
+    {"max_pool",
+     {M / 1024, 1, 1},
+     {256, 1, 1},
+     {ARRAY(M), ARRAY(M / 4), NUMBER(2048), NUMBER(256), NUMBER(256), NUMBER(2)},
+     0},
+    {"embed",
+     {TOKENS / 256, 1, 1},
+     {256, 1, 1},
+     {ARRAY(65536), ARRAY(50000ul * 768), ARRAY(TOKENS), NUMBER(65536), NUMBER(768), NUMBER(50000)},
+     0},
     {"softmax", {M / 1024, 1, 1}, {32, 1, 1}, {ARRAY(M), ARRAY(M), NUMBER(1024)}, 0},
 };
 
 static const char *suite(Bench *bench, const char *path) {
     const char *text = read_text(&bench->arena, path);
-    return arena_printf(&bench->arena, "%sextern \"C\" {\n%s}\n", strstr(text, "half") ? "#include <cuda_fp16.h>\n" : "", text);
+    return arena_printf(&bench->arena, "%sextern \"C\" {\n%s}\n",
+                        strstr(text, "half") ? "#include <cuda_fp16.h>\n" : "", text);
 }
 
 static const char *with_restrict(Bench *bench, const char *source) {
@@ -79,19 +91,22 @@ static void run_suite(Bench *bench, const char *path, const Duel *rows, size_t c
     const char *source = suite(bench, path);
     CUmodule peer = nvcc_module(bench, source), restricted = nvcc_module(bench, with_restrict(bench, source));
     double logs[MOST_RIVALS] = {0};
-    printf("\n%-15s kjit ms   nvcc ms | speed: kjit  on slices  nvcc with restrict | to variant, ms  stall, ms\n", path);
+    printf("\n%-15s kjit ms   nvcc ms | speed: kjit  on slices  nvcc with restrict | to variant, ms  stall, ms\n",
+           path);
     for (size_t i = 0; i < count; i++) {
         kjit_kernel *kernel = kernel_from(bench, source, rows[i].name, NULL);
         Verdict verdict = duel_run(bench, &rows[i], kernel, peer, restricted);
         const double *ms = verdict.ms;
-        printf("%-13s %9.4f %9.4f | %10.3fx %9.3fx %18.3fx | %14.0f %10.2f\n", rows[i].name, ms[KJIT], ms[NVCC], ms[NVCC] / ms[KJIT],
-               ms[NVCC] / ms[SLICES], ms[NVCC] / ms[RESTRICTED], verdict.warm_up.ms_to_variant, verdict.warm_up.stall_ms);
-        if (getenv("X_EXPLAIN")) { char t[4000]; kjit_kernel_explain(kernel, t, 4000); for (char *l = strtok(t, "\n"); l; l = strtok(0, "\n")) if (strstr(l, " ms")) puts(l); }
-        for (int rival = 0; i < averaged && rival < MOST_RIVALS; rival++) logs[rival] += log(ms[NVCC] / ms[rival]) / (double)averaged;
+        printf("%-13s %9.4f %9.4f | %10.3fx %9.3fx %18.3fx | %14.0f %10.2f\n", rows[i].name, ms[KJIT], ms[NVCC],
+               ms[NVCC] / ms[KJIT], ms[NVCC] / ms[SLICES], ms[NVCC] / ms[RESTRICTED], verdict.warm_up.ms_to_variant,
+               verdict.warm_up.stall_ms);
+        for (int rival = 0; i < averaged && rival < MOST_RIVALS; rival++)
+            logs[rival] += log(ms[NVCC] / ms[rival]) / (double)averaged;
         bars[i] = (Bar){rows[i].name, ms[KJIT], ms[NVCC] / ms[KJIT], ms[NVCC] / ms[RESTRICTED]};
         kjit_kernel_free(kernel);
     }
-    printf("geometric mean of the first %-5zu | %10.3fx %9.3fx %18.3fx\n", averaged, exp(logs[KJIT]), exp(logs[SLICES]), exp(logs[RESTRICTED]));
+    printf("geometric mean of the first %-5zu | %10.3fx %9.3fx %18.3fx\n", averaged, exp(logs[KJIT]), exp(logs[SLICES]),
+           exp(logs[RESTRICTED]));
 }
 
 static void copy_floats(void *data, int which) {
@@ -105,10 +120,11 @@ void bench_plain(Bench *bench) {
     double copy_ms;
     run_suite(bench, "bench/plain.cu", duels, COUNT_OF(duels), GAINERS, bars);
     kjit_array *room = random_array(bench, KJIT_F32, 2ul * N);
-    time_rivals(copy_floats, kjit_array_data(room), 1, &copy_ms);
+    time_rivals(bench, copy_floats, kjit_array_data(room), 1, &copy_ms);
     kjit_array_free(room);
     printf("A copy moves %.0f GB/s. Of that:", 8.0 * N / copy_ms / 1e6);
-    for (size_t i = 0; i < COUNT_OF(bytes_an_element); i++) printf(" %s %.1f%%", bars[i].name, 100 * bytes_an_element[i] / bars[i].ms / (8 / copy_ms));
+    for (size_t i = 0; i < COUNT_OF(bytes_an_element); i++)
+        printf(" %s %.1f%%", bars[i].name, 100 * bytes_an_element[i] / bars[i].ms / (8 / copy_ms));
     putchar('\n');
     if (bench->chart) chart_write(bench->chart, kjit_context_device(bench->context)->name, bars, FULL_SIZED);
 }

@@ -18,7 +18,8 @@ void bench_samples(Bench *bench) {
         const char *source = read_text(&bench->arena, arena_printf(&bench->arena, "samples/%s.kj", duels[i].name));
         kjit_kernel *kernel = kernel_from(bench, source, duels[i].name, NULL);
         Verdict verdict = duel_run(bench, &duels[i], kernel, nvcc_module(bench, source), NULL);
-        printf("%-12s %9.4f %9.4f %7.3fx\n", duels[i].name, verdict.ms[KJIT], verdict.ms[NVCC], verdict.ms[NVCC] / verdict.ms[KJIT]);
+        printf("%-12s %9.4f %9.4f %7.3fx\n", duels[i].name, verdict.ms[KJIT], verdict.ms[NVCC],
+               verdict.ms[NVCC] / verdict.ms[KJIT]);
         kjit_kernel_free(kernel);
     }
 }

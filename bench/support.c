@@ -25,32 +25,37 @@ CUmodule nvcc_module(Bench *bench, const char *source) {
 }
 
 kjit_array *random_array(Bench *bench, kjit_type type, size_t count) {
-    static const char source[] = "__global__ void scatter(unsigned *words, size_t count, unsigned seed, bool real, bool halves) {\n"
-                                 "    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;\n"
-                                 "    unsigned long long bits = (i + seed) * 0x9e3779b97f4a7c15;\n"
-                                 "    bits = (bits ^ bits >> 31) * 0xd6e8feb86659fd93 >> 32;\n"
-                                 "    if (halves) bits = (bits & 0x8fff8fff) | 0x30003000;\n"
-                                 "    if (i < count) words[i] = real ? __float_as_uint((int)bits * 0x1p-31f) : bits;\n"
-                                 "}\n";
+    static const char source[] =
+        "__global__ void scatter(unsigned *words, size_t count, unsigned seed, bool real, bool halves) {\n"
+        "    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;\n"
+        "    unsigned long long bits = (i + seed) * 0x9e3779b97f4a7c15;\n"
+        "    bits = (bits ^ bits >> 31) * 0xd6e8feb86659fd93 >> 32;\n"
+        "    if (halves) bits = (bits & 0x8fff8fff) | 0x30003000;\n"
+        "    if (i < count) words[i] = real ? __float_as_uint((int)bits * 0x1p-31f) : bits;\n"
+        "}\n";
     static kjit_kernel *scatter;
     static unsigned seed;
-    if (!scatter) must(kjit_kernel_specialize(scatter = kernel_from(bench, source, "scatter", NULL), KJIT_SPECIALIZE_OFF));
+    if (!scatter)
+        must(kjit_kernel_specialize(scatter = kernel_from(bench, source, "scatter", NULL), KJIT_SPECIALIZE_OFF));
     kjit_array *array;
     size_t words = count * kjit_type_size(type) / 4;
     must(kjit_array_new(&array, bench->context, type, count));
-    must(KJIT_LAUNCH(scatter, kjit_cover(words), kjit_array_data(array), words, seed += 1000000007u, type == KJIT_F32, type == KJIT_F16));
+    must(KJIT_LAUNCH(scatter, kjit_cover(words), kjit_array_data(array), words, seed += 1000000007u, type == KJIT_F32,
+                     type == KJIT_F16));
     return array;
 }
 
 unsigned count_differences(Bench *bench, kjit_array *a, kjit_array *b, float tolerance) {
     static const char source[] =
         "#include <cuda_fp16.h>\n"
-        "__global__ void differ(const unsigned *a, const unsigned *b, size_t count, bool real, bool halves, float tolerance, unsigned *found) {\n"
+        "__global__ void differ(const unsigned *a, const unsigned *b, size_t count, bool real, bool halves, float "
+        "tolerance, unsigned *found) {\n"
         "    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;\n"
         "    if (i >= count || a[i] == b[i]) return;\n"
         "    float2 x = {__uint_as_float(a[i])}, y = {__uint_as_float(b[i])};\n"
         "    if (halves) x = __half22float2(((half2 *)a)[i]), y = __half22float2(((half2 *)b)[i]);\n"
-        "    bool near = fabsf(x.x - y.x) <= tolerance * (1 + fabsf(y.x)) && fabsf(x.y - y.y) <= tolerance * (1 + fabsf(y.y));\n"
+        "    bool near = fabsf(x.x - y.x) <= tolerance * (1 + fabsf(y.x)) && fabsf(x.y - y.y) <= tolerance * (1 + "
+        "fabsf(y.y));\n"
         "    if (!(real || halves) || !near) atomicAdd(found, 1);\n"
         "}\n";
     kjit_kernel *differ = kernel_from(bench, source, "differ", NULL);
@@ -59,7 +64,8 @@ unsigned count_differences(Bench *bench, kjit_array *a, kjit_array *b, float tol
     kjit_type type = kjit_array_type(a);
     size_t words = kjit_array_count(a) * kjit_type_size(type) / 4;
     must(kjit_array_new(&found, bench->context, KJIT_U32, 1));
-    must(KJIT_LAUNCH(differ, kjit_cover(words), kjit_array_data(a), kjit_array_data(b), words, type == KJIT_F32, type == KJIT_F16, tolerance, found));
+    must(KJIT_LAUNCH(differ, kjit_cover(words), kjit_array_data(a), kjit_array_data(b), words, type == KJIT_F32,
+                     type == KJIT_F16, tolerance, found));
     must(kjit_array_to_host(found, 1, &differences));
     kjit_array_free(found);
     kjit_kernel_free(differ);
@@ -76,15 +82,20 @@ WarmUp warm_up(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *a
     for (int i = 0; now.pending || i < 8 || (i < LEAST_LAUNCHES && now_ms() - start < LEAST_MS); i++) {
         must(kjit_launch(kernel, config, args, count));
         must(kjit_kernel_variants(&now, kernel));
-        if (found.ms_to_variant == 0 && now.specialized_launches > before.specialized_launches) found.ms_to_variant = now_ms() - start;
+        if (found.ms_to_variant == 0 && now.specialized_launches > before.specialized_launches)
+            found.ms_to_variant = now_ms() - start;
         must_cuda(cuCtxSynchronize());
     }
     found.stall_ms = now.longest_load_ms;
     return found;
 }
 
-void time_rivals(void (*launch)(void *data, int which), void *data, int count, double *ms) {
-    enum { WARM_UPS = 3, ROUNDS = 15, BATCH = 4 };
+void time_rivals(Bench *bench, void (*launch)(void *data, int which), void *data, int count, double *ms) {
+    enum { WARM_UPS = 3, ROUNDS = 15, BATCH = 4, PAUSE_CYCLES = 150000 };
+    kjit_kernel *pause = kernel_from(
+        bench, "__global__ void pause(long cycles) { for (long start = clock64(); clock64() - start < cycles;) {} }",
+        "pause", NULL);
+    must(kjit_kernel_specialize(pause, KJIT_SPECIALIZE_OFF));
     double times[MOST_RIVALS][ROUNDS];
     CUevent start, stop;
     must_cuda(cuEventCreate(&start, 0));
@@ -92,7 +103,9 @@ void time_rivals(void (*launch)(void *data, int which), void *data, int count, d
     for (int round = -WARM_UPS; round < ROUNDS; round++) {
         for (int which = 0; which < count; which++) {
             float elapsed;
-            // One launch ahead of the clock keeps the GPU busy while the others are queued.
+            // The GPU is held up while the batch is queued, so that the host's time is not counted. The first launch
+            // warms it.
+            must(KJIT_LAUNCH(pause, kjit_grid(1, 1), PAUSE_CYCLES));
             launch(data, which);
             must_cuda(cuEventRecord(start, NULL));
             for (int i = 0; i < BATCH; i++) launch(data, which);
@@ -105,4 +118,5 @@ void time_rivals(void (*launch)(void *data, int which), void *data, int count, d
     for (int which = 0; which < count; which++) ms[which] = median(times[which], ROUNDS);
     must_cuda(cuEventDestroy(start));
     must_cuda(cuEventDestroy(stop));
+    kjit_kernel_free(pause);
 }

@@ -60,21 +60,27 @@ static kjit_arg make_argument(const Call *call, size_t index) {
 static kjit_arg invent_argument(const Call *call, size_t index) {
     const kjit_parameter_info *parameter = kjit_kernel_parameter(call->kernel, index);
     if (parameter->kind == KJIT_PARAMETER_POINTER) return kjit_arg_span((void *)((index + 1) << 40), (size_t)1 << 39);
-    if (parameter->kind == KJIT_PARAMETER_STRUCT) return kjit_arg_struct(arena_alloc(&call->invocation->arena, parameter->size), parameter->size);
+    if (parameter->kind == KJIT_PARAMETER_STRUCT)
+        return kjit_arg_struct(arena_alloc(&call->invocation->arena, parameter->size), parameter->size);
     return parameter->type >= KJIT_F32 ? kjit_arg_float(0) : make_argument(call, index);
 }
 
 // "@name" or "@name+N" is the other parameter's memory, from its element N on.
 static kjit_arg shared_argument(const Call *call, size_t index) {
     Binding *binding = &call->bindings[index];
-    const char *name = arena_copy(&call->invocation->arena, binding->text + 1, strcspn(binding->text + 1, "+")), *rest = binding->text + 1 + strlen(name);
+    const char *name = arena_copy(&call->invocation->arena, binding->text + 1, strcspn(binding->text + 1, "+")),
+               *rest = binding->text + 1 + strlen(name);
     char *end = "";
     size_t first = *rest ? strtoull(rest + 1, &end, 10) : 0, other = parameter_index(call, name);
-    if (*end || (*rest && (rest[1] < '0' || rest[1] > '9'))) die(EXIT_INPUT, "'%s' is not @PARAMETER or @PARAMETER+N", binding->text);
+    if (*end || (*rest && (rest[1] < '0' || rest[1] > '9')))
+        die(EXIT_INPUT, "'%s' is not @PARAMETER or @PARAMETER+N", binding->text);
     if (call->args[other].kind == KJIT_ARG_SPAN)
-        return kjit_arg_span((const char *)call->args[other].as.pointer + first * kjit_kernel_parameter(call->kernel, other)->target_size, call->args[other].size);
+        return kjit_arg_span((const char *)call->args[other].as.pointer +
+                                 first * kjit_kernel_parameter(call->kernel, other)->target_size,
+                             call->args[other].size);
     const Binding *whole = call_array(call, name);
-    must(kjit_array_slice(&binding->array, whole->array, first, first < whole->host.count ? whole->host.count - first : 0));
+    must(kjit_array_slice(&binding->array, whole->array, first,
+                          first < whole->host.count ? whole->host.count - first : 0));
     binding->host = host_array_new(whole->host.type, kjit_array_count(binding->array));
     return kjit_arg_array(binding->array);
 }
@@ -83,7 +89,8 @@ void call_open(Call *call, Invocation *invocation, const char *device) {
     StringList words = invocation->words;
     bool has_shape = invocation->grid && (invocation->blocks.count || invocation->config.cover);
     if (words.count < 2 || !has_shape)
-        die(EXIT_USAGE, "%s needs FILE, KERNEL, --grid and --block; see `kjit %s --help`", invocation->command, invocation->command);
+        die(EXIT_USAGE, "%s needs FILE, KERNEL, --grid and --block; see `kjit %s --help`", invocation->command,
+            invocation->command);
     for (uint32_t i = 2; i < words.count; i++)
         if (!strchr(words.items[i], '=')) die(EXIT_USAGE, "'%s' is not PARAMETER=VALUE", words.items[i]);
     if (!device) device = invocation->device ? invocation->device : getenv("KJIT_DEVICE");
@@ -112,7 +119,8 @@ void call_bind(Call *call, bool invents) {
     read_assignments(call);
     for (size_t i = 0; i < call->count; i++) {
         const char *text = call->bindings[i].text;
-        if (!text || text[0] != '@' || ends_with(text, ".npy")) call->args[i] = (invents && !text ? invent_argument : make_argument)(call, i);
+        if (!text || text[0] != '@' || ends_with(text, ".npy"))
+            call->args[i] = (invents && !text ? invent_argument : make_argument)(call, i);
     }
     for (size_t i = 0; i < call->count; i++)
         if (!call->args[i].kind) call->args[i] = shared_argument(call, i);

@@ -13,8 +13,10 @@ static bool is_same_file(const char *a, const char *b) {
 
 const char *output_path(const Invocation *invocation) {
     const char *out = invocation->output && strcmp(invocation->output, "-") != 0 ? invocation->output : NULL;
-    if (out && is_same_file(invocation->words.items[0], out)) die(EXIT_USAGE, "the output %s is the source itself", out);
-    if (!out && invocation->emit == KJIT_EMIT_CUBIN && isatty(STDOUT_FILENO)) die(EXIT_USAGE, "a cubin is binary; give -o OUT");
+    if (out && is_same_file(invocation->words.items[0], out))
+        die(EXIT_USAGE, "the output %s is the source itself", out);
+    if (!out && invocation->emit == KJIT_EMIT_CUBIN && isatty(STDOUT_FILENO))
+        die(EXIT_USAGE, "a cubin is binary; give -o OUT");
     return out;
 }
 

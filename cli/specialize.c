@@ -6,11 +6,12 @@ int command_specialize(Invocation *invocation) {
     static Call call;
     kjit_output *output;
     settle_sizes(invocation);
-    call_open(&call, invocation, "cpu");
+    call_open(&call, invocation, "dry");
     const char *out = output_path(invocation);
     call_load(&call, invocation->words.items[1], &invocation->compile);
     call_bind(&call, true);
-    must(kjit_kernel_emit(&output, call.kernel, &invocation->config, call.args, call.count, invocation->has_emit ? invocation->emit : KJIT_EMIT_CUDA));
+    must(kjit_kernel_emit(&output, call.kernel, &invocation->config, call.args, call.count,
+                          invocation->has_emit ? invocation->emit : KJIT_EMIT_CUDA));
     fputs(kjit_output_info(output)->notes, stderr);
     write_code(out, output);
     kjit_output_free(output);

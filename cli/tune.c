@@ -19,7 +19,8 @@ static kjit_knob parse_knob(Arena *arena, const char *word) {
     kjit_knob knob = {.name = arena_copy(arena, word, (size_t)(at - word))};
     while (*at) {
         const char *begin = ++at;
-        for (int depth = 0; *at && (depth || *at != ','); at++) depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+        for (int depth = 0; *at && (depth || *at != ','); at++)
+            depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
         LIST_ADD(arena, values, arena_copy(arena, begin, (size_t)(at - begin)));
     }
     knob.values = values.items, knob.value_count = values.count;
@@ -45,7 +46,10 @@ static kjit_dim evaluate(const Tuner *tuner, const char *const *values, const ch
         char *end;
         uint64_t number = strtoull(value, &end, 10);
         if (axis == 3 || *value < '0' || *value > '9' || *end || (operation == '/' && !number))
-            die(EXIT_USAGE, "cannot work out the size '%s': use whole numbers, parameters and names given to --try, joined by * and /", text);
+            die(EXIT_USAGE,
+                "cannot work out the size '%s': use whole numbers, parameters and names given to --try, joined by * "
+                "and /",
+                text);
         sizes[axis] = operation == '/' ? (sizes[axis] + number - 1) / number : sizes[axis] * number;
         operation = at[length];
         at += length + 1;
@@ -57,14 +61,17 @@ static void configure(void *data, kjit_trial *trial) {
     const Tuner *tuner = data;
     const Invocation *invocation = tuner->call.invocation;
     trial->config.grid = evaluate(tuner, trial->values, invocation->grid);
-    if (invocation->blocks.count) trial->config.block = evaluate(tuner, trial->values, invocation->blocks.items[(trial->number - 1) % invocation->blocks.count]);
+    if (invocation->blocks.count)
+        trial->config.block =
+            evaluate(tuner, trial->values, invocation->blocks.items[(trial->number - 1) % invocation->blocks.count]);
     if (invocation->shared) trial->config.shared_bytes = evaluate(tuner, trial->values, invocation->shared).x;
 }
 
 static void print_trial(FILE *stream, const Tuner *tuner, const kjit_trial *trial) {
     kjit_dim block = trial->config.block;
     if (trial->kernel) fprintf(stream, "block=%" PRIu64 ",%" PRIu64 ",%" PRIu64 " ", block.x, block.y, block.z);
-    for (uint32_t i = 0; i < tuner->knobs.count; i++) fprintf(stream, "%s=%s ", tuner->knobs.items[i].name, trial->values[i]);
+    for (uint32_t i = 0; i < tuner->knobs.count; i++)
+        fprintf(stream, "%s=%s ", tuner->knobs.items[i].name, trial->values[i]);
     if (trial->rejection)
         fprintf(stream, "rejected: %.*s\n", (int)strcspn(trial->rejection, "\n"), trial->rejection);
     else
@@ -102,10 +109,23 @@ int command_tune(Invocation *invocation) {
     }
     invocation->config.grid = evaluate(&tuner, NULL, invocation->grid);
     load_first(&tuner);
-    kjit_tune_options options = {.size = sizeof options, .path = tuner.call.source ? NULL : invocation->words.items[0], .source = tuner.call.source,
-                                 .kernel = invocation->words.items[1], .compile = &invocation->compile, .knobs = tuner.knobs.items,
-                                 .knob_count = tuner.knobs.count, .blocks = blocks.items, .block_count = blocks.count, .configure = configure,
-                                 .progress = progress, .data = &tuner, .outputs = invocation->compared.items, .output_count = invocation->compared.count, .tolerance = invocation->tolerance, .problem = problem, .retune = invocation->retunes};
+    kjit_tune_options options = {.size = sizeof options,
+                                 .path = tuner.call.source ? NULL : invocation->words.items[0],
+                                 .source = tuner.call.source,
+                                 .kernel = invocation->words.items[1],
+                                 .compile = &invocation->compile,
+                                 .knobs = tuner.knobs.items,
+                                 .knob_count = tuner.knobs.count,
+                                 .blocks = blocks.items,
+                                 .block_count = blocks.count,
+                                 .configure = configure,
+                                 .progress = progress,
+                                 .data = &tuner,
+                                 .outputs = invocation->compared.items,
+                                 .output_count = invocation->compared.count,
+                                 .tolerance = invocation->tolerance,
+                                 .problem = problem,
+                                 .retune = invocation->retunes};
     kjit_tuning *tuning;
     must(kjit_tune(&tuning, tuner.call.context, &options, &invocation->config, tuner.call.args, tuner.call.count));
     print_trial(stdout, &tuner, kjit_tuning_best(tuning));

@@ -12,6 +12,7 @@ static void pack_signature(const Signature *kernel, Buffer *bytes) {
     pack_number(bytes, kernel->function);
     pack_number(bytes, kernel->effects);
     pack_number(bytes, kernel->max_threads);
+    pack_number(bytes, kernel->may_wait);
     pack_number(bytes, kernel->steps_back);
     pack_number(bytes, kernel->parameters.count);
     LIST_EACH (parameter, kernel->parameters) {
@@ -58,6 +59,7 @@ static Signature unpack_signature(Reader *in, Arena *arena) {
     kernel.function = unpack_below(in, UINT32_MAX);
     kernel.effects = unpack_below(in, UINT32_MAX);
     kernel.max_threads = unpack_below(in, UINT32_MAX);
+    kernel.may_wait = unpack_number(in);
     kernel.steps_back = unpack_number(in);
     for (uint32_t left = unpack_below(in, MAX_PARAMETERS + 1); left && !in->failed; left--) {
         kjit_parameter_info parameter = {.name = unpack_string(in)};

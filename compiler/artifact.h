@@ -14,6 +14,7 @@ typedef struct {
     uint32_t function; // its id in the IR
     unsigned effects;
     unsigned max_threads; // from __launch_bounds__, or 0
+    bool may_wait;        // for the host, or for a kernel on another stream
     uint64_t steps_back;  // a bit for each pointer parameter that may be used to reach what lies before it
     LIST(kjit_parameter_info) parameters;
 } Signature;
@@ -32,7 +33,7 @@ typedef struct {
     const char *warnings;
     bool checks;
     StringList check_sites, check_objects; // what the numbers in a BoundsReport stand for
-    uint32_t lanes; // the launched threads that each of its own stands for; 0 if it was not worth compiling
+    uint32_t lanes;   // the launched threads that each of its own stands for; 0 if it was not worth compiling
     StringList notes; // what was done to a variant, or why not
     LIST(Signature) kernels;
     LIST(Exported) variables;

@@ -19,7 +19,8 @@ static void pack_ir(Compilation *compilation) { module_pack(compilation->module,
 static void unpack_ir(Compilation *compilation) {
     compilation->module = module_unpack(compilation->arena, compilation->request->ir);
     if (!compilation->module) GIVE_UP(compilation, KJIT_ERROR_INTERNAL, "the kernel's IR is damaged");
-    for (uint32_t i = 0; i < compilation->module->files.count; i++) LIST_ADD(compilation->arena, compilation->file_texts, bytes_of(""));
+    for (uint32_t i = 0; i < compilation->module->files.count; i++)
+        LIST_ADD(compilation->arena, compilation->file_texts, bytes_of(""));
 }
 
 #define FOR(goal) (1u << GOAL_##goal)

@@ -49,7 +49,8 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
     for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->headers, unpack_named(&in));
     request->arch = unpack_string(&in);
     Bytes assumptions = unpack_bytes(&in);
-    if (assumptions.size == sizeof(Assumptions)) request->assumptions = (const Assumptions *)arena_copy(arena, assumptions.data, assumptions.size);
+    if (assumptions.size == sizeof(Assumptions))
+        request->assumptions = (const Assumptions *)arena_copy(arena, assumptions.data, assumptions.size);
     request->ir = unpack_bytes(&in);
 #define UNPACK(field) request->field = (__typeof__(request->field))unpack_number(&in);
     NUMBERS(UNPACK)

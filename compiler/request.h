@@ -40,7 +40,8 @@ typedef struct {
     unsigned max_registers;
     bool fast_math, line_info, checks, allows_missing_includes;
     bool is_instance; // it joins a module, whose variables it must share
-    // For a variant of the one kernel named. It starts from the module's packed IR if there is one, else from the source.
+    // For a variant of the one kernel named. It starts from the module's packed IR if there is one, else from the
+    // source.
     const Assumptions *assumptions;
     Bytes ir;
     // These do not change the result, and are no part of the cache key.

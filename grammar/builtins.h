@@ -56,8 +56,8 @@ typedef struct {
     const char *direct, *cg;
     const char *cg_headers; // separated by ' '
     // What the signature leaves open, so that the error can say more than "no matching function". A letter for each
-    // argument: g is a group, p one that can be cut into tiles, w one within a warp, d a destination pointer, s a source pointer, 6 points
-    // to 16 aligned bytes, - is anything.
+    // argument: g is a group, p one that can be cut into tiles, w one within a warp, d a destination pointer, s a
+    // source pointer, 6 points to 16 aligned bytes, - is anything.
     const char *roles;
     // Set if other arithmetic arguments, such as sqrt(2), are taken as double.
     bool promotes;

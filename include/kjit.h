@@ -77,7 +77,8 @@ typedef struct {
     size_t size;
     /* "gpu" is the device of the thread's current CUDA context, which is adopted, or else the primary context of GPU
      * 0. "gpu:N" is the primary context of GPU N. "cpu" interprets kernels on the host. "auto" is "gpu" if the machine
-     * has one, else "cpu"; a broken driver is still an error. "none" can only compile. Default: $KJIT_DEVICE, else
+     * has one, else "cpu"; a broken driver is still an error. "none" can only compile. "dry" is "cpu", except that it
+     * loads any kernel, to describe it or emit its variants, and launches none. Default: $KJIT_DEVICE, else
      * "gpu". */
     const char *device;
     /* Default: $KJIT_CACHE_DIR, else kjit in $XDG_CACHE_HOME or ~/.cache. */
@@ -109,7 +110,7 @@ typedef struct {
     size_t max_shared_bytes; /* a block's, static and dynamic together */
     size_t memory_bytes;
     bool cooperative_launch;
-    size_t resident_threads; /* how many it takes to fill the device */
+    size_t resident_threads; /* the most that run at once */
 } kjit_device_info;
 
 /* Like every info struct, it belongs to the handle and may gain fields at its end. */
@@ -511,9 +512,11 @@ typedef struct {
     void (*configure)(void *data, kjit_trial *trial);
     void (*progress)(void *data, const kjit_trial *trial);
     void *data;
-    const char *const *outputs; /* the parameters to compare, where others are scratch; default: all that are not const */
+    const char *const
+        *outputs; /* the parameters to compare, where others are scratch; default: all that are not const */
     size_t output_count;
-    /* Floats may differ from the reference by this much of the largest in their array. Default: 1e-4; negative: not at all. */
+    /* Floats may differ from the reference by this much of the largest in their array. Default: 1e-4; negative: not at
+     * all. */
     double tolerance;
     const char *problem; /* whatever else tells one problem from another, such as what `configure` depends on */
     bool retune;         /* search even if a result is remembered */
@@ -522,7 +525,8 @@ typedef struct {
 typedef struct kjit_tuning kjit_tuning;
 
 /* Tries every combination on the given arguments, which are restored after each run. The first one that runs is the
- * reference, and any whose output differs is rejected. The fastest is remembered for this device, source and problem size. */
+ * reference, and any whose output differs is rejected. The fastest is remembered for this device, source and problem
+ * size. */
 KJIT_API kjit_status kjit_tune(kjit_tuning **tuning, kjit_context *context, const kjit_tune_options *options,
                                const kjit_config *config, const kjit_arg *args, size_t count);
 /* Its kernel and config are ready to launch, and belong to the tuning. */

@@ -113,7 +113,8 @@ static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *
         if (array->memory_owner != device->memory_owner) return MISFIT("an array on another device");
         address = array->address;
     } else if (arg->kind == KJIT_ARG_POINTER || arg->kind == KJIT_ARG_SPAN) {
-        if (arg->kind == KJIT_ARG_SPAN && arg->size > PTRDIFF_MAX) return MISFIT("a span of %zu bytes; is the size negative?", arg->size);
+        if (arg->kind == KJIT_ARG_SPAN && arg->size > PTRDIFF_MAX)
+            return MISFIT("a span of %zu bytes; is the size negative?", arg->size);
         if (!element_fits(parameter, arg->type)) return MISFIT("a pointer to %s", kjit_type_name(arg->type));
         address = (uintptr_t)arg->as.pointer;
     } else if (is_integer(arg) && arg->as.u) {

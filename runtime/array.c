@@ -72,11 +72,17 @@ kjit_status kjit_array_slice(kjit_array **slice, kjit_array *array, size_t first
     *slice = NULL;
     REQUIRE(array);
     if (first > array->count || count > array->count - first)
-        return FAIL(KJIT_ERROR_ARGUMENT, "cannot take %zu elements from element %zu on: the array has %zu", count, first, array->count);
+        return FAIL(KJIT_ERROR_ARGUMENT, "cannot take %zu elements from element %zu on: the array has %zu", count,
+                    first, array->count);
     *slice = malloc(sizeof **slice);
     if (!*slice) return FAIL_NO_MEMORY();
-    **slice = (kjit_array){.references = 1, .whole = array->whole, .address = array->address + first * kjit_type_size(array->type),
-                           .memory_owner = array->memory_owner, .type = array->type, .count = count, .context = array->context};
+    **slice = (kjit_array){.references = 1,
+                           .whole = array->whole,
+                           .address = array->address + first * kjit_type_size(array->type),
+                           .memory_owner = array->memory_owner,
+                           .type = array->type,
+                           .count = count,
+                           .context = array->context};
     retain(&array->whole->references);
     return KJIT_OK;
 }

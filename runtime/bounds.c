@@ -46,7 +46,8 @@ kjit_status launch_with_checks(kjit_kernel *kernel, const Launch *launch, const 
     Launch extended = *launch;
     extended.arguments = arguments;
     extended.extents = extents;
-    if (kernel->device->info.kind == KJIT_DEVICE_CPU) return kernel->device->operations->launch(kernel->device, kernel->entry, &extended);
+    if (kernel->device->info.kind == KJIT_DEVICE_CPU)
+        return kernel->device->operations->launch(kernel->device, kernel->entry, &extended);
     BoundsReport report;
     pthread_mutex_lock(&kernel->module->lock);
     kjit_status status = launch_and_read(kernel, &extended, &report);

@@ -193,7 +193,10 @@ kjit_status compile(kjit_output **output, kjit_context *context, const char *pat
 
 kjit_status compile_instance(kjit_output **output, kjit_context *context, const kjit_output *original,
                              const char *kernel) {
-    Job job = {.context = context, .packed = buffer_bytes(&original->request), .kernel = kernel, .options.no_cache = original->no_cache};
+    Job job = {.context = context,
+               .packed = buffer_bytes(&original->request),
+               .kernel = kernel,
+               .options.no_cache = original->no_cache};
     return run_job(output, &job, run_compile);
 }
 
@@ -212,16 +215,19 @@ static kjit_status pack_variant(kjit_output *scratch, Job *job) {
     Request request;
     request_unpack(&request, &scratch->arena, job->packed);
     request.kernels = (StringList){&job->kernel, 1, 1};
-    request.assumptions = variant->changes.assumptions, request.goal = variant->changes.goal, request.ir = variant->changes.ir;
+    request.assumptions = variant->changes.assumptions, request.goal = variant->changes.goal,
+    request.ir = variant->changes.ir;
     request.is_instance = request.goal >= GOAL_LOAD, request.checks = false;
     if (request.ir.size) request.source.text = bytes_of(""), request.headers.count = 0;
     request_pack(&request, variant->into);
     return variant->into->failed ? FAIL_NO_MEMORY() : KJIT_OK;
 }
 
-kjit_status variant_request(Buffer *packed, const kjit_output *original, const char *kernel, const Assumptions *assumptions,
-                            Bytes ir, Goal goal) {
-    VariantJob variant = {{.packed = buffer_bytes(&original->request), .kernel = kernel}, {.goal = goal, .assumptions = assumptions, .ir = ir}, packed};
+kjit_status variant_request(Buffer *packed, const kjit_output *original, const char *kernel,
+                            const Assumptions *assumptions, Bytes ir, Goal goal) {
+    VariantJob variant = {{.packed = buffer_bytes(&original->request), .kernel = kernel},
+                          {.goal = goal, .assumptions = assumptions, .ir = ir},
+                          packed};
     return run_job(NULL, &variant.job, pack_variant);
 }
 

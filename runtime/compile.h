@@ -25,8 +25,8 @@ kjit_status compile_instance(kjit_output **output, kjit_context *context, const 
                              const char *kernel);
 
 // Packs the request for a variant of one of the module's kernels. Where `ir` is empty, it starts from the source.
-kjit_status variant_request(Buffer *packed, const kjit_output *original, const char *kernel, const Assumptions *assumptions,
-                            Bytes ir, Goal goal);
+kjit_status variant_request(Buffer *packed, const kjit_output *original, const char *kernel,
+                            const Assumptions *assumptions, Bytes ir, Goal goal);
 kjit_status compile_packed(kjit_output **output, kjit_context *context, Bytes request, bool no_cache);
 
 #endif

@@ -44,18 +44,20 @@ static const char *setting(const char *given, const char *variable) {
 
 static kjit_status open_device(kjit_context *context, const char *name) {
     if (name && strcmp(name, "auto") == 0) name = cuda_is_absent() ? "cpu" : "gpu";
-    if (name && strcmp(name, "cpu") == 0) return cpu_device_open(&context->device);
+    if (name && (strcmp(name, "cpu") == 0 || strcmp(name, "dry") == 0))
+        return cpu_device_open(&context->device, name[0] == 'c');
     if (!name || strcmp(name, "gpu") == 0) return cuda_device_open(&context->device, CURRENT_GPU);
     if (strcmp(name, "none") == 0) return KJIT_OK;
     const char *digits = starts_with(name, "gpu:") ? name + strlen("gpu:") : "";
     size_t length = strspn(digits, "0123456789");
     if (!length || length > 6 || digits[length])
-        return FAIL(KJIT_ERROR_ARGUMENT, "unknown device '%s'; use auto, gpu, gpu:N, cpu or none", name);
+        return FAIL(KJIT_ERROR_ARGUMENT, "unknown device '%s'; use auto, gpu, gpu:N, cpu, dry or none", name);
     return cuda_device_open(&context->device, (int)strtol(digits, NULL, 10));
 }
 
 static kjit_status choose_mode(kjit_specialize *mode) {
-    static const char *const names[] = {[KJIT_SPECIALIZE_AUTO] = "auto", [KJIT_SPECIALIZE_EAGER] = "eager", [KJIT_SPECIALIZE_OFF] = "off"};
+    static const char *const names[] = {
+        [KJIT_SPECIALIZE_AUTO] = "auto", [KJIT_SPECIALIZE_EAGER] = "eager", [KJIT_SPECIALIZE_OFF] = "off"};
     if ((unsigned)*mode >= COUNT_OF(names)) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_specialize", *mode);
     const char *name = setting(NULL, "KJIT_SPECIALIZE");
     for (kjit_specialize each = KJIT_SPECIALIZE_AUTO; !*mode && each < COUNT_OF(names); each++)

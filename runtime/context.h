@@ -22,7 +22,10 @@ struct kjit_context {
     void *log_data;
     char log_path[PATH_MAX];
 
+    atomic_bool default_may_be_waiting; // as a kjit_stream's may_be_waiting
+
     pthread_mutex_t lock; // guards what follows
+    kjit_stream *streams;
     kjit_compiler_info compiler;
     char clang_version[128];
 };

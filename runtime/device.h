@@ -11,10 +11,13 @@ typedef struct {
     const char *name;
     unsigned grid[3], block[3], shared_bytes;
     bool cooperative;
+    kjit_stream *owner; // of `stream`
     void *stream;
     void **arguments;
     const uint64_t *extents; // in a checked launch, the bytes that each pointer stands for, or UNKNOWN_EXTENT
 } Launch;
+
+typedef enum { STREAM_IDLE, STREAM_BUSY, STREAM_CAPTURING } StreamState;
 
 typedef struct {
     void (*close)(Device *device);
@@ -53,6 +56,7 @@ typedef struct {
 
     kjit_status (*stream_new)(Device *device, void **stream);
     kjit_status (*stream_wait)(Device *device, void *stream);
+    StreamState (*stream_state)(Device *device, void *stream);
     void (*stream_free)(Device *device, void *stream);
 } DeviceOperations;
 
@@ -61,6 +65,7 @@ struct Device {
     kjit_device_info info;
     const void *memory_owner; // devices that share this share their addresses and streams
     char name[128];
+    bool is_dry;
 };
 
 enum { CURRENT_GPU = -1 };
@@ -68,6 +73,6 @@ enum { CURRENT_GPU = -1 };
 kjit_status cuda_device_open(Device **device, int ordinal);
 // Whether the machine plainly has no GPU: no driver, or one that works and sees none.
 bool cuda_is_absent(void);
-kjit_status cpu_device_open(Device **device);
+kjit_status cpu_device_open(Device **device, bool runs_kernels);
 
 #endif

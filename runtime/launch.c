@@ -122,6 +122,7 @@ kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kerne
     kjit_stream *stream = config->stream;
     *launch = (Launch){.name = kernel->info.name,
                        .cooperative = kernel->info.cooperative,
+                       .owner = stream,
                        .stream = stream ? stream->handle : NULL,
                        .arguments = arguments->each};
     if (!config->grid.x) return KJIT_OK;
@@ -140,6 +141,12 @@ kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kj
     TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
     if (!launch.grid[0]) return KJIT_OK;
     if (kernel->checks) return launch_with_checks(kernel, &launch, args);
-    if (kernel->specialiser) return specialiser_launch(kernel->specialiser, &launch, args);
-    return kernel->device->operations->launch(kernel->device, kernel->entry, &launch);
+    kjit_status status = kernel->specialiser
+                             ? specialiser_launch(kernel->specialiser, &launch, args)
+                             : kernel->device->operations->launch(kernel->device, kernel->entry, &launch);
+    if (kernel->signature->may_wait)
+        atomic_store_explicit(launch.owner ? &launch.owner->may_be_waiting
+                                           : &kernel->module->context->default_may_be_waiting,
+                              true, memory_order_release);
+    return status;
 }

@@ -7,7 +7,11 @@
 kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kernel, const kjit_config *config,
                         const kjit_arg *args, size_t count);
 
-static inline unsigned launch_block_threads(const Launch *launch) { return launch->block[0] * launch->block[1] * launch->block[2]; }
-static inline uint64_t launch_blocks(const Launch *launch) { return (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2]; }
+static inline unsigned launch_block_threads(const Launch *launch) {
+    return launch->block[0] * launch->block[1] * launch->block[2];
+}
+static inline uint64_t launch_blocks(const Launch *launch) {
+    return (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+}
 
 #endif

@@ -111,7 +111,8 @@ void kjit_module_free(kjit_module *module) {
     Device *device = module->context->device;
     for (Part *part = module->first, *next; part; part = next) {
         next = part->next;
-        for (uint32_t i = 0; i < part->output->artifact.kernels.count; i++) specialiser_free(part->kernels[i].specialiser);
+        for (uint32_t i = 0; i < part->output->artifact.kernels.count; i++)
+            specialiser_free(part->kernels[i].specialiser);
         device->operations->unload(device, part->program);
         kjit_output_free(part->output);
         free(part);

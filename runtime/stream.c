@@ -19,6 +19,9 @@ kjit_status kjit_stream_new(kjit_stream **stream, kjit_context *context) {
     made->references = 1;
     made->context = context;
     retain(&context->references);
+    pthread_mutex_lock(&context->lock);
+    made->next = context->streams, context->streams = made;
+    pthread_mutex_unlock(&context->lock);
     *stream = made;
     return KJIT_OK;
 }
@@ -35,7 +38,28 @@ void *kjit_stream_handle(const kjit_stream *stream) { return stream ? stream->ha
 void kjit_stream_free(kjit_stream *stream) {
     if (!stream || !release(&stream->references)) return;
     Device *device = stream->context->device;
+    pthread_mutex_lock(&stream->context->lock);
+    kjit_stream **link = &stream->context->streams;
+    while (*link != stream) link = &(*link)->next;
+    *link = stream->next;
+    pthread_mutex_unlock(&stream->context->lock);
     device->operations->stream_free(device, stream->handle);
     kjit_close(stream->context);
     free(stream);
+}
+
+static bool allows_loading(Device *device, void *handle, atomic_bool *may_be_waiting) {
+    bool was_waiting = atomic_exchange(may_be_waiting, false);
+    StreamState state = device->operations->stream_state(device, handle);
+    if (was_waiting && state != STREAM_IDLE) *may_be_waiting = true;
+    return state == STREAM_IDLE || (state == STREAM_BUSY && !was_waiting);
+}
+
+bool streams_allow_loading(kjit_context *context) {
+    bool allow = allows_loading(context->device, NULL, &context->default_may_be_waiting);
+    pthread_mutex_lock(&context->lock);
+    for (kjit_stream *stream = context->streams; stream && allow; stream = stream->next)
+        allow = allows_loading(context->device, stream->handle, &stream->may_be_waiting);
+    pthread_mutex_unlock(&context->lock);
+    return allow;
 }

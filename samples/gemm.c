@@ -22,19 +22,24 @@ static int multiply(kjit_context *context, const char *name, bool is_half) {
     bool is_gpu = device->kind == KJIT_DEVICE_GPU, has_wgmma = is_half && is_gpu && device->arch == 90;
     // The CPU device makes only the first tile.
     size_t n = is_gpu ? 512 : 256, rows = is_gpu ? n : 128, size = is_half ? 2 : 4;
-    char *host = host_memory(4 * n * n, size), *expected = host + 2 * n * n * size, *found = expected + n * n * size, file[16];
+    char *host = host_memory(4 * n * n, size), *expected = host + 2 * n * n * size, *found = expected + n * n * size,
+         file[16];
     for (size_t at = 0; at < n * n; at++) {
         unsigned sum = 0;
-        for (size_t k = 0; k < n && at < rows * n; k++) sum += entry(at / n * n + k, 1) * entry(is_half ? at % n * n + k : k * n + at % n, 2);
-        set(host, at, entry(at, 1), is_half), set(host, n * n + at, entry(at, 2), is_half), set(expected, at, sum, is_half);
+        for (size_t k = 0; k < n && at < rows * n; k++)
+            sum += entry(at / n * n + k, 1) * entry(is_half ? at % n * n + k : k * n + at % n, 2);
+        set(host, at, entry(at, 1), is_half), set(host, n * n + at, entry(at, 2), is_half),
+            set(expected, at, sum, is_half);
     }
 
     kjit_module *module;
     kjit_kernel *kernel;
     kjit_array *operands, *a, *b, *c;
     // Two shallow stages fit in the shared memory of any GPU.
-    kjit_compile_options options = {.size = sizeof options, .arch = has_wgmma ? "sm_90a" : NULL,
-                                    .defines = (const char *[]){"STAGES=2"}, .define_count = !is_half};
+    kjit_compile_options options = {.size = sizeof options,
+                                    .arch = has_wgmma ? "sm_90a" : NULL,
+                                    .defines = (const char *[]){"STAGES=2"},
+                                    .define_count = !is_half};
     kjit_config config = kjit_grid3(kjit_xyz(n / 256, rows / 128, 1), kjit_xyz(256, 1, 1));
     config.shared_bytes = (size_t)(has_wgmma ? 193 : is_half ? 8 : 52) << 10;
     snprintf(file, sizeof file, "%s.kj", name);

@@ -20,11 +20,18 @@ int main(void) {
     check(kjit_array_new(&partials, context, KJIT_F32, 1024));
     check(kjit_array_new(&finished, context, KJIT_U32, 1));
     check(kjit_array_new(&total, context, KJIT_F32, 1));
-    kjit_arg args[] = {kjit_arg_array(x), kjit_arg_array(partials), kjit_arg_array(finished), kjit_arg_array(total), kjit_arg_uint(count)};
-    kjit_tune_options options = {.size = sizeof options, .path = beside_program("sum.kj"), .kernel = "sum",
-                                 .knobs = &(kjit_knob){"LOADS", (const char *[]){"2", "4"}, 2}, .knob_count = 1,
-                                 .blocks = (kjit_dim[]){{128, 1, 1}, {256, 1, 1}}, .block_count = 2, .configure = fit_grid,
-                                 .outputs = (const char *[]){"total"}, .output_count = 1};
+    kjit_arg args[] = {kjit_arg_array(x), kjit_arg_array(partials), kjit_arg_array(finished), kjit_arg_array(total),
+                       kjit_arg_uint(count)};
+    kjit_tune_options options = {.size = sizeof options,
+                                 .path = beside_program("sum.kj"),
+                                 .kernel = "sum",
+                                 .knobs = &(kjit_knob){"LOADS", (const char *[]){"2", "4"}, 2},
+                                 .knob_count = 1,
+                                 .blocks = (kjit_dim[]){{128, 1, 1}, {256, 1, 1}},
+                                 .block_count = 2,
+                                 .configure = fit_grid,
+                                 .outputs = (const char *[]){"total"},
+                                 .output_count = 1};
     kjit_tuning *tuning;
     kjit_config config = kjit_grid(1, 0);
     check(kjit_tune(&tuning, context, &options, &config, args, 5));

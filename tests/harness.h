@@ -84,6 +84,8 @@ const char *compile_text(const char *source, kjit_emit emit, const kjit_compile_
 // The parts of a file are separated by lines of "// ----".
 void for_each_part(const char *path, void (*check)(const char *part));
 int line_of(const char *text, const char *within);
+// Differs between rounds, and with KJIT_TEST_SEED.
+uint64_t test_seed(void);
 void test_end(void);
 
 typedef struct {

@@ -87,6 +87,43 @@ static const struct {
          "board[threadIdx.x] = %U; __syncthreads(); mix(board[%U % 64]); __syncthreads();",
          "board[threadIdx.x] = 0; __syncthreads(); atomicAdd(&board[%U % 64], %U); __syncthreads(); "
          "mix(board[threadIdx.x]); __syncthreads();"),
+    // For kernels with arrays. Thread g alone touches element g of a, b and c, and nothing writes the table t.
+    RULE('E', 6, "unsigned char", "short", "unsigned", "float", "double", "long long"),
+    RULE('P', 2, "b[g]", "c[g]", "(*(b + g))", "mine[0]", "(&c[g + 3])[-3]"),
+    RULE('V', 8, "(unsigned)a[g]", "(unsigned)b[g]", "(unsigned)g", "v", "s", "(unsigned)m", "%nu", "(unsigned)t[g]",
+         "(unsigned)%P", "(unsigned)t[g + %n]", "(unsigned)t[g % 48]", "(unsigned)t[g / 16 + m]",
+         "(unsigned)t[(g & 63) + (g >> 6 << 4)]", "(unsigned)t[%V & 255]", "(unsigned)t[g / (m + 1)]",
+         "(unsigned)t[(int)g % (m + 8) + 16]", "(threadIdx.x + blockIdx.x * %n)", "(gridDim.x ^ blockDim.x)",
+         "(unsigned)((int)g - n / 2) / 4", "(unsigned)(((int)g - 4096) / 8 + ((int)g - 4096) % 16)", "(%V %a %V)",
+         "(%V %o %V)", "(%Q ? %V : %V)", "fetch(t, g)", "fetch(a, g)", "twice(%V)", "(%V << m)", "((1u << m) - 1)",
+         "(%V / (unsigned)m)", "(s % (unsigned)m)", "__float_as_uint(__expf(m * 0.%n7f))",
+         "__float_as_uint(sinf(threadIdx.x % 4 + 0.%nf))", "(unsigned)(m * -1e9f)", "(unsigned)(m * 0x7654321 > 0)"),
+    RULE('Q', 5, "(g %c n / 3)", "(%n + g %c 1000 * %n)", "(m %c %n)", "(a[g] > 99)", "(threadIdx.x %c 16)",
+         "(%V & %n)", "(%Q && %Q)", "(%Q || !%Q)"),
+    RULE('A', 5, "%P = (T)(%V & 127);", "%P = (T)(%V & 127);", "%P += (T)(%V & 3);", "v += %V;", "%P++;",
+         "b[g] = c[g] = (T)(%V & 127);", "if (%Q) { %A }", "if (%Q) { %A } else { %A }",
+         "if (%Q) b[g] = 1; else b[g] = (T)(%V & 127);", "{ unsigned v%# = %V; %A v ^= v%@; }",
+         "for (int v%# = 0; v%@ < m % 4; v%@++) { %A v += (unsigned)t[g + 16 * v%@]; }",
+         "for (int v%# = 0; v%@ < 3; v%@++) { if (m == v%@) break; %A }", "put(c, g, %V);", "bump(%P);",
+         "v += (unsigned)b[g]++;", "switch (%V & 3) { case 0: %A break; case 1: %A }", "{ m++; %A m--; }",
+         "{ Pair v%# = {%V, 1}; v%@.second += %V; v += v%@.first * v%@.second; }",
+         "{ unsigned v%#[2]; v%@[0] = %V, v%@[1] = v; %A v -= v%@[g & 1]; }", "if (%Q) { %A return; }",
+         "{ T *v%#[2] = {b, c}; v%@[g & 1][g] = 5; }"),
+    RULE('H', 5, "int g = blockIdx.x * blockDim.x + threadIdx.x; if (g >= n) return; %Y",
+         "size_t g = global(); if (g < n) { %Y }",
+         "unsigned g = threadIdx.x + blockDim.x * blockIdx.x; if (g + 1 < n && g > 0) { %Y }",
+         "for (int g = global(); g < n; g += gridDim.x * blockDim.x) { %Y }",
+         "long g = global(); while (n > g) { %Y g += (long)gridDim.x * blockDim.x; }"),
+    RULE('G', 1,
+         "int x = global(), g = (blockIdx.y * blockDim.y + threadIdx.y) * width + x; if (x >= width || g >= n) return; "
+         "%Y"),
+    RULE('Y', 1, "T *mine = b + g; unsigned v = 1; %A %A %A c[g] += (T)(v & 3);"),
+    // A thread reads what its neighbour wrote, through another pointer that may be the same.
+    RULE('N', 2,
+         "c[g]++; __syncthreads(); mix(c[g ^ 33] + b[g ^ 1]); __syncthreads(); b[g] = (T)(hash & 127); "
+         "__syncthreads(); mix(a[g ^ 7] + c[g ^ 33]); __syncthreads();",
+         "b[g] += 2; __syncwarp(); mix(b[g ^ 3] + a[g ^ 5]); __syncwarp(); b[g]++; __syncwarp(); mix(b[g ^ 3]); "
+         "__syncwarp();"),
     // NOLINTEND(bugprone-suspicious-missing-comma)
 };
 
@@ -127,27 +164,58 @@ static void grow(Grower *grower, const char *template, int depth) {
     }
 }
 
-void random_kernels(Buffer *source, uint64_t seed, int count, bool communicate) {
-    Grower grower = {source, seed * 0x9e3779b97f4a7c15u, 0};
+static void grow_hash(Grower *grower, bool communicate) {
+    grow(grower,
+         "u64 hash = 1, w = in[threadIdx.x] * 0x123456789abcdefull; int i = in[threadIdx.x + %n] * 977 - 30000;\n"
+         "unsigned u = i * 2654435761u, grid[2][3] = {{1, u}, {%n}}, *p = grid[0], &alias = grid[1][2];\n"
+         "long long wide = -i * 100003ll; short narrow = i % 999; unsigned char byte = u >> 9; bool flag = u & 64; "
+         "float f = i / 7.0f; double d = i / 3.0;\n"
+         "Record r = {-3, {u, 2}, 7, -9, 0.5}, *const pointer = &r; Pun pun = {u}; Tight tight = {0, ~u}; Sum "
+         "sum;\n",
+         0);
+    for (int i = 0; i < STATEMENTS; i++) grow(grower, communicate && i % 3 == 2 ? "%C\n" : "%S\n", 0);
+    buffer_text(grower->out, "mix(i), mix(u), mix(w), mix(wide), mix(narrow), mix(byte), mix(flag), mix(r.tag), "
+                             "mix(r.few), mix(r.some), mix(pun.word), mix(tight.word);\n"
+                             "mix(sum.total), mix((long long)(f * 0x1p40)), mix((long long)(d * 0x1p40)), mix((long "
+                             "long)(r.weight * 0x1p40));\n"
+                             "for (int j = 0; j < 3; j++) mix(grid[0][j]), mix(grid[1][j]), mix(r.words[j]);\n");
+}
+
+static Grower start(Buffer *source, uint64_t seed) {
     buffer_text(source, shared_declarations);
     buffer_text(source, "#define mix(value) (hash = (hash ^ hash >> 29 ^ (u64)(value)) * 0x100000001b3ull)\n");
+    return (Grower){source, seed * 0x9e3779b97f4a7c15u, 0};
+}
+
+void random_kernels(Buffer *source, uint64_t seed, int count, bool communicate) {
+    Grower grower = start(source, seed);
     for (int kernel = 0; kernel < count; kernel++) {
         buffer_printf(source, "extern \"C\" __global__ void k%d(const int *in, long long *out) {\n%s", kernel,
                       communicate ? "__shared__ unsigned board[64];\n" : "");
-        grow(&grower,
-             "u64 hash = 1, w = in[threadIdx.x] * 0x123456789abcdefull; int i = in[threadIdx.x + %n] * 977 - 30000;\n"
-             "unsigned u = i * 2654435761u, grid[2][3] = {{1, u}, {%n}}, *p = grid[0], &alias = grid[1][2];\n"
-             "long long wide = -i * 100003ll; short narrow = i % 999; unsigned char byte = u >> 9; bool flag = u & 64; "
-             "float f = i / 7.0f; double d = i / 3.0;\n"
-             "Record r = {-3, {u, 2}, 7, -9, 0.5}, *const pointer = &r; Pun pun = {u}; Tight tight = {0, ~u}; Sum "
-             "sum;\n",
-             0);
-        for (int i = 0; i < STATEMENTS; i++) grow(&grower, communicate && i % 3 == 2 ? "%C\n" : "%S\n", 0);
-        buffer_text(source, "mix(i), mix(u), mix(w), mix(wide), mix(narrow), mix(byte), mix(flag), mix(r.tag), "
-                            "mix(r.few), mix(r.some), mix(pun.word), mix(tight.word);\n"
-                            "mix(sum.total), mix((long long)(f * 0x1p40)), mix((long long)(d * 0x1p40)), mix((long "
-                            "long)(r.weight * 0x1p40));\n"
-                            "for (int j = 0; j < 3; j++) mix(grid[0][j]), mix(grid[1][j]), mix(r.words[j]);\n"
-                            "out[threadIdx.x] = hash;\n}\n");
+        grow_hash(&grower, communicate);
+        buffer_text(source, "out[threadIdx.x] = hash;\n}\n");
     }
+}
+
+void random_array_kernel(Buffer *source, uint64_t seed, ArrayKernelKind kind) {
+    Grower grower = start(source, seed);
+    grow(
+        &grower,
+        "typedef %E T;\nstruct Pair { unsigned first, second; };\n"
+        "__device__ size_t global() { return (size_t)blockIdx.x * blockDim.x + threadIdx.x; }\n"
+        "__device__ unsigned fetch(const T *from, long at) { return (unsigned)from[at]; }\n"
+        "__device__ unsigned twice(unsigned x) { x *= 2; return x; }\n"
+        "__device__ void put(T *to, int at, unsigned value) { to[at] = (T)(value & 127); }\n"
+        "__device__ T &bump(T &x) { return x += 1; }\n"
+        "__global__ void k(const T *a, T *b, T *c, const T *t, const int *in, int n, int width, int m, unsigned s) {\n",
+        0);
+    if (kind == COMMUNICATES) {
+        buffer_text(source, "__shared__ unsigned board[64]; int g = global();\n");
+        grow_hash(&grower, true);
+    }
+    grow(&grower,
+         kind == COMMUNICATES        ? "%N %N b[g] = (T)(hash >> 40 & 127);\n}\n"
+         : kind == IN_TWO_DIMENSIONS ? "%G\n}\n"
+                                     : "%H\n}\n",
+         1);
 }

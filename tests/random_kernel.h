@@ -10,4 +10,11 @@ enum { RANDOM_THREADS = 64 };
 // they communicate, they use nothing of CUDA's but threadIdx.x.
 void random_kernels(Buffer *source, uint64_t seed, int count, bool communicate);
 
+typedef enum { IN_ONE_DIMENSION, IN_TWO_DIMENSIONS, COMMUNICATES } ArrayKernelKind;
+
+// One kernel, k(const T *a, T *b, T *c, const T *t, const int *in, int n, int width, int m, unsigned s), which has no
+// race even where a, b and c are the same. t has 1,024 elements to spare. One that communicates needs blocks of
+// RANDOM_THREADS.
+void random_array_kernel(Buffer *source, uint64_t seed, ArrayKernelKind kind);
+
 #endif

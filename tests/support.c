@@ -113,3 +113,8 @@ int line_of(const char *text, const char *within) {
     for (; text < within; text++) line += *text == '\n';
     return line;
 }
+
+uint64_t test_seed(void) {
+    const char *base = getenv("KJIT_TEST_SEED");
+    return 1000 * (base ? strtoull(base, NULL, 10) : 0) + (uint64_t)test_round;
+}

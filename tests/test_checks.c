@@ -39,8 +39,10 @@ static void check_guarded_copy(const char *source) {
     char grid[32], block[32];
     ck_assert(sscanf(source, "// launch: %31s %31s", grid, block) == 2);
     const char *path = write_text("emitted.cu", compile_text(source, KJIT_EMIT_CUDA, OPTIONS(.check = true)));
-    const char *report = SUCCEEDS(shell("kjit run %s k --grid %s --block %s in=arange:1024 out=fill:64:-1 report=fill:12:0 "
-                                        "in_bytes=4096 out_bytes=512 --device cpu --print report", path, grid, block));
+    const char *report =
+        SUCCEEDS(shell("kjit run %s k --grid %s --block %s in=arange:1024 out=fill:64:-1 report=fill:12:0 "
+                       "in_bytes=4096 out_bytes=512 --device cpu --print report",
+                       path, grid, block));
     ck_assert_msg(report[0] != '0', "no report for: %s", source);
 }
 

@@ -13,9 +13,8 @@ typedef struct {
 } Results;
 
 static const char *generate(bool communicate) {
-    const char *base = getenv("KJIT_TEST_SEED");
     Buffer text = {0};
-    random_kernels(&text, 1000 * (base ? strtoull(base, NULL, 10) : 0) + (uint64_t)test_round, KERNELS, communicate);
+    random_kernels(&text, test_seed(), KERNELS, communicate);
     const char *source = TEXT("%s", text.data);
     buffer_free(&text);
     return source;

@@ -75,16 +75,17 @@ TEST(a_template_gives_the_instances_that_the_source_spells) {
 }
 
 TEST(instances_are_followed_through_host_templates) {
-    const char *code = SUCCEEDS(compile_file(
-        "template <class T, int N> __global__ void k(T *p) { *p = N; }\n"
-        "template <int M, typename U = int>\nvoid run(U *p) { k<U, M + 1><<<1, 1>>>(p); }\n"
-        "template <class Real> struct Solver { void step(); };\n"
-        "template <class Real> void Solver<Real>::step() { run<2, Real>(0); }\n"
-        "template class Solver<double>;\nint main() { run<7,\n    unsigned char>(0); }\n",
-        ""));
+    const char *code =
+        SUCCEEDS(compile_file("template <class T, int N> __global__ void k(T *p) { *p = N; }\n"
+                              "template <int M, typename U = int>\nvoid run(U *p) { k<U, M + 1><<<1, 1>>>(p); }\n"
+                              "template <class Real> struct Solver { void step(); };\n"
+                              "template <class Real> void Solver<Real>::step() { run<2, Real>(0); }\n"
+                              "template class Solver<double>;\nint main() { run<7,\n    unsigned char>(0); }\n",
+                              ""));
     HAS(code, "void k_double_2_1(double *p)");
     HAS(code, "void k_unsigned_char_7_1(unsigned char *p)");
-    write_text("launcher.h", "template <int N> __global__ void k(int *p) { *p = N; }\nvoid run() { k<5><<<1, 1>>>(0); }\n");
+    write_text("launcher.h",
+               "template <int N> __global__ void k(int *p) { *p = N; }\nvoid run() { k<5><<<1, 1>>>(0); }\n");
     HAS(SUCCEEDS(compile_file("#include \"launcher.h\"\n", "")), "*p = 5");
 }
 

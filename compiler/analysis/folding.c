@@ -6,14 +6,15 @@ enum { UNSURE = MAY_FOLD | MAY_VARY };
 
 // A store may be forwarded to a load, and a const table may be read while compiling.
 static unsigned loaded(const Folding *folding, Origins origins) {
-    bool may_fold = origins & (folding->holding_constants | ORIGIN_MODULE | ORIGIN_UNKNOWN) || folding->holding_constants & ORIGIN_UNKNOWN;
+    bool may_fold = origins & (folding->holding_constants | ORIGIN_MODULE | ORIGIN_UNKNOWN) ||
+                    folding->holding_constants & ORIGIN_UNKNOWN;
     return may_fold ? UNSURE : MAY_VARY;
 }
 
 static unsigned of_operands(const Folding *folding, const Node *node) {
     // One integer operand can settle the result, as in x * 0.
-    bool absorbs = (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) && node->op != OP_ADD && node->op != OP_SUBTRACT &&
-                   type_is_integer(CHILD(node, 1)->type);
+    bool absorbs = (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) && node->op != OP_ADD &&
+                   node->op != OP_SUBTRACT && type_is_integer(CHILD(node, 1)->type);
     unsigned all = MAY_FOLD, any = 0;
     bool is_absorbed = false;
     LIST_EACH (child, node->children) {
@@ -21,7 +22,8 @@ static unsigned of_operands(const Folding *folding, const Node *node) {
         all &= knowledge, any |= knowledge;
         is_absorbed |= absorbs && (knowledge & UNSURE) == UNSURE;
     }
-    return (any & ~(unsigned)MAY_FOLD) | (all || is_absorbed || (node->kind == NODE_AGGREGATE && any & MAY_FOLD) ? MAY_FOLD : 0);
+    return (any & ~(unsigned)MAY_FOLD) |
+           (all || is_absorbed || (node->kind == NODE_AGGREGATE && any & MAY_FOLD) ? MAY_FOLD : 0);
 }
 
 unsigned knowledge_of(const Folding *folding, const Node *value) {
@@ -33,10 +35,12 @@ unsigned knowledge_of(const Folding *folding, const Node *value) {
     case NODE_ASSIGN:
     case NODE_COMMA: return knowledge_of(folding, CHILD(value, 1));
     case NODE_SELECT:
-        return (knowledge_of(folding, CHILD(value, 0)) & ~(unsigned)MAY_FOLD) | knowledge_of(folding, CHILD(value, 1)) | knowledge_of(folding, CHILD(value, 2));
+        return (knowledge_of(folding, CHILD(value, 0)) & ~(unsigned)MAY_FOLD) | knowledge_of(folding, CHILD(value, 1)) |
+               knowledge_of(folding, CHILD(value, 2));
     case NODE_BUILTIN: {
         unsigned effects = builtins[value->builtin].effects;
-        if (value->builtin == BUILTIN___kjit_opaque || effects & (EFFECT_ATOMIC | EFFECT_WARP | EFFECT_EXTERNAL)) return MAY_VARY;
+        if (value->builtin == BUILTIN___kjit_opaque || effects & (EFFECT_ATOMIC | EFFECT_WARP | EFFECT_EXTERNAL))
+            return MAY_VARY;
         if (effects & EFFECT_READS) return loaded(folding, pointer_origins(folding->pointers, CHILD(value, 0)));
         return value->children.count ? of_operands(folding, value) : UNSURE;
     }
@@ -72,10 +76,11 @@ static void follow(void *data, Node *node) {
     const Folding *folding = &solver->folding;
     Counting counting;
     // Which value a changing variable has depends on the path taken, unless every variant unrolls its loop.
-    if (node->kind == NODE_LOOP && node->unroll == UNROLL_FULLY && loop_counts(node, folding->pointers->uses, &counting) &&
-        !(knowledge_of(folding, counting.limit) & MAY_VARY))
+    if (node->kind == NODE_LOOP && node->unroll == UNROLL_FULLY &&
+        loop_counts(node, folding->pointers->uses, &counting) && !(knowledge_of(folding, counting.limit) & MAY_VARY))
         solver->unrolled_step = CHILD(node, 1);
-    if (node->kind == NODE_DECLARE && CHILD(node, 0)) set(solver, node->variable, knowledge_of(folding, CHILD(node, 0)));
+    if (node->kind == NODE_DECLARE && CHILD(node, 0))
+        set(solver, node->variable, knowledge_of(folding, CHILD(node, 0)));
     if (node_changes_place(node)) {
         Origins origins = place_origins(folding->pointers, CHILD(node, 0));
         const Variable *variable = place_variable(CHILD(node, 0));
@@ -85,13 +90,17 @@ static void follow(void *data, Node *node) {
     }
     if (node->kind == NODE_RETURN && CHILD(node, 0)) {
         bool is_only_path = CHILD(solver->function->body, solver->function->body->children.count - 1) == node;
-        learn(solver, &folding->of_result[solver->function->id], knowledge_of(folding, CHILD(node, 0)) | (is_only_path ? 0 : MAY_VARY));
+        learn(solver, &folding->of_result[solver->function->id],
+              knowledge_of(folding, CHILD(node, 0)) | (is_only_path ? 0 : MAY_VARY));
     }
     for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
         set(solver, node->function->parameters.items[i], knowledge_of(folding, CHILD(node, i)));
-    if (node->kind != NODE_BUILTIN || (builtins[node->builtin].effects & (EFFECT_WRITES | EFFECT_ATOMIC | EFFECT_ASYNC)) != EFFECT_WRITES) return;
+    if (node->kind != NODE_BUILTIN ||
+        (builtins[node->builtin].effects & (EFFECT_WRITES | EFFECT_ATOMIC | EFFECT_ASYNC)) != EFFECT_WRITES)
+        return;
     LIST_EACH (argument, node->children)
-        if ((*argument)->type->kind == TYPE_POINTER) store(solver, pointer_origins(folding->pointers, *argument), MAY_FOLD);
+        if ((*argument)->type->kind == TYPE_POINTER)
+            store(solver, pointer_origins(folding->pointers, *argument), MAY_FOLD);
 }
 
 Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound) {
@@ -101,7 +110,8 @@ Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bo
     LIST_EACH (function, module->functions) {
         for (uint32_t i = 0; (*function)->is_kernel && i < (*function)->parameters.count; i++) {
             const Variable *parameter = (*function)->parameters.items[i];
-            set(&solver, parameter, (type_is_integer(parameter->type) ? UNSURE : MAY_VARY) | (*function == kernel && bound & ORIGIN(i) ? IS_BOUND : 0));
+            bool is_bound = (!kernel || *function == kernel) && i < MAX_ASSUMED_PARAMETERS && bound & ORIGIN(i);
+            set(&solver, parameter, type_is_integer(parameter->type) ? UNSURE | (is_bound ? IS_BOUND : 0) : MAY_VARY);
         }
     }
     do {

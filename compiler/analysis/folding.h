@@ -16,7 +16,7 @@ typedef struct {
     Origins holding_constants;
 } Folding;
 
-// `bound` has a bit for each bound parameter of `kernel`, which may be NULL.
+// `bound` has a bit for each bound parameter of `kernel` or, with none, of every kernel.
 Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound);
 unsigned knowledge_of(const Folding *folding, const Node *value);
 

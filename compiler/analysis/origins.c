@@ -2,21 +2,24 @@
 
 #include "compiler/ir/walk.h"
 
-static const Origins space_origins[SPACE_COUNT] = {ORIGIN_LOCAL, ORIGIN_SHARED, ORIGIN_SHARED, ORIGIN_MODULE, ORIGIN_MODULE};
+static const Origins space_origins[SPACE_COUNT] = {ORIGIN_LOCAL, ORIGIN_SHARED, ORIGIN_SHARED, ORIGIN_MODULE,
+                                                   ORIGIN_MODULE};
 
 Origins place_origins(const Pointers *pointers, const Node *place) {
     while (place->kind == NODE_MEMBER) place = CHILD(place, 0);
     if (place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) return pointer_origins(pointers, CHILD(place, 0));
     if (place->kind != NODE_VARIABLE) return 0;
     const Variable *variable = place->variable;
-    return variable->space != SPACE_LOCAL || pointers->uses[variable->id].is_addressed ? space_origins[variable->space] : 0;
+    return variable->space != SPACE_LOCAL || pointers->uses[variable->id].is_addressed ? space_origins[variable->space]
+                                                                                       : 0;
 }
 
 Origins pointer_origins(const Pointers *pointers, const Node *pointer) {
     if (pointer->type->kind != TYPE_POINTER) return ORIGIN_UNKNOWN;
     switch (pointer->kind) {
     case NODE_INTEGER: return pointer->integer ? ORIGIN_UNKNOWN : 0;
-    case NODE_VARIABLE: return place_origins(pointers, pointer) ? ORIGIN_UNKNOWN : pointers->of_variable[pointer->variable->id];
+    case NODE_VARIABLE:
+        return place_origins(pointers, pointer) ? ORIGIN_UNKNOWN : pointers->of_variable[pointer->variable->id];
     case NODE_ADDRESS:
     case NODE_DECAY: return place_origins(pointers, CHILD(pointer, 0));
     case NODE_BINARY: return pointer_origins(pointers, CHILD(pointer, CHILD(pointer, 0)->type->kind != TYPE_POINTER));
@@ -25,7 +28,8 @@ Origins pointer_origins(const Pointers *pointers, const Node *pointer) {
     case NODE_POSTFIX: return pointer_origins(pointers, CHILD(pointer, 0));
     case NODE_ASSIGN:
     case NODE_COMMA: return pointer_origins(pointers, CHILD(pointer, 1));
-    case NODE_SELECT: return pointer_origins(pointers, CHILD(pointer, 1)) | pointer_origins(pointers, CHILD(pointer, 2));
+    case NODE_SELECT:
+        return pointer_origins(pointers, CHILD(pointer, 1)) | pointer_origins(pointers, CHILD(pointer, 2));
     case NODE_CALL: return pointers->of_result[pointer->function->id];
     default: return ORIGIN_UNKNOWN;
     }
@@ -59,7 +63,8 @@ Pointers pointers_of(const Module *module, const Use *uses) {
                                   ARENA_ARRAY(module->arena, Origins, module->functions.count)}};
     LIST_EACH (function, module->functions)
         for (uint32_t i = 0; (*function)->is_kernel && i < (*function)->parameters.count; i++)
-            solver.pointers.of_variable[(*function)->parameters.items[i]->id] = i < MAX_ASSUMED_PARAMETERS ? ORIGIN(i) : ORIGIN_UNKNOWN;
+            solver.pointers.of_variable[(*function)->parameters.items[i]->id] =
+                i < MAX_ASSUMED_PARAMETERS ? ORIGIN(i) : ORIGIN_UNKNOWN;
     do {
         solver.changed = false;
         LIST_EACH (function, module->functions) solver.function = *function, walk((*function)->body, follow, &solver);
@@ -78,7 +83,8 @@ static void gather_builtin(Gatherer *gatherer, const Node *call) {
         if ((*argument)->type->kind != TYPE_POINTER) continue;
         Origins origins = pointer_origins(gatherer->pointers, *argument);
         if (effects & EFFECT_READS) gatherer->found.read |= origins;
-        if (effects & EFFECT_WRITES && !((*argument)->type->qualifiers & QUALIFIER_CONST)) gatherer->found.written |= origins;
+        if (effects & EFFECT_WRITES && !((*argument)->type->qualifiers & QUALIFIER_CONST))
+            gatherer->found.written |= origins;
         if (effects & (EFFECT_ATOMIC | EFFECT_ASYNC)) gatherer->found.exchanged |= origins;
     }
 }

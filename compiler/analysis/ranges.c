@@ -53,7 +53,8 @@ static Range exact(Operator op, Range a, Range b) {
     case OP_SUBTRACT: return (Range){a.least - b.most, a.most - b.least};
     case OP_SHIFT_LEFT:
     case OP_MULTIPLY: {
-        __int128 w = product(a.least, b.least), x = product(a.least, b.most), y = product(a.most, b.least), z = product(a.most, b.most);
+        __int128 w = product(a.least, b.least), x = product(a.least, b.most), y = product(a.most, b.least),
+                 z = product(a.most, b.most);
         return (Range){lesser(lesser(w, x), lesser(y, z)), greater(greater(w, x), greater(y, z))};
     }
     case OP_SHIFT_RIGHT:
@@ -76,7 +77,9 @@ static Range operate(const Ranges *ranges, Operator op, Range a, Range b, const 
 
 static Range launch_range(const Ranges *ranges, BuiltinId builtin, unsigned axis) {
     bool is_grid = builtin == BUILTIN_blockIdx || builtin == BUILTIN_gridDim;
-    uint32_t bound = !ranges->assumptions ? 0 : is_grid ? ranges->assumptions->grid[axis] : ranges->assumptions->block[axis];
+    uint32_t bound = !ranges->assumptions ? 0
+                     : is_grid            ? ranges->assumptions->grid[axis]
+                                          : ranges->assumptions->block[axis];
     Range size = bound ? (Range){bound, bound} : (Range){1, !is_grid ? 1024 : axis ? 65535 : INT32_MAX};
     return builtin == BUILTIN_blockIdx || builtin == BUILTIN_threadIdx ? (Range){0, size.most - 1} : size;
 }
@@ -97,8 +100,11 @@ static Range evaluate(const Ranges *ranges, const Node *node) {
         return ranges->of_variable[node->variable->id];
     case NODE_CONVERT: return cut_to(ranges, evaluate(ranges, CHILD(node, 0)), type);
     case NODE_UNARY:
-        return node->op == OP_NEGATE ? operate(ranges, OP_SUBTRACT, (Range){0, 0}, evaluate(ranges, CHILD(node, 0)), type) : whole(type);
-    case NODE_BINARY: return operate(ranges, node->op, evaluate(ranges, CHILD(node, 0)), evaluate(ranges, CHILD(node, 1)), type);
+        return node->op == OP_NEGATE
+                   ? operate(ranges, OP_SUBTRACT, (Range){0, 0}, evaluate(ranges, CHILD(node, 0)), type)
+                   : whole(type);
+    case NODE_BINARY:
+        return operate(ranges, node->op, evaluate(ranges, CHILD(node, 0)), evaluate(ranges, CHILD(node, 1)), type);
     case NODE_SELECT: return join(evaluate(ranges, CHILD(node, 1)), evaluate(ranges, CHILD(node, 2)));
     case NODE_COMMA: return evaluate(ranges, CHILD(node, 1));
     case NODE_BUILTIN: return node->builtin == BUILTIN_warpSize ? (Range){32, 32} : whole(type);
@@ -112,7 +118,8 @@ Range range_of(const Ranges *ranges, const Node *integer) {
 }
 
 bool may_overflow(const Ranges *ranges, const Node *operation) {
-    return !fits(exact(operation->op, range_of(ranges, CHILD(operation, 0)), range_of(ranges, CHILD(operation, 1))), operation->type);
+    return !fits(exact(operation->op, range_of(ranges, CHILD(operation, 0)), range_of(ranges, CHILD(operation, 1))),
+                 operation->type);
 }
 
 typedef struct {
@@ -128,7 +135,8 @@ static void define(Solver *solver, const Variable *variable, Range value) {
     if (solver->round >= PATIENT_ROUNDS && !is_empty(*known)) {
         Range limits = whole(variable->type);
         if (joined.least < known->least) joined.least = joined.least >= 0 ? 0 : limits.least;
-        if (joined.most > known->most) joined.most = greater(joined.most, cut_to(&solver->ranges, (Range){0, limits.most}, variable->type).most);
+        if (joined.most > known->most)
+            joined.most = greater(joined.most, cut_to(&solver->ranges, (Range){0, limits.most}, variable->type).most);
     }
     *known = joined;
     solver->changed = true;
@@ -139,7 +147,8 @@ static Range changed_value(const Ranges *ranges, const Node *change) {
     bool is_step = change->kind == NODE_POSTFIX;
     const Type *computed = is_step ? change->type : change->computed;
     Range before = cut_to(ranges, evaluate(ranges, CHILD(change, 0)), computed);
-    Range after = operate(ranges, change->op, before, is_step ? (Range){1, 1} : evaluate(ranges, CHILD(change, 1)), computed);
+    Range after =
+        operate(ranges, change->op, before, is_step ? (Range){1, 1} : evaluate(ranges, CHILD(change, 1)), computed);
     return cut_to(ranges, after, change->type);
 }
 
@@ -149,9 +158,11 @@ static Range counted(const Ranges *ranges, const Counting *counting, const Node 
     Range step = counting->step ? evaluate(ranges, counting->step) : (Range){1, 1};
     if (is_empty(first) || is_empty(limit) || is_empty(step)) return nothing;
     const Type *type = counting->counter->type;
-    Range inside = counting->rises ? (Range){first.least, limit.most - counting->is_strict} : (Range){limit.least + counting->is_strict, first.most};
+    Range inside = counting->rises ? (Range){first.least, limit.most - counting->is_strict}
+                                   : (Range){limit.least + counting->is_strict, first.most};
     Range visited = join(first, exact(counting->rises ? OP_ADD : OP_SUBTRACT, inside, step));
-    bool is_signed = type_is_signed(type) && type_is_signed(counting->compared->type) && (!counting->step || counting->step->type == type);
+    bool is_signed = type_is_signed(type) && type_is_signed(counting->compared->type) &&
+                     (!counting->step || counting->step->type == type);
     bool cannot_wrap = is_signed || (fits(visited, type) && fits(visited, counting->compared->type)) ||
                        (!ranges->assumptions && visited.least >= 0);
     return step.least >= 0 && cannot_wrap ? cut_to(ranges, inside, type) : whole(type);
@@ -161,8 +172,9 @@ static void solve(Solver *solver, const Node *node) {
     if (!node) return;
     const Ranges *ranges = &solver->ranges;
     Counting counting;
-    if (node->kind == NODE_BLOCK && node->children.count == 2 && CHILD(node, 0)->kind == NODE_DECLARE && CHILD(CHILD(node, 0), 0) &&
-        loop_counts(CHILD(node, 1), ranges->uses, &counting) && counting.counter == CHILD(node, 0)->variable) {
+    if (node->kind == NODE_BLOCK && node->children.count == 2 && CHILD(node, 0)->kind == NODE_DECLARE &&
+        CHILD(CHILD(node, 0), 0) && loop_counts(CHILD(node, 1), ranges->uses, &counting) &&
+        counting.counter == CHILD(node, 0)->variable) {
         const Node *first = CHILD(CHILD(node, 0), 0);
         solve(solver, first), solve(solver, counting.limit), solve(solver, counting.step);
         define(solver, counting.counter, counted(ranges, &counting, first));
@@ -171,7 +183,8 @@ static void solve(Solver *solver, const Node *node) {
     }
     LIST_EACH (child, node->children) solve(solver, *child);
     if (node->kind == NODE_DECLARE && CHILD(node, 0)) define(solver, node->variable, evaluate(ranges, CHILD(node, 0)));
-    if (node_changes_place(node) && CHILD(node, 0)->kind == NODE_VARIABLE) define(solver, CHILD(node, 0)->variable, changed_value(ranges, node));
+    if (node_changes_place(node) && CHILD(node, 0)->kind == NODE_VARIABLE)
+        define(solver, CHILD(node, 0)->variable, changed_value(ranges, node));
     for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
         define(solver, node->function->parameters.items[i], evaluate(ranges, CHILD(node, i)));
 }
@@ -180,7 +193,8 @@ static Range argument_range(const Ranges *ranges, const Function *function, cons
     const Type *type = function->parameters.items[index]->type;
     if (!ranges->assumptions) return cut_to(ranges, (Range){0, HUGE_VALUE}, type);
     if (function != kernel || !(ranges->assumptions->bound & ORIGIN(index))) return whole(type);
-    return evaluate(ranges, &(Node){.kind = NODE_INTEGER, .type = type, .integer = ranges->assumptions->of_parameter[index]});
+    return evaluate(ranges,
+                    &(Node){.kind = NODE_INTEGER, .type = type, .integer = ranges->assumptions->of_parameter[index]});
 }
 
 Ranges ranges_of(const Module *module, const Use *uses, const Function *kernel, const Assumptions *assumptions) {

@@ -1,5 +1,5 @@
-// The values that each integer may take, whatever the order of the statements. The counter that a `for` declares has the
-// range that it has in the loop's body.
+// The values that each integer may take, whatever the order of the statements. The counter that a `for` declares has
+// the range that it has in the loop's body.
 #ifndef COMPILER_ANALYSIS_RANGES_H
 #define COMPILER_ANALYSIS_RANGES_H
 

@@ -1,5 +1,5 @@
-// Spans are worked out exactly, in 64 bits. Narrower arithmetic that wraps on the way still gives the exact value if the
-// result fits its type, so that is asked only where a value is widened or compared.
+// Spans are worked out exactly, in 64 bits. Narrower arithmetic that wraps on the way still gives the exact value if
+// the result fits its type, so that is asked only where a value is widened or compared.
 #include "compiler/analysis/reach.h"
 
 #include "compiler/ir/build.h"
@@ -62,9 +62,7 @@ static Node *combine(const Reacher *r, Operator op, const Node *a, const Node *b
     return build_binary(r->module, op, wide(r, a), wide(r, b));
 }
 
-static void require(Reacher *r, Node *condition) {
-    r->holds = build_both(r->module, r->holds, condition);
-}
+static void require(Reacher *r, Node *condition) { r->holds = build_both(r->module, r->holds, condition); }
 
 static void require_fit(Reacher *r, Span span, const Type *type) {
     int64_t most = (int64_t)(UINT64_MAX >> (64 - 8 * type->size + (type_is_signed(type) || type->size == 8)));
@@ -77,11 +75,13 @@ static Span scaled(const Reacher *r, Span span, const Node *factor) {
     Node *a = combine(r, OP_MULTIPLY, span.least, factor), *b = combine(r, OP_MULTIPLY, span.most, factor);
     if (factor->kind == NODE_INTEGER && (int64_t)factor->integer >= 0) return (Span){a, b};
     Node *flips = combine(r, OP_LESS, factor, number(r, 0));
-    return (Span){build_select(r->module, flips, b, a), build_select(r->module, node_clone(r->module, flips), wide(r, a), wide(r, b))};
+    return (Span){build_select(r->module, flips, b, a),
+                  build_select(r->module, node_clone(r->module, flips), wide(r, a), wide(r, b))};
 }
 
 static Span sum(const Reacher *r, Operator op, Span a, Span b) {
-    return (Span){combine(r, op, a.least, op == OP_ADD ? b.least : b.most), combine(r, op, a.most, op == OP_ADD ? b.most : b.least)};
+    return (Span){combine(r, op, a.least, op == OP_ADD ? b.least : b.most),
+                  combine(r, op, a.most, op == OP_ADD ? b.most : b.least)};
 }
 
 static Span span_of(Reacher *r, const Node *value);
@@ -100,9 +100,11 @@ static Span counter_span(Reacher *r, const Counter *counter) {
     Span first = counter->first ? fitting_span(r, counter->first) : (Span){0}, limit = fitting_span(r, counting->limit);
     Span step = counting->step ? fitting_span(r, counting->step) : (Span){number(r, 1), number(r, 1)};
     r->counters = inner;
-    if (!counter->first) first.least = first.most = wide(r, build_variable(r->module, counting->counter, r->loop->position));
+    if (!counter->first)
+        first.least = first.most = wide(r, build_variable(r->module, counting->counter, r->loop->position));
     if (!first.least || !limit.least || !step.least) return (Span){0};
-    Node *last = combine(r, counting->rises ? OP_SUBTRACT : OP_ADD, counting->rises ? limit.most : limit.least, number(r, counting->is_strict));
+    Node *last = combine(r, counting->rises ? OP_SUBTRACT : OP_ADD, counting->rises ? limit.most : limit.least,
+                         number(r, counting->is_strict));
     Span span = counting->rises ? (Span){first.least, last} : (Span){last, first.most};
     if (counting->step) require(r, combine(r, OP_GREATER_EQUAL, step.least, number(r, 0)));
     // The counter must not wrap, in its own type or in the one that it is compared in.
@@ -164,7 +166,8 @@ static void search(Reacher *r, Node *node, const Node *before) {
     if (node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE) {
         r->holds = NULL, r->steps_left = MOST_STEPS, reach.offset = (Span){number(r, 0), number(r, 0)};
         if (node->type->kind != TYPE_ARRAY && reach_place(r, node, &reach)) {
-            reach.holds = r->holds ? r->holds : build_integer(r->module, type_scalar(r->module, TYPE_BOOL), 1, node->position);
+            reach.holds =
+                r->holds ? r->holds : build_integer(r->module, type_scalar(r->module, TYPE_BOOL), 1, node->position);
             LIST_ADD(r->module->arena, r->found, reach);
         }
     }

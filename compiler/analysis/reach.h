@@ -18,7 +18,8 @@ typedef struct {
 
 typedef LIST(Reach) ReachList;
 
-// One for each place whose address follows from counters and from what the loop does not change. `uses` is the module's.
+// One for each place whose address follows from counters and from what the loop does not change. `uses` is the
+// module's.
 ReachList loop_reaches(Module *module, const Use *uses, Node *loop);
 
 #endif

@@ -47,20 +47,26 @@ static bool mentions(const Node *node, const Variable *variable) {
 
 bool loop_counts(const Node *loop, const Use *uses, Counting *counting) {
     const Node *condition = loop->kind == NODE_LOOP ? CHILD(loop, 0) : NULL, *step = condition ? CHILD(loop, 1) : NULL;
-    if (!step || condition->kind != NODE_BINARY || (step->kind != NODE_UPDATE && step->kind != NODE_POSTFIX)) return false;
+    if (!step || condition->kind != NODE_BINARY || (step->kind != NODE_UPDATE && step->kind != NODE_POSTFIX))
+        return false;
     Operator op = condition->op;
     bool rises = op == OP_LESS || op == OP_LESS_EQUAL;
-    if ((!rises && op != OP_GREATER && op != OP_GREATER_EQUAL) || step->op != (rises ? OP_ADD : OP_SUBTRACT)) return false;
+    if ((!rises && op != OP_GREATER && op != OP_GREATER_EQUAL) || step->op != (rises ? OP_ADD : OP_SUBTRACT))
+        return false;
     Node *compared = CHILD(condition, 0), *named = compared->kind == NODE_CONVERT ? CHILD(compared, 0) : compared;
     if (named->kind != NODE_VARIABLE || CHILD(step, 0)->kind != NODE_VARIABLE) return false;
-    *counting = (Counting){named->variable, compared, CHILD(condition, 1), step->kind == NODE_UPDATE ? CHILD(step, 1) : NULL,
-                           rises, op == OP_LESS || op == OP_GREATER};
+    *counting = (Counting){named->variable,
+                           compared,
+                           CHILD(condition, 1),
+                           step->kind == NODE_UPDATE ? CHILD(step, 1) : NULL,
+                           rises,
+                           op == OP_LESS || op == OP_GREATER};
     const Variable *counter = counting->counter;
     return CHILD(step, 0)->variable == counter && counter->space == SPACE_LOCAL && !uses[counter->id].is_addressed &&
            type_is_integer(counter->type) && counter->type->kind >= TYPE_INT && type_is_integer(compared->type) &&
-           compared->type->size >= counter->type->size &&
-           (!counting->step || type_is_integer(counting->step->type)) && !mentions(counting->limit, counter) &&
-           !mentions(counting->step, counter) && !disturbs(CHILD(loop, 2), counter, false);
+           compared->type->size >= counter->type->size && (!counting->step || type_is_integer(counting->step->type)) &&
+           !mentions(counting->limit, counter) && !mentions(counting->step, counter) &&
+           !disturbs(CHILD(loop, 2), counter, false);
 }
 
 bool is_launch_index(const Node *node, BuiltinId *builtin, unsigned *axis) {

@@ -137,10 +137,12 @@ static void add_all_kernels(Translator *t, const Survey *survey) {
     // A module may hold only templates, since its kernels are named later.
     bool is_module = t->compilation->request->goal >= GOAL_LOAD;
     LIST_EACH (casualty, t->unit->casualties) {
-        bool is_wanted = casualty->is_kernel &&
-                         (!casualty->is_template ||
-                          (!is_module && spelled_instances(t->arena, bytes_of(t->unit->host_text), casualty->name).count));
-        if (is_wanted && unit_report_casualty(t->unit, casualty->name)) compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
+        bool is_wanted =
+            casualty->is_kernel &&
+            (!casualty->is_template ||
+             (!is_module && spelled_instances(t->arena, bytes_of(t->unit->host_text), casualty->name).count));
+        if (is_wanted && unit_report_casualty(t->unit, casualty->name))
+            compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
     }
     LIST_EACH (found, survey->kernels) add_kernel(t, survey, *found);
     LIST_EACH (found, survey->templates)

@@ -41,7 +41,8 @@ static char *editable(Unit *unit, CXFile file) {
         if (clang_getFile(unit->clang, known->Filename) == file) return (char *)known->Contents;
     Bytes text = text_of(unit, file);
     char *copy = arena_copy(arena, text.data, text.size);
-    if (file != clang_getFile(unit->clang, unit->main_path)) unit->host_text = arena_printf(arena, "%s\n%s", unit->host_text, copy);
+    if (file != clang_getFile(unit->clang, unit->main_path))
+        unit->host_text = arena_printf(arena, "%s\n%s", unit->host_text, copy);
     LIST_ADD(arena, unit->blanked, ((struct CXUnsavedFile){path, copy, text.size}));
     return copy;
 }

@@ -46,7 +46,7 @@ typedef struct {
     Vocabulary vocabulary;
     LIST(Question) questions;
     Map file_numbers, recorded_paths;
-    UnsavedList blanked; // the files in which something was blanked out, as they now are
+    UnsavedList blanked;   // the files in which something was blanked out, as they now are
     const char *host_text; // the source and those files, as they were
     LIST(Casualty) casualties;
     StringList missing_includes;

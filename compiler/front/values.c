@@ -93,7 +93,9 @@ static Node *assignment_as_place(Translator *t, Node *node) {
     Module *module = t->module;
     Node *place = CHILD(node, 0), *effects = node;
     if (node_is_bit_field(place)) return materialize(t, node);
-    if (place->kind == NODE_VARIABLE)
+    bool is_through_name =
+        place->kind == NODE_DEREFERENCE && CHILD(place, 0)->kind == NODE_VARIABLE && place->type->kind != TYPE_POINTER;
+    if (place->kind == NODE_VARIABLE || is_through_name)
         return build_dereference(module,
                                  build_comma(module, effects, build_address(module, node_clone(module, place))));
     Node *address = build_address(module, place);

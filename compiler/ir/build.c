@@ -186,7 +186,9 @@ static const Type *index_type(Module *module) {
     triple->is_native = true, triple->size = 12, triple->alignment = 4;
     for (uint64_t axis = 0; axis < 3; axis++)
         LIST_ADD(module->arena, triple->fields,
-                 ((Field){.name = arena_copy(module->arena, &"xyz"[axis], 1), .type = type_scalar(module, TYPE_UINT), .bit_offset = 32 * axis}));
+                 ((Field){.name = arena_copy(module->arena, &"xyz"[axis], 1),
+                          .type = type_scalar(module, TYPE_UINT),
+                          .bit_offset = 32 * axis}));
     return triple;
 }
 

@@ -25,7 +25,9 @@ typedef struct {
 static void rename_use(void *data, Node *node) {
     const Copier *copier = data;
     if (node->kind == NODE_DECLARE) variable_rename(copier->module, copier->renames, node->variable);
-    Variable *twin = node->kind == NODE_DECLARE || node->kind == NODE_VARIABLE ? map_get(copier->renames, KEY_OF(node->variable)) : NULL;
+    Variable *twin = node->kind == NODE_DECLARE || node->kind == NODE_VARIABLE
+                         ? map_get(copier->renames, KEY_OF(node->variable))
+                         : NULL;
     if (twin) node->variable = twin;
 }
 
@@ -40,5 +42,7 @@ void parameter_to_local(Module *module, Function *function, uint32_t index, Node
     function->parameters.items[index] = parameter;
     parameter->name = arena_printf(module->arena, "%s_argument", local->name);
     local->is_restrict = false;
-    function_begin_with(module, function, build_declare(module, local, value ? value : build_variable(module, parameter, local->position)));
+    function_begin_with(
+        module, function,
+        build_declare(module, local, value ? value : build_variable(module, parameter, local->position)));
 }

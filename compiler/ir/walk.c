@@ -29,7 +29,8 @@ uint32_t tree_size(const Node *node) {
 bool trees_match(const Node *a, const Node *b) {
     if (!a || !b) return a == b;
     // `integer` overlays whichever member is in use.
-    if (a->kind != b->kind || a->op != b->op || a->type != b->type || a->integer != b->integer || a->children.count != b->children.count)
+    if (a->kind != b->kind || a->op != b->op || a->type != b->type || a->integer != b->integer ||
+        a->children.count != b->children.count)
         return false;
     for (uint32_t i = 0; i < a->children.count; i++)
         if (!trees_match(CHILD(a, i), CHILD(b, i))) return false;

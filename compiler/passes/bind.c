@@ -12,7 +12,8 @@ static Node *bind_size(void *data, Node *node) {
     BuiltinId builtin;
     unsigned axis;
     if (!is_launch_index(node, &builtin, &axis)) return node;
-    uint32_t size = builtin == BUILTIN_blockDim || builtin == BUILTIN_threadIdx ? assumptions->block[axis] : assumptions->grid[axis];
+    uint32_t size = builtin == BUILTIN_blockDim || builtin == BUILTIN_threadIdx ? assumptions->block[axis]
+                                                                                : assumptions->grid[axis];
     bool is_size = builtin == BUILTIN_blockDim || builtin == BUILTIN_gridDim;
     if (is_size ? size == 0 : size != 1) return node;
     return build_integer(compilation->module, node->type, is_size ? size : 0, node->position);
@@ -35,7 +36,8 @@ void pass_bind(Compilation *compilation) {
             continue;
         }
         bool is_negative = type_is_signed(parameter->type) && (int64_t)value < 0;
-        NOTE(compilation, "bound: `%s` = %s%" PRIu64, parameter->name, is_negative ? "-" : "", is_negative ? -value : value);
+        NOTE(compilation, "bound: `%s` = %s%" PRIu64, parameter->name, is_negative ? "-" : "",
+             is_negative ? -value : value);
         parameter_to_local(module, kernel, i, build_integer(module, parameter->type, value, parameter->position));
     }
 }

@@ -154,8 +154,7 @@ static Node *guarded(Guard *g, Node *steps, Variable *pointer, Node *extent_valu
     Node *skipped = access->type->kind == TYPE_VOID
                         ? build_convert(module, take_note, access->type)
                         : build_comma(module, take_note, build_zero(module, access->type, g->at));
-    return build_comma(module, steps,
-                       build_select(module, fits(g, use(g, offset), extent, size), access, skipped));
+    return build_comma(module, steps, build_select(module, fits(g, use(g, offset), extent, size), access, skipped));
 }
 
 static Node *guard_value(Guard *g, Node *node);
@@ -223,7 +222,9 @@ static Node *guard_call(Guard *g, Node *call) {
 
 // The threads of a warp may take different copies, so nothing in them may wait for the others.
 static bool bars_copying(const Node *node) {
-    unsigned effects = node->kind == NODE_CALL ? node->function->effects : node->kind == NODE_BUILTIN ? builtins[node->builtin].effects : 0;
+    unsigned effects = node->kind == NODE_CALL      ? node->function->effects
+                       : node->kind == NODE_BUILTIN ? builtins[node->builtin].effects
+                                                    : 0;
     return effects & (EFFECT_BARRIER | EFFECT_WARP | EFFECT_ASSEMBLY) || node->kind == NODE_ASSEMBLY;
 }
 
@@ -238,7 +239,9 @@ static Node *prove_accesses(Guard *g, Node *loop) {
         Variable *extent = keep(g, "extent", known, &steps), *base = keep_offset(g, reach->pointer, extent, &steps);
         Node *safe = reach->holds, *ends[] = {reach->offset.least, reach->offset.most};
         for (size_t i = 0; i < COUNT_OF(ends); i++)
-            safe = build_both(module, safe, fits(g, build_binary(module, OP_ADD, use(g, base), ends[i]), extent, reach->place->type->size));
+            safe = build_both(
+                module, safe,
+                fits(g, build_binary(module, OP_ADD, use(g, base), ends[i]), extent, reach->place->type->size));
         all = build_both(module, all, build_comma(module, steps, safe));
         map_put(module->arena, &g->proven, KEY_OF(reach->place), g);
     }
@@ -253,7 +256,8 @@ static Node *guard_parts(Guard *g, Node *statement) {
 static Node *guard_loop(Guard *g, Node *loop) {
     Module *module = g->module;
     Counting counting;
-    if (g->is_in_slow_copy || !loop_counts(loop, g->uses, &counting) || tree_contains(loop, bars_copying)) return guard_parts(g, loop);
+    if (g->is_in_slow_copy || !loop_counts(loop, g->uses, &counting) || tree_contains(loop, bars_copying))
+        return guard_parts(g, loop);
     Node *slow = node_clone(module, loop), *safe = prove_accesses(g, loop);
     if (!safe) return guard_parts(g, loop);
     guard_parts(g, loop);
@@ -261,7 +265,8 @@ static Node *guard_loop(Guard *g, Node *loop) {
     guard_parts(g, slow);
     g->is_in_slow_copy = false;
     Position at = loop->position;
-    return STATEMENT_OF(module, NODE_IF, at, safe, STATEMENT_OF(module, NODE_BLOCK, at, loop), STATEMENT_OF(module, NODE_BLOCK, at, slow));
+    return STATEMENT_OF(module, NODE_IF, at, safe, STATEMENT_OF(module, NODE_BLOCK, at, loop),
+                        STATEMENT_OF(module, NODE_BLOCK, at, slow));
 }
 
 static Node *guard_value(Guard *g, Node *node) {

@@ -1,6 +1,6 @@
-// The control flow of a coarsened thread. A branch or loop on which the lanes agree is taken by all of them together. One on
-// their indices, such as `i < n`, is guessed to be such a one, and where the guess fails, each lane runs the rest of the
-// kernel by itself. Any other statement is run for each lane in turn.
+// The control flow of a coarsened thread. A branch or loop on which the lanes agree is taken by all of them together.
+// One on their indices, such as `i < n`, is guessed to be such a one, and where the guess fails, each lane runs the
+// rest of the kernel by itself. Any other statement is run for each lane in turn.
 #include "compiler/ir/build.h"
 #include "compiler/ir/copy.h"
 #include "compiler/ir/walk.h"
@@ -17,7 +17,9 @@ typedef struct Rest {
     const struct Rest *outer;
 } Rest;
 
-static Node *block_of(Coarsener *c, Node *statement) { return STATEMENT_OF(c->module, NODE_BLOCK, statement->position, statement); }
+static Node *block_of(Coarsener *c, Node *statement) {
+    return STATEMENT_OF(c->module, NODE_BLOCK, statement->position, statement);
+}
 
 static Node *lane_number(Coarsener *c, uint32_t lane) {
     return build_integer(c->module, type_scalar(c->module, TYPE_INT), lane, c->kernel->position);
@@ -49,47 +51,57 @@ static Node *finish_alone(Coarsener *c, const Rest *rest, Position at) {
     bool reads_arrays = false;
     LIST_EACH (variable, c->live) {
         reads_arrays |= c->held[(*variable)->id].shape.varies;
-        node_append(module, body, build_declare(module, variable_rename(module, &renames, *variable), in_lane(c, build_variable(module, *variable, at), loner.lane)));
+        node_append(module, body,
+                    build_declare(module, variable_rename(module, &renames, *variable),
+                                  in_lane(c, build_variable(module, *variable, at), loner.lane)));
     }
     for (; rest; rest = rest->outer)
         for (uint32_t i = rest->from; i < rest->block->children.count; i++)
             node_append(module, body, rewrite(tree_copy(module, &renames, CHILD(rest->block, i)), go_alone, &loner));
     end->label = loner.end_label;
-    return STATEMENT_OF(module, NODE_BLOCK, at, loop_over_lanes(c, lane, STATEMENT_OF(module, NODE_BLOCK, at, body, end), reads_arrays),
+    return STATEMENT_OF(module, NODE_BLOCK, at,
+                        loop_over_lanes(c, lane, STATEMENT_OF(module, NODE_BLOCK, at, body, end), reads_arrays),
                         STATEMENT_OF(module, NODE_RETURN, at, NULL));
 }
 
 static bool is_risky_early(const Node *node) {
     bool divides = node->kind == NODE_BINARY && (node->op == OP_DIVIDE || node->op == OP_REMAINDER);
-    return node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE || (divides && CHILD(node, 1)->kind != NODE_INTEGER);
+    return node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE ||
+           (divides && CHILD(node, 1)->kind != NODE_INTEGER);
 }
 
 static Node *at_both_ends(Coarsener *c, Operator op, const Node *value, const Node *limit) {
     Node *ends[2];
     for (uint32_t i = 0; i < 2; i++)
-        ends[i] = build_binary(c->module, op, in_lane(c, value, lane_number(c, i * (c->lanes - 1))), node_clone(c->module, limit));
+        ends[i] = build_binary(c->module, op, in_lane(c, value, lane_number(c, i * (c->lanes - 1))),
+                               node_clone(c->module, limit));
     return build_binary(c->module, OP_EQUAL, ends[0], ends[1]);
 }
 
-// Adds to `*agree` what shows that a condition is the same in all lanes. A value that rises from lane to lane is on one side
-// of a limit in all of them if it is in the first and the last.
+// Adds to `*agree` what shows that a condition is the same in all lanes. A value that rises from lane to lane is on one
+// side of a limit in all of them if it is in the first and the last.
 static bool add_agreement(Coarsener *c, const Node *condition, Node **agree) {
     Module *module = c->module;
     if (is_uniform(shape_of(c, condition))) return true;
     if (condition->kind == NODE_UNARY) return add_agreement(c, CHILD(condition, 0), agree);
     if (condition->kind != NODE_BINARY) return false;
     const Node *left = CHILD(condition, 0), *right = CHILD(condition, 1);
-    if (operator_info[condition->op].group == GROUP_LOGIC) return add_agreement(c, left, agree) && add_agreement(c, right, agree);
+    if (operator_info[condition->op].group == GROUP_LOGIC)
+        return add_agreement(c, left, agree) && add_agreement(c, right, agree);
     bool is_mirrored = is_uniform(shape_of(c, left));
     const Node *value = is_mirrored ? right : left, *limit = is_mirrored ? left : right;
     Shape shape = shape_of(c, value);
-    if (shape.varies || !is_uniform(shape_of(c, limit)) || value->type->size < 4 || tree_contains(condition, is_risky_early)) return false;
+    if (shape.varies || !is_uniform(shape_of(c, limit)) || value->type->size < 4 ||
+        tree_contains(condition, is_risky_early))
+        return false;
     bool is_equality = condition->op == OP_EQUAL || condition->op == OP_NOT_EQUAL;
     bool splits_below = (condition->op == OP_LESS || condition->op == OP_GREATER_EQUAL) != is_mirrored;
     if (is_equality || splits_below) *agree = build_both(module, *agree, at_both_ends(c, OP_LESS, value, limit));
     if (is_equality || !splits_below) *agree = build_both(module, *agree, at_both_ends(c, OP_GREATER, value, limit));
     if (!is_grouped(c, shape))
-        *agree = build_both(module, *agree, build_binary(module, OP_LESS, in_lane(c, value, lane_number(c, 0)), in_lane(c, value, lane_number(c, c->lanes - 1))));
+        *agree = build_both(module, *agree,
+                            build_binary(module, OP_LESS, in_lane(c, value, lane_number(c, 0)),
+                                         in_lane(c, value, lane_number(c, c->lanes - 1))));
     return true;
 }
 
@@ -102,7 +114,9 @@ static bool settle(Coarsener *c, const Node *condition, const Rest *rest, Node *
     LIST_EACH (variable, c->live)
         if (c->pointers.uses[(*variable)->id].is_addressed || (*variable)->type->kind == TYPE_ARRAY) return false;
     c->guesses++;
-    node_append(c->module, block, STATEMENT_OF(c->module, NODE_IF, condition->position, build_unary(c->module, OP_NOT, agree), finish_alone(c, rest, condition->position), NULL));
+    node_append(c->module, block,
+                STATEMENT_OF(c->module, NODE_IF, condition->position, build_unary(c->module, OP_NOT, agree),
+                             finish_alone(c, rest, condition->position), NULL));
     return true;
 }
 
@@ -110,9 +124,12 @@ static bool settle(Coarsener *c, const Node *condition, const Rest *rest, Node *
 static bool is_shared_step(Coarsener *c, Node *step) {
     if (!step) return true;
     if (step->kind == NODE_COMMA) return is_shared_step(c, CHILD(step, 0)) && is_shared_step(c, CHILD(step, 1));
-    if (!node_changes_place(step) || CHILD(step, 0)->kind != NODE_VARIABLE || CHILD(step, 0)->variable->space != SPACE_LOCAL) return false;
+    if (!node_changes_place(step) || CHILD(step, 0)->kind != NODE_VARIABLE ||
+        CHILD(step, 0)->variable->space != SPACE_LOCAL)
+        return false;
     Node *value = step->kind == NODE_POSTFIX ? lane_number(c, 1) : CHILD(step, 1);
-    if (step->kind != NODE_ASSIGN) value = build_convert(c->module, build_binary(c->module, step->op, CHILD(step, 0), value), step->type);
+    if (step->kind != NODE_ASSIGN)
+        value = build_convert(c->module, build_binary(c->module, step->op, CHILD(step, 0), value), step->type);
     hold(c, CHILD(step, 0)->variable, shape_of(c, value));
     return !shape_of(c, CHILD(step, 0)).varies;
 }
@@ -122,18 +139,27 @@ static void declare_together(Coarsener *c, const Node *declaration, Node *block)
     Variable *variable = declaration->variable;
     Node *initial = CHILD(declaration, 0);
     Held *held = &c->held[variable->id];
-    if (initial || c->pointers.uses[variable->id].is_addressed) hold(c, variable, initial ? shape_of(c, initial) : VARYING);
+    if (initial || c->pointers.uses[variable->id].is_addressed)
+        hold(c, variable, initial ? shape_of(c, initial) : VARYING);
     LIST_ADD(module->arena, c->live, variable);
     variable->is_restrict = false;
     if (!held->shape.varies) {
-        node_append(module, block, build_declare(module, variable, initial ? node_clone(module, initial) : build_zero(module, variable->type, variable->position)));
+        node_append(module, block,
+                    build_declare(module, variable,
+                                  initial ? node_clone(module, initial)
+                                          : build_zero(module, variable->type, variable->position)));
         return;
     }
     if (variable->alignment > variable->type->alignment || (initial && variable->type->kind == TYPE_ARRAY))
         c->refusal = "a local array has an initial value, or a local is over-aligned";
-    held->copies = variable_new(module, variable->name, type_array(module, variable->type, c->lanes), SPACE_LOCAL, variable->position);
-    node_append(module, block, build_declare(module, held->copies, build_zero(module, held->copies->type, variable->position)));
-    if (initial) node_append(module, block, run_each_lane(c, build_assign(module, build_variable(module, variable, variable->position), initial)));
+    held->copies = variable_new(module, variable->name, type_array(module, variable->type, c->lanes), SPACE_LOCAL,
+                                variable->position);
+    node_append(module, block,
+                build_declare(module, held->copies, build_zero(module, held->copies->type, variable->position)));
+    if (initial)
+        node_append(
+            module, block,
+            run_each_lane(c, build_assign(module, build_variable(module, variable, variable->position), initial)));
 }
 
 static Node *run_block(Coarsener *c, const Node *block, const Rest *after);
@@ -143,7 +169,8 @@ static void run_loop(Coarsener *c, Node *loop, const Rest *rest, Node *block) {
     bool is_do = loop->kind == NODE_DO;
     const Node *condition = CHILD(loop, is_do);
     Node *head = node_statement(module, NODE_BLOCK, loop->position), *copy = node_clone(module, loop);
-    bool is_together = is_do ? is_uniform(shape_of(c, condition)) : is_shared_step(c, CHILD(loop, 1)) && settle(c, condition, rest, head);
+    bool is_together = is_do ? is_uniform(shape_of(c, condition))
+                             : is_shared_step(c, CHILD(loop, 1)) && settle(c, condition, rest, head);
     if (!is_together) c->refusal = "neighbouring threads may go round a loop a different number of times";
     c->loop_depth++;
     Node **body = &CHILD(copy, is_do ? 0 : 2);
@@ -151,7 +178,9 @@ static void run_loop(Coarsener *c, Node *loop, const Rest *rest, Node *block) {
     c->loop_depth--;
     if (head->children.count) {
         Node *leave = block_of(c, node_statement(module, NODE_BREAK, loop->position));
-        node_append(module, head, STATEMENT_OF(module, NODE_IF, loop->position, build_unary(module, OP_NOT, CHILD(copy, 0)), leave, NULL));
+        node_append(
+            module, head,
+            STATEMENT_OF(module, NODE_IF, loop->position, build_unary(module, OP_NOT, CHILD(copy, 0)), leave, NULL));
         node_append(module, head, *body);
         CHILD(copy, 0) = NULL, *body = head;
     }
@@ -160,7 +189,8 @@ static void run_loop(Coarsener *c, Node *loop, const Rest *rest, Node *block) {
 
 static bool leaves_or_loops(const Node *node, bool in_switch) {
     if (!node) return false;
-    if (node->kind == NODE_LOOP || node->kind == NODE_DO || node->kind == NODE_RETURN || node->kind == NODE_CONTINUE) return true;
+    if (node->kind == NODE_LOOP || node->kind == NODE_DO || node->kind == NODE_RETURN || node->kind == NODE_CONTINUE)
+        return true;
     LIST_EACH (child, node->children)
         if (leaves_or_loops(*child, in_switch || node->kind == NODE_SWITCH)) return true;
     return node->kind == NODE_BREAK && !in_switch;
@@ -170,7 +200,8 @@ static bool leaves_or_loops(const Node *node, bool in_switch) {
 static void run_statement(Coarsener *c, Node *statement, const Rest *rest, Node *block) {
     Module *module = c->module;
     Rest after = {rest->block, rest->from + 1, rest->outer};
-    bool is_jump = statement->kind == NODE_BREAK || statement->kind == NODE_CONTINUE || (statement->kind == NODE_RETURN && !CHILD(statement, 0));
+    bool is_jump = statement->kind == NODE_BREAK || statement->kind == NODE_CONTINUE ||
+                   (statement->kind == NODE_RETURN && !CHILD(statement, 0));
     if (statement->kind == NODE_BLOCK) {
         node_append(module, block, run_block(c, statement, &after));
     } else if (statement->kind == NODE_DECLARE) {
@@ -178,14 +209,18 @@ static void run_statement(Coarsener *c, Node *statement, const Rest *rest, Node 
     } else if (statement->kind == NODE_LOOP || statement->kind == NODE_DO) {
         run_loop(c, statement, rest, block);
     } else if (statement->kind == NODE_IF && settle(c, CHILD(statement, 0), rest, block)) {
-        Node *chosen = run_block(c, CHILD(statement, 1), &after), *otherwise = CHILD(statement, 2) ? run_block(c, CHILD(statement, 2), &after) : NULL;
-        node_append(module, block, STATEMENT_OF(module, NODE_IF, statement->position, node_clone(module, CHILD(statement, 0)), chosen, otherwise));
+        Node *chosen = run_block(c, CHILD(statement, 1), &after),
+             *otherwise = CHILD(statement, 2) ? run_block(c, CHILD(statement, 2), &after) : NULL;
+        node_append(module, block,
+                    STATEMENT_OF(module, NODE_IF, statement->position, node_clone(module, CHILD(statement, 0)), chosen,
+                                 otherwise));
     } else if (statement->kind == NODE_COMMA) {
         for (int i = 0; i < 2; i++) run_statement(c, CHILD(statement, i), rest, block);
     } else if (is_jump || is_shared_step(c, statement)) {
         node_append(module, block, node_clone(module, statement));
     } else {
-        if (leaves_or_loops(statement, false)) c->refusal = "neighbouring threads may part ways at a return, a break or a loop";
+        if (leaves_or_loops(statement, false))
+            c->refusal = "neighbouring threads may part ways at a return, a break or a loop";
         node_append(module, block, run_each_lane(c, statement));
     }
 }
@@ -193,7 +228,8 @@ static void run_statement(Coarsener *c, Node *statement, const Rest *rest, Node 
 static Node *run_block(Coarsener *c, const Node *block, const Rest *after) {
     Node *result = node_statement(c->module, NODE_BLOCK, block->position);
     uint32_t live_before = c->live.count;
-    for (uint32_t i = 0; i < block->children.count; i++) run_statement(c, CHILD(block, i), &(Rest){block, i, after}, result);
+    for (uint32_t i = 0; i < block->children.count; i++)
+        run_statement(c, CHILD(block, i), &(Rest){block, i, after}, result);
     c->live.count = live_before;
     return result;
 }
@@ -206,14 +242,16 @@ static Node *attempt(Coarsener *c, const Assumptions *assumptions, uint32_t lane
     c->lanes = lanes;
     c->held = ARENA_ARRAY(module->arena, Held, variable_count);
     for (uint32_t i = 0; i < c->kernel->parameters.count; i++)
-        if (assumptions->aligned & ORIGIN(i)) c->held[c->kernel->parameters.items[i]->id].shape.zeros = (unsigned)__builtin_ctz(WIDEST_ACCESS);
+        if (assumptions->aligned & ORIGIN(i))
+            c->held[c->kernel->parameters.items[i]->id].shape.zeros = (unsigned)__builtin_ctz(WIDEST_ACCESS);
     do {
         module->variables.count = variable_count;
         c->shapes_changed = c->is_too_wide = false, c->refusal = NULL;
         c->wide_accesses = c->guesses = c->kernel->label_count = 0;
         body = run_block(c, c->kernel->body, NULL);
     } while (c->shapes_changed);
-    if (!c->refusal && (c->is_too_wide || !c->wide_accesses)) c->refusal = "it would widen no access: none is small, contiguous and aligned";
+    if (!c->refusal && (c->is_too_wide || !c->wide_accesses))
+        c->refusal = "it would widen no access: none is small, contiguous and aligned";
     return c->refusal ? NULL : body;
 }
 
@@ -227,29 +265,45 @@ static Node *as_launched(void *data, Node *node) {
     BuiltinId builtin;
     unsigned axis;
     if (!is_launch_index(node, &builtin, &axis) || axis || builtin == BUILTIN_blockDim) return node;
-    return build_variable(indices->module, builtin == BUILTIN_threadIdx ? indices->thread : builtin == BUILTIN_blockIdx ? indices->block : indices->blocks, node->position);
+    return build_variable(indices->module,
+                          builtin == BUILTIN_threadIdx  ? indices->thread
+                          : builtin == BUILTIN_blockIdx ? indices->block
+                                                        : indices->blocks,
+                          node->position);
 }
 
-// A hardware block stands for `lanes` of the launched ones, and each of its threads for a run of neighbours in one of them.
+// A hardware block stands for `lanes` of the launched ones, and each of its threads for a run of neighbours in one of
+// them.
 static void map_indices(Coarsener *c, const Assumptions *assumptions) {
     Module *module = c->module;
     Function *kernel = c->kernel;
     Position at = kernel->position;
     const Type *word = type_scalar(module, TYPE_UINT);
-    Indices indices = {module, variable_new(module, "first_thread", word, SPACE_LOCAL, at), variable_new(module, "launched_block", word, SPACE_LOCAL, at),
+    Indices indices = {module, variable_new(module, "first_thread", word, SPACE_LOCAL, at),
+                       variable_new(module, "launched_block", word, SPACE_LOCAL, at),
                        variable_new(module, "launched_blocks", word, SPACE_LOCAL, at)};
     indices.blocks->type_name = "unsigned";
     LIST_ADD(module->arena, kernel->parameters, indices.blocks);
     rewrite(kernel->body, as_launched, &indices);
-    Node *first = build_binary(module, OP_MULTIPLY, build_launch_index(module, BUILTIN_threadIdx, 0, at), lane_number(c, c->lanes));
-    Node *block = build_binary(module, OP_ADD, build_binary(module, OP_MULTIPLY, build_launch_index(module, BUILTIN_blockIdx, 0, at), lane_number(c, c->lanes)),
-                               build_binary(module, OP_DIVIDE, node_clone(module, first), lane_number(c, assumptions->block[0])));
+    Node *first = build_binary(module, OP_MULTIPLY, build_launch_index(module, BUILTIN_threadIdx, 0, at),
+                               lane_number(c, c->lanes));
+    Node *block =
+        build_binary(module, OP_ADD,
+                     build_binary(module, OP_MULTIPLY, build_launch_index(module, BUILTIN_blockIdx, 0, at),
+                                  lane_number(c, c->lanes)),
+                     build_binary(module, OP_DIVIDE, node_clone(module, first), lane_number(c, assumptions->block[0])));
     if (!assumptions->grid[0] || assumptions->grid[0] % c->lanes) {
-        Node *is_past = build_binary(module, OP_GREATER_EQUAL, build_variable(module, indices.block, at), build_variable(module, indices.blocks, at));
-        function_begin_with(module, kernel, STATEMENT_OF(module, NODE_IF, at, is_past, block_of(c, STATEMENT_OF(module, NODE_RETURN, at, NULL)), NULL));
+        Node *is_past = build_binary(module, OP_GREATER_EQUAL, build_variable(module, indices.block, at),
+                                     build_variable(module, indices.blocks, at));
+        function_begin_with(
+            module, kernel,
+            STATEMENT_OF(module, NODE_IF, at, is_past, block_of(c, STATEMENT_OF(module, NODE_RETURN, at, NULL)), NULL));
     }
     function_begin_with(module, kernel, build_declare(module, indices.block, block));
-    function_begin_with(module, kernel, build_declare(module, indices.thread, build_binary(module, OP_REMAINDER, first, lane_number(c, assumptions->block[0]))));
+    function_begin_with(
+        module, kernel,
+        build_declare(module, indices.thread,
+                      build_binary(module, OP_REMAINDER, first, lane_number(c, assumptions->block[0]))));
 }
 
 typedef struct {
@@ -262,9 +316,11 @@ static void survey_node(void *data, Node *node) {
     BuiltinId builtin;
     unsigned axis;
     survey->indices_by_axis += is_launch_index(node, &builtin, &axis);
-    survey->whole_indices += node->kind == NODE_BUILTIN && node->builtin != BUILTIN_warpSize &&
-                             (builtins[node->builtin].scope == SCOPE_VARIABLE || builtins[node->builtin].scope >= SCOPE_CG);
-    survey->shares_memory |= node->kind == NODE_VARIABLE && (node->variable->space == SPACE_SHARED || node->variable->space == SPACE_DYNAMIC_SHARED);
+    survey->whole_indices +=
+        node->kind == NODE_BUILTIN && node->builtin != BUILTIN_warpSize &&
+        (builtins[node->builtin].scope == SCOPE_VARIABLE || builtins[node->builtin].scope >= SCOPE_CG);
+    survey->shares_memory |= node->kind == NODE_VARIABLE &&
+                             (node->variable->space == SPACE_SHARED || node->variable->space == SPACE_DYNAMIC_SHARED);
     survey->jumps |= node->kind == NODE_LABEL;
 }
 
@@ -274,10 +330,12 @@ static const char *objection(const Module *module, const Function *kernel, const
     walk_with_callees(module, kernel->body, survey_node, &all);
     if (kernel->effects & ~(unsigned)(EFFECT_READS | EFFECT_WRITES | EFFECT_APPROXIMATE) || all.shares_memory)
         return "its threads are not independent: they share memory, synchronise, use atomics or asm, or print";
-    if (all.whole_indices != own.indices_by_axis) return "it uses a group, or reads its indices whole or in a function that is not simple";
+    if (all.whole_indices != own.indices_by_axis)
+        return "it uses a group, or reads its indices whole or in a function that is not simple";
     if (own.jumps) return "it has a goto";
     if (tree_size(kernel->body) > LARGEST_KERNEL) return "it is too long";
-    return !assumptions->block[0] || assumptions->block[0] % 2 ? "the width of its block is odd, or is not bound" : NULL;
+    return !assumptions->block[0] || assumptions->block[0] % 2 ? "the width of its block is odd, or is not bound"
+                                                               : NULL;
 }
 
 void pass_coarsen(Compilation *compilation) {
@@ -298,7 +356,8 @@ void pass_coarsen(Compilation *compilation) {
         c.kernel->body = body;
         map_indices(&c, assumptions);
         compilation->artifact.lanes = lanes;
-        NOTE(compilation, "coarsened: %u threads in one, with %u wide access%s", lanes, c.wide_accesses, c.wide_accesses == 1 ? "" : "es");
+        NOTE(compilation, "coarsened: %u threads in one, with %u wide access%s", lanes, c.wide_accesses,
+             c.wide_accesses == 1 ? "" : "es");
         return;
     }
     compilation->artifact.notes = (StringList){0};

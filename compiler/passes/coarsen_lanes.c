@@ -1,5 +1,5 @@
-// One statement, for each lane of a coarsened thread in turn. An element that follows its neighbour's in memory is loaded
-// with them before the statement, or stored with them after it.
+// One statement, for each lane of a coarsened thread in turn. An element that follows its neighbour's in memory is
+// loaded with them before the statement, or stored with them after it.
 #include "compiler/ir/build.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/coarsener.h"
@@ -29,7 +29,8 @@ static Node *stepped(Module *module, Node *first, uint64_t stride, const Node *l
         stride /= type->target->size;
     else if (type->kind == TYPE_POINTER)
         first = build_convert(module, first, type_pointer(module, type_scalar(module, TYPE_CHAR), type->qualifiers));
-    if (stride != 1) distance = build_binary(module, OP_MULTIPLY, distance, build_integer(module, counted, stride, first->position));
+    if (stride != 1)
+        distance = build_binary(module, OP_MULTIPLY, distance, build_integer(module, counted, stride, first->position));
     return build_convert(module, build_binary(module, OP_ADD, first, distance), type);
 }
 
@@ -39,10 +40,12 @@ static Node *translate(const Stager *s, const Node *node, bool is_read) {
     Module *module = s->c->module;
     LIST_EACH (stream, s->streams)
         if ((is_read || stream->is_stored) && trees_match(node, stream->place))
-            return element(module, build_member(module, build_variable(module, stream->pack, node->position), 0), s->lane);
+            return element(module, build_member(module, build_variable(module, stream->pack, node->position), 0),
+                           s->lane);
     Shape shape = node_is_expression(node) ? shape_of(s->c, node) : VARYING;
     if (is_uniform(shape)) return node_clone(module, node);
-    if (!shape.varies && (node->type->kind == TYPE_POINTER || is_grouped(s->c, shape))) return stepped(module, node_clone(module, node), shape.stride, s->lane);
+    if (!shape.varies && (node->type->kind == TYPE_POINTER || is_grouped(s->c, shape)))
+        return stepped(module, node_clone(module, node), shape.stride, s->lane);
     Variable *copies = node->kind == NODE_VARIABLE ? s->c->held[node->variable->id].copies : NULL;
     if (copies) return element(module, build_variable(module, copies, node->position), s->lane);
     Node *copy = node_clone(module, node);
@@ -53,7 +56,9 @@ static Node *translate(const Stager *s, const Node *node, bool is_read) {
     return copy;
 }
 
-Node *in_lane(Coarsener *c, const Node *tree, const Node *lane) { return translate(&(Stager){.c = c, .lane = lane}, tree, true); }
+Node *in_lane(Coarsener *c, const Node *tree, const Node *lane) {
+    return translate(&(Stager){.c = c, .lane = lane}, tree, true);
+}
 
 Variable *new_lane(Coarsener *c, Position position) {
     return variable_new(c->module, "lane", type_scalar(c->module, TYPE_INT), SPACE_LOCAL, position);
@@ -62,8 +67,10 @@ Variable *new_lane(Coarsener *c, Position position) {
 Node *loop_over_lanes(Coarsener *c, Variable *lane, Node *block, bool unrolls) {
     Module *module = c->module;
     Position at = lane->position;
-    Node *goes_on = build_binary(module, OP_LESS, build_variable(module, lane, at), build_integer(module, lane->type, c->lanes, at));
-    Node *step = build_update(module, OP_ADD, build_variable(module, lane, at), build_integer(module, lane->type, 1, at));
+    Node *goes_on = build_binary(module, OP_LESS, build_variable(module, lane, at),
+                                 build_integer(module, lane->type, c->lanes, at));
+    Node *step =
+        build_update(module, OP_ADD, build_variable(module, lane, at), build_integer(module, lane->type, 1, at));
     Node *loop = STATEMENT_OF(module, NODE_LOOP, at, goes_on, step, block);
     loop->unroll = unrolls ? UNROLL_FULLY : 1;
     return STATEMENT_OF(module, NODE_BLOCK, at, build_declare(module, lane, build_zero(module, lane->type, at)), loop);
@@ -75,8 +82,11 @@ static bool is_conditional(const Node *node) { return node->kind == NODE_IF || n
 static bool always_touches(const Node *node, const Node *place, bool writes) {
     if (!node || node->kind == NODE_ADDRESS || node->kind == NODE_DECAY) return false;
     if (writes ? node_changes_place(node) && trees_match(CHILD(node, 0), place) : trees_match(node, place)) return true;
-    if (is_conditional(node) && always_touches(CHILD(node, 1), place, writes) && always_touches(CHILD(node, 2), place, writes)) return true;
-    bool branches = is_conditional(node) || node->kind == NODE_SWITCH || (node->kind == NODE_BINARY && operator_info[node->op].group == GROUP_LOGIC);
+    if (is_conditional(node) && always_touches(CHILD(node, 1), place, writes) &&
+        always_touches(CHILD(node, 2), place, writes))
+        return true;
+    bool branches = is_conditional(node) || node->kind == NODE_SWITCH ||
+                    (node->kind == NODE_BINARY && operator_info[node->op].group == GROUP_LOGIC);
     for (uint32_t i = 0; i < (branches ? 1 : node->children.count); i++)
         if (always_touches(CHILD(node, i), place, writes)) return true;
     return false;
@@ -93,7 +103,8 @@ static bool writes_last(const Coarsener *c, const Node *node, bool *has_written)
     for (uint32_t i = 0; i < node->children.count; i++) {
         bool state = is_conditional(node) && i == 2 ? before_arms : *has_written;
         // An assignment evaluates its value first.
-        if (!writes_last(c, CHILD(node, node_changes_place(node) ? node->children.count - 1 - i : i), &state)) return false;
+        if (!writes_last(c, CHILD(node, node_changes_place(node) ? node->children.count - 1 - i : i), &state))
+            return false;
         *has_written |= state;
         if (i == 0) before_arms = state;
     }
@@ -106,7 +117,9 @@ static const Type *pack_type(Coarsener *c, const Type *element_type) {
     Module *module = c->module;
     const Type *array = type_array(module, element_type, c->lanes);
     LIST_EACH (type, module->types)
-        if ((*type)->fields.count == 1 && (*type)->fields.items[0].type == array && strcmp((*type)->name, "kjit lanes") == 0) return *type;
+        if ((*type)->fields.count == 1 && (*type)->fields.items[0].type == array &&
+            strcmp((*type)->name, "kjit lanes") == 0)
+            return *type;
     Type *pack = type_new_record(module, "kjit lanes");
     pack->size = pack->alignment = array->size;
     LIST_ADD(module->arena, pack->fields, ((Field){.name = "of", .type = array}));
@@ -138,13 +151,16 @@ static void note_reads(void *data, Node *node) {
 
 static Node *whole_pack(Module *module, const Stream *stream) {
     Node *address = build_address(module, node_clone(module, stream->place));
-    return build_dereference(module, build_convert(module, address, type_pointer(module, stream->pack->type, address->type->qualifiers)));
+    return build_dereference(
+        module, build_convert(module, address, type_pointer(module, stream->pack->type, address->type->qualifiers)));
 }
 
 static void note_varying(void *data, Node *node) {
     Coarsener *c = data;
     if (node->kind == NODE_DECLARE) c->held[node->variable->id].copies = NULL;
-    const Variable *variable = node->kind == NODE_DECLARE ? node->variable : node_changes_place(node) ? place_variable(CHILD(node, 0)) : NULL;
+    const Variable *variable = node->kind == NODE_DECLARE ? node->variable
+                               : node_changes_place(node) ? place_variable(CHILD(node, 0))
+                                                          : NULL;
     if (variable && variable->space == SPACE_LOCAL) hold(c, variable, VARYING);
 }
 
@@ -161,10 +177,15 @@ Node *run_each_lane(Coarsener *c, Node *statement) {
     Node *block = node_statement(module, NODE_BLOCK, at);
     LIST_EACH (stream, stager.streams) {
         if (stream->is_read || stream->is_stored) c->wide_accesses++;
-        node_append(module, block, build_declare(module, stream->pack, stream->is_read ? whole_pack(module, stream) : NULL));
+        node_append(module, block,
+                    build_declare(module, stream->pack, stream->is_read ? whole_pack(module, stream) : NULL));
     }
-    node_append(module, block, loop_over_lanes(c, lane, STATEMENT_OF(module, NODE_BLOCK, at, translate(&stager, statement, true)), true));
+    node_append(
+        module, block,
+        loop_over_lanes(c, lane, STATEMENT_OF(module, NODE_BLOCK, at, translate(&stager, statement, true)), true));
     LIST_EACH (stream, stager.streams)
-        if (stream->is_stored) node_append(module, block, build_assign(module, whole_pack(module, stream), build_variable(module, stream->pack, at)));
+        if (stream->is_stored)
+            node_append(module, block,
+                        build_assign(module, whole_pack(module, stream), build_variable(module, stream->pack, at)));
     return block;
 }

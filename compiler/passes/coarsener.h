@@ -1,12 +1,14 @@
-// What the files of the coarsening pass share. One hardware thread runs `lanes` neighbours along x in lockstep. That is one
-// of the orders in which threads that never synchronise may run, so it needs no proof that their accesses are apart.
+// What the files of the coarsening pass share. One hardware thread runs `lanes` neighbours along x in lockstep. That is
+// one of the orders in which threads that never synchronise may run, so it needs no proof that their accesses are
+// apart.
 #ifndef COMPILER_PASSES_COARSENER_H
 #define COMPILER_PASSES_COARSENER_H
 
 #include "compiler/analysis/origins.h"
 #include "compiler/analysis/ranges.h"
 
-// How a value differs between the lanes: by `stride` from each to the next (in bytes, for a pointer), or in no known way.
+// How a value differs between the lanes: by `stride` from each to the next (in bytes, for a pointer), or in no known
+// way.
 typedef struct {
     bool varies;
     uint64_t stride;

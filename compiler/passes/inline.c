@@ -18,12 +18,14 @@ static bool is_jump(const Node *node) { return node->kind == NODE_RETURN || node
 
 // A function of floats alone tells coarsening nothing.
 static bool is_worth_inlining(const Inliner *inliner, const Node *call) {
-    if (!call || call->kind != NODE_CALL || call->function->inlining == INLINE_NEVER || inliner->size > LARGEST_KERNEL) return false;
+    if (!call || call->kind != NODE_CALL || call->function->inlining == INLINE_NEVER || inliner->size > LARGEST_KERNEL)
+        return false;
     const NodeList *statements = &call->function->body->children;
     bool matters = type_is_integer(call->type) || call->type->kind == TYPE_POINTER || call->type->kind == TYPE_VOID;
     LIST_EACH (argument, call->children) matters |= (*argument)->type->kind == TYPE_POINTER;
     for (uint32_t i = 0; i < statements->count; i++)
-        if (tree_contains(statements->items[i], is_jump) && (i + 1 < statements->count || statements->items[i]->kind != NODE_RETURN))
+        if (tree_contains(statements->items[i], is_jump) &&
+            (i + 1 < statements->count || statements->items[i]->kind != NODE_RETURN))
             return false;
     return matters && statements->count && tree_size(call->function->body) <= LARGEST_CALLEE;
 }
@@ -45,7 +47,8 @@ static Node *inline_expression(void *data, Node *call) {
     const Node *only = CHILD(callee->body, 0);
     if (only->kind != NODE_RETURN || !CHILD(only, 0) || has_side_effects(CHILD(only, 0))) return call;
     for (uint32_t i = 0; i < call->children.count; i++)
-        if (has_side_effects(CHILD(call, i)) || !use_is_fixed(&inliner->uses[callee->parameters.items[i]->id])) return call;
+        if (has_side_effects(CHILD(call, i)) || !use_is_fixed(&inliner->uses[callee->parameters.items[i]->id]))
+            return call;
     inliner->call = call;
     Node *value = rewrite(node_clone(inliner->module, CHILD(only, 0)), substitute, inliner);
     inliner->size += tree_size(value);
@@ -57,7 +60,9 @@ static Node *expand(Inliner *inliner, const Node *call, Node *block) {
     Module *module = inliner->module;
     Map renames = {0};
     for (uint32_t i = 0; i < call->children.count; i++)
-        node_append(module, block, build_declare(module, variable_rename(module, &renames, call->function->parameters.items[i]), CHILD(call, i)));
+        node_append(module, block,
+                    build_declare(module, variable_rename(module, &renames, call->function->parameters.items[i]),
+                                  CHILD(call, i)));
     inliner->size += tree_size(call->function->body);
     LIST_EACH (statement, call->function->body->children) {
         Node *copy = tree_copy(module, &renames, *statement);
@@ -67,15 +72,24 @@ static Node *expand(Inliner *inliner, const Node *call, Node *block) {
     return NULL;
 }
 
+// What is left of a statement whose value, such as the reference that an operator returns, nobody uses.
+static Node *discarded(Node *statement) {
+    if (statement->kind == NODE_DEREFERENCE && CHILD(statement, 0)->kind == NODE_CALL && !place_qualifiers(statement))
+        return CHILD(statement, 0);
+    return statement->kind == NODE_COMMA && CHILD(statement, 1)->kind == NODE_VARIABLE ? discarded(CHILD(statement, 0))
+                                                                                       : statement;
+}
+
 // For a call that is a whole statement, or a declaration's whole value.
 static Node *inline_statements(void *data, Node *block) {
     Inliner *inliner = data;
     if (block->kind != NODE_BLOCK) return block;
     Node *expanded = node_statement(inliner->module, NODE_BLOCK, block->position);
     LIST_EACH (each, block->children) {
-        Node *statement = *each, **call = statement->kind == NODE_DECLARE ? &CHILD(statement, 0) : &statement;
+        Node *statement = discarded(*each),
+             **call = statement->kind == NODE_DECLARE ? &CHILD(statement, 0) : &statement;
         if (is_worth_inlining(inliner, *call)) *call = expand(inliner, *call, expanded);
-        if (statement) node_append(inliner->module, expanded, statement);
+        if (statement) node_append(inliner->module, expanded, discarded(statement));
     }
     return expanded;
 }
@@ -90,6 +104,7 @@ void pass_inline(Compilation *compilation) {
     for (int round = 0; round < ROUNDS; round++) {
         LIST_EACH (function, module->functions) rewrite((*function)->body, inline_expression, &inliner);
         // A jump may not pass over the declarations that this adds.
-        if (!tree_contains(kernel->body, is_entry_point)) kernel->body = rewrite(kernel->body, inline_statements, &inliner);
+        if (!tree_contains(kernel->body, is_entry_point))
+            kernel->body = rewrite(kernel->body, inline_statements, &inliner);
     }
 }

@@ -27,12 +27,14 @@ static void note_usage(void *data, Node *node) {
 void pass_isolate(Compilation *compilation) {
     Module *module = compilation->module;
     Function *kernel = variant_kernel(compilation);
-    Usage usage = {ARENA_ARRAY(module->arena, bool, module->functions.count), ARENA_ARRAY(module->arena, bool, module->variables.count)};
+    Usage usage = {ARENA_ARRAY(module->arena, bool, module->functions.count),
+                   ARENA_ARRAY(module->arena, bool, module->variables.count)};
     usage.function_is_used[kernel->id] = true;
     walk_with_callees(module, kernel->body, note_usage, &usage);
     uint32_t kept = 0;
     LIST_EACH (function, module->functions)
-        if (usage.function_is_used[(*function)->id]) (*function)->id = kept, module->functions.items[kept++] = *function;
+        if (usage.function_is_used[(*function)->id])
+            (*function)->id = kept, module->functions.items[kept++] = *function;
     module->functions.count = kept;
     kept = 0;
     LIST_EACH (variable, module->variables)

@@ -32,7 +32,8 @@ static void add_sleep(Module *module, Function *function) {
     Position at = function->position;
     Node *sleep = build_builtin(module, BUILTIN___nanosleep, type_scalar(module, TYPE_VOID), at);
     node_append(module, sleep, build_zero(module, type_scalar(module, TYPE_UINT), at));
-    Node *rarely = build_unary(module, OP_NOT, build_builtin(module, BUILTIN_clock, type_scalar(module, TYPE_LONG), at));
+    Node *rarely =
+        build_unary(module, OP_NOT, build_builtin(module, BUILTIN_clock, type_scalar(module, TYPE_LONG), at));
     Node *guard = STATEMENT_OF(module, NODE_IF, at, rarely, STATEMENT_OF(module, NODE_BLOCK, at, sleep), NULL);
     function_begin_with(module, function, guard);
 }

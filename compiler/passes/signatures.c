@@ -1,4 +1,4 @@
-#include "compiler/analysis/origins.h"
+#include "compiler/analysis/polling.h"
 #include "compiler/analysis/ranges.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
@@ -53,26 +53,37 @@ typedef struct {
     Pointers pointers;
     Ranges ranges;
     Origins steps_back;
-} Stepper;
+    bool may_wait;
+} Habits;
 
 static void note_step_back(void *data, Node *node) {
-    Stepper *stepper = data;
+    Habits *habits = data;
     bool moves = node->kind == NODE_INDEX || (node->type->kind == TYPE_POINTER && node->op != OP_NONE);
     if (!moves) return;
     bool is_swapped = CHILD(node, 0)->type->kind != TYPE_POINTER;
-    Range step = node->kind == NODE_POSTFIX ? (Range){1, 1} : range_of(&stepper->ranges, CHILD(node, !is_swapped));
+    Range step = node->kind == NODE_POSTFIX ? (Range){1, 1} : range_of(&habits->ranges, CHILD(node, !is_swapped));
     if (node->op == OP_SUBTRACT || step.least < 0 || step.most > INT64_MAX)
-        stepper->steps_back |= pointer_origins(&stepper->pointers, CHILD(node, is_swapped));
+        habits->steps_back |= pointer_origins(&habits->pointers, CHILD(node, is_swapped));
 }
 
-static Signature signature_of(Compilation *compilation, const Function *kernel, Stepper *stepper) {
-    stepper->steps_back = 0;
-    walk_with_callees(compilation->module, kernel->body, note_step_back, stepper);
+static void note_wait(void *data, Node *node) {
+    Habits *habits = data;
+    bool repeats = node->kind == NODE_LOOP || node->kind == NODE_DO;
+    habits->may_wait = habits->may_wait || node->kind == NODE_LABEL || (repeats && tree_polls(&habits->pointers, node));
+}
+
+static Signature signature_of(Compilation *compilation, const Function *kernel, Habits *habits) {
+    habits->steps_back = 0, habits->may_wait = false;
+    if (tree_polls(&habits->pointers, kernel->body))
+        walk_with_callees(compilation->module, kernel->body, note_wait, habits);
+    walk_with_callees(compilation->module, kernel->body, note_step_back, habits);
     Signature signature = {.name = kernel->name,
                            .symbol = kernel->name,
                            .function = kernel->id,
                            .effects = kernel->effects,
-                           .max_threads = kernel->launch_bounds[0], .steps_back = stepper->steps_back};
+                           .max_threads = kernel->launch_bounds[0],
+                           .may_wait = habits->may_wait,
+                           .steps_back = habits->steps_back};
     size_t end = 0;
     LIST_EACH (parameter, kernel->parameters) {
         if ((*parameter)->type->kind == TYPE_OPAQUE)
@@ -102,8 +113,9 @@ void pass_signatures(Compilation *compilation) {
         if (variable->space >= SPACE_GLOBAL) LIST_ADD(compilation->arena, compilation->artifact.variables, exported);
     }
     const Use *uses = uses_in_module(compilation->module);
-    Stepper stepper = {pointers_of(compilation->module, uses), ranges_of(compilation->module, uses, NULL, NULL), 0};
+    Habits habits = {pointers_of(compilation->module, uses), ranges_of(compilation->module, uses, NULL, NULL), 0,
+                     false};
     LIST_EACH (function, compilation->module->functions)
         if ((*function)->is_kernel)
-            LIST_ADD(compilation->arena, compilation->artifact.kernels, signature_of(compilation, *function, &stepper));
+            LIST_ADD(compilation->arena, compilation->artifact.kernels, signature_of(compilation, *function, &habits));
 }

@@ -2,14 +2,14 @@
 #include "compiler/analysis/uses.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
-#include <stdlib.h>
 
-enum { LARGEST_BODY = 80, COPIES = 32 };
+enum { LARGEST_BODY = 80, COPIES = 64 };
 
 static bool is_load(const Node *node) { return node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE; }
 
 static bool is_obstacle(const Node *node) {
-    return (node->kind > NODE_DECLARE) || node->kind == NODE_CALL || (node->kind == NODE_BUILTIN && builtins[node->builtin].effects);
+    return (node->kind > NODE_DECLARE) || node->kind == NODE_CALL ||
+           (node->kind == NODE_BUILTIN && builtins[node->builtin].effects);
 }
 
 typedef struct {
@@ -23,7 +23,7 @@ static void unroll_loop(void *data, Node *loop) {
     if (!loop_counts(loop, unroller->uses, &counting) || loop->unroll != UNROLL_UNSTATED) return;
     const Node *body = CHILD(loop, 2);
     if (tree_size(body) > LARGEST_BODY || !tree_contains(body, is_load) || tree_contains(body, is_obstacle)) return;
-    loop->unroll = getenv("X_UNROLL") ? atoi(getenv("X_UNROLL")) : COPIES;
+    loop->unroll = tree_size(body) > LARGEST_BODY / 2 ? COPIES / 2 : COPIES;
     NOTE(unroller->compilation, "unrolled: the loop at line %u, since the grid is small", loop->position.line);
 }
 

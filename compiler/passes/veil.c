@@ -1,6 +1,6 @@
-// NVRTC treats a value that it knows differently from one that it does not. It works out __expf(2) more exactly than the
-// GPU would, and it takes 1 << 32 or x / 0 for code that never runs. So where a variant might know an operand that the
-// general kernel does not, the operand is passed through something that no compiler can see into.
+// NVRTC treats a value that it knows differently from one that it does not. It works out __expf(2) more exactly than
+// the GPU would, and it takes 1 << 32 or x / 0 for code that never runs. So where a variant might know an operand that
+// the general kernel does not, the operand is passed through something that no compiler can see into.
 #include "compiler/analysis/folding.h"
 #include "compiler/analysis/ranges.h"
 #include "compiler/ir/build.h"
@@ -27,23 +27,49 @@ static Node *veil_approximation(void *data, Node *node) {
     return node;
 }
 
+static bool may_be_bad_divisor(const Veiler *v, const Node *node) {
+    if ((node->op != OP_DIVIDE && node->op != OP_REMAINDER) || !type_is_integer(CHILD(node, 1)->type)) return false;
+    Range divisor = range_of(&v->ranges, CHILD(node, 1));
+    return range_holds(divisor, 0) || range_holds(divisor, -1);
+}
+
+// From x / n, NVRTC concludes that n is not zero anywhere near. The general kernel must not, since a variant cannot.
+static Node *veil_divisor(void *data, Node *node) {
+    const Veiler *v = data;
+    if (may_be_bad_divisor(v, node) && knowledge_of(&v->folding, CHILD(node, 1)) & IS_BOUND) veil(v, &CHILD(node, 1));
+    return node;
+}
+
 static void veil_arithmetic(const Veiler *v, Node *node) {
     const Type *type = node->kind == NODE_UPDATE ? node->computed : node->type;
     if (type_is_real(type) && type_is_integer(node->type)) veil(v, &CHILD(node, 1));
-    if (!type_is_integer(type) || !type_is_integer(CHILD(node, 1)->type)) return;
-    Range right = range_of(&v->ranges, CHILD(node, 1));
-    if (operator_info[node->op].group == GROUP_SHIFT && (right.least < 0 || right.most >= 8 * (__int128)type->size)) veil(v, &CHILD(node, 1));
-    if ((node->op != OP_DIVIDE && node->op != OP_REMAINDER) || (!range_holds(right, 0) && !range_holds(right, -1))) return;
+    if (operator_info[node->op].group == GROUP_SHIFT) {
+        Range count = range_of(&v->ranges, CHILD(node, 1));
+        if (count.least < 0 || count.most >= 8 * (__int128)type->size) veil(v, &CHILD(node, 1));
+    }
+    if (!may_be_bad_divisor(v, node)) return;
     veil(v, &CHILD(node, 1));
     if (node->kind == NODE_BINARY) veil(v, &CHILD(node, 0));
 }
 
-// A signed overflow wraps in the general kernel, where NVRTC cannot see it coming.
-static Node *wrapping(const Veiler *v, Node *node) {
+// An overflow between known values is hidden, so that it goes as in the general kernel. One with unknown data is made
+// to wrap, as it does there, which costs nothing.
+static Node *veil_overflow(const Veiler *v, Node *node) {
     bool can_overflow = operator_info[node->op].group == GROUP_ARITHMETIC || node->op == OP_SHIFT_LEFT;
-    if (!can_overflow || node->op == OP_DIVIDE || !type_is_signed(node->type) || !type_is_integer(CHILD(node, 0)->type) ||
-        !(knowledge_of(&v->folding, node) & IS_BOUND) || !may_overflow(&v->ranges, node))
+    if (!can_overflow || node->op == OP_DIVIDE || !type_is_signed(node->type) ||
+        !type_is_integer(CHILD(node, 0)->type) || !(knowledge_of(&v->folding, node) & IS_BOUND) ||
+        !may_overflow(&v->ranges, node))
         return node;
+    bool is_known = true;
+    LIST_EACH (operand, node->children) {
+        Range range = range_of(&v->ranges, *operand);
+        is_known &= range.most - range.least < (__int128)1 << (8 * node->type->size - 2);
+    }
+    if (is_known) {
+        LIST_EACH (operand, node->children)
+            if (knowledge_of(&v->folding, *operand) & IS_BOUND) veil(v, operand);
+        return node;
+    }
     Node *left = build_convert(v->module, CHILD(node, 0), type_scalar(v->module, node->type->kind + 1));
     return build_convert(v->module, build_binary(v->module, node->op, left, CHILD(node, 1)), node->type);
 }
@@ -51,7 +77,7 @@ static Node *wrapping(const Veiler *v, Node *node) {
 static Node *veil_undefined(void *data, Node *node) {
     const Veiler *v = data;
     if (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) veil_arithmetic(v, node);
-    if (node->kind == NODE_BINARY) return wrapping(v, node);
+    if (node->kind == NODE_BINARY) return veil_overflow(v, node);
     if (node->kind != NODE_CONVERT) return node;
     Node **operand = &CHILD(node, 0);
     if (type_is_integer(node->type) && type_is_real((*operand)->type)) veil(v, operand);
@@ -64,19 +90,18 @@ static Node *veil_undefined(void *data, Node *node) {
 }
 
 void pass_veil(Compilation *compilation) {
+    static const Assumptions nothing;
     Module *module = compilation->module;
     const Assumptions *assumptions = compilation->request->assumptions;
+    if (!assumptions && compilation->request->goal != GOAL_LOAD) return;
     const Function *kernel = assumptions ? variant_kernel(compilation) : NULL;
-    unsigned effects = 0;
-    LIST_EACH (function, module->functions) effects |= (*function)->effects;
-    if (!assumptions && (compilation->request->goal != GOAL_LOAD || !(effects & EFFECT_APPROXIMATE))) return;
     const Use *uses = uses_in_module(module);
     Pointers pointers = pointers_of(module, uses);
-    Veiler veiler = {.module = module, .folding = folding_of(&pointers, kernel, assumptions ? assumptions->bound : 0)};
-    // Fast maths gives up equal bits, and is chosen for speed.
-    LIST_EACH (function, module->functions)
+    Veiler veiler = {module, folding_of(&pointers, kernel, assumptions ? assumptions->bound : UINT64_MAX),
+                     ranges_of(module, uses, kernel, assumptions ? assumptions : &nothing)};
+    LIST_EACH (function, module->functions) {
+        // Fast maths gives up equal bits, and is chosen for speed.
         if (!compilation->request->fast_math) rewrite((*function)->body, veil_approximation, &veiler);
-    if (!assumptions) return;
-    veiler.ranges = ranges_of(module, uses, kernel, assumptions);
-    LIST_EACH (function, module->functions) rewrite((*function)->body, veil_undefined, &veiler);
+        rewrite((*function)->body, assumptions ? veil_undefined : veil_divisor, &veiler);
+    }
 }

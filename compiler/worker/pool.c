@@ -173,8 +173,8 @@ kjit_status pool_ask(Pool *pool, const char *program, const char *nvrtc, const R
     Buffer packed = {0};
     request_pack(request, &packed);
     Worker worker = take_place(pool);
-    kjit_status status =
-        packed.failed ? FAIL_NO_MEMORY() : converse(pool, &worker, program, nvrtc, request, buffer_bytes(&packed), reply);
+    kjit_status status = packed.failed ? FAIL_NO_MEMORY()
+                                       : converse(pool, &worker, program, nvrtc, request, buffer_bytes(&packed), reply);
     leave_place(pool, worker);
     buffer_free(&packed);
     return status;

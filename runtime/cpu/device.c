@@ -10,7 +10,7 @@
 enum { ARCH = 90, MULTIPROCESSORS = 64, THREADS_EACH = 2048, BLOCKS_EACH = 32, SHARED_EACH = 227 << 10 };
 
 // A few blocks keep its cores busy.
-enum { THREADS_THAT_FILL = 512 };
+enum { THREADS_THAT_FILL = 1024 };
 
 // One for the process, so that contexts share their arrays as they do on a GPU.
 static Heap heap = {.lock = PTHREAD_RWLOCK_INITIALIZER};
@@ -20,7 +20,7 @@ static void cpu_close(Device *device) { free(device); }
 static kjit_status cpu_synchronize(Device *device) { return (void)device, KJIT_OK; }
 
 static kjit_status cpu_load(Device *device, const Artifact *artifact, uint64_t *addresses, void **program) {
-    return (void)device, program_build((Program **)program, &heap, artifact, addresses);
+    return program_build((Program **)program, &heap, artifact, addresses, !device->is_dry);
 }
 
 static void cpu_unload(Device *device, void *program) { (void)device, program_free(program); }
@@ -53,6 +53,7 @@ static kjit_status cpu_resident_blocks(Device *device, void *entry, unsigned thr
 
 static kjit_status cpu_launch(Device *device, void *entry, const Launch *launch) {
     unsigned resident;
+    if (device->is_dry) return FAIL(KJIT_ERROR_ARGUMENT, "%s: the device \"dry\" launches nothing", launch->name);
     cpu_resident_blocks(device, entry, launch->block[0] * launch->block[1] * launch->block[2], launch->shared_bytes,
                         &resident);
     return run_kernel(((const Routine *)entry)->program, entry, launch, resident);
@@ -93,7 +94,9 @@ static bool cpu_locate(Device *device, uint64_t address, uint64_t *start, uint64
     return region;
 }
 
-static bool cpu_aside_begin(Device *device, void *stream, int *saved) { return (void)device, (void)stream, *saved = 0, true; }
+static bool cpu_aside_begin(Device *device, void *stream, int *saved) {
+    return (void)device, (void)stream, *saved = 0, true;
+}
 
 static void cpu_aside_end(Device *device, int saved) { (void)device, (void)saved; }
 
@@ -115,6 +118,8 @@ static void cpu_event_free(Device *device, void *event) { (void)device, free(eve
 static kjit_status cpu_stream_new(Device *device, void **stream) { return (void)device, *stream = NULL, KJIT_OK; }
 
 static kjit_status cpu_stream_wait(Device *device, void *stream) { return (void)stream, cpu_synchronize(device); }
+
+static StreamState cpu_stream_state(Device *device, void *stream) { return (void)device, (void)stream, STREAM_IDLE; }
 
 static void cpu_stream_free(Device *device, void *stream) { (void)device, (void)stream; }
 
@@ -140,13 +145,15 @@ static const DeviceOperations cpu_operations = {
     .event_free = cpu_event_free,
     .stream_new = cpu_stream_new,
     .stream_wait = cpu_stream_wait,
+    .stream_state = cpu_stream_state,
     .stream_free = cpu_stream_free,
 };
 
-kjit_status cpu_device_open(Device **device) {
+kjit_status cpu_device_open(Device **device, bool runs_kernels) {
     *device = calloc(1, sizeof **device);
     if (!*device) return FAIL_NO_MEMORY();
     (*device)->operations = &cpu_operations;
+    (*device)->is_dry = !runs_kernels;
     (*device)->memory_owner = &heap;
     (*device)->info =
         (kjit_device_info){.kind = KJIT_DEVICE_CPU,
@@ -155,6 +162,7 @@ kjit_status cpu_device_open(Device **device) {
                            .multiprocessors = MULTIPROCESSORS,
                            .max_shared_bytes = SHARED_EACH,
                            .memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE),
-                           .cooperative_launch = true, .resident_threads = THREADS_THAT_FILL};
+                           .cooperative_launch = true,
+                           .resident_threads = THREADS_THAT_FILL};
     return KJIT_OK;
 }

@@ -52,7 +52,6 @@ LANE_FUNCTION(block_count, RUN->block_count)
 LANE_FUNCTION(block_rank, call->thread.warp->block->number)
 LANE_FUNCTION(dynamic_shared_size, RUN->launch->shared_bytes)
 
-
 const Meaning group_meanings[] = {
     LANE_ROW(threadIdx, triple, THREAD_INDEX),
     LANE_ROW(blockIdx, triple, BLOCK_INDEX),

@@ -105,7 +105,7 @@ static void build(Lowerer *l, const Artifact *artifact, uint64_t *addresses) {
         Routine *routine = &program->routines[i];
         routine->program = program;
         routine->function = module->functions.items[i];
-        lower_routine(l, routine);
+        if (program->has_code) lower_routine(l, routine);
         if (!routine->function->is_kernel) continue;
         routine->shared_offsets = memset(ARENA_ARRAY(l->arena, uint32_t, program->shared.count), 0xff,
                                          program->shared.count * sizeof(uint32_t));
@@ -144,10 +144,11 @@ static void *run_builder(void *data) {
     return NULL;
 }
 
-kjit_status program_build(Program **program, Heap *heap, const Artifact *artifact, uint64_t *addresses) {
+kjit_status program_build(Program **program, Heap *heap, const Artifact *artifact, uint64_t *addresses, bool has_code) {
     Program *made = calloc(1, sizeof *made);
     if (!made) return FAIL_NO_MEMORY();
     made->heap = heap;
+    made->has_code = has_code;
     made->checks = artifact->checks;
     Builder builder = {{.program = made, .arena = &made->arena}, artifact, addresses, KJIT_ERROR_MEMORY};
     pthread_attr_t attributes;

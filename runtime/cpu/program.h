@@ -71,7 +71,7 @@ typedef struct Program {
     Arena arena;
     Heap *heap;
     Module *module;
-    bool checks;
+    bool checks, has_code;
     Pointers pointers; // only with checks
     LIST(Op) code;
     LIST(Value) literals;
@@ -82,7 +82,7 @@ typedef struct Program {
     LIST(uint64_t) allocations;
 } Program;
 
-kjit_status program_build(Program **program, Heap *heap, const Artifact *artifact, uint64_t *addresses);
+kjit_status program_build(Program **program, Heap *heap, const Artifact *artifact, uint64_t *addresses, bool has_code);
 void program_free(Program *program);
 
 #endif

@@ -27,17 +27,23 @@ void promise_check(Thread thread, uint64_t address, uint64_t size, AccessKind ki
         uint64_t start, extent = run->launch->extents[i];
         memcpy(&start, run->launch->arguments[i], sizeof start);
         if (extent == UNKNOWN_EXTENT || (size <= extent && address - start <= extent - size)) return;
-        if (blamed == UINT32_MAX || imaxabs((int64_t)(address - start)) < imaxabs(offset)) blamed = i, offset = (int64_t)(address - start);
+        if (blamed == UINT32_MAX || imaxabs((int64_t)(address - start)) < imaxabs(offset))
+            blamed = i, offset = (int64_t)(address - start);
     }
     if (blamed == UINT32_MAX) return;
     Buffer text = report_begin(thread, "error");
-    buffer_printf(&text, "out-of-bounds %s of %" PRIu64 " byte%s at byte %" PRId64 " of the parameter '%s', which has %" PRIu64 " bytes",
-                  kind & WRITES ? "write" : "read", size, size == 1 ? "" : "s", offset, parameters.items[blamed]->name, run->launch->extents[blamed]);
+    buffer_printf(&text,
+                  "out-of-bounds %s of %" PRIu64 " byte%s at byte %" PRId64 " of the parameter '%s', which has %" PRIu64
+                  " bytes",
+                  kind & WRITES ? "write" : "read", size, size == 1 ? "" : "s", offset, parameters.items[blamed]->name,
+                  run->launch->extents[blamed]);
     report_fail(thread, &text);
 }
 
 // For a struct that is about to be copied, since the copy knows only where it goes.
 void op_check_promise(Warp *warp, const Op *op) {
     EACH_LANE(lane, warp->active)
-    promise_check((Thread){warp, op, lane}, operand(warp, op->a)[lane] + operand(warp, op->b)[lane] * op->scale + op->offset, op->size, ACCESS_READ);
+    promise_check((Thread){warp, op, lane},
+                  operand(warp, op->a)[lane] + operand(warp, op->b)[lane] * op->scale + op->offset, op->size,
+                  ACCESS_READ);
 }

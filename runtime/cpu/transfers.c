@@ -45,7 +45,6 @@ LANE_FUNCTION(
     narrow_fma(CONSTANT % 2, (uint16_t)x[0], (uint16_t)x[1], (uint16_t)x[2]) |
         (Value)narrow_fma(CONSTANT % 2, (uint16_t)(x[0] >> 16), (uint16_t)(x[1] >> 16), (uint16_t)(x[2] >> 16)) << 16)
 
-
 const Meaning transfer_meanings[] = {
     LANE_ROW(__ldg, hinted_load, false),
     LANE_ROW(__ldca, hinted_load, false),

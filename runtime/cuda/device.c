@@ -159,8 +159,8 @@ static bool gpu_locate(Device *device, uint64_t address, uint64_t *start, uint64
     return cu.PointerGetAttributes(2, wanted, (void *[]){start, size}, address) == CUDA_OK && address - *start < *size;
 }
 
-// Asking of the default stream fails while any stream that it would wait for is being captured. Other captures cannot be
-// seen, and the relaxed mode keeps them safe.
+// Asking of the default stream fails while any stream that it would wait for is being captured. Other captures cannot
+// be seen, and the relaxed mode keeps them safe.
 static bool gpu_aside_begin(Device *device, void *stream, int *saved) {
     int own = 0, default_one = 0;
     void *previous = enter(device);
@@ -205,6 +205,13 @@ static kjit_status gpu_stream_wait(Device *device, void *stream) {
     return driver_status(leave(device, previous, cu.StreamSynchronize(stream)), "waiting for a stream");
 }
 
+static StreamState gpu_stream_state(Device *device, void *stream) {
+    int is_capturing = 0;
+    void *previous = enter(device);
+    if (cu.StreamIsCapturing(stream, &is_capturing) || is_capturing) return leave(device, previous, STREAM_CAPTURING);
+    return leave(device, previous, cu.StreamQuery(stream) == CUDA_NOT_READY ? STREAM_BUSY : STREAM_IDLE);
+}
+
 static void gpu_stream_free(Device *device, void *stream) {
     void *previous = enter(device);
     leave(device, previous, cu.StreamDestroy(stream));
@@ -232,6 +239,7 @@ static const DeviceOperations gpu_operations = {
     .event_free = gpu_event_free,
     .stream_new = gpu_stream_new,
     .stream_wait = gpu_stream_wait,
+    .stream_state = gpu_stream_state,
     .stream_free = gpu_stream_free,
 };
 

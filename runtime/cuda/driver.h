@@ -72,14 +72,15 @@ enum { POINTER_RANGE_START = 11, POINTER_RANGE_SIZE = 12 };
     X(MemcpyHtoD, "_v2", (uint64_t address, const void *host, size_t bytes))                                          \
     X(MemcpyDtoH, "_v2", (void *host, uint64_t address, size_t bytes))                                                \
     X(MemsetD8, "_v2", (uint64_t address, unsigned char value, size_t bytes))                                         \
-    X(PointerGetAttributes, "", (unsigned count, const int *attributes, void **values, uint64_t address)) \
-    X(StreamIsCapturing, "", (void *stream, int *status)) \
-    X(ThreadExchangeStreamCaptureMode, "", (int *mode)) \
-    X(EventCreate, "", (void **event, unsigned flags)) \
-    X(EventRecord, "", (void *event, void *stream)) \
-    X(EventElapsedTime, "", (float *ms, void *start, void *end)) \
-    X(EventDestroy, "_v2", (void *event)) \
+    X(PointerGetAttributes, "", (unsigned count, const int *attributes, void **values, uint64_t address))             \
+    X(StreamIsCapturing, "", (void *stream, int *status))                                                             \
+    X(ThreadExchangeStreamCaptureMode, "", (int *mode))                                                               \
+    X(EventCreate, "", (void **event, unsigned flags))                                                                \
+    X(EventRecord, "", (void *event, void *stream))                                                                   \
+    X(EventElapsedTime, "", (float *ms, void *start, void *end))                                                      \
+    X(EventDestroy, "_v2", (void *event))                                                                             \
     X(StreamCreate, "", (void **stream, unsigned flags))                                                              \
+    X(StreamQuery, "", (void *stream))                                                                                \
     X(StreamSynchronize, "", (void *stream))                                                                          \
     X(StreamDestroy, "_v2", (void *stream))
 

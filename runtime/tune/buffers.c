@@ -9,12 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static kjit_status find_memory(Watched *watched, Device *device, const kjit_parameter_info *parameter, const kjit_arg *arg) {
+static kjit_status find_memory(Watched *watched, Device *device, const kjit_parameter_info *parameter,
+                               const kjit_arg *arg) {
     uint64_t address = arg->kind == KJIT_ARG_ARRAY ? arg->as.array->address : (uintptr_t)arg->as.pointer;
     watched->type = parameter->type, watched->address = address, watched->size = argument_extent(arg);
     if (watched->size != UNKNOWN_EXTENT) return KJIT_OK;
     if (device->operations->locate(device, address, &watched->address, &watched->size)) return KJIT_OK;
-    return FAIL(KJIT_ERROR_ARGUMENT, "cannot tell how much memory '%s' points to, in order to restore it; pass an array or a span", parameter->name);
+    return FAIL(KJIT_ERROR_ARGUMENT,
+                "cannot tell how much memory '%s' points to, in order to restore it; pass an array or a span",
+                parameter->name);
 }
 
 static bool is_output(const kjit_tune_options *options, const char *name) {
@@ -28,13 +31,18 @@ static kjit_status check_outputs(const kjit_kernel *kernel, const kjit_tune_opti
         const char *name = options->outputs && options->outputs[i] ? options->outputs[i] : "(NULL)";
         bool is_writable = false;
         LIST_EACH (parameter, kernel->signature->parameters)
-            is_writable |= parameter->kind == KJIT_PARAMETER_POINTER && !parameter->target_is_const && strcmp(parameter->name, name) == 0;
-        if (!is_writable) return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no output '%s': no parameter of that name points to what is not const", kernel->info.name, name);
+            is_writable |= parameter->kind == KJIT_PARAMETER_POINTER && !parameter->target_is_const &&
+                           strcmp(parameter->name, name) == 0;
+        if (!is_writable)
+            return FAIL(KJIT_ERROR_NOT_FOUND,
+                        "%s has no output '%s': no parameter of that name points to what is not const",
+                        kernel->info.name, name);
     }
     return KJIT_OK;
 }
 
-kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit_arg *args, const kjit_tune_options *options) {
+kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit_arg *args,
+                         const kjit_tune_options *options) {
     TRY(check_outputs(kernel, options));
     Device *device = buffers->device = kernel->device;
     size_t largest = 1;
@@ -43,7 +51,8 @@ kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit
     TRY(device->operations->synchronize(device));
     for (size_t i = 0; i < kernel->info.parameter_count; i++) {
         const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, i);
-        if (parameter->kind != KJIT_PARAMETER_POINTER || parameter->target_is_const || !argument_extent(&args[i])) continue;
+        if (parameter->kind != KJIT_PARAMETER_POINTER || parameter->target_is_const || !argument_extent(&args[i]))
+            continue;
         Watched *watched = &buffers->watched[buffers->count];
         watched->parameter = i;
         TRY(find_memory(watched, device, parameter, &args[i]));
@@ -88,7 +97,8 @@ static size_t first_difference(const Watched *watched, const char *found, double
         if (isfinite(value) && value > largest) largest = value;
     }
     while (at < count && (memcmp(watched->expected + at * size, found + at * size, size) == 0 ||
-                          (is_real && fabs(real_at(watched->expected, watched->type, at) - real_at(found, watched->type, at)) <= tolerance * largest)))
+                          (is_real && fabs(real_at(watched->expected, watched->type, at) -
+                                           real_at(found, watched->type, at)) <= tolerance * largest)))
         at++;
     return at;
 }
@@ -102,8 +112,8 @@ kjit_status buffers_compare(Buffers *buffers, const kjit_kernel *kernel, double 
         TRY(device->operations->read(device, found, watched->address, watched->size));
         size_t at = first_difference(watched, found, tolerance);
         if (at < watched->size / kjit_type_size(watched->type))
-            return FAIL(KJIT_ERROR_CHECK, "its output differs from the first configuration's, at element %zu of '%s'", at,
-                        kjit_kernel_parameter(kernel, watched->parameter)->name);
+            return FAIL(KJIT_ERROR_CHECK, "its output differs from the first configuration's, at element %zu of '%s'",
+                        at, kjit_kernel_parameter(kernel, watched->parameter)->name);
     }
     buffers->has_reference = true;
     return KJIT_OK;

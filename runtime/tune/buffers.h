@@ -20,7 +20,8 @@ typedef struct {
 } Buffers;
 
 // The arguments have been checked against the kernel.
-kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit_arg *args, const kjit_tune_options *options);
+kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit_arg *args,
+                         const kjit_tune_options *options);
 kjit_status buffers_restore(const Buffers *buffers);
 // The first call takes the reference. Later ones fail with KJIT_ERROR_CHECK where the output differs from it.
 kjit_status buffers_compare(Buffers *buffers, const kjit_kernel *kernel, double tolerance);

@@ -11,14 +11,16 @@
 
 #define FIRST_LINE "kjit tuning 1\n"
 
-static void add_text(Buffer *material, const char *text) { buffer_printf(material, "%zu:%s\n", text ? strlen(text) : 0, text ? text : ""); }
+static void add_text(Buffer *material, const char *text) {
+    buffer_printf(material, "%zu:%s\n", text ? strlen(text) : 0, text ? text : "");
+}
 
 static void add_size(Buffer *material, kjit_dim size) {
     buffer_printf(material, "%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", size.x, size.y, size.z);
 }
 
-kjit_status search_name(Hash *name, const kjit_context *context, const kjit_tune_options *options, const kjit_config *config,
-                        const kjit_arg *args, size_t count) {
+kjit_status search_name(Hash *name, const kjit_context *context, const kjit_tune_options *options,
+                        const kjit_config *config, const kjit_arg *args, size_t count) {
     Buffer material = {0};
     // A file that cannot be read is reported when it is compiled.
     if (options->path) file_read(options->path, MAX_SOURCE_BYTES, &material);
@@ -26,7 +28,8 @@ kjit_status search_name(Hash *name, const kjit_context *context, const kjit_tune
     add_text(&material, context->device->info.name);
     add_text(&material, options->kernel);
     add_text(&material, options->problem);
-    for (size_t i = 0; options->compile->defines && i < options->compile->define_count; i++) add_text(&material, options->compile->defines[i]);
+    for (size_t i = 0; options->compile->defines && i < options->compile->define_count; i++)
+        add_text(&material, options->compile->defines[i]);
     for (const kjit_knob *knob = options->knobs; knob && knob < options->knobs + options->knob_count; knob++) {
         add_text(&material, knob->name);
         for (size_t i = 0; i < knob->value_count; i++) add_text(&material, knob->values[i]);
@@ -35,7 +38,8 @@ kjit_status search_name(Hash *name, const kjit_context *context, const kjit_tune
     add_size(&material, config->grid);
     buffer_printf(&material, "%d %zu\n", config->cover, config->shared_bytes);
     for (const kjit_arg *arg = args; arg && arg < args + count; arg++) {
-        bool is_integer = arg->kind == KJIT_ARG_INT || arg->kind == KJIT_ARG_UINT, is_sized = arg->kind == KJIT_ARG_ARRAY || arg->kind == KJIT_ARG_SPAN;
+        bool is_integer = arg->kind == KJIT_ARG_INT || arg->kind == KJIT_ARG_UINT,
+             is_sized = arg->kind == KJIT_ARG_ARRAY || arg->kind == KJIT_ARG_SPAN;
         buffer_printf(&material, "%" PRIu64 "\n", is_integer ? arg->as.u : is_sized ? argument_extent(arg) : 0);
     }
     bool is_whole = !material.failed;
@@ -69,10 +73,11 @@ void tuning_remember(const kjit_context *context, Hash name, const kjit_tune_opt
     char path[PATH_MAX];
     Buffer text = {0};
     if (cache_folder_objection(&context->cache)) return;
-    buffer_printf(&text, FIRST_LINE "configuration %zu\nnanoseconds %" PRIu64 "\ndevice %s\nkernel %s\nblock ", best->number,
-                  (uint64_t)(best->ms * 1e6), context->device->info.name, options->kernel);
+    buffer_printf(&text, FIRST_LINE "configuration %zu\nnanoseconds %" PRIu64 "\ndevice %s\nkernel %s\nblock ",
+                  best->number, (uint64_t)(best->ms * 1e6), context->device->info.name, options->kernel);
     add_size(&text, best->config.block);
-    for (size_t i = 0; i < options->knob_count; i++) buffer_printf(&text, "knob %s=%s\n", options->knobs[i].name, best->values[i]);
+    for (size_t i = 0; i < options->knob_count; i++)
+        buffer_printf(&text, "knob %s=%s\n", options->knobs[i].name, best->values[i]);
     snprintf(path, sizeof path, "%s/tuning", context->cache.path);
     int error = folder_create(path, 0700);
     path_of(path, context, name);

@@ -1,13 +1,13 @@
-// The best configuration of each search, kept beside the cache. docs/specialising.md gives the format, which every later
-// release must read.
+// The best configuration of each search, kept beside the cache. docs/specialising.md gives the format, which every
+// later release must read.
 #ifndef RUNTIME_TUNE_MEMORY_H
 #define RUNTIME_TUNE_MEMORY_H
 
 #include "runtime/context.h"
 
 // Names a search by all that its outcome depends on, and by nothing that belongs to one build of kjit.
-kjit_status search_name(Hash *name, const kjit_context *context, const kjit_tune_options *options, const kjit_config *config,
-                        const kjit_arg *args, size_t count);
+kjit_status search_name(Hash *name, const kjit_context *context, const kjit_tune_options *options,
+                        const kjit_config *config, const kjit_arg *args, size_t count);
 // Returns the configuration's number, or zero if none is remembered.
 size_t tuning_recall(const kjit_context *context, Hash name, double *ms);
 // A failure is only logged.

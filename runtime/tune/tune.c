@@ -58,13 +58,16 @@ static kjit_status build(const Search *search, kjit_tuning *tuning) {
     trial->values = values;
     trial->config = search->config;
     trial->config.block = options->blocks[(trial->number - 1) % options->block_count];
-    compile.defines = defines.items, compile.define_count = defines.count, compile.kernels = &name, compile.kernel_count = 1;
+    compile.defines = defines.items, compile.define_count = defines.count, compile.kernels = &name,
+    compile.kernel_count = 1;
     TRY(options->path ? kjit_module_from_file(&trial->module, search->context, options->path, &compile)
                       : kjit_module_from_source(&trial->module, search->context, options->source, &compile));
     return kjit_kernel_find(&trial->kernel, trial->module, name);
 }
 
-static int by_value(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
 static kjit_status measure(Search *search, kjit_trial *trial) {
     Device *device = search->context->device;
@@ -86,11 +89,13 @@ static kjit_status measure(Search *search, kjit_trial *trial) {
     return KJIT_OK;
 }
 
-// A configuration is timed as it will run, with the variant that its launch gets. The eager mode keeps that from changing.
+// A configuration is timed as it will run, with the variant that its launch gets. The eager mode keeps that from
+// changing.
 static kjit_status run(Search *search, kjit_trial *trial, bool is_timed) {
     Launch launch;
     Arguments arguments;
-    bool specialises = is_timed && search->context->specialize != KJIT_SPECIALIZE_OFF && search->context->device->info.kind == KJIT_DEVICE_GPU;
+    bool specialises = is_timed && search->context->specialize != KJIT_SPECIALIZE_OFF &&
+                       search->context->device->info.kind == KJIT_DEVICE_GPU;
     if (search->options.configure) search->options.configure(search->options.data, trial);
     TRY(launch_plan(&launch, &arguments, trial->kernel, &trial->config, search->args, search->count));
     if (!search->buffers.device) TRY(buffers_keep(&search->buffers, trial->kernel, search->args, &search->options));
@@ -124,7 +129,8 @@ static kjit_status consider(Search *search, size_t number, bool is_timed) {
     tuning->trial = (kjit_trial){.number = number, .total = search->total};
     kjit_status status = try_configuration(search, tuning, is_timed);
     if (tuning->trial.rejection && !search->first_rejected) place = &search->first_rejected;
-    if (status == KJIT_OK && !tuning->trial.rejection && (!search->best || tuning->trial.ms <= search->best->trial.ms)) place = &search->best;
+    if (status == KJIT_OK && !tuning->trial.rejection && (!search->best || tuning->trial.ms <= search->best->trial.ms))
+        place = &search->best;
     kjit_tuning_free(place ? *place : tuning);
     if (place) *place = tuning;
     return status;
@@ -152,7 +158,8 @@ static kjit_status find_best(Search *search) {
 
 static kjit_status plan(Search *search) {
     static const kjit_dim lines[] = {{256, 1, 1}, {64, 1, 1}, {128, 1, 1}, {512, 1, 1}, {1024, 1, 1}},
-                          planes[] = {{32, 8, 1}, {32, 4, 1}, {32, 16, 1}, {16, 16, 1}, {64, 4, 1}, {128, 2, 1}, {8, 8, 1}};
+                          planes[] = {{32, 8, 1}, {32, 4, 1},  {32, 16, 1}, {16, 16, 1},
+                                      {64, 4, 1}, {128, 2, 1}, {8, 8, 1}};
     kjit_tune_options *options = &search->options;
     const kjit_config *config = &search->config;
     if (!options->path == !options->source || !options->kernel)
@@ -173,14 +180,15 @@ static kjit_status plan(Search *search) {
         for (size_t j = 0; is_whole && j < knob->value_count; j++) is_whole = knob->values[j] && knob->values[j][0];
         if (!is_whole) return FAIL(KJIT_ERROR_ARGUMENT, "knobs[%zu] needs a name and values, none of them empty", i);
         if (knob->value_count > MOST_CONFIGURATIONS / search->total)
-            return FAIL(KJIT_ERROR_ARGUMENT, "there are more than %d configurations to try; give fewer values", MOST_CONFIGURATIONS);
+            return FAIL(KJIT_ERROR_ARGUMENT, "there are more than %d configurations to try; give fewer values",
+                        MOST_CONFIGURATIONS);
         search->total *= knob->value_count;
     }
     return KJIT_OK;
 }
 
-kjit_status kjit_tune(kjit_tuning **tuning, kjit_context *context, const kjit_tune_options *options, const kjit_config *config,
-                      const kjit_arg *args, size_t count) {
+kjit_status kjit_tune(kjit_tuning **tuning, kjit_context *context, const kjit_tune_options *options,
+                      const kjit_config *config, const kjit_arg *args, size_t count) {
     REQUIRE(tuning);
     *tuning = NULL;
     REQUIRE(context);
@@ -192,7 +200,8 @@ kjit_status kjit_tune(kjit_tuning **tuning, kjit_context *context, const kjit_tu
     TRY(OPTIONS_READ(&search.config, config, kjit_config));
     search.compile.size = sizeof search.compile, search.config.size = sizeof search.config;
     TRY(plan(&search));
-    kjit_status status = find_best(&search), restored = search.buffers.scratch ? buffers_restore(&search.buffers) : KJIT_OK;
+    kjit_status status = find_best(&search),
+                restored = search.buffers.scratch ? buffers_restore(&search.buffers) : KJIT_OK;
     if (status == KJIT_OK) status = restored;
     if (status == KJIT_OK) *tuning = search.best;
     if (status != KJIT_OK) kjit_tuning_free(search.best);

@@ -26,8 +26,8 @@ static bool overlaps_variables(const kjit_kernel *kernel, Extent extent) {
     return false;
 }
 
-static void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch, const kjit_arg *args,
-                               uint64_t pointers, uint64_t steps_back) {
+static void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch,
+                               const kjit_arg *args, uint64_t pointers, uint64_t steps_back) {
     Extent extents[MAX_ASSUMED_PARAMETERS];
     bool has_rival = pointers & (pointers - 1) || kernel->part->output->artifact.variables.count;
     for (uint64_t left = pointers; left; left &= left - 1) {
@@ -36,11 +36,13 @@ static void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kern
         memcpy(&address, launch->arguments[i], sizeof address);
         if (address % WIDEST_ACCESS == 0) assumptions->aligned |= ORIGIN(i);
         if (!has_rival) continue;
-        extents[i] = size == UNKNOWN_EXTENT ? raw_extent(kernel->device, address, steps_back & ORIGIN(i)) : (Extent){address, address + size};
+        extents[i] = size == UNKNOWN_EXTENT ? raw_extent(kernel->device, address, steps_back & ORIGIN(i))
+                                            : (Extent){address, address + size};
         if (overlaps_variables(kernel, extents[i])) assumptions->of_parameter[i] |= ORIGIN_MODULE;
         for (uint64_t earlier = pointers & (ORIGIN(i) - 1); earlier; earlier &= earlier - 1) {
             unsigned j = (unsigned)__builtin_ctzll(earlier);
-            if (overlap(extents[i], extents[j])) assumptions->of_parameter[i] |= ORIGIN(j), assumptions->of_parameter[j] |= ORIGIN(i);
+            if (overlap(extents[i], extents[j]))
+                assumptions->of_parameter[i] |= ORIGIN(j), assumptions->of_parameter[j] |= ORIGIN(i);
         }
     }
 }
@@ -53,7 +55,7 @@ void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, cons
     memcpy(assumptions->grid, launch->grid, sizeof assumptions->grid);
     memcpy(assumptions->block, launch->block, sizeof assumptions->block);
     assumptions->coarsens = fills_device(launch, 2, resident_threads);
-    assumptions->is_sparse = !fills_device(launch, 1, resident_threads / 4);
+    assumptions->is_sparse = !fills_device(launch, 1, resident_threads / 2);
     for (uint32_t i = 0; i < signature->parameters.count; i++) {
         const kjit_parameter_info *parameter = &signature->parameters.items[i];
         if (parameter->kind == KJIT_PARAMETER_POINTER) pointers |= ORIGIN(i);
@@ -65,7 +67,9 @@ void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, cons
     assume_of_pointers(assumptions, kernel, launch, args, pointers, steps_back);
 }
 
-static uint64_t as_one_value(const uint32_t size[3]) { return size[0] | (uint64_t)size[1] << 32 | (uint64_t)size[2] << 48; }
+static uint64_t as_one_value(const uint32_t size[3]) {
+    return size[0] | (uint64_t)size[1] << 32 | (uint64_t)size[2] << 48;
+}
 
 static void forget_grid(Assumptions *assumptions) {
     memset(assumptions->grid, 0, sizeof assumptions->grid);
@@ -82,12 +86,16 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
     uint64_t passing = 0;
     for (uint64_t left = specialiser->integers & ~specialiser->never_bound; left; left &= left - 1) {
         unsigned i = (unsigned)__builtin_ctzll(left);
-        if (!history_note(&histories[2 + i], assumptions->of_parameter[i], insists || specialiser->always_bound & ORIGIN(i))) passing |= ORIGIN(i);
+        if (!history_note(&histories[2 + i], assumptions->of_parameter[i],
+                          insists || specialiser->always_bound & ORIGIN(i)))
+            passing |= ORIGIN(i);
     }
-    if (!history_note(&histories[0], as_one_value(assumptions->block), insists)) memset(assumptions->block, 0, sizeof assumptions->block);
+    if (!history_note(&histories[0], as_one_value(assumptions->block), insists))
+        memset(assumptions->block, 0, sizeof assumptions->block);
     // A size that changes at every launch changes the grid only now and then, which would look like recurring.
     passing |= specialiser->never_bound;
-    if (!history_note(&histories[1], as_one_value(assumptions->grid), insists) || passing || !assumptions->block[0]) forget_grid(assumptions);
+    if (!history_note(&histories[1], as_one_value(assumptions->grid), insists) || passing || !assumptions->block[0])
+        forget_grid(assumptions);
     forget_parameters(assumptions, passing);
 }
 

@@ -29,7 +29,8 @@ static void *serve(void *data) {
     is_background = true;
     for (;;) {
         pthread_mutex_lock(&background->lock);
-        while (!background->first && !background->is_stopping) pthread_cond_wait(&background->wanted, &background->lock);
+        while (!background->first && !background->is_stopping)
+            pthread_cond_wait(&background->wanted, &background->lock);
         Errand *errand = background->first;
         if (errand) background->first = errand->next;
         pthread_mutex_unlock(&background->lock);
@@ -40,7 +41,8 @@ static void *serve(void *data) {
 }
 
 void background_start(Background *background, kjit_context *context) {
-    *background = (Background){.context = context, .lock = PTHREAD_MUTEX_INITIALIZER, .wanted = PTHREAD_COND_INITIALIZER};
+    *background =
+        (Background){.context = context, .lock = PTHREAD_MUTEX_INITIALIZER, .wanted = PTHREAD_COND_INITIALIZER};
 }
 
 // The host's signals are not this thread's.

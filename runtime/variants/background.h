@@ -1,4 +1,5 @@
-// A context's thread for compiling variants. It never calls the driver, so the program may exit or capture at any moment.
+// A context's thread for compiling variants. It never calls the driver, so the program may exit or capture at any
+// moment.
 #ifndef RUNTIME_VARIANTS_BACKGROUND_H
 #define RUNTIME_VARIANTS_BACKGROUND_H
 

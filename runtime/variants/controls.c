@@ -26,7 +26,8 @@ kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_bi
         nearest_consider(&nearest, each->name);
         if (strcmp(each->name, parameter) != 0) continue;
         if (!is_integer_parameter(each))
-            return FAIL(KJIT_ERROR_ARGUMENT, "%s: '%s' is %s, and only an integer can be bound", kernel->info.name, parameter, each->type_name);
+            return FAIL(KJIT_ERROR_ARGUMENT, "%s: '%s' is %s, and only an integer can be bound", kernel->info.name,
+                        parameter, each->type_name);
         if (!s) return KJIT_OK;
         uint64_t bit = ORIGIN(each - kernel->signature->parameters.items);
         pthread_mutex_lock(&s->lock);
@@ -35,7 +36,8 @@ kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_bi
         pthread_mutex_unlock(&s->lock);
         return KJIT_OK;
     }
-    return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no parameter '%s'%s", kernel->info.name, parameter, nearest_hint(&nearest));
+    return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no parameter '%s'%s", kernel->info.name, parameter,
+                nearest_hint(&nearest));
 }
 
 kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count) {
@@ -45,16 +47,19 @@ kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, 
     return launch.grid[0] && kernel->specialiser ? specialiser_prepare(kernel->specialiser, &launch, args) : KJIT_OK;
 }
 
-static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel, const Assumptions *assumptions, kjit_emit emit) {
+static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel, const Assumptions *assumptions,
+                                kjit_emit emit) {
     const kjit_output *first = kernel->module->first->output;
     Buffer request = {0};
     kjit_status status = variant_request(&request, first, kernel->info.name, assumptions, bytes_of(""), (Goal)emit);
-    if (status == KJIT_OK) status = compile_packed(output, kernel->module->context, buffer_bytes(&request), first->no_cache);
+    if (status == KJIT_OK)
+        status = compile_packed(output, kernel->module->context, buffer_bytes(&request), first->no_cache);
     buffer_free(&request);
     return status;
 }
 
-static kjit_status emit_plain(kjit_output **output, const kjit_kernel *kernel, Assumptions *assumptions, kjit_emit emit, const char *why) {
+static kjit_status emit_plain(kjit_output **output, const kjit_kernel *kernel, Assumptions *assumptions, kjit_emit emit,
+                              const char *why) {
     assumptions->coarsens = false;
     TRY(emit_variant(output, kernel, assumptions, emit));
     Buffer *notes = &(*output)->notes;
@@ -74,7 +79,8 @@ kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kj
     TRY(check_emit(emit));
     TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
     if (!launch.grid[0] || count > MAX_ASSUMED_PARAMETERS)
-        return FAIL(KJIT_ERROR_ARGUMENT, "%s: an empty grid, or a kernel with more than %d parameters, has no variant", launch.name, MAX_ASSUMED_PARAMETERS);
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: an empty grid, or a kernel with more than %d parameters, has no variant",
+                    launch.name, MAX_ASSUMED_PARAMETERS);
     const kjit_device_info *device = &kernel->device->info;
     uint64_t resident = device->kind == KJIT_DEVICE_GPU ? device->resident_threads : H100_RESIDENT_THREADS;
     Assumptions assumptions = {0};
@@ -110,21 +116,27 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
 
 static void explain_variant(Buffer *out, const Tuple *tuple, int candidate) {
     const Variant *variant = tuple->variants[candidate];
-    const kjit_output *output = variant->kernel ? variant->kernel->part->output : variant->is_settled ? variant->errand->output : NULL;
+    const kjit_output *output = variant->kernel       ? variant->kernel->part->output
+                                : variant->is_settled ? variant->errand->output
+                                                      : NULL;
     buffer_printf(out, "  the %s variant: ", candidate == COARSE ? "coarsened" : "plain");
     if (!variant->is_settled)
         buffer_text(out, "being compiled\n");
     else if (!output)
-        buffer_printf(out, "dropped, since it failed: %.*s\n", (int)strcspn(variant->errand->failure, "\n"), variant->errand->failure);
+        buffer_printf(out, "dropped, since it failed: %.*s\n", (int)strcspn(variant->errand->failure, "\n"),
+                      variant->errand->failure);
     else if (!variant->kernel)
         buffer_text(out, "none\n");
     else if (tuple->ms[candidate] > 0)
-        buffer_printf(out, "%s%.4f ms, where the general kernel takes %.4f\n", tuple->is_dropped[candidate] ? "dropped as slower, " : "", tuple->ms[candidate], tuple->ms[GENERAL]);
+        buffer_printf(out, "%s%.4f ms, where the general kernel takes %.4f\n",
+                      tuple->is_dropped[candidate] ? "dropped as slower, " : "", tuple->ms[candidate],
+                      tuple->ms[GENERAL]);
     else
         buffer_printf(out, "%" PRIu64 " launches\n", variant->launches);
     if (!output) return;
     LIST_EACH (note, output->artifact.notes) buffer_printf(out, "    %s\n", *note);
-    if (variant->lanes > 1 && !variant->launches) buffer_text(out, "    not used yet: a launch must still fill the device with it\n");
+    if (variant->lanes > 1 && !variant->launches)
+        buffer_text(out, "    not used yet: a launch must still fill the device with it\n");
 }
 
 static void explain_tuples(Buffer *out, Specialiser *s) {
@@ -143,7 +155,9 @@ static const char *why_no_variant(const kjit_kernel *kernel) {
     const Specialiser *s = kernel->specialiser;
     if (!s) return kernel->checks ? "it is compiled with checks" : "it has too many parameters";
     if (s->mode == KJIT_SPECIALIZE_OFF) return "specialising is off";
-    return s->mode == KJIT_SPECIALIZE_AUTO && kernel->device->info.kind == KJIT_DEVICE_CPU ? "the CPU device gets them only in the eager mode" : "no launch has recurred yet";
+    return s->mode == KJIT_SPECIALIZE_AUTO && kernel->device->info.kind == KJIT_DEVICE_CPU
+               ? "the CPU device gets them only in the eager mode"
+               : "no launch has recurred yet";
 }
 
 size_t kjit_kernel_explain(kjit_kernel *kernel, char *text, size_t size) {

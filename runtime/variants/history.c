@@ -1,5 +1,5 @@
-// The first value is bound at once, and so is each in a rotation from its second turn. While only new values come, each must
-// last twice as long as the one before to be bound, so that a step counter soon stops making variants.
+// The first value is bound at once, and so is each in a rotation from its second turn. While only new values come, each
+// must last twice as long as the one before to be bound, so that a step counter soon stops making variants.
 #include "runtime/variants/history.h"
 
 enum { WAYS = 8, MOST_NOVELTY = 8, ENOUGH = 1 << MOST_NOVELTY };
@@ -17,7 +17,8 @@ static unsigned find_slot(History *history, uint64_t value) {
 }
 
 bool history_note(History *history, uint64_t value, bool insists) {
-    if (!history->counts[history->latest] || history->values[history->latest] != value) history->latest = (uint8_t)find_slot(history, value);
+    if (!history->counts[history->latest] || history->values[history->latest] != value)
+        history->latest = (uint8_t)find_slot(history, value);
     uint16_t *count = &history->counts[history->latest];
     *count = insists || *count == ENOUGH ? ENOUGH : *count + 1;
     return *count >> history->novelty;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "runtime/stream.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +37,9 @@ void specialiser_free(Specialiser *specialiser) {
     free(specialiser);
 }
 
-static void *key_of(const Specialiser *s, const Tuple *tuple) { return s->keys + (size_t)(tuple - s->tuples) * s->key_size; }
+static void *key_of(const Specialiser *s, const Tuple *tuple) {
+    return s->keys + (size_t)(tuple - s->tuples) * s->key_size;
+}
 
 // A new tuple takes the place of the rarest cold one near it. Returns NULL if there is none.
 static Tuple *find_tuple(Specialiser *s, const Assumptions *assumptions) {
@@ -45,7 +48,8 @@ static Tuple *find_tuple(Specialiser *s, const Assumptions *assumptions) {
     Tuple *rarest = NULL;
     for (uint32_t probe = 0; probe < PROBES; probe++) {
         Tuple *tuple = &s->tuples[(hash + probe) % TUPLE_SLOTS];
-        if (tuple->hash == hash && tuple->count && memcmp(key_of(s, tuple), assumptions, s->key_size) == 0) return s->latest = tuple;
+        if (tuple->hash == hash && tuple->count && memcmp(key_of(s, tuple), assumptions, s->key_size) == 0)
+            return s->latest = tuple;
         if (tuple->stage == TUPLE_COLD && (!rarest || tuple->count < rarest->count)) rarest = tuple;
     }
     if (!rarest) return NULL;
@@ -90,7 +94,8 @@ static void ask_for_all(Specialiser *s, Tuple *tuple, const Assumptions *assumpt
 
 static void load_all(Specialiser *s, Tuple *tuple, bool waits) {
     bool is_ready = true;
-    for (int candidate = COARSE; candidate >= PLAIN; candidate--) is_ready &= !tuple->variants[candidate] || variant_settle(s, tuple->variants[candidate], waits);
+    for (int candidate = COARSE; candidate >= PLAIN; candidate--)
+        is_ready &= !tuple->variants[candidate] || variant_settle(s, tuple->variants[candidate], waits);
     if (is_ready && tuple->stage == TUPLE_COMPILING) tuple->stage = TUPLE_TIMING;
 }
 
@@ -106,12 +111,14 @@ static bool is_waiting_for_compiler(const Tuple *tuple) {
 
 static Variant *best_variant(const Tuple *tuple, const Launch *launch) {
     for (int candidate = COARSE; tuple && candidate >= PLAIN; candidate--)
-        if (!tuple->is_dropped[candidate] && variant_suits(tuple->variants[candidate], launch)) return tuple->variants[candidate];
+        if (!tuple->is_dropped[candidate] && variant_suits(tuple->variants[candidate], launch))
+            return tuple->variants[candidate];
     return NULL;
 }
 
 // Does what the tuple is due for. Returns whether that included the launch.
-static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, Launch *launch, bool is_eager, kjit_status *status) {
+static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, Launch *launch, bool is_eager,
+                    kjit_status *status) {
     Device *device = s->kernel->device;
     if (is_eager ? best_variant(tuple, launch) != NULL : tuple->stage == TUPLE_SETTLED) return false;
     if (!is_eager && tuple->stage == TUPLE_COLD) {
@@ -119,10 +126,14 @@ static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions
         return false;
     }
     int saved;
-    if ((!is_eager && is_waiting_for_compiler(tuple)) || !device->operations->aside_begin(device, launch->stream, &saved)) return false;
+    if ((!is_eager && is_waiting_for_compiler(tuple)) ||
+        !device->operations->aside_begin(device, launch->stream, &saved))
+        return false;
     if (is_eager) ready_eagerly(s, tuple, assumptions, launch);
-    if (!is_eager && tuple->stage == TUPLE_COMPILING) load_all(s, tuple, false);
-    bool has_launched = !is_eager && tuple->stage == TUPLE_TIMING && trial_advance(s, tuple, assumptions, launch, status);
+    if (!is_eager && tuple->stage == TUPLE_COMPILING && streams_allow_loading(s->kernel->module->context))
+        load_all(s, tuple, false);
+    bool has_launched =
+        !is_eager && tuple->stage == TUPLE_TIMING && trial_advance(s, tuple, assumptions, launch, status);
     device->operations->aside_end(device, saved);
     return has_launched;
 }
@@ -130,7 +141,8 @@ static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions
 kjit_status specialiser_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
     const kjit_device_info *device = &s->kernel->device->info;
     kjit_specialize mode = atomic_load_explicit(&s->mode, memory_order_relaxed);
-    if (mode == KJIT_SPECIALIZE_OFF || (mode == KJIT_SPECIALIZE_AUTO && device->kind == KJIT_DEVICE_CPU)) return variant_launch(s, NULL, launch);
+    if (mode == KJIT_SPECIALIZE_OFF || (mode == KJIT_SPECIALIZE_AUTO && device->kind == KJIT_DEVICE_CPU))
+        return variant_launch(s, NULL, launch);
     Assumptions assumptions;
     kjit_status status = KJIT_OK;
     assume_everything(&assumptions, s->kernel, launch, args, device->resident_threads);
@@ -150,7 +162,8 @@ kjit_status specialiser_prepare(Specialiser *s, const Launch *launch, const kjit
     int saved;
     if (s->mode == KJIT_SPECIALIZE_OFF) return KJIT_OK;
     if (!device->operations->aside_begin(device, launch->stream, &saved))
-        return FAIL(KJIT_ERROR_ARGUMENT, "%s: a variant cannot be loaded while a graph is being captured; prepare it before", launch->name);
+        return FAIL(KJIT_ERROR_ARGUMENT,
+                    "%s: a variant cannot be loaded while a graph is being captured; prepare it before", launch->name);
     assume_everything(&assumptions, s->kernel, launch, args, device->info.resident_threads);
     pthread_mutex_lock(&s->lock);
     Tuple *tuple = count_launch(s, &assumptions, true);

@@ -66,8 +66,10 @@ static inline bool is_integer_parameter(const kjit_parameter_info *parameter) {
     return parameter->kind == KJIT_PARAMETER_SCALAR && parameter->type <= KJIT_U64;
 }
 
+// Half the threads that a device can hold keep it busy.
 static inline bool fills_device(const Launch *launch, unsigned lanes, uint64_t resident_threads) {
-    return (unsigned __int128)launch_blocks(launch) * launch_block_threads(launch) >= (unsigned __int128)lanes * resident_threads;
+    return (unsigned __int128)launch_blocks(launch) * launch_block_threads(launch) >=
+           (unsigned __int128)lanes * (resident_threads / 2);
 }
 
 // variants.c. The caller holds the lock. Finds the variant or has it compiled: here if `waits`, else in the background.
@@ -78,9 +80,10 @@ bool variant_suits(const Variant *variant, const Launch *launch);
 // With no variant, launches the general kernel.
 kjit_status variant_launch(const Specialiser *specialiser, const Variant *variant, Launch *launch);
 
-// trial.c. Times the user's own launches with each candidate in turn, and drops those that are slower. The caller holds the
-// lock and is in an aside. Returns whether it made the launch.
-bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions, Launch *launch, kjit_status *status);
+// trial.c. Times the user's own launches with each candidate in turn, and drops those that are slower. The caller holds
+// the lock and is in an aside. Returns whether it made the launch.
+bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions, Launch *launch,
+                   kjit_status *status);
 void trial_free(Device *device, Trial *trial);
 
 #endif

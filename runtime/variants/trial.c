@@ -38,7 +38,9 @@ static bool read_results(Device *device, Tuple *tuple) {
     for (; trial->read < TURNS; trial->read++) {
         void **events = trial->events[trial->read];
         double ms;
-        if (trial->share[trial->read] == 0 || device->operations->event_elapsed(device, events[0], events[1], &ms) != KJIT_OK) continue;
+        if (trial->share[trial->read] == 0 ||
+            device->operations->event_elapsed(device, events[0], events[1], &ms) != KJIT_OK)
+            continue;
         if (ms < 0) return false;
         float *least = &tuple->ms[trial->read % CANDIDATES], scaled = (float)ms / trial->share[trial->read];
         if (*least == 0 || scaled < *least) *least = scaled;
@@ -46,12 +48,14 @@ static bool read_results(Device *device, Tuple *tuple) {
     return true;
 }
 
-bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions, Launch *launch, kjit_status *status) {
+bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions, Launch *launch,
+                   kjit_status *status) {
     Device *device = specialiser->kernel->device;
     const DeviceOperations *operations = device->operations;
     Trial *trial = tuple->trial ? tuple->trial : (tuple->trial = calloc(1, sizeof *trial));
     if (!trial) return false;
-    while (trial->launched < TURNS && trial->launched % CANDIDATES != GENERAL && !variant_suits(tuple->variants[trial->launched % CANDIDATES], launch))
+    while (trial->launched < TURNS && trial->launched % CANDIDATES != GENERAL &&
+           !variant_suits(tuple->variants[trial->launched % CANDIDATES], launch))
         trial->launched++;
     if (trial->launched == TURNS) {
         if (read_results(device, tuple)) conclude(device, tuple, assumptions->grid[0] ? EXACT_MARGIN : ROUGH_MARGIN);

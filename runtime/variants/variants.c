@@ -13,7 +13,9 @@ static Errand *errand_for(const kjit_kernel *kernel, const Assumptions *assumpti
     errand->references = 1;
     errand->no_cache = first->no_cache;
     Goal goal = kernel->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD;
-    if (variant_request(&errand->request, first, kernel->info.name, assumptions, kernel->part->output->artifact.ir, goal) == KJIT_OK) return errand;
+    if (variant_request(&errand->request, first, kernel->info.name, assumptions, kernel->part->output->artifact.ir,
+                        goal) == KJIT_OK)
+        return errand;
     errand_free(errand);
     return NULL;
 }
@@ -33,11 +35,13 @@ static bool compile_later(Variant *variant, const kjit_kernel *kernel) {
 
 Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, bool waits) {
     for (unsigned i = 0; i < specialiser->variant_count; i++)
-        if (memcmp(&specialiser->variants[i]->assumptions, assumptions, specialiser->key_size) == 0) return specialiser->variants[i];
+        if (memcmp(&specialiser->variants[i]->assumptions, assumptions, specialiser->key_size) == 0)
+            return specialiser->variants[i];
     Variant *variant = specialiser->variant_count < MAX_VARIANTS ? calloc(1, sizeof *variant) : NULL;
     if (!variant) return NULL;
     memcpy(&variant->assumptions, assumptions, specialiser->key_size);
-    if ((waits ? compile_now : compile_later)(variant, specialiser->kernel)) return specialiser->variants[specialiser->variant_count++] = variant;
+    if ((waits ? compile_now : compile_later)(variant, specialiser->kernel))
+        return specialiser->variants[specialiser->variant_count++] = variant;
     errand_free(variant->errand);
     free(variant);
     return NULL;
@@ -67,7 +71,9 @@ bool variant_settle(Specialiser *specialiser, Variant *variant, bool waits) {
     if (variant->is_settled) return true;
     if (!variant->errand->is_done && (!waits || !compile_now(variant, specialiser->kernel))) return false;
     const kjit_output *output = variant->errand->output;
-    if (!output) context_log(module->context, "%s: dropped a variant: %s", specialiser->kernel->info.name, variant->errand->failure);
+    if (!output)
+        context_log(module->context, "%s: dropped a variant: %s", specialiser->kernel->info.name,
+                    variant->errand->failure);
     if (output && output->artifact.lanes) {
         // Whoever has the lock may be waiting for the device.
         if ((waits ? pthread_mutex_lock : pthread_mutex_trylock)(&module->lock)) return false;
@@ -83,7 +89,9 @@ bool variant_suits(const Variant *variant, const Launch *launch) {
     if (!kernel || threads > (unsigned)kernel->info.max_block_threads) return false;
     if (variant->lanes > 1) return fills_device(launch, variant->lanes, kernel->device->info.resident_threads);
     // It may take more registers than the kernel for which the grid was sized.
-    return !launch->cooperative || (kjit_kernel_resident_blocks(&resident, kernel, threads, launch->shared_bytes) == KJIT_OK && launch_blocks(launch) <= resident);
+    return !launch->cooperative ||
+           (kjit_kernel_resident_blocks(&resident, kernel, threads, launch->shared_bytes) == KJIT_OK &&
+            launch_blocks(launch) <= resident);
 }
 
 kjit_status variant_launch(const Specialiser *specialiser, const Variant *variant, Launch *launch) {

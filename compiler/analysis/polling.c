@@ -1,0 +1,37 @@
+#include "compiler/analysis/polling.h"
+
+#include "compiler/ir/walk.h"
+
+typedef struct {
+    const Pointers *pointers;
+    bool polls;
+} Search;
+
+static bool is_fresh_read(const Pointers *pointers, const Node *value) {
+    Origins origins = 0;
+    if (value->kind == NODE_BUILTIN &&
+        (builtins[value->builtin].effects & (EFFECT_ATOMIC | EFFECT_VOLATILE) || value->builtin == BUILTIN___ldcg))
+        origins = pointer_origins(pointers, CHILD(value, 0));
+    else if (node_is_place(value) && place_qualifiers(value) & QUALIFIER_VOLATILE)
+        origins = place_origins(pointers, value);
+    return origins & ~(ORIGIN_LOCAL | ORIGIN_SHARED);
+}
+
+static void look(void *data, Node *node) {
+    Search *search = data;
+    if (node->kind == NODE_ASSEMBLY)
+        search->polls |= bytes_contain(CHILD(node, 0)->text, "ld.") || bytes_contain(CHILD(node, 0)->text, "atom") ||
+                         bytes_contain(CHILD(node, 0)->text, "time");
+    if (node->kind == NODE_BUILTIN)
+        search->polls |=
+            node->builtin == BUILTIN___nanosleep || node->builtin == BUILTIN_clock || node->builtin == BUILTIN_clock64;
+    // A block discards the values of its statements.
+    for (uint32_t i = node->kind == NODE_ASSIGN; node->kind != NODE_BLOCK && i < node->children.count; i++)
+        search->polls |= CHILD(node, i) && is_fresh_read(search->pointers, CHILD(node, i));
+}
+
+bool tree_polls(const Pointers *pointers, Node *tree) {
+    Search search = {pointers, false};
+    walk_with_callees(pointers->module, tree, look, &search);
+    return search.polls;
+}

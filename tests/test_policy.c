@@ -1,0 +1,267 @@
+// When variants are made, and which launches get them.
+#include "tests/harness.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#define ADD                                                                                                            \
+    "__global__ void k(const int *x, int *y, int n, int step) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i " \
+    "< n) y[i] += x[i] + step; }"
+
+static kjit_variant_counts counts_of(kjit_kernel *kernel) {
+    kjit_variant_counts counts = {.size = sizeof counts};
+    OK(kjit_kernel_variants(&counts, kernel));
+    return counts;
+}
+
+static const char *explained(kjit_kernel *kernel) {
+    size_t size = kjit_kernel_explain(kernel, NULL, 0) + 1;
+    char *text = arena_alloc(&test_arena, size);
+    kjit_kernel_explain(kernel, text, size);
+    return text;
+}
+
+static kjit_kernel *eager(const char *source) {
+    kjit_kernel *kernel = kernel_of(source, "k");
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
+    return kernel;
+}
+
+static int first_of(kjit_array *array) {
+    int found;
+    OK(kjit_array_to_host(array, 1, &found));
+    return found;
+}
+
+// The mode that makes variants on the device under test.
+static kjit_kernel *specialising(const char *source) {
+    return strcmp(test_device, "gpu") == 0 ? kernel_of(source, "k") : eager(source);
+}
+
+DEVICE_TEST(shapes_in_rotation_each_get_a_variant_and_a_step_counter_gets_none) {
+    kjit_kernel *kernel = specialising(ADD);
+    kjit_array *x = array_of(KJIT_I32, 256, NULL), *y = array_of(KJIT_I32, 256, NULL);
+    int step = 0;
+    for (; step < 200 || counts_of(kernel).pending; step++) {
+        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 256), x, y, 100 + step % 20, step % 1000003));
+        if (step % 100 == 0) OK(kjit_synchronize(device_context()));
+    }
+    const char *text = explained(kernel);
+    for (int shape = 0; shape < 20; shape++) HAS(text, TEXT("bound: `n` = %d\n    not bound: `step`", 100 + shape));
+    ck_assert_uint_le(counts_of(kernel).compiled, 22);
+    ck_assert_uint_eq((unsigned)first_of(y), (unsigned)((long)step * (step - 1) / 2));
+}
+
+DEVICE_TEST(a_size_that_never_repeats_makes_at_most_three_variants) {
+    size_t most = 4 * kjit_context_device(device_context())->resident_threads;
+    kjit_kernel *kernel = specialising(ADD);
+    kjit_array *x = array_of(KJIT_I32, most, NULL), *y = array_of(KJIT_I32, most, NULL);
+    int launches = 0;
+    for (size_t n = 1; n < most; n += 1 + most / 3000, launches++) OK(KJIT_LAUNCH(kernel, kjit_cover(n), x, y, n, 1));
+    ck_assert_uint_le(counts_of(kernel).compiled, 3);
+    ck_assert(counts_of(kernel).compiled + counts_of(kernel).pending > 0);
+    ck_assert_int_eq(first_of(y), launches);
+}
+
+CPU_TEST(variants_are_capped) {
+    kjit_kernel *kernel = eager(ADD);
+    kjit_array *x = array_of(KJIT_I32, 1, NULL), *y = array_of(KJIT_I32, 1, NULL);
+    OK(kjit_kernel_bind(kernel, "step", KJIT_BIND_ALWAYS));
+    for (int step = 1; step <= 300; step++) OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), x, y, 1, step));
+    ck_assert_uint_eq(counts_of(kernel).compiled, 89);
+    ck_assert_uint_eq(counts_of(kernel).specialized_launches, 300);
+    ck_assert_int_eq(first_of(y), 300 * 301 / 2);
+}
+
+DEVICE_TEST(the_user_chooses_what_is_bound) {
+    kjit_kernel *kernel = eager(ADD);
+    kjit_array *x = array_of(KJIT_I32, 1, NULL), *y = array_of(KJIT_I32, 1, NULL);
+    OK(kjit_kernel_bind(kernel, "n", KJIT_BIND_NEVER));
+    OK(kjit_kernel_bind(kernel, "step", KJIT_BIND_ALWAYS));
+    for (int step = -1; step >= -3; step--) OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), x, y, 1, step));
+    HAS(explained(kernel), "bound: `step` = -3");
+    LACKS(explained(kernel), "`n` =");
+    ck_assert_int_eq(first_of(y), -6);
+    FAILS(kjit_kernel_bind(kernel, "stpe", KJIT_BIND_ALWAYS), KJIT_ERROR_NOT_FOUND, "did you mean 'step'");
+    FAILS(kjit_kernel_bind(kernel, "x", KJIT_BIND_ALWAYS), KJIT_ERROR_ARGUMENT, "only an integer");
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_OFF));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), x, y, 1, -1));
+    ck_assert_uint_eq(counts_of(kernel).specialized_launches, 3);
+}
+
+#define TWICE "__global__ void k(const int *x, int *y, int at) { y[0] = 1; y[0] += x[at] + 1; }"
+
+DEVICE_TEST(a_raw_pointer_stands_for_its_allocation_and_a_span_for_itself) {
+    kjit_array *whole = array_of(KJIT_I32, 8, NULL), *other = array_of(KJIT_I32, 8, NULL);
+    int *base = kjit_array_data(whole);
+    kjit_kernel *apart = eager(TWICE), *within = eager(TWICE), *spans = eager(TWICE);
+    OK(KJIT_LAUNCH(apart, kjit_grid(1, 1), kjit_array_data(other), base, 0));
+    HAS(explained(apart), "    restrict: `x`, `y`");
+    OK(KJIT_LAUNCH(within, kjit_grid(1, 1), base + 4, base, -4));
+    HAS(explained(within), "`y` may overlap `x`");
+    ck_assert_int_eq(first_of(whole), 3);
+    OK(KJIT_LAUNCH(spans, kjit_grid(1, 1), kjit_arg_span(base + 4, 16), kjit_arg_span(base, 16), 0));
+    HAS(explained(spans), "    restrict: `x`, `y`");
+    // The same kernel must notice when its arguments come to overlap.
+    OK(KJIT_LAUNCH(apart, kjit_grid(1, 1), base, base, 0));
+    ck_assert_int_eq(first_of(whole), 3);
+}
+
+GPU_TEST(a_pointer_to_the_end_of_an_allocation_is_not_taken_for_its_neighbour) {
+    enum { COUNT = 128 };
+    kjit_array *low = array_of(KJIT_I32, COUNT, NULL), *high = array_of(KJIT_I32, COUNT, NULL);
+    int *end = (int *)kjit_array_data(low) + COUNT;
+    ck_assert_ptr_eq(end, kjit_array_data(high));
+    OK(KJIT_LAUNCH(eager("__global__ void k(const int *end, int *y, int n) { y[0] = 1; y[0] += end[-n] + 1; }"),
+                   kjit_grid(1, 1), end, low, COUNT));
+    ck_assert_int_eq(first_of(low), 3);
+}
+
+DEVICE_TEST(variants_share_the_modules_variables) {
+    kjit_module *module;
+    kjit_kernel *kernel, *leak;
+    kjit_array *out = array_of(KJIT_U64, 1, NULL);
+    int found;
+    int *address;
+    OK(kjit_module_from_source(&module, device_context(),
+                               "__device__ int total = 100; __constant__ int factor = 1;\n"
+                               "__global__ void k(int *p, int n) { total += n * factor; if (p) *p += 1, total += 1; }\n"
+                               "__global__ void leak(int **out) { *out = &total; }",
+                               NULL));
+    OK(kjit_kernel_find(&kernel, module, "k"));
+    OK(kjit_kernel_find(&leak, module, "leak"));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), NULL, 1));
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
+    OK(kjit_kernel_bind(kernel, "n", KJIT_BIND_ALWAYS));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), NULL, 2));
+    OK(kjit_variable_write(module, "factor", 0, sizeof(int), &(int){10}));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), NULL, 2));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), NULL, 3));
+    OK(KJIT_LAUNCH(leak, kjit_grid(1, 1), out));
+    OK(kjit_array_to_host(out, 1, &address));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), address, 0));
+    HAS(explained(kernel), "`p` may overlap a variable of the module");
+    OK(kjit_variable_read(module, "total", 0, sizeof found, &found));
+    ck_assert_int_eq(found, 155);
+    ck_assert_uint_eq(counts_of(kernel).specialized_launches, 4);
+    kjit_kernel_free(kernel);
+    kjit_kernel_free(leak);
+    kjit_module_free(module);
+}
+
+DEVICE_TEST(the_next_process_finds_the_variant_on_disk) {
+    const char *command = TEXT(
+        "KJIT_LOG=1 KJIT_SPECIALIZE=eager kjit run samples/saxpy.kj saxpy --grid 1 --block 2 a=2 x=1,2,3 y=@x+1 n=1 "
+        "--print x --explain --device %s",
+        test_device);
+    Outcome first = shell("%s", command), second = shell("%s", command);
+    ck_assert_str_eq(SUCCEEDS(first), "1 4 3\n");
+    HAS(first.err, "`y` may overlap `x`");
+    HAS(SUCCEEDS(second) ? second.err : "", "loaded a variant");
+    LACKS(second.err, "compiled for");
+    HAS(shell("KJIT_SPECIALIZE=fast %s", strstr(command, "kjit run")).err, "use auto, eager or off");
+}
+
+// A variant cannot hold the address of the module's variable in an initial value.
+GPU_TEST(a_variant_that_fails_to_compile_is_dropped) {
+    kjit_kernel *kernel = eager("__device__ int value = 4; __device__ int *const where[] = {&value, &value};\n"
+                                "__global__ void k(int *y, int at) { *y = *where[at + threadIdx.x]; }");
+    kjit_array *y = array_of(KJIT_I32, 1, NULL);
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), y, 1));
+    HAS(explained(kernel), "dropped, since it failed");
+    ck_assert_int_eq(first_of(y), 4);
+}
+
+static void launch_until_settled(kjit_kernel *kernel, kjit_config config, kjit_array *x, kjit_array *y, int *launches) {
+    for (int i = 0; i < 4 || counts_of(kernel).pending; i++, ++*launches) {
+        OK(KJIT_LAUNCH(kernel, config, x, y, 1, 1));
+        OK(kjit_synchronize(device_context()));
+    }
+}
+
+GPU_TEST(auto_swaps_a_variant_in_and_never_repeats_a_launch) {
+    kjit_kernel *kernel = kernel_of(ADD, "k");
+    kjit_array *x = array_of(KJIT_I32, 1, NULL), *y = array_of(KJIT_I32, 1, NULL);
+    int launches = 0;
+    launch_until_settled(kernel, kjit_grid(1, 32), x, y, &launches);
+    ck_assert_int_eq(first_of(y), launches);
+    ck_assert(counts_of(kernel).compiled == 1 && counts_of(kernel).specialized_launches >= 5);
+    HAS(explained(kernel), "ms, where the general kernel takes");
+    size_t before = allocation_count;
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 32), x, y, 1, 1));
+    ck_assert_uint_eq(allocation_count, before);
+}
+
+// Coarsened, its neighbouring threads' tests all fail the guess, and each goes on alone with a stride.
+GPU_TEST(a_slower_variant_is_dropped) {
+    enum { COUNT = 1 << 26 };
+    kjit_kernel *kernel = kernel_of("__global__ void k(const char *x, char *y, int n, int step) {\n"
+                                    "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                                    "    if (i % 16 != 3) for (int j = 0; j < 16; j++) y[i] += x[i + 4096 * j];\n}",
+                                    "k");
+    int launches = 0;
+    launch_until_settled(kernel, kjit_grid(COUNT / 256 - 256, 256), array_of(KJIT_I8, COUNT, NULL),
+                         array_of(KJIT_I8, COUNT, NULL), &launches);
+    HAS(explained(kernel), "the coarsened variant: dropped as slower");
+}
+
+#define DRIVER(name, parameters, ...) \
+    ck_assert_int_eq(((int(*) parameters)dlsym(dlopen("libcuda.so.1", RTLD_LAZY), name))(__VA_ARGS__), 0)
+
+GPU_TEST(nothing_is_loaded_or_timed_during_a_capture) {
+    kjit_kernel *kernel = eager(ADD);
+    kjit_array *x = array_of(KJIT_I32, 1, NULL), *y = array_of(KJIT_I32, 1, NULL);
+    kjit_config config = kjit_grid(1, 32);
+    void *context, *graph, *runnable;
+    OK(kjit_stream_new(&config.stream, device_context()));
+    void *stream = kjit_stream_handle(config.stream);
+    DRIVER("cuDevicePrimaryCtxRetain", (void **, int), &context, 0);
+    DRIVER("cuCtxSetCurrent", (void *), context);
+    OK(KJIT_LAUNCH(kernel, config, x, y, 1, 1));
+    DRIVER("cuStreamBeginCapture_v2", (void *, int), stream, 0);
+    OK(KJIT_LAUNCH(kernel, config, x, y, 1, 10));
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_AUTO));
+    for (int i = 0; i < 20; i++) OK(KJIT_LAUNCH(kernel, config, x, y, 1, 1));
+    DRIVER("cuStreamEndCapture", (void *, void **), stream, &graph);
+    ck_assert(counts_of(kernel).compiled == 1 && counts_of(kernel).specialized_launches == 21);
+    DRIVER("cuGraphInstantiateWithFlags", (void **, void *, unsigned long long), &runnable, graph, 0);
+    int launches = 0;
+    launch_until_settled(kernel, config, x, y, &launches);
+    DRIVER("cuGraphLaunch", (void *, void *), runnable, stream);
+    ck_assert_int_eq(first_of(y), 31 + launches);
+    kjit_stream_free(config.stream);
+}
+
+// Loading waits for the whole GPU, so doing it between these two launches would hang.
+GPU_TEST(no_variant_is_loaded_behind_a_kernel_that_waits) {
+    kjit_kernel *wait = kernel_of("__global__ void k(volatile int *flag) { while (!*flag) {} *flag = 0; }", "k"),
+                *wake = kernel_of("__global__ void k(int *flag, int n) { *flag = n; }", "k");
+    kjit_array *flag = array_of(KJIT_I32, 1, NULL);
+    kjit_config one = kjit_grid(1, 1), other = one;
+    OK(kjit_stream_new(&one.stream, device_context()));
+    OK(kjit_stream_new(&other.stream, device_context()));
+    for (int round = 0; round < 2000 || !counts_of(wait).compiled; round++) {
+        OK(KJIT_LAUNCH(wait, one, flag));
+        OK(KJIT_LAUNCH(wake, other, flag, 1));
+        OK(kjit_synchronize(device_context()));
+    }
+    ck_assert(counts_of(wake).compiled == 0 && counts_of(wake).pending == 1);
+    kjit_stream_free(one.stream);
+    kjit_stream_free(other.stream);
+}
+
+GPU_TEST(a_context_can_be_closed_while_a_variant_compiles) {
+    for (int round = 0; round < 5; round++) {
+        kjit_context *context;
+        kjit_module *module;
+        kjit_kernel *kernel;
+        OK(kjit_open(&context, NULL));
+        OK(kjit_module_from_source(&module, context, ADD, NULL));
+        OK(kjit_kernel_find(&kernel, module, "k"));
+        for (int i = 0; i < 3; i++) OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), NULL, NULL, 0, round));
+        ck_assert_uint_eq(counts_of(kernel).pending, 1);
+        kjit_kernel_free(kernel);
+        kjit_module_free(module);
+        kjit_close(context);
+    }
+}

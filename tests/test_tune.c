@@ -1,0 +1,89 @@
+#include "tests/harness.h"
+
+// WASTE slows it down, EACH = 3 makes it wrong, and EACH = 4 does not compile.
+#define SOURCE                                                                           \
+    "template <int EACH> __global__ void k(float *x, int n) {\n"                         \
+    "    static_assert(EACH != 4, \"not four\");\n"                                      \
+    "    int first = (blockIdx.x * blockDim.x + threadIdx.x) * EACH;\n"                  \
+    "    for (int i = first; i < first + EACH - (EACH == 3) && i < n; i++) x[i] += 1;\n" \
+    "    for (volatile int i = 0; i < WASTE; i = i + 1) {}\n}\n"
+
+enum { COUNT = 512 };
+
+static void cover_the_array(void *data, kjit_trial *trial) {
+    (void)data;
+    trial->config.grid.x = COUNT / (unsigned)(trial->values[0][0] - '0') + 1;
+}
+
+static void keep_line(void *data, const kjit_trial *trial) {
+    const char **log = data;
+    *log = TEXT("%s%zu/%zu %s %s: %s\n", *log, trial->number, trial->total, trial->values[0], trial->values[1],
+                trial->rejection ? trial->rejection : "ran");
+}
+
+static kjit_status tune(kjit_tuning **tuning, kjit_array *x, int n, const char **log) {
+    const kjit_knob knobs[] = {{"EACH", (const char *[]){"1", "2", "3", "4"}, 4},
+                               {"WASTE", (const char *[]){"20000", "0"}, 2}};
+    kjit_tune_options options = {.size = sizeof options,
+                                 .source = SOURCE,
+                                 .kernel = "k<EACH>",
+                                 .knobs = knobs,
+                                 .knob_count = 2,
+                                 .blocks = (kjit_dim[]){{64, 1, 1}, {2048, 1, 1}},
+                                 .block_count = 2,
+                                 .configure = cover_the_array,
+                                 .progress = keep_line,
+                                 .data = log};
+    kjit_config config = kjit_cover(COUNT);
+    *log = "";
+    return kjit_tune(tuning, device_context(), &options, &config, (kjit_arg[]){kjit_arg_array(x), kjit_arg_int(n)}, 2);
+}
+
+DEVICE_TEST(the_tuner_rejects_restores_and_remembers) {
+    kjit_array *x = array_of(KJIT_F32, COUNT, NULL);
+    kjit_tuning *tuning;
+    const char *log;
+    float found[COUNT];
+    OK(tune(&tuning, x, COUNT, &log));
+    HAS(log, "1/16 1 20000: ran\n2/16 1 20000: k<1>: the block is 2048");
+    HAS(log, "11/16 3 0: its output differs from the first configuration's, at element 2 of 'x'");
+    HAS(log, "not four");
+    const kjit_trial *best = kjit_tuning_best(tuning);
+    size_t number = best->number;
+    ck_assert((number == 3 || number == 7) && !best->is_remembered && best->ms > 0);
+    OK(KJIT_LAUNCH(best->kernel, best->config, x, COUNT));
+    kjit_tuning_free(tuning);
+
+    OK(tune(&tuning, x, COUNT, &log));
+    ck_assert(!log[0] && kjit_tuning_best(tuning)->is_remembered && kjit_tuning_best(tuning)->number == number);
+    kjit_tuning_free(tuning);
+    OK(tune(&tuning, x, COUNT - 1, &log));
+    HAS(log, "16/16");
+    kjit_tuning_free(tuning);
+    OK(kjit_array_to_host(x, COUNT, found));
+    for (int i = 0; i < COUNT; i++) ck_assert_float_eq(found[i], 1);
+}
+
+#define COMMAND \
+    "kjit tune %s 'k<EACH>' --device cpu --cover n/EACH --block 32 --try EACH=%s --try WASTE=5000,0 x=fill:64:0 n=64"
+
+TEST(the_command_shows_its_progress) {
+    const char *path = write_text("k.cu", SOURCE);
+    Outcome outcome = shell(COMMAND, path, "2,3");
+    HAS(SUCCEEDS(outcome), "block=32,1,1 EACH=2 WASTE=0 ");
+    HAS(outcome.err, "[4/4] block=32,1,1 EACH=3 WASTE=0 rejected: its output differs");
+    SUCCEEDS(shell("kjit cache clear"));
+    HAS(SUCCEEDS(shell(COMMAND, path, "2,3")), "(remembered)");
+    LACKS(SUCCEEDS(shell(COMMAND " --retune", path, "2,3")), "(remembered)");
+    HAS(shell(COMMAND " --compare y", path, "2").err, "has no output 'y'");
+    ck_assert_int_eq(shell(COMMAND, path, "two").status, 2);
+}
+
+// The file is as version 1 of the format wrote it. It names the slower configuration, which no search would choose.
+TEST(a_stored_tuning_of_version_1_is_found) {
+    write_text("cache/tuning/92e6f02408a58030b9f008bc0e0661bb.txt",
+               "kjit tuning 1\nconfiguration 1\nnanoseconds 1234500\ndevice the CPU device\nkernel k<EACH>\nblock 32 1 "
+               "1\nknob EACH=2\nknob WASTE=5000\n");
+    ck_assert_str_eq(SUCCEEDS(shell(COMMAND, write_text("k.cu", SOURCE), "2")),
+                     "block=32,1,1 EACH=2 WASTE=5000 1.2345 ms (remembered)\n");
+}

@@ -1,0 +1,137 @@
+// What the passes do to a variant, and what they decline to do. Results are compared in test_random_variants.c.
+#include "tests/harness.h"
+
+#define INDEX "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return; "
+#define LARGE "--grid 65536 --block 256 n=16777216 "
+
+static Outcome specialise(const char *parameters, const char *body, const char *words) {
+    const char *source = TEXT(
+        "#include <cuda_fp16.h>\n#include <cooperative_groups/memcpy_async.h>\nnamespace cg = cooperative_groups;\n"
+        "struct Box { float *p; };\n__device__ float total;\n__global__ void k(%s, int n) { %s }\n",
+        parameters, body);
+    Outcome outcome = shell("kjit specialize %s k %s", write_text("k.cu", source), words);
+    SUCCEEDS(outcome);
+    return outcome;
+}
+
+TEST(restrict_is_given_only_where_it_is_sound) {
+    static const struct {
+        const char *body, *words, *note, *granted;
+    } rows[] = {
+        {"out[i] = in[i];", "", "restrict: `in`, `out`", "io"},
+        {"out[i] = in[i];", "out=@in+1", "`out` may overlap `in`", ""},
+        {"total = out[i] + in[i];", "out=@in", "restrict: `in`, `out`", "io"},
+        {"out[i] = in[i]; __syncthreads(); total = out[i ^ 1];", "", "threads may communicate through `out`", "i"},
+        {"float *p = n ? out + 1 : out; *p = in[i]; __syncwarp();", "", "threads may communicate through `out`", "i"},
+        {"out[i] = __shfl_sync(~0u, in[i], 0);", "", "threads may communicate through `out`", "i"},
+        {"atomicAdd(out, in[i]);", "", "threads may communicate through `out`", "i"},
+        {"while (!atomicAdd(out, 0)) {} total = in[i];", "", "reads an atomic's result", ""},
+        {"out[i] = in[i]; __threadfence();", "", "has a fence", ""},
+        {"out[i] = *(volatile const float *)in;", "", "has a volatile access", ""},
+        {"asm(\"\"); out[i] = in[i];", "", "has inline asm", ""},
+        {"__shared__ float s[4]; cg::memcpy_async(cg::this_thread_block(), s, in, 16); total = *out;", "",
+         "communicate through `in`", "o"},
+        {"box.p[i] = in[i] + *out;", "", "writes through a pointer that comes from memory", ""},
+        {"*(float *)((size_t)out + n) = in[i];", "", "writes through a pointer that comes from memory", ""},
+        {"out[i] = in[i] + *box.p;", "", "`out` may overlap a pointer that comes from memory", "i"},
+        {"out[i] = 1; total = in[out - in];", "", "writes through a pointer", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Outcome outcome = specialise("const float *in, float *out, Box box", TEXT(INDEX "%s", rows[i].body),
+                                     TEXT("--grid 4 --block 64 n=256 %s", rows[i].words));
+        HAS(outcome.err, rows[i].note);
+        assert_has(outcome.out, "*__restrict__ in", strchr(rows[i].granted, 'i'), rows[i].body, (int)i);
+        assert_has(outcome.out, "*__restrict__ out", strchr(rows[i].granted, 'o'), rows[i].body, (int)i);
+    }
+}
+
+TEST(independent_threads_are_merged_and_their_accesses_widened) {
+    static const struct {
+        const char *parameters, *body, *words, *note;
+    } rows[] = {
+        {"const float *x, float *y", INDEX "y[i] += 2 * x[i];", "", "4 threads in one, with 2 wide"},
+        {"const float *x, float *y", INDEX "y[i] = x[i] > 0 ? x[i] : 0;", "y=@x", "4 threads in one, with 2 wide"},
+        {"unsigned char *x", INDEX "if (x[i] > 9) x[i] = 255; else x[i] = 0;", "", "16 threads in one, with 1 wide"},
+        {"const half *x, half *y", INDEX "y[i] += x[i];", "", "8 threads in one, with 2 wide"},
+        {"const char *x, double *y", INDEX "y[i] = x[i];", "", "2 threads in one, with 2 wide"},
+        {"const float *x, float *y",
+         "for (size_t i = blockIdx.x * 256ul + threadIdx.x; i < n - 3; i += 256ul * gridDim.x) y[i] = x[i];", "",
+         "4 threads in one"},
+        {"const float *x, float *y", INDEX "y[i] = x[i / 64 * 128 + i % 64];", "", "4 threads in one, with 2 wide"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Outcome outcome = specialise(rows[i].parameters, rows[i].body, TEXT(LARGE "--emit ptx %s", rows[i].words));
+        HAS(outcome.err, rows[i].note);
+        ck_assert_msg(strstr(outcome.out, "st.global.v4") || strstr(outcome.out, "st.global.v2.f64"),
+                      "no wide store for: %s", rows[i].body);
+    }
+}
+
+TEST(coarsening_says_why_it_declines) {
+    static const struct {
+        const char *body, *words, *note;
+    } rows[] = {
+        {INDEX "y[i] = x[i];", "--grid 64 --block 256 n=16384", "the grid would no longer fill the device"},
+        {INDEX "y[i] = x[i];", "--grid 65536 --block 255 n=16777216", "the width of its block is odd"},
+        {INDEX "y[i + 1] = x[2 * i];", LARGE, "it would widen no access"},
+        {INDEX "y[i] = x[i]; __syncthreads();", LARGE, "its threads are not independent"},
+        {INDEX "if (x[i] < 0) return; y[i] = 1;", LARGE, "may part ways at a return"},
+        {INDEX "while (y[i] < x[i]) y[i]++;", LARGE, "a different number of times"},
+        {INDEX "y[i] = cg::this_thread_block().thread_rank();", LARGE, "it uses a group"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Outcome outcome = specialise("const float *x, float *y", rows[i].body, rows[i].words);
+        HAS(outcome.err, rows[i].note);
+        LACKS(outcome.err, "threads in one");
+    }
+}
+
+TEST(binding_does_not_let_nvrtc_delete_or_approximate) {
+    static const struct {
+        const char *body, *instruction;
+        int n;
+    } rows[] = {
+        {"*o = (1u << n) - 1;", "shl.b32", 32},
+        {"*o = 7 / n;", "div.s32", 0},
+        {"*o = __float_as_uint(__expf(n));", "ex2.approx", 2},
+        {"float t = 0; for (int i = 0; i < n; i++) t += 0.5f; *o = __float_as_uint(rsqrtf(t));", "rsqrt.approx", 3},
+        {"*o = (int)(n * 1e9f);", "cvt.rzi.s32.f32", 5},
+        {"for (int i = 0; i < n; i++) o[i] = 1u << i;", "shl.b32", 34},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *ptx =
+            specialise("unsigned *o", rows[i].body, TEXT("--grid 1 --block 1 --emit ptx n=%d", rows[i].n)).out;
+        HAS(ptx, "st.global");
+        HAS(ptx, rows[i].instruction);
+    }
+    const char *folded =
+        specialise("unsigned *o", "*o = *o / n + (1u << n);", "--grid 1 --block 32 --emit ptx n=4").out;
+    LACKS(folded, "div.");
+    HAS(folded, ".maxntid 32");
+}
+
+TEST(a_small_grid_gets_its_loads_unrolled) {
+    const char *body = INDEX "float sum = 0; for (int j = 0; j < n; j++) sum += x[j * n + i]; y[i] = sum;";
+    HAS(specialise("const float *x, float *y", body, "--grid 16 --block 256 n=4096").out, "_Pragma(\"unroll 64\")");
+    LACKS(specialise("const float *x, float *y", body, "--grid 4096 --block 256 n=4096").out, "unroll 64");
+}
+
+DEVICE_TEST(a_checked_launch_verifies_what_a_slice_promises) {
+    kjit_kernel *kernel = checked_kernel_of("__global__ void k(const int2 *in, int *out, int from, int to) { int *p = "
+                                            "out + to; int2 v = in[from]; *p = v.y; }",
+                                            "k");
+    kjit_array *whole = array_of(KJIT_I32, 8, (int[]){0, 1, 2, 3, 4, 5, 6, 7}), *low, *high;
+    int found[4];
+    OK(kjit_array_slice(&low, whole, 0, 4));
+    OK(kjit_array_slice(&high, whole, 4, 4));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), low, high, 1, 2));
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), low, high, 1, -1), KJIT_ERROR_CHECK,
+          "at byte -4 of the parameter 'out', which has 16 bytes");
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), kjit_arg_span(kjit_array_data(low), 16), kjit_array_data(whole), 2, 0),
+          KJIT_ERROR_CHECK, "at byte 16 of the parameter 'in'");
+    OK(kjit_array_to_host(high, 4, found));
+    SAME_BYTES(found, ((int[]){4, 5, 3, 7}), sizeof found);
+    kjit_array_free(low);
+    FAILS(kjit_array_slice(&low, high, 3, 2), KJIT_ERROR_ARGUMENT, "the array has 4");
+    kjit_array_free(high);
+}
