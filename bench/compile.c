@@ -15,6 +15,7 @@ static const struct {
     {"async_stages", "tests/cases/async_stages.cu"},
     {"grid_group", "tests/cases/grid_group.cu"},
     {"tiles", "tests/cases/tiles.cu"},
+    {"smallest_reduce", "bench/smallest_reduce.cu"},
     {"smallest_copy", "bench/smallest_copy.cu"},
     {"smallest_sync", "bench/smallest_sync.cu"},
 };

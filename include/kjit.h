@@ -464,7 +464,7 @@ KJIT_API kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel,
 typedef struct {
     size_t size;
     unsigned compiled; /* the variants that are loaded, dropped ones too */
-    unsigned pending;  /* those being compiled, and the comparisons under way; launches move both along */
+    unsigned pending;  /* those being compiled, and one more while the latest launch's are still to be loaded or timed */
     uint64_t launches, specialized_launches; /* while the mode was not off */
     double longest_load_ms;                  /* the most that loading a variant has held up a launch */
 } kjit_variant_counts;

@@ -84,7 +84,7 @@ static kjit_status pack_struct(unsigned char *slot, const kjit_parameter_info *p
 static kjit_status pack_narrow(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg) {
     if (arg->kind == KJIT_ARG_STRUCT) return pack_struct(slot, parameter, arg);
     NarrowFormat format = parameter->type == KJIT_F16 ? NARROW_HALF : NARROW_BFLOAT;
-    double value;
+    double value = 0;
     TRY(pack_real((unsigned char *)&value, &(kjit_parameter_info){.type = KJIT_F64}, arg));
     uint16_t bits = narrow_bits(format, value, ROUND_NEAREST);
     double held = narrow_value(format, bits);

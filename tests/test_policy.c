@@ -1,4 +1,5 @@
 // When variants are made, and which launches get them.
+#include "runtime/variants/specialiser.h"
 #include "tests/harness.h"
 
 #include <dlfcn.h>
@@ -42,9 +43,9 @@ DEVICE_TEST(shapes_in_rotation_each_get_a_variant_and_a_step_counter_gets_none) 
     kjit_kernel *kernel = specialising(ADD);
     kjit_array *x = array_of(KJIT_I32, 256, NULL), *y = array_of(KJIT_I32, 256, NULL);
     int step = 0;
-    for (; step < 200 || counts_of(kernel).pending; step++) {
-        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 256), x, y, 100 + step % 20, step % 1000003));
-        if (step % 100 == 0) OK(kjit_synchronize(device_context()));
+    for (int settled = 0; settled < 40; step++) {
+        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 256), x, y, 100 + step % 20, step));
+        settled = step < 100 || counts_of(kernel).pending ? 0 : settled + 1;
     }
     const char *text = explained(kernel);
     for (int shape = 0; shape < 20; shape++) HAS(text, TEXT("bound: `n` = %d\n    not bound: `step`", 100 + shape));
@@ -188,21 +189,45 @@ GPU_TEST(auto_swaps_a_variant_in_and_never_repeats_a_launch) {
     ck_assert(counts_of(kernel).compiled == 1 && counts_of(kernel).specialized_launches >= 5);
     HAS(explained(kernel), "ms, where the general kernel takes");
     size_t before = allocation_count;
-    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 32), x, y, 1, 1));
-    ck_assert_uint_eq(allocation_count, before);
+    kjit_status status = KJIT_LAUNCH(kernel, kjit_grid(1, 32), x, y, 1, 1);
+    ck_assert(allocation_count == before && status == KJIT_OK);
 }
 
-// Coarsened, its neighbouring threads' tests all fail the guess, and each goes on alone with a stride.
-GPU_TEST(a_slower_variant_is_dropped) {
-    enum { COUNT = 1 << 26 };
-    kjit_kernel *kernel = kernel_of("__global__ void k(const char *x, char *y, int n, int step) {\n"
-                                    "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
-                                    "    if (i % 16 != 3) for (int j = 0; j < 16; j++) y[i] += x[i + 4096 * j];\n}",
-                                    "k");
-    int launches = 0;
-    launch_until_settled(kernel, kjit_grid(COUNT / 256 - 256, 256), array_of(KJIT_I8, COUNT, NULL),
-                         array_of(KJIT_I8, COUNT, NULL), &launches);
-    HAS(explained(kernel), "the coarsened variant: dropped as slower");
+static const double *injected_ms;
+static unsigned readings;
+
+static kjit_status inject_time(Device *device, void *start, void *end, double *ms) {
+    (void)device, (void)start, (void)end;
+    *ms = injected_ms[readings++ % CANDIDATES];
+    return KJIT_OK;
+}
+
+// The times are injected, so that the outcome does not depend on the machine.
+CPU_TEST(a_slower_variant_is_dropped) {
+    static const struct {
+        double ms[CANDIDATES];
+        bool drops_plain, drops_coarse;
+    } rows[] = {{{3, 2, 1}, false, false}, {{3, 1, 2}, false, true}, {{2, 3, 1}, true, false}, {{1, 2, 2}, true, true}};
+    static DeviceOperations operations;
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        kjit_kernel *kernel = kernel_of(ADD, "k");
+        kjit_array *y = array_of(KJIT_I32, 4096, NULL);
+        kjit_arg args[] = {kjit_arg_array(array_of(KJIT_I32, 4096, NULL)), kjit_arg_array(y), kjit_arg_int(4096), kjit_arg_int(1)};
+        kjit_config config = kjit_grid(16, 256);
+        operations = *kernel->device->operations, operations.event_elapsed = inject_time;
+        kernel->device->operations = &operations, injected_ms = rows[i].ms;
+        OK(kjit_kernel_prepare(kernel, &config, args, 4));
+        Tuple *tuple = kernel->specialiser->latest;
+        Launch launch;
+        Arguments arguments;
+        int launches = 0;
+        kjit_status status;
+        OK(launch_plan(&launch, &arguments, kernel, &config, args, 4));
+        while (trial_advance(kernel->specialiser, tuple, &tuple->variants[PLAIN]->assumptions, &launch, &status)) launches++;
+        ck_assert(tuple->is_dropped[PLAIN] == rows[i].drops_plain && tuple->is_dropped[COARSE] == rows[i].drops_coarse);
+        ck_assert_int_eq(first_of(y), launches);
+        assert_has(explained(kernel), "dropped as slower", i > 0, __FILE__, __LINE__);
+    }
 }
 
 #define DRIVER(name, parameters, ...) \
@@ -240,7 +265,7 @@ GPU_TEST(no_variant_is_loaded_behind_a_kernel_that_waits) {
     kjit_config one = kjit_grid(1, 1), other = one;
     OK(kjit_stream_new(&one.stream, device_context()));
     OK(kjit_stream_new(&other.stream, device_context()));
-    for (int round = 0; round < 2000 || !counts_of(wait).compiled; round++) {
+    for (int later = 0; later < 5; later += counts_of(wait).compiled && counts_of(wake).pending == 1) {
         OK(KJIT_LAUNCH(wait, one, flag));
         OK(KJIT_LAUNCH(wake, other, flag, 1));
         OK(kjit_synchronize(device_context()));
@@ -259,7 +284,7 @@ GPU_TEST(a_context_can_be_closed_while_a_variant_compiles) {
         OK(kjit_module_from_source(&module, context, ADD, NULL));
         OK(kjit_kernel_find(&kernel, module, "k"));
         for (int i = 0; i < 3; i++) OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), NULL, NULL, 0, round));
-        ck_assert_uint_eq(counts_of(kernel).pending, 1);
+        ck_assert_uint_ge(counts_of(kernel).pending, 1);
         kjit_kernel_free(kernel);
         kjit_module_free(module);
         kjit_close(context);

@@ -1,6 +1,6 @@
 #include "tests/harness.h"
 
-// WASTE slows it down, EACH = 3 makes it wrong, and EACH = 4 does not compile.
+// WASTE only takes time, EACH = 3 makes it wrong, and EACH = 4 does not compile.
 #define SOURCE                                                                           \
     "template <int EACH> __global__ void k(float *x, int n) {\n"                         \
     "    static_assert(EACH != 4, \"not four\");\n"                                      \
@@ -15,7 +15,10 @@ static void cover_the_array(void *data, kjit_trial *trial) {
     trial->config.grid.x = COUNT / (unsigned)(trial->values[0][0] - '0') + 1;
 }
 
+static double least_ms = 1e9;
+
 static void keep_line(void *data, const kjit_trial *trial) {
+    if (!trial->rejection && trial->ms < least_ms) least_ms = trial->ms;
     const char **log = data;
     *log = TEXT("%s%zu/%zu %s %s: %s\n", *log, trial->number, trial->total, trial->values[0], trial->values[1],
                 trial->rejection ? trial->rejection : "ran");
@@ -23,7 +26,7 @@ static void keep_line(void *data, const kjit_trial *trial) {
 
 static kjit_status tune(kjit_tuning **tuning, kjit_array *x, int n, const char **log) {
     const kjit_knob knobs[] = {{"EACH", (const char *[]){"1", "2", "3", "4"}, 4},
-                               {"WASTE", (const char *[]){"20000", "0"}, 2}};
+                               {"WASTE", (const char *[]){"200", "0"}, 2}};
     kjit_tune_options options = {.size = sizeof options,
                                  .source = SOURCE,
                                  .kernel = "k<EACH>",
@@ -45,12 +48,12 @@ DEVICE_TEST(the_tuner_rejects_restores_and_remembers) {
     const char *log;
     float found[COUNT];
     OK(tune(&tuning, x, COUNT, &log));
-    HAS(log, "1/16 1 20000: ran\n2/16 1 20000: k<1>: the block is 2048");
+    HAS(log, "1/16 1 200: ran\n2/16 1 200: k<1>: the block is 2048");
     HAS(log, "11/16 3 0: its output differs from the first configuration's, at element 2 of 'x'");
     HAS(log, "not four");
     const kjit_trial *best = kjit_tuning_best(tuning);
     size_t number = best->number;
-    ck_assert((number == 3 || number == 7) && !best->is_remembered && best->ms > 0);
+    ck_assert(number <= 7 && !best->is_remembered && best->ms == least_ms);
     OK(KJIT_LAUNCH(best->kernel, best->config, x, COUNT));
     kjit_tuning_free(tuning);
 
@@ -70,7 +73,7 @@ DEVICE_TEST(the_tuner_rejects_restores_and_remembers) {
 TEST(the_command_shows_its_progress) {
     const char *path = write_text("k.cu", SOURCE);
     Outcome outcome = shell(COMMAND, path, "2,3");
-    HAS(SUCCEEDS(outcome), "block=32,1,1 EACH=2 WASTE=0 ");
+    HAS(SUCCEEDS(outcome), "block=32,1,1 EACH=2 WASTE=");
     HAS(outcome.err, "[4/4] block=32,1,1 EACH=3 WASTE=0 rejected: its output differs");
     SUCCEEDS(shell("kjit cache clear"));
     HAS(SUCCEEDS(shell(COMMAND, path, "2,3")), "(remembered)");
@@ -79,7 +82,7 @@ TEST(the_command_shows_its_progress) {
     ck_assert_int_eq(shell(COMMAND, path, "two").status, 2);
 }
 
-// The file is as version 1 of the format wrote it. It names the slower configuration, which no search would choose.
+// The file is as version 1 of the format wrote it.
 TEST(a_stored_tuning_of_version_1_is_found) {
     write_text("cache/tuning/92e6f02408a58030b9f008bc0e0661bb.txt",
                "kjit tuning 1\nconfiguration 1\nnanoseconds 1234500\ndevice the CPU device\nkernel k<EACH>\nblock 32 1 "

@@ -7,7 +7,8 @@
 typedef enum {
     MAY_FOLD = 1, // some variant may find that it is a constant
     MAY_VARY = 2, // some variant may not
-    IS_BOUND = 4  // it follows from a bound parameter
+    IS_ARGUMENT = 4, // it follows from an integer parameter of the kernel
+    IS_BOUND = 8 // from one that is bound
 } Knowledge;
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
     Origins holding_constants;
 } Folding;
 
-// `bound` has a bit for each bound parameter of `kernel` or, with none, of every kernel.
+// `bound` has a bit for each bound parameter of `kernel`, which may be NULL.
 Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound);
 unsigned knowledge_of(const Folding *folding, const Node *value);
 

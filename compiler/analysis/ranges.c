@@ -107,7 +107,9 @@ static Range evaluate(const Ranges *ranges, const Node *node) {
         return operate(ranges, node->op, evaluate(ranges, CHILD(node, 0)), evaluate(ranges, CHILD(node, 1)), type);
     case NODE_SELECT: return join(evaluate(ranges, CHILD(node, 1)), evaluate(ranges, CHILD(node, 2)));
     case NODE_COMMA: return evaluate(ranges, CHILD(node, 1));
-    case NODE_BUILTIN: return node->builtin == BUILTIN_warpSize ? (Range){32, 32} : whole(type);
+    case NODE_BUILTIN:
+        if (node->builtin == BUILTIN___kjit_opaque) return evaluate(ranges, CHILD(node, 0));
+        return node->builtin == BUILTIN_warpSize ? (Range){32, 32} : whole(type);
     default: return whole(type);
     }
 }
@@ -181,12 +183,12 @@ static void solve(Solver *solver, const Node *node) {
         solve(solver, CHILD(CHILD(node, 1), 2));
         return;
     }
-    LIST_EACH (child, node->children) solve(solver, *child);
     if (node->kind == NODE_DECLARE && CHILD(node, 0)) define(solver, node->variable, evaluate(ranges, CHILD(node, 0)));
     if (node_changes_place(node) && CHILD(node, 0)->kind == NODE_VARIABLE)
         define(solver, CHILD(node, 0)->variable, changed_value(ranges, node));
     for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
         define(solver, node->function->parameters.items[i], evaluate(ranges, CHILD(node, i)));
+    LIST_EACH (child, node->children) solve(solver, *child);
 }
 
 static Range argument_range(const Ranges *ranges, const Function *function, const Function *kernel, uint32_t index) {

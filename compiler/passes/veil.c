@@ -33,10 +33,13 @@ static bool may_be_bad_divisor(const Veiler *v, const Node *node) {
     return range_holds(divisor, 0) || range_holds(divisor, -1);
 }
 
-// From x / n, NVRTC concludes that n is not zero anywhere near. The general kernel must not, since a variant cannot.
-static Node *veil_divisor(void *data, Node *node) {
+// From x / n, NVRTC concludes that n is not zero anywhere near, and it rewrites 1 / n. The general kernel must not either,
+// since a variant cannot.
+static Node *veil_division(void *data, Node *node) {
     const Veiler *v = data;
-    if (may_be_bad_divisor(v, node) && knowledge_of(&v->folding, CHILD(node, 1)) & IS_BOUND) veil(v, &CHILD(node, 1));
+    if (!may_be_bad_divisor(v, node) || !(knowledge_of(&v->folding, CHILD(node, 1)) & IS_ARGUMENT)) return node;
+    veil(v, &CHILD(node, 1));
+    if (node->kind == NODE_BINARY) veil(v, &CHILD(node, 0));
     return node;
 }
 
@@ -47,9 +50,7 @@ static void veil_arithmetic(const Veiler *v, Node *node) {
         Range count = range_of(&v->ranges, CHILD(node, 1));
         if (count.least < 0 || count.most >= 8 * (__int128)type->size) veil(v, &CHILD(node, 1));
     }
-    if (!may_be_bad_divisor(v, node)) return;
-    veil(v, &CHILD(node, 1));
-    if (node->kind == NODE_BINARY) veil(v, &CHILD(node, 0));
+    if (may_be_bad_divisor(v, node)) veil(v, &CHILD(node, 1));
 }
 
 // An overflow between known values is hidden, so that it goes as in the general kernel. One with unknown data is made
@@ -97,11 +98,12 @@ void pass_veil(Compilation *compilation) {
     const Function *kernel = assumptions ? variant_kernel(compilation) : NULL;
     const Use *uses = uses_in_module(module);
     Pointers pointers = pointers_of(module, uses);
-    Veiler veiler = {module, folding_of(&pointers, kernel, assumptions ? assumptions->bound : UINT64_MAX),
+    Veiler veiler = {module, folding_of(&pointers, kernel, assumptions ? assumptions->bound : 0),
                      ranges_of(module, uses, kernel, assumptions ? assumptions : &nothing)};
     LIST_EACH (function, module->functions) {
         // Fast maths gives up equal bits, and is chosen for speed.
         if (!compilation->request->fast_math) rewrite((*function)->body, veil_approximation, &veiler);
-        rewrite((*function)->body, assumptions ? veil_undefined : veil_divisor, &veiler);
+        rewrite((*function)->body, veil_division, &veiler);
+        if (assumptions) rewrite((*function)->body, veil_undefined, &veiler);
     }
 }

@@ -105,10 +105,10 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
         found.launches = s->launches, found.longest_load_ms = s->longest_load_ms;
         for (unsigned i = 0; i < s->variant_count; i++) {
             found.compiled += s->variants[i]->kernel != NULL;
-            found.pending += !s->variants[i]->is_settled;
+            found.pending += !s->variants[i]->is_settled && !s->variants[i]->errand->is_done;
             found.specialized_launches += s->variants[i]->launches;
         }
-        for (unsigned i = 0; i < TUPLE_SLOTS; i++) found.pending += s->tuples[i].trial != NULL;
+        found.pending += s->mode == KJIT_SPECIALIZE_AUTO && s->latest && (s->latest->stage == TUPLE_COMPILING || s->latest->stage == TUPLE_TIMING);
         pthread_mutex_unlock(&s->lock);
     }
     return REPORT_WRITE(counts, &found, kjit_variant_counts);
