@@ -13,7 +13,7 @@ export CC CPPFLAGS FETCH LLVM
 MAKEFLAGS += --no-print-directory
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
-LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -isystem $(CLANG_INCLUDE)
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -isystem $(CLANG_INCLUDE) -isystem $(DEPS)/include
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -ffp-contract=off -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--build-id
 SYSTEM_LIBRARIES := -pthread -ldl -lm
@@ -27,7 +27,7 @@ COMMON := $(wildcard base/*.c grammar/*.c compiler/ir/*.c) compiler/request.c co
 LIBRARY := $(COMMON) compiler/worker/pool.c $(wildcard runtime/*.c runtime/*/*.c)
 WORKER := $(COMMON) $(filter-out $(LIBRARY),$(wildcard compiler/*.c compiler/*/*.c)) \
           $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c
-CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/file.c base/hash.c base/knob.c base/nearest.c base/narrow.c
+CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/dtype.c base/file.c base/hash.c base/knob.c base/nearest.c base/narrow.c
 
 STAMPED := $(sort $(shell find base grammar compiler runtime include -type f))
 
@@ -42,7 +42,7 @@ clean:
 ifneq ($(MAKECMDGOALS),clean)
 -include $(DEPS)/clang.mk
 endif
-$(DEPS)/clang.mk:
+$(DEPS)/clang.mk: tools/deps.sh
 	@tools/deps.sh $(DEPS) build
 
 nvrtc: all

@@ -1,5 +1,4 @@
 # The peers need the CUDA toolkit, though kjit does not.
-CUDA_HOME ?= /usr/local/cuda
 BENCH_ARCH ?= sm_90
 BENCH_FLAGS := -isystem $(CUDA_HOME)/include -DCUDA_HOME='"$(CUDA_HOME)"'
 BENCH := $(wildcard bench/*.c) base/arena.c base/buffer.c base/file.c

@@ -52,7 +52,12 @@ static kjit_arg make_argument(const Call *call, size_t index) {
     if (parameter->target_size && bytes % parameter->target_size)
         die(EXIT_INPUT, "'%s' is %s, so it needs a multiple of %zu values, but got %zu", parameter->name,
             parameter->type_name, parameter->target_size / kjit_type_size(host->type), host->count);
-    must(kjit_array_from_host(&binding->array, call->context, host->type, host->count, host->data));
+    int64_t shape[MAX_RANK] = {(int64_t)host->count};
+    bool has_shape = parameter->kind == KJIT_PARAMETER_ARRAY;
+    for (int axis = 0; has_shape && axis < host->rank; axis++) shape[axis] = (int64_t)host->shape[axis];
+    must(
+        kjit_array_shaped(&binding->array, call->context, host->type, has_shape ? (size_t)host->rank : 1, shape, NULL));
+    must(kjit_array_write(binding->array, host->count, host->data));
     return kjit_arg_array(binding->array);
 }
 
@@ -62,7 +67,8 @@ static kjit_arg invent_argument(const Call *call, size_t index) {
     if (parameter->kind == KJIT_PARAMETER_POINTER) return kjit_arg_span((void *)((index + 1) << 40), (size_t)1 << 39);
     if (parameter->kind == KJIT_PARAMETER_STRUCT)
         return kjit_arg_struct(arena_alloc(&call->invocation->arena, parameter->size), parameter->size);
-    return parameter->type >= KJIT_F32 ? kjit_arg_float(0) : make_argument(call, index);
+    return parameter->kind == KJIT_PARAMETER_SCALAR && parameter->type >= KJIT_F32 ? kjit_arg_float(0)
+                                                                                   : make_argument(call, index);
 }
 
 // "@name" or "@name+N" is the other parameter's memory, from its element N on.
@@ -79,8 +85,8 @@ static kjit_arg shared_argument(const Call *call, size_t index) {
                                  first * kjit_kernel_parameter(call->kernel, other)->target_size,
                              call->args[other].size);
     const Binding *whole = call_array(call, name);
-    must(kjit_array_slice(&binding->array, whole->array, first,
-                          first < whole->host.count ? whole->host.count - first : 0));
+    size_t length = (size_t)kjit_array_describe(whole->array)->shape[0];
+    must(kjit_array_slice(&binding->array, whole->array, first, first < length ? length - first : 0));
     binding->host = host_array_new(whole->host.type, kjit_array_count(binding->array));
     return kjit_arg_array(binding->array);
 }

@@ -12,8 +12,9 @@ static kjit_context *report_device(const Invocation *invocation) {
     const kjit_device_info *device = kjit_context_device(context);
     if (device->kind != KJIT_DEVICE_GPU) return context;
     printf("driver:    CUDA %d.%d\n", device->driver_version / 1000, device->driver_version % 1000 / 10);
-    printf("GPU:       %s (gpu:%d), sm_%d, %d multiprocessors, %zu MiB\n", device->name, device->ordinal, device->arch,
-           device->multiprocessors, device->memory_bytes >> 20);
+    for (int ordinal = 0; kjit_gpu_describe(&device, ordinal) == KJIT_OK; ordinal++)
+        printf("GPU:       %s (gpu:%d), sm_%d, %d multiprocessors, %zu MiB\n", device->name, device->ordinal,
+               device->arch, device->multiprocessors, device->memory_bytes >> 20);
     return context;
 }
 

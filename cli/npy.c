@@ -1,23 +1,13 @@
 #include "cli/npy.h"
 
+#include "base/dtype.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAGIC "\x93NUMPY"
 enum { MAGIC_SIZE = 6, LONGEST_HEADER = 65535 };
-
-static const struct {
-    const char *code, *name;
-} types[] = {
-    [KJIT_UNTYPED] = {"u1", "uint8"}, [KJIT_BOOL] = {"b1", "bool"},   [KJIT_I8] = {"i1", "int8"},
-    [KJIT_U8] = {"u1", "uint8"},      [KJIT_I16] = {"i2", "int16"},   [KJIT_U16] = {"u2", "uint16"},
-    [KJIT_I32] = {"i4", "int32"},     [KJIT_U32] = {"u4", "uint32"},  [KJIT_I64] = {"i8", "int64"},
-    [KJIT_U64] = {"u8", "uint64"},    [KJIT_F32] = {"f4", "float32"}, [KJIT_F64] = {"f8", "float64"},
-    [KJIT_F16] = {"f2", "float16"},   [KJIT_BF16] = {"u2", "uint16"},
-};
-
-const char *npy_type_name(kjit_type type) { return types[type].name; }
 
 typedef struct {
     HostArray array;
@@ -42,11 +32,8 @@ static bool read_type(const char *header, Layout *layout, char *problem) {
     int length = (int)strcspn(++text, "'\"");
     layout->is_big_endian = *text == '>';
     const char *code = text + (length && strchr("<>|=", *text));
-    for (kjit_type type = KJIT_BOOL; type < COUNT_OF(types); type++) {
-        if (text + length - code != 2 || !starts_with(code, types[type].code)) continue;
-        layout->array.type = type;
-        return true;
-    }
+    layout->array.type = dtype_of_code(code, (size_t)(text + length - code));
+    if (layout->array.type) return true;
     return REJECT("its type '%.*s' is not supported", length < 20 ? length : 20, text);
 }
 
@@ -107,7 +94,8 @@ bool npy_read(Bytes file, HostArray *array, char problem[NPY_PROBLEM_SIZE]) {
     for (size_t i = 0; i < array->count; i++) {
         const char *element = data + (layout.is_fortran ? fortran_position(array, i) : i) * size;
         for (size_t byte = 0; byte < size; byte++)
-            array->data[i * size + byte] = (unsigned char)element[layout.is_big_endian ? size - 1 - byte : byte];
+            array->data[i * size + byte] = (unsigned char)
+                element[layout.is_big_endian ? byte ^ (kjit_type_size(dtype_component(array->type)) - 1) : byte];
     }
     return true;
 }
@@ -115,8 +103,7 @@ bool npy_read(Bytes file, HostArray *array, char problem[NPY_PROBLEM_SIZE]) {
 void npy_write(const HostArray *array, Buffer *file) {
     size_t size = kjit_type_size(array->type);
     Buffer header = {0};
-    buffer_printf(&header, "{'descr': '%c%s', 'fortran_order': False, 'shape': (", size == 1 ? '|' : '<',
-                  types[array->type].code);
+    buffer_printf(&header, "{'descr': '%s', 'fortran_order': False, 'shape': (", dtype_typestr(array->type));
     for (int axis = 0; axis < array->rank; axis++)
         buffer_printf(&header, "%s%zu", axis ? ", " : "", array->shape[axis]);
     buffer_text(&header, array->rank == 1 ? ",), }" : "), }");

@@ -1,5 +1,6 @@
 #include "cli/values.h"
 
+#include "base/dtype.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/narrow.h"
@@ -66,14 +67,25 @@ static void set_element(HostArray *array, size_t index, kjit_arg value) {
     memcpy(array->data + index * size, array->type == KJIT_F32 ? (const void *)&single : &value.as, size);
 }
 
-static size_t parse_count(const kjit_parameter_info *parameter, const char *text, char terminator, const char **rest) {
-    char *end;
-    errno = 0;
-    size_t count = strtoull(text, &end, 10);
-    if (*text < '0' || *text > '9' || errno || *end != terminator)
-        die(EXIT_INPUT, "'%s' needs arange:N, fill:N:V or random:N with a whole number N", parameter->name);
-    if (rest) *rest = end + 1;
-    return count;
+// N, or a shape such as 3x4.
+static HostArray parse_shape(const kjit_parameter_info *parameter, const char *text, char terminator,
+                             const char **rest) {
+    HostArray shape = {.count = 1};
+    for (char *end = NULL; !end || *end != terminator; text = end + 1) {
+        errno = 0;
+        size_t extent = strtoull(text, &end, 10);
+        if (*text < '0' || *text > '9' || errno || (*end != terminator && *end != 'x') || shape.rank == MAX_RANK ||
+            __builtin_mul_overflow(shape.count, extent, &shape.count))
+            die(EXIT_INPUT, "'%s' needs arange:N, fill:N:V or random:N with a whole number N, or a shape such as 3x4",
+                parameter->name);
+        shape.shape[shape.rank++] = extent;
+    }
+    if (rest) *rest = text;
+    return shape;
+}
+
+static HostArray shaped(HostArray array, HostArray shape) {
+    return shape.type = array.type, shape.data = array.data, shape;
 }
 
 static HostArray counting(const kjit_parameter_info *parameter, size_t count) {
@@ -130,20 +142,20 @@ static HostArray from_file(const kjit_parameter_info *parameter, const char *pat
                      array.type != KJIT_BOOL && parameter->type != KJIT_BOOL;
     // NumPy has no bfloat16, so it is stored as its bits.
     if (array.type == KJIT_U16 && parameter->type == KJIT_BF16) array.type = KJIT_BF16;
-    if (array.type != parameter->type && parameter->target_size && !are_bytes)
+    if (dtype_component(array.type) != parameter->type && parameter->target_size && !are_bytes)
         die(EXIT_INPUT, "'%s' is %s, but %s holds %s (%s)", parameter->name, parameter->type_name, path,
-            npy_type_name(array.type), kjit_type_name(array.type));
+            dtype_name(array.type), kjit_type_name(array.type));
     return array;
 }
 
 HostArray parse_array(const kjit_parameter_info *parameter, const char *text) {
     if (ends_with(text, ".npy")) return from_file(parameter, text);
-    if (starts_with(text, "arange:"))
-        return counting(parameter, parse_count(parameter, text + strlen("arange:"), '\0', NULL));
-    if (starts_with(text, "random:"))
-        return random_values(parameter, parse_count(parameter, text + strlen("random:"), '\0', NULL));
-    if (!starts_with(text, "fill:")) return listed(parameter, text);
-    HostArray array = host_array_new(parameter->type, parse_count(parameter, text + strlen("fill:"), ':', &text));
+    bool is_counting = starts_with(text, "arange:"), is_random = starts_with(text, "random:");
+    if (!is_counting && !is_random && !starts_with(text, "fill:")) return listed(parameter, text);
+    HostArray shape = parse_shape(parameter, strchr(text, ':') + 1, is_counting || is_random ? '\0' : ':', &text);
+    if (is_counting || is_random)
+        return shaped((is_counting ? counting : random_values)(parameter, shape.count), shape);
+    HostArray array = shaped(host_array_new(parameter->type, shape.count), shape);
     kjit_arg value = parse_scalar(parameter, text);
     for (size_t i = 0; i < array.count; i++) set_element(&array, i, value);
     return array;
@@ -163,6 +175,10 @@ static void print_real(double value, bool is_single) {
 }
 
 void print_array(const HostArray *array) {
+    if (array->type >= KJIT_C64) {
+        print_array(&(HostArray){.type = dtype_component(array->type), .count = 2 * array->count, .data = array->data});
+        return;
+    }
     size_t size = kjit_type_size(array->type);
     unsigned spare = 64 - 8 * (unsigned)size;
     for (size_t i = 0; i < array->count; i++) {

@@ -1,6 +1,7 @@
 #include "compiler/artifact.h"
 
-#define PARAMETER_NUMBERS(X) X(kind) X(type) X(size) X(offset) X(target_size) X(target_alignment) X(target_is_const)
+#define PARAMETER_NUMBERS(X) \
+    X(kind) X(type) X(size) X(offset) X(target_size) X(target_alignment) X(target_is_const) X(rank)
 
 #define VARIABLE_NUMBERS(X) X(id) X(size) X(is_constant) X(is_read_only)
 #define PACK_VARIABLE(field) pack_number(bytes, variable->field);
@@ -50,7 +51,8 @@ static bool parameter_is_sound(const kjit_parameter_info *parameter) {
     if (!kjit_type_size(parameter->type) || !parameter->target_alignment) return false;
     if (parameter->kind == KJIT_PARAMETER_SCALAR) return parameter->size == kjit_type_size(parameter->type);
     return parameter->kind == KJIT_PARAMETER_STRUCT ||
-           (parameter->kind == KJIT_PARAMETER_POINTER && parameter->size == 8);
+           (parameter->kind == (parameter->rank ? KJIT_PARAMETER_ARRAY : KJIT_PARAMETER_POINTER) &&
+            parameter->size == 8);
 }
 
 static Signature unpack_signature(Reader *in, Arena *arena) {
@@ -66,7 +68,9 @@ static Signature unpack_signature(Reader *in, Arena *arena) {
         parameter.type_name = unpack_string(in);
 #define UNPACK(field) parameter.field = (__typeof__(parameter.field))unpack_number(in);
         PARAMETER_NUMBERS(UNPACK)
-        if (!parameter_is_sound(&parameter)) in->failed = true;
+        if (!parameter_is_sound(&parameter) || parameter.rank > (left - 1) / 2 ||
+            (parameter.rank && kernel.parameters.count + left > MAX_EXPANDED_PARAMETERS))
+            in->failed = true;
         LIST_ADD(arena, kernel.parameters, parameter);
     }
     return kernel;

@@ -7,7 +7,7 @@
 #include "compiler/assumptions.h"
 #include "kjit.h"
 
-enum { MAX_PARAMETER_BYTES = 4096, MAX_PARAMETERS = 1024 };
+enum { MAX_PARAMETER_BYTES = 4096, MAX_PARAMETERS = 1024, MAX_EXPANDED_PARAMETERS = 256 };
 
 typedef struct {
     const char *name, *symbol;
@@ -16,8 +16,13 @@ typedef struct {
     unsigned max_threads; // from __launch_bounds__, or 0
     bool may_wait;        // for the host, or for a kernel on another stream
     uint64_t steps_back;  // a bit for each pointer parameter that may be used to reach what lies before it
-    LIST(kjit_parameter_info) parameters;
+    LIST(kjit_parameter_info)
+    parameters; // as the code takes them: a kjit::array is followed by its extents and strides
 } Signature;
+
+static inline bool parameter_points(const kjit_parameter_info *parameter) {
+    return parameter->kind == KJIT_PARAMETER_POINTER || parameter->kind == KJIT_PARAMETER_ARRAY;
+}
 
 // A global or constant variable. In an instance, code reaches a global one through the pointer named `link`.
 typedef struct {

@@ -40,6 +40,7 @@ static const struct {
     {"target", nvrtc_choose_target, ~0u, ALL, false},
     {"front end", front_translate, FOR_ANY_SOURCE, SOURCE, true},
     {"gates", pass_gates, FOR_ANY_SOURCE, SOURCE, false},
+    {"arrays", pass_arrays, FOR_ANY_SOURCE, SOURCE, true},
     {"effects", pass_effects, FOR_ANY_SOURCE, SOURCE, false},
     {"fuse", pass_fuse, FOR_ANY_SOURCE, SOURCE, true},
     {"pack IR", pack_ir, FOR(LOAD) | FOR(INTERPRET), GENERAL, false},

@@ -44,7 +44,7 @@ typedef enum {
     KJIT_ERROR_LAUNCH = 4,      /* the device cannot run this grid, block or shared size */
     KJIT_ERROR_UNAVAILABLE = 5, /* the machine lacks a driver, a GPU, a compiler or a capability */
     KJIT_ERROR_MEMORY = 6,      /* out of host or device memory */
-    KJIT_ERROR_FAULT = 7,       /* a kernel made a bad access, trapped or failed an assertion */
+    KJIT_ERROR_FAULT = 7,       /* a kernel made a bad access, trapped or failed an assertion; a GPU stays so */
     KJIT_ERROR_DRIVER = 8,      /* any other error from the CUDA driver */
     KJIT_ERROR_IO = 9,          /* a file could not be read or written */
     KJIT_ERROR_INTERNAL = 10,   /* a bug in kjit */
@@ -111,10 +111,15 @@ typedef struct {
     size_t memory_bytes;
     bool cooperative_launch;
     size_t resident_threads; /* the most that run at once */
+    bool memory_pools, managed_memory;
 } kjit_device_info;
 
 /* Like every info struct, it belongs to the handle and may gain fields at its end. */
 KJIT_API const kjit_device_info *kjit_context_device(const kjit_context *context);
+
+/* These open no context. With no driver, or one that sees no GPU, the count is zero. */
+KJIT_API kjit_status kjit_gpu_count(int *count);
+KJIT_API kjit_status kjit_gpu_describe(const kjit_device_info **info, int ordinal);
 
 /* ---- Compiling ---- */
 
@@ -258,7 +263,9 @@ typedef enum {
     KJIT_F32 = 10,
     KJIT_F64 = 11,
     KJIT_F16 = 12,
-    KJIT_BF16 = 13
+    KJIT_BF16 = 13,
+    KJIT_C64 = 14, /* two floats, as a kernel's float2 or cuComplex */
+    KJIT_C128 = 15
 } kjit_type;
 
 /* The size of an element in bytes: 1 for KJIT_UNTYPED, and 0 for a value that is no type. */
@@ -266,7 +273,12 @@ KJIT_API size_t kjit_type_size(kjit_type type);
 /* As C spells it, such as "unsigned int". */
 KJIT_API const char *kjit_type_name(kjit_type type);
 
-typedef enum { KJIT_PARAMETER_SCALAR = 0, KJIT_PARAMETER_POINTER = 1, KJIT_PARAMETER_STRUCT = 2 } kjit_parameter_kind;
+typedef enum {
+    KJIT_PARAMETER_SCALAR = 0,
+    KJIT_PARAMETER_POINTER = 1,
+    KJIT_PARAMETER_STRUCT = 2,
+    KJIT_PARAMETER_ARRAY = 3 /* a kjit::array, whose elements are described as a pointer's target is */
+} kjit_parameter_kind;
 
 typedef struct {
     const char *name;
@@ -276,6 +288,7 @@ typedef struct {
     size_t size, offset;
     size_t target_size, target_alignment; /* a pointer's; 0 and 1 for void */
     bool target_is_const;
+    size_t rank; /* an array's */
 } kjit_parameter_info;
 
 typedef struct {
@@ -295,39 +308,9 @@ KJIT_API const kjit_parameter_info *kjit_kernel_parameter(const kjit_kernel *ker
 KJIT_API kjit_status kjit_kernel_resident_blocks(unsigned *blocks, kjit_kernel *kernel, unsigned block_threads,
                                                  size_t shared_bytes);
 
-/* ---- Streams ---- */
+#include "kjit_streams.h"
 
-/* A queue of device work. NULL stands for CUDA's legacy default stream. */
-typedef struct kjit_stream kjit_stream;
-
-/* The new stream does not synchronise with the default one. */
-KJIT_API kjit_status kjit_stream_new(kjit_stream **stream, kjit_context *context);
-KJIT_API kjit_status kjit_stream_synchronize(kjit_stream *stream);
-/* The CUstream or cudaStream_t, for other libraries. */
-KJIT_API void *kjit_stream_handle(const kjit_stream *stream);
-/* Work that is queued still runs. */
-KJIT_API void kjit_stream_free(kjit_stream *stream);
-
-/* ---- Arrays ---- */
-
-/* Device memory that knows its element type and count. For structs, use KJIT_UNTYPED and count bytes. */
-typedef struct kjit_array kjit_array;
-
-/* The elements start as zero. */
-KJIT_API kjit_status kjit_array_new(kjit_array **array, kjit_context *context, kjit_type type, size_t count);
-KJIT_API kjit_status kjit_array_from_host(kjit_array **array, kjit_context *context, kjit_type type, size_t count,
-                                          const void *host);
-/* A view of `count` elements from `first` on. It stands for just those: see kjit_arg_span. */
-KJIT_API kjit_status kjit_array_slice(kjit_array **slice, kjit_array *array, size_t first, size_t count);
-/* These copy the first `count` elements, after the work that is queued on the array, and return when done. */
-KJIT_API kjit_status kjit_array_to_host(kjit_array *array, size_t count, void *host);
-KJIT_API kjit_status kjit_array_write(kjit_array *array, size_t count, const void *host);
-KJIT_API kjit_type kjit_array_type(const kjit_array *array);
-KJIT_API size_t kjit_array_count(const kjit_array *array);
-/* The device address. kjit cannot see what uses it, so from now on the array waits for the whole device. */
-KJIT_API void *kjit_array_data(kjit_array *array);
-/* Safe while work that uses it is queued: it waits for that work. */
-KJIT_API void kjit_array_free(kjit_array *array);
+#include "kjit_memory.h"
 
 /* ---- Launching ---- */
 
@@ -464,7 +447,7 @@ KJIT_API kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel,
 typedef struct {
     size_t size;
     unsigned compiled; /* the variants that are loaded, dropped ones too */
-    unsigned pending;  /* those being compiled, and one more while the latest launch's are still to be loaded or timed */
+    unsigned pending; /* those being compiled, and one more while the latest launch's are still to be loaded or timed */
     uint64_t launches, specialized_launches; /* while the mode was not off */
     double longest_load_ms;                  /* the most that loading a variant has held up a launch */
 } kjit_variant_counts;

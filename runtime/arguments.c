@@ -1,5 +1,6 @@
 #include "runtime/arguments.h"
 
+#include "base/dtype.h"
 #include "base/error.h"
 #include "base/narrow.h"
 #include "runtime/array.h"
@@ -97,19 +98,35 @@ static kjit_status pack_narrow(unsigned char *slot, const kjit_parameter_info *p
 static bool is_byte(kjit_type type) { return type == KJIT_I8 || type == KJIT_U8; }
 
 static bool element_fits(const kjit_parameter_info *parameter, kjit_type given) {
-    if (given == parameter->type || given == KJIT_UNTYPED || !parameter->target_size) return true;
+    if (dtype_component(given) == parameter->type || given == KJIT_UNTYPED || !parameter->target_size) return true;
     // C has no 16-bit floats, so hosts hold their bits.
     if (given == KJIT_U16 && parameter->type >= KJIT_F16) return true;
     // Bytes serve for any kind of char, and for a struct, which has no element type of its own.
     return is_byte(given) && (is_byte(parameter->type) || parameter->target_size > kjit_type_size(parameter->type));
 }
 
+static kjit_status check_shaped(const kjit_parameter_info *parameter, const kjit_arg *arg) {
+    if (arg->kind != KJIT_ARG_ARRAY || !arg->as.array) return arg->as.pointer ? wrong_kind(arg) : MISFIT("NULL");
+    const kjit_array_info *info = &arg->as.array->info;
+    if (info->rank != parameter->rank) return MISFIT("an array of rank %zu", info->rank);
+    if (!element_fits(parameter, info->type) || kjit_type_size(info->type) != parameter->target_size)
+        return wrong_kind(arg);
+    for (size_t axis = 0; axis < info->rank; axis++)
+        if (info->shape[axis] > 1 && info->strides[axis] % (int64_t)parameter->target_size)
+            return MISFIT("an array whose stride along axis %zu is not a whole number of elements", axis);
+    return KJIT_OK;
+}
+
 static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg,
                                 const Device *device) {
     uint64_t address = 0;
+    if (parameter->rank) TRY(check_shaped(parameter, arg));
     if (arg->kind == KJIT_ARG_ARRAY && arg->as.array) {
         const kjit_array *array = arg->as.array;
-        if (!element_fits(parameter, array->type)) return wrong_kind(arg);
+        if (!element_fits(parameter, array->info.type)) return wrong_kind(arg);
+        if (!parameter->rank && !array->info.is_contiguous)
+            return MISFIT("a view that is not contiguous; take it as a kjit::array, or copy it");
+        if (array->info.is_read_only && !parameter->target_is_const) return MISFIT("a read-only array");
         if (array->memory_owner != device->memory_owner) return MISFIT("an array on another device");
         address = array->address;
     } else if (arg->kind == KJIT_ARG_POINTER || arg->kind == KJIT_ARG_SPAN) {
@@ -130,41 +147,63 @@ static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *
     return KJIT_OK;
 }
 
-static kjit_status wrong_count(const Signature *signature, size_t count) {
+static kjit_status wrong_count(const kjit_kernel *kernel, size_t count) {
     Buffer list = {0};
-    LIST_EACH (parameter, signature->parameters)
-        buffer_printf(&list, "%s%s%s%s", list.size ? ", " : "", parameter->type_name,
+    size_t wanted = kernel->info.parameter_count;
+    for (size_t i = 0; i < wanted; i++) {
+        const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, i);
+        buffer_printf(&list, "%s%s%s%s", i ? ", " : "", parameter->type_name,
                       ends_with(parameter->type_name, "*") ? "" : " ", parameter->name);
-    error_set("%s(%s) takes %u argument%s, but got %zu", signature->name, buffer_string(&list),
-              signature->parameters.count, signature->parameters.count == 1 ? "" : "s", count);
-    if (count < signature->parameters.count)
-        error_set("%s: '%s' is missing", kjit_error_message(), signature->parameters.items[count].name);
+    }
+    error_set("%s(%s) takes %zu argument%s, but got %zu", kernel->info.name, buffer_string(&list), wanted,
+              wanted == 1 ? "" : "s", count);
+    if (count < wanted)
+        error_set("%s: '%s' is missing", kjit_error_message(), kjit_kernel_parameter(kernel, count)->name);
     buffer_free(&list);
     return KJIT_ERROR_ARGUMENT;
 }
 
+// An argument that is not a fitting array gets zeros, and is refused when it is packed.
+static const kjit_arg *expand_arrays(Arguments *packed, const Signature *signature, const kjit_arg *args) {
+    for (kjit_arg *next = packed->expanded; next < packed->expanded + signature->parameters.count; args++) {
+        const kjit_parameter_info *parameter = &signature->parameters.items[next - packed->expanded];
+        const kjit_array_info *info = args->kind == KJIT_ARG_ARRAY ? kjit_array_describe(args->as.array) : NULL;
+        bool fits = info && info->rank == parameter->rank && parameter->target_size;
+        *next++ = *args;
+        for (size_t axis = 0; axis < parameter->rank; axis++) *next++ = kjit_arg_int(fits ? info->shape[axis] : 0);
+        for (size_t axis = 0; axis < parameter->rank; axis++)
+            *next++ = kjit_arg_int(fits ? info->strides[axis] / (int64_t)parameter->target_size : 0);
+    }
+    return packed->expanded;
+}
+
 kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args, size_t count) {
     const Signature *signature = kernel->signature;
-    if (count != signature->parameters.count) return wrong_count(signature, count);
-    for (size_t i = 0; i < count; i++) {
+    if (count != kernel->info.parameter_count) return wrong_count(kernel, count);
+    packed->given = args = count == signature->parameters.count ? args : expand_arrays(packed, signature, args);
+    for (size_t i = 0, hidden = 0; i < signature->parameters.count;
+         hidden += 2 * signature->parameters.items[i++].rank) {
         const kjit_parameter_info *parameter = &signature->parameters.items[i];
         unsigned char *slot = packed->bytes + parameter->offset;
         packed->each[i] = slot;
-        kjit_status status = parameter->kind == KJIT_PARAMETER_POINTER
-                                 ? pack_pointer(slot, parameter, &args[i], kernel->device)
+        kjit_status status = parameter_points(parameter) ? pack_pointer(slot, parameter, &args[i], kernel->device)
                              : parameter->kind == KJIT_PARAMETER_STRUCT ? pack_struct(slot, parameter, &args[i])
                              : parameter->type <= KJIT_U64              ? pack_integer(slot, parameter, &args[i])
                              : parameter->type <= KJIT_F64              ? pack_real(slot, parameter, &args[i])
                                                                         : pack_narrow(slot, parameter, &args[i]);
         if (status != KJIT_OK)
-            return FAIL(status, "%s: parameter %zu, '%s', is %s, but the argument is %s", signature->name, i + 1,
-                        parameter->name, parameter->type_name, kjit_error_message());
+            return FAIL(status, "%s: parameter %zu, '%s', is %s, but the argument is %s", signature->name,
+                        i + 1 - hidden, parameter->name, parameter->type_name, kjit_error_message());
     }
     return KJIT_OK;
 }
 
 uint64_t argument_extent(const kjit_arg *arg) {
     if (!arg->as.pointer) return 0;
-    if (arg->kind == KJIT_ARG_ARRAY) return arg->as.array->count * kjit_type_size(arg->as.array->type);
+    if (arg->kind == KJIT_ARG_ARRAY) return arg->as.array->bytes;
     return arg->kind == KJIT_ARG_SPAN ? arg->size : UNKNOWN_EXTENT;
+}
+
+uint64_t argument_start(const kjit_arg *arg) {
+    return arg->kind == KJIT_ARG_ARRAY && arg->as.array ? arg->as.array->start : (uintptr_t)arg->as.pointer;
 }

@@ -8,10 +8,16 @@
 typedef struct {
     _Alignas(16) unsigned char bytes[MAX_PARAMETER_BYTES];
     void *each[MAX_PARAMETERS];
+    // One for each of the signature's parameters. Where there is a kjit::array, they are in `expanded`.
+    const kjit_arg *given;
+    kjit_arg expanded[MAX_EXPANDED_PARAMETERS];
 } Arguments;
 
 kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args, size_t count);
 // The bytes that an argument for a pointer stands for, or UNKNOWN_EXTENT for a raw one.
 uint64_t argument_extent(const kjit_arg *arg);
+
+// Where they start. An array with a negative stride lies before its own address too.
+uint64_t argument_start(const kjit_arg *arg);
 
 #endif

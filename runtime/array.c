@@ -1,61 +1,136 @@
+// Making arrays, and what they know of themselves.
 #include "runtime/array.h"
 
 #include "base/error.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-void array_note_stream(kjit_array *array, kjit_stream *stream) {
-    array = array->whole;
-    for (size_t i = 0; i < REMEMBERED_STREAMS; i++) {
-        kjit_stream *known = atomic_load_explicit(&array->streams[i], memory_order_acquire);
-        if (!known && atomic_compare_exchange_strong(&array->streams[i], &known, stream)) {
-            retain(&stream->references);
-            return;
-        }
-        if (known == stream) return;
+#define OVERFLOWS() FAIL(KJIT_ERROR_ARGUMENT, "the array's extent overflows")
+
+static kjit_status layout_measure(Layout *layout) {
+    int64_t count = 1, bytes, reach;
+    layout->low = 0, layout->high = (int64_t)kjit_type_size(layout->type);
+    for (size_t axis = 0; axis < layout->rank; axis++)
+        if (!layout->shape[axis]) return layout->count = 0, layout->high = 0, KJIT_OK;
+    for (size_t axis = 0; axis < layout->rank; axis++) {
+        int64_t *end = layout->strides[axis] < 0 ? &layout->low : &layout->high;
+        if (__builtin_mul_overflow(count, layout->shape[axis], &count) ||
+            __builtin_mul_overflow(layout->shape[axis] - 1, layout->strides[axis], &reach) ||
+            __builtin_add_overflow(*end, reach, end))
+            return OVERFLOWS();
     }
-    atomic_store_explicit(&array->used_anywhere, true, memory_order_release);
+    layout->count = (size_t)count;
+    return __builtin_sub_overflow(layout->high, layout->low, &reach) ||
+                   __builtin_mul_overflow(count, kjit_type_size(layout->type), &bytes)
+               ? OVERFLOWS()
+               : KJIT_OK;
 }
 
-// The device's own operations wait for the default stream.
-static kjit_status wait_for_other_streams(kjit_array *array) {
-    array = array->whole;
-    if (array->used_anywhere) return kjit_synchronize(array->context);
-    for (size_t i = 0; i < REMEMBERED_STREAMS && array->streams[i]; i++)
-        TRY(kjit_stream_synchronize(array->streams[i]));
+kjit_status layout_make(Layout *layout, kjit_type type, size_t rank, const int64_t *shape, const int64_t *strides,
+                        bool is_fortran) {
+    int64_t packed = (int64_t)kjit_type_size(type);
+    if (!packed) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_type", type);
+    if (rank > KJIT_MAX_RANK)
+        return FAIL(KJIT_ERROR_ARGUMENT, "a rank of %zu is more than the limit of %d", rank, KJIT_MAX_RANK);
+    if (rank && !shape) return FAIL(KJIT_ERROR_ARGUMENT, "the shape is missing");
+    layout->type = type, layout->rank = rank;
+    for (size_t i = 0; i < rank; i++) {
+        size_t axis = is_fortran ? i : rank - 1 - i;
+        if (shape[axis] < 0)
+            return FAIL(KJIT_ERROR_ARGUMENT, "axis %zu has the negative extent %" PRId64, axis, shape[axis]);
+        layout->shape[axis] = shape[axis], layout->strides[axis] = strides ? strides[axis] : packed;
+        if (!strides && shape[axis] && __builtin_mul_overflow(packed, shape[axis], &packed)) return OVERFLOWS();
+    }
+    return layout_measure(layout);
+}
+
+void layout_of(Layout *layout, const kjit_array *array) {
+    layout_make(layout, array->info.type, array->info.rank, array->info.shape, array->info.strides, false);
+}
+
+bool layout_is_packed(const Layout *layout, bool is_fortran) {
+    int64_t packed = (int64_t)kjit_type_size(layout->type);
+    for (size_t i = 0; i < layout->rank && layout->count; i++) {
+        size_t axis = is_fortran ? i : layout->rank - 1 - i;
+        if (layout->shape[axis] != 1 && layout->strides[axis] != packed) return false;
+        packed *= layout->shape[axis];
+    }
+    return true;
+}
+
+kjit_status array_make(kjit_array **array, kjit_buffer *buffer, size_t offset, Layout *layout, bool is_fortran,
+                       bool is_read_only) {
+    TRY(layout_measure(layout));
+    size_t rank = layout->rank, bytes = buffer->info.bytes;
+    if (offset > bytes || (size_t)-layout->low > offset || (size_t)layout->high > bytes - offset)
+        return FAIL(KJIT_ERROR_ARGUMENT,
+                    "the array leaves its buffer of %zu bytes: it reaches from %" PRId64 " to %" PRId64
+                    " around byte %zu",
+                    bytes, layout->low, layout->high, offset);
+    kjit_array *made = malloc(sizeof *made + 2 * rank * sizeof(int64_t));
+    if (!made) return FAIL_NO_MEMORY();
+    *made = (kjit_array){.references = 1,
+                         .address = buffer->address + offset,
+                         .start = buffer->address + offset + (uint64_t)layout->low,
+                         .bytes = (uint64_t)(layout->high - layout->low),
+                         .memory_owner = buffer->info.context->device->memory_owner,
+                         .info = {layout->type, rank, layout->count, made->sizes, made->sizes + rank, offset, buffer,
+                                  is_fortran, layout_is_packed(layout, is_fortran), is_read_only}};
+    memcpy(made->sizes, layout->shape, rank * sizeof(int64_t));
+    memcpy(made->sizes + rank, layout->strides, rank * sizeof(int64_t));
+    retain(&buffer->references);
+    *array = made;
     return KJIT_OK;
 }
 
-static kjit_status create(kjit_array **array, kjit_context *context, kjit_type type, size_t count, const void *host) {
-    TRY(context_require_device(context));
-    Device *device = context->device;
-    size_t element = kjit_type_size(type);
-    if (!element) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_type", type);
-    if (count > PTRDIFF_MAX / element)
-        return FAIL(KJIT_ERROR_ARGUMENT, "an array of %zu elements is too large; is the count negative?", count);
-    kjit_array *made = calloc(1, sizeof *made);
-    if (!made) return FAIL_NO_MEMORY();
-    made->references = 1;
-    made->whole = made;
-    made->memory_owner = device->memory_owner;
-    made->type = type;
-    made->count = count;
-    made->context = context;
-    retain(&context->references);
-    kjit_status status = count ? device->operations->allocate(device, count * element, &made->address) : KJIT_OK;
-    if (count && status == KJIT_OK) status = device->operations->write(device, made->address, host, count * element);
-    if (status == KJIT_OK)
-        *array = made;
-    else
-        kjit_array_free(made);
+// With no `host`, the elements are zero.
+static kjit_status create(kjit_array **array, kjit_context *context, Layout *layout, const kjit_array_options *options,
+                          const void *host) {
+    kjit_buffer *buffer;
+    size_t bytes = (size_t)layout->high;
+    TRY(kjit_buffer_new(&buffer, context, bytes,
+                        &(kjit_buffer_options){.size = sizeof(kjit_buffer_options), .kind = options->kind}));
+    kjit_status status = bytes ? device_write(context->device, buffer->address, host, bytes) : KJIT_OK;
+    if (status == KJIT_OK) status = array_make(array, buffer, 0, layout, options->is_fortran, options->is_read_only);
+    kjit_buffer_free(buffer);
     return status;
+}
+
+kjit_status kjit_array_shaped(kjit_array **array, kjit_context *context, kjit_type type, size_t rank,
+                              const int64_t *shape, const kjit_array_options *options) {
+    REQUIRE(array);
+    *array = NULL;
+    kjit_array_options chosen;
+    Layout layout;
+    TRY(OPTIONS_READ(&chosen, options, kjit_array_options));
+    TRY(layout_make(&layout, type, rank, shape, chosen.strides, chosen.is_fortran));
+    if (chosen.buffer && context &&
+        (!context->device || context->device->memory_owner != chosen.buffer->info.context->device->memory_owner))
+        return FAIL(KJIT_ERROR_ARGUMENT, "the buffer is on another device than the context");
+    if (chosen.buffer)
+        return array_make(array, chosen.buffer, chosen.offset, &layout, chosen.is_fortran, chosen.is_read_only);
+    REQUIRE(context);
+    if (chosen.strides || chosen.offset)
+        return FAIL(KJIT_ERROR_ARGUMENT, "strides and an offset need a buffer; make one with kjit_buffer_new");
+    return create(array, context, &layout, &chosen, NULL);
+}
+
+static kjit_status create_row(kjit_array **array, kjit_context *context, kjit_type type, size_t count,
+                              const void *host) {
+    Layout layout;
+    if (kjit_type_size(type) && count > PTRDIFF_MAX / kjit_type_size(type))
+        return FAIL(KJIT_ERROR_ARGUMENT, "an array of %zu elements is too large; is the count negative?", count);
+    TRY(layout_make(&layout, type, 1, &(int64_t){(int64_t)count}, NULL, false));
+    return create(array, context, &layout, &(kjit_array_options){0}, host);
 }
 
 kjit_status kjit_array_new(kjit_array **array, kjit_context *context, kjit_type type, size_t count) {
     REQUIRE(array);
     *array = NULL;
     REQUIRE(context);
-    return create(array, context, type, count, NULL);
+    return create_row(array, context, type, count, NULL);
 }
 
 kjit_status kjit_array_from_host(kjit_array **array, kjit_context *context, kjit_type type, size_t count,
@@ -64,74 +139,23 @@ kjit_status kjit_array_from_host(kjit_array **array, kjit_context *context, kjit
     *array = NULL;
     REQUIRE(context);
     if (count) REQUIRE(host);
-    return create(array, context, type, count, host);
+    return create_row(array, context, type, count, host);
 }
 
-kjit_status kjit_array_slice(kjit_array **slice, kjit_array *array, size_t first, size_t count) {
-    REQUIRE(slice);
-    *slice = NULL;
-    REQUIRE(array);
-    if (first > array->count || count > array->count - first)
-        return FAIL(KJIT_ERROR_ARGUMENT, "cannot take %zu elements from element %zu on: the array has %zu", count,
-                    first, array->count);
-    *slice = malloc(sizeof **slice);
-    if (!*slice) return FAIL_NO_MEMORY();
-    **slice = (kjit_array){.references = 1,
-                           .whole = array->whole,
-                           .address = array->address + first * kjit_type_size(array->type),
-                           .memory_owner = array->memory_owner,
-                           .type = array->type,
-                           .count = count,
-                           .context = array->context};
-    retain(&array->whole->references);
-    return KJIT_OK;
-}
+const kjit_array_info *kjit_array_describe(const kjit_array *array) { return array ? &array->info : NULL; }
 
-static kjit_status prepare_copy(kjit_array *array, size_t count, const void *host) {
-    if (!array || (count && !host))
-        return FAIL(KJIT_ERROR_ARGUMENT, "the %s of a copy is NULL", array ? "host memory" : "array");
-    if (count > array->count)
-        return FAIL(KJIT_ERROR_ARGUMENT, "cannot copy %zu elements: the array has %zu", count, array->count);
-    return wait_for_other_streams(array);
-}
+kjit_type kjit_array_type(const kjit_array *array) { return array ? array->info.type : KJIT_UNTYPED; }
 
-kjit_status kjit_array_to_host(kjit_array *array, size_t count, void *host) {
-    TRY(prepare_copy(array, count, host));
-    Device *device = array->context->device;
-    return count ? device->operations->read(device, host, array->address, count * kjit_type_size(array->type))
-                 : KJIT_OK;
-}
-
-kjit_status kjit_array_write(kjit_array *array, size_t count, const void *host) {
-    TRY(prepare_copy(array, count, host));
-    Device *device = array->context->device;
-    return count ? device->operations->write(device, array->address, host, count * kjit_type_size(array->type))
-                 : KJIT_OK;
-}
-
-kjit_type kjit_array_type(const kjit_array *array) { return array ? array->type : KJIT_UNTYPED; }
-
-size_t kjit_array_count(const kjit_array *array) { return array ? array->count : 0; }
+size_t kjit_array_count(const kjit_array *array) { return array ? array->info.count : 0; }
 
 void *kjit_array_data(kjit_array *array) {
     if (!array) return NULL;
-    array->whole->used_anywhere = true;
+    array->info.buffer->used_anywhere = true;
     return (void *)(uintptr_t)array->address;
 }
 
 void kjit_array_free(kjit_array *array) {
     if (!array || !release(&array->references)) return;
-    if (array->whole != array) {
-        kjit_array_free(array->whole);
-        free(array);
-        return;
-    }
-    if (array->address) {
-        // A fault ends the queued work too, so the memory can go either way.
-        wait_for_other_streams(array);
-        array->context->device->operations->release(array->context->device, array->address);
-    }
-    for (size_t i = 0; i < REMEMBERED_STREAMS; i++) kjit_stream_free(array->streams[i]);
-    kjit_close(array->context);
+    kjit_buffer_free(array->info.buffer);
     free(array);
 }

@@ -3,6 +3,7 @@
 #define RUNTIME_DEVICE_H
 
 #include "compiler/artifact.h"
+#include "runtime/suspects.h"
 
 typedef struct Device Device;
 
@@ -16,6 +17,23 @@ typedef struct {
     void **arguments;
     const uint64_t *extents; // in a checked launch, the bytes that each pointer stands for, or UNKNOWN_EXTENT
 } Launch;
+
+typedef struct {
+    kjit_memory_kind kind;
+    bool is_ordered; // in `stream`, from `pool` or the device's own
+    void *pool, *stream;
+} Placement;
+
+// `height` rows of `width` bytes. Either side may be any kind of memory, plain host memory too.
+typedef struct {
+    uint64_t to, from, width, height, to_pitch, from_pitch;
+} Transfer;
+
+typedef struct {
+    uint64_t address, count;
+    unsigned char pattern[16];
+    size_t pattern_bytes;
+} Fill;
 
 typedef enum { STREAM_IDLE, STREAM_BUSY, STREAM_CAPTURING } StreamState;
 
@@ -34,30 +52,41 @@ typedef struct {
                                    unsigned *blocks);
     kjit_status (*launch)(Device *device, void *entry, const Launch *launch);
 
-    // These follow the work on the default stream, and return when done. With no `host`, `write` stores zeros.
-    kjit_status (*allocate)(Device *device, size_t bytes, uint64_t *address);
-    void (*release)(Device *device, uint64_t address);
-    kjit_status (*write)(Device *device, uint64_t address, const void *host, size_t bytes);
-    kjit_status (*read)(Device *device, void *host, uint64_t address, size_t bytes);
-    kjit_status (*copy)(Device *device, uint64_t to, uint64_t from, size_t bytes);
-
+    // Memory that is not ordered is released after the work on the default stream.
+    kjit_status (*allocate)(Device *device, size_t bytes, const Placement *placement, uint64_t *address);
+    void (*release)(Device *device, uint64_t address, const Placement *placement);
+    kjit_status (*pool_new)(Device *device, void **pool);
+    void (*pool_free)(Device *device, void *pool);
+    // Lets kernels reach someone else's memory, until it is disowned. Gives its kind, or zero if they cannot.
+    kjit_status (*borrow)(Device *device, uint64_t address, size_t bytes, kjit_memory_kind *kind);
+    void (*disown)(Device *device, uint64_t address, size_t bytes);
     // The allocation that holds the address. Returns false if there is none.
     bool (*locate)(Device *device, uint64_t address, uint64_t *start, uint64_t *size);
-
-    // Brackets work that would spoil a graph capture. Returns false, and needs no end, if there is one in its way.
-    bool (*aside_begin)(Device *device, void *stream, int *saved);
-    void (*aside_end)(Device *device, int saved);
-
-    kjit_status (*event_new)(Device *device, void **event);
-    kjit_status (*event_record)(Device *device, void *event, void *stream);
-    // Gives a negative time if `end` has not been reached.
-    kjit_status (*event_elapsed)(Device *device, void *start, void *end, double *ms);
-    void (*event_free)(Device *device, void *event);
+    kjit_status (*transfer)(Device *device, const Transfer *transfer, void *stream);
+    kjit_status (*fill)(Device *device, const Fill *fill, void *stream);
 
     kjit_status (*stream_new)(Device *device, void **stream);
     kjit_status (*stream_wait)(Device *device, void *stream);
     StreamState (*stream_state)(Device *device, void *stream);
     void (*stream_free)(Device *device, void *stream);
+
+    kjit_status (*event_new)(Device *device, bool is_timed, void **event);
+    kjit_status (*event_record)(Device *device, void *event, void *stream);
+    kjit_status (*event_follow)(Device *device, void *event, void *stream);
+    // With no `is_reached`, it waits.
+    kjit_status (*event_query)(Device *device, void *event, bool *is_reached);
+    // Gives a negative time if `end` has not been reached.
+    kjit_status (*event_elapsed)(Device *device, void *start, void *end, double *ms);
+    void (*event_free)(Device *device, void *event);
+
+    // Brackets work that would spoil a graph capture. Returns false, and needs no end, if there is one in its way.
+    bool (*aside_begin)(Device *device, void *stream, int *saved);
+    void (*aside_end)(Device *device, int saved);
+    // A device that lacks these has its graphs replayed step by step.
+    kjit_status (*capture_begin)(Device *device, void *stream);
+    kjit_status (*capture_end)(Device *device, void *stream, void **graph);
+    kjit_status (*graph_launch)(Device *device, void *graph, void *stream);
+    void (*graph_free)(Device *device, void *graph);
 } DeviceOperations;
 
 struct Device {
@@ -66,13 +95,29 @@ struct Device {
     const void *memory_owner; // devices that share this share their addresses and streams
     char name[128];
     bool is_dry;
+    Suspects suspects;
 };
+
+#define PLAIN_MEMORY (&(const Placement){.kind = KJIT_MEMORY_DEVICE})
+
+// device.c. These follow the work on the default stream, and return when done. With no `host`, writing stores zeros.
+kjit_status device_copy(Device *device, uint64_t to, uint64_t from, size_t bytes);
+kjit_status device_write(Device *device, uint64_t address, const void *host, size_t bytes);
+kjit_status device_read(Device *device, void *host, uint64_t address, size_t bytes);
+
+// Says how much was asked for, and how much is free.
+kjit_status host_memory_failure(size_t bytes);
 
 enum { CURRENT_GPU = -1 };
 
 kjit_status cuda_device_open(Device **device, int ordinal);
 // Whether the machine plainly has no GPU: no driver, or one that works and sees none.
 bool cuda_is_absent(void);
+// The GPU whose memory this is.
+kjit_status cuda_owner_of(uint64_t address, int *ordinal);
+// Set in the child of a process that had started the driver, where locks may be held for good.
+extern bool cuda_is_forked;
+kjit_status cuda_refuse_fork(void);
 kjit_status cpu_device_open(Device **device, bool runs_kernels);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "runtime/array.h"
 #include "runtime/bounds.h"
+#include "runtime/graph.h"
 #include "runtime/variants/specialiser.h"
 
 #include <inttypes.h>
@@ -128,10 +129,12 @@ kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kerne
     if (!config->grid.x) return KJIT_OK;
     TRY(settle_shape(launch, kernel, config));
     if (launch->cooperative) TRY(check_cooperative(launch, kernel));
-    if (stream && stream->context->device->memory_owner != kernel->device->memory_owner)
-        return FAIL(KJIT_ERROR_ARGUMENT, "%s: the stream is on another device", launch->name);
-    for (size_t i = 0; stream && i < count; i++)
-        if (args[i].kind == KJIT_ARG_ARRAY && args[i].as.array) array_note_stream(args[i].as.array, stream);
+    if (!stream) return KJIT_OK;
+    if (stream_check(stream, kernel->device))
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: %s", launch->name, kjit_error_message());
+    for (size_t i = 0; i < count; i++)
+        if (args[i].kind == KJIT_ARG_ARRAY && args[i].as.array)
+            buffer_note_stream(args[i].as.array->info.buffer, stream);
     return KJIT_OK;
 }
 
@@ -139,14 +142,19 @@ kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kj
     Launch launch;
     Arguments arguments;
     TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
+    Device *device = kernel->device;
+    kjit_graph *capture = stream_capture(launch.owner);
+    if (cuda_is_forked && device->info.kind == KJIT_DEVICE_GPU) return cuda_refuse_fork();
     if (!launch.grid[0]) return KJIT_OK;
-    if (kernel->checks) return launch_with_checks(kernel, &launch, args);
-    kjit_status status = kernel->specialiser
-                             ? specialiser_launch(kernel->specialiser, &launch, args)
-                             : kernel->device->operations->launch(kernel->device, kernel->entry, &launch);
-    if (kernel->signature->may_wait)
-        atomic_store_explicit(launch.owner ? &launch.owner->may_be_waiting
-                                           : &kernel->module->context->default_may_be_waiting,
-                              true, memory_order_release);
-    return status;
+    if (capture) TRY(graph_add_launch(capture, kernel, config, args, count));
+    if (capture && !device_captures(device)) return KJIT_OK;
+    // A checked launch may itself find the fault.
+    if (kernel->checks && suspect_is_new(&device->suspects, &kernel->noted))
+        suspects_add(&device->suspects, launch.name);
+    if (kernel->checks) return launch_with_checks(kernel, &launch, arguments.given);
+    TRY(kernel->specialiser ? specialiser_launch(kernel->specialiser, &launch, arguments.given)
+                            : device->operations->launch(device, kernel->entry, &launch));
+    if (kernel->signature->may_wait) stream_note_waiting(launch.owner, kernel->module->context);
+    if (!capture && suspect_is_new(&device->suspects, &kernel->noted)) suspects_add(&device->suspects, launch.name);
+    return KJIT_OK;
 }

@@ -13,6 +13,8 @@ static void describe_kernels(kjit_module *module, Part *part) {
     for (uint32_t i = 0; i < artifact->kernels.count; i++) {
         const Signature *signature = &artifact->kernels.items[i];
         kjit_kernel *kernel = &part->kernels[i];
+        size_t hidden = 0;
+        LIST_EACH (parameter, signature->parameters) hidden += 2 * parameter->rank;
         kernel->module = module;
         kernel->part = part;
         kernel->device = module->context->device;
@@ -20,7 +22,7 @@ static void describe_kernels(kjit_module *module, Part *part) {
         kernel->checks = artifact->checks;
         kernel->info = (kjit_kernel_info){.name = signature->name,
                                           .symbol = signature->symbol,
-                                          .parameter_count = signature->parameters.count,
+                                          .parameter_count = signature->parameters.count - hidden,
                                           .cooperative = signature->effects & EFFECT_COOPERATIVE};
     }
 }
@@ -117,7 +119,7 @@ void kjit_module_free(kjit_module *module) {
         kjit_output_free(part->output);
         free(part);
     }
-    if (module->bounds_report) device->operations->release(device, module->bounds_report);
+    if (module->bounds_report) device->operations->release(device, module->bounds_report, PLAIN_MEMORY);
     kjit_close(module->context);
     free(module);
 }
@@ -199,5 +201,8 @@ void kjit_kernel_free(kjit_kernel *kernel) {
 const kjit_kernel_info *kjit_kernel_describe(const kjit_kernel *kernel) { return kernel ? &kernel->info : NULL; }
 
 const kjit_parameter_info *kjit_kernel_parameter(const kjit_kernel *kernel, size_t index) {
-    return kernel && index < kernel->signature->parameters.count ? &kernel->signature->parameters.items[index] : NULL;
+    if (!kernel || index >= kernel->info.parameter_count) return NULL;
+    const kjit_parameter_info *parameter = kernel->signature->parameters.items;
+    while (index--) parameter += 1 + 2 * parameter->rank;
+    return parameter;
 }

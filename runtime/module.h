@@ -15,6 +15,7 @@ struct kjit_kernel {
     void *entry; // NULL until first found
     kjit_kernel_info info;
     bool checks;
+    atomic_uint noted;        // among the device's suspects
     Specialiser *specialiser; // NULL if it gets no variants
     // The last answers of the occupancy calculation, each packed with its question.
     atomic_uint_least64_t cover_memo, resident_memo;

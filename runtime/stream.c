@@ -4,14 +4,18 @@
 
 #include <stdlib.h>
 
-kjit_status kjit_stream_new(kjit_stream **stream, kjit_context *context) {
-    REQUIRE(stream);
-    *stream = NULL;
-    REQUIRE(context);
+kjit_status stream_check(const kjit_stream *stream, const Device *device) {
+    return stream && stream->context->device->memory_owner != device->memory_owner
+               ? FAIL(KJIT_ERROR_ARGUMENT, "the stream is on another device")
+               : KJIT_OK;
+}
+
+static kjit_status make_stream(kjit_stream **stream, kjit_context *context, bool is_adopted, void *handle) {
     TRY(context_require_device(context));
     kjit_stream *made = calloc(1, sizeof *made);
-    kjit_status status =
-        made ? context->device->operations->stream_new(context->device, &made->handle) : FAIL_NO_MEMORY();
+    if (!made) return FAIL_NO_MEMORY();
+    made->is_adopted = is_adopted, made->handle = handle;
+    kjit_status status = is_adopted ? KJIT_OK : context->device->operations->stream_new(context->device, &made->handle);
     if (status != KJIT_OK) {
         free(made);
         return status;
@@ -24,6 +28,20 @@ kjit_status kjit_stream_new(kjit_stream **stream, kjit_context *context) {
     pthread_mutex_unlock(&context->lock);
     *stream = made;
     return KJIT_OK;
+}
+
+kjit_status kjit_stream_new(kjit_stream **stream, kjit_context *context) {
+    REQUIRE(stream);
+    *stream = NULL;
+    REQUIRE(context);
+    return make_stream(stream, context, false, NULL);
+}
+
+kjit_status kjit_stream_adopt(kjit_stream **stream, kjit_context *context, void *handle) {
+    REQUIRE(stream);
+    *stream = NULL;
+    REQUIRE(context);
+    return make_stream(stream, context, true, handle);
 }
 
 kjit_status kjit_stream_synchronize(kjit_stream *stream) {
@@ -43,7 +61,7 @@ void kjit_stream_free(kjit_stream *stream) {
     while (*link != stream) link = &(*link)->next;
     *link = stream->next;
     pthread_mutex_unlock(&stream->context->lock);
-    device->operations->stream_free(device, stream->handle);
+    if (!stream->is_adopted) device->operations->stream_free(device, stream->handle);
     kjit_close(stream->context);
     free(stream);
 }

@@ -7,9 +7,22 @@ struct kjit_stream {
     atomic_uint references;
     kjit_context *context;
     void *handle;
-    atomic_bool may_be_waiting; // a kernel that may wait has been queued since it was last seen idle
-    kjit_stream *next;          // in its context's list
+    bool is_adopted;
+    _Atomic(kjit_graph *) capture; // that it records into
+    atomic_bool may_be_waiting;    // a kernel that may wait has been queued since it was last seen idle
+    kjit_stream *next;             // in its context's list
 };
+
+// A stream must be on the device that its work is for. NULL always is.
+kjit_status stream_check(const kjit_stream *stream, const Device *device);
+// Says that the stream has been given a kernel that may wait.
+static inline void stream_note_waiting(kjit_stream *stream, kjit_context *context) {
+    atomic_store_explicit(stream ? &stream->may_be_waiting : &context->default_may_be_waiting, true,
+                          memory_order_release);
+}
+static inline kjit_graph *stream_capture(const kjit_stream *stream) {
+    return stream ? atomic_load_explicit(&stream->capture, memory_order_acquire) : NULL;
+}
 
 // Loading code waits for the whole device, so it could hang behind a kernel that waits for what the host does next.
 bool streams_allow_loading(kjit_context *context);

@@ -47,9 +47,9 @@ static kjit_status copy(kjit_module *module, const char *name, size_t offset, si
                     "'%s' is const, so its value may be built into the code; declare it without const", name);
     if (!size) return KJIT_OK;
     TRY(device->operations->synchronize(device));
-    if (to) return device->operations->read(device, to, address + offset, size);
+    if (to) return device_read(device, to, address + offset, size);
     for (const Part *part = module->first; part; part = part->next)
-        if (part_variable(part, name, &address)) TRY(device->operations->write(device, address + offset, from, size));
+        if (part_variable(part, name, &address)) TRY(device_write(device, address + offset, from, size));
     return KJIT_OK;
 }
 

@@ -212,7 +212,8 @@ CPU_TEST(a_slower_variant_is_dropped) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         kjit_kernel *kernel = kernel_of(ADD, "k");
         kjit_array *y = array_of(KJIT_I32, 4096, NULL);
-        kjit_arg args[] = {kjit_arg_array(array_of(KJIT_I32, 4096, NULL)), kjit_arg_array(y), kjit_arg_int(4096), kjit_arg_int(1)};
+        kjit_arg args[] = {kjit_arg_array(array_of(KJIT_I32, 4096, NULL)), kjit_arg_array(y), kjit_arg_int(4096),
+                           kjit_arg_int(1)};
         kjit_config config = kjit_grid(16, 256);
         operations = *kernel->device->operations, operations.event_elapsed = inject_time;
         kernel->device->operations = &operations, injected_ms = rows[i].ms;
@@ -223,7 +224,8 @@ CPU_TEST(a_slower_variant_is_dropped) {
         int launches = 0;
         kjit_status status;
         OK(launch_plan(&launch, &arguments, kernel, &config, args, 4));
-        while (trial_advance(kernel->specialiser, tuple, &tuple->variants[PLAIN]->assumptions, &launch, &status)) launches++;
+        while (trial_advance(kernel->specialiser, tuple, &tuple->variants[PLAIN]->assumptions, &launch, &status))
+            launches++;
         ck_assert(tuple->is_dropped[PLAIN] == rows[i].drops_plain && tuple->is_dropped[COARSE] == rows[i].drops_coarse);
         ck_assert_int_eq(first_of(y), launches);
         assert_has(explained(kernel), "dropped as slower", i > 0, __FILE__, __LINE__);

@@ -5,7 +5,7 @@ SANITIZED := BUILD=build/sanitized SANITIZE='-fsanitize=address,undefined -fno-s
 test-dependencies: nvrtc
 	@tools/deps.sh $(DEPS) test
 
-test-programs: samples $(BUILD)/reference $(BUILD)/tests $(BUILD)/fake/libcuda.so.1
+test-programs: samples interop $(BUILD)/reference $(BUILD)/tests $(BUILD)/fake/libcuda.so.1
 
 # The CUDA driver maps memory where ASan would otherwise put its guard.
 test: test-dependencies

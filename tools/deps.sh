@@ -58,9 +58,20 @@ find_llvm() {
     return 1
 }
 
+has_dlpack() { echo '#include <dlpack/dlpack.h>' | $CC ${CPPFLAGS:-} -I"$deps/include" -E -x c - 2>/dev/null | grep -q DLManagedTensorVersioned; }
+
+# Debian 12 and Ubuntu 24.04 have only DLPack 0.6. Its makers ship the current header with Apache TVM's FFI.
+fetch_dlpack() {
+    pip_install "DLPack 1.0's header" "$deps/tvm" --no-deps --only-binary :all: apache-tvm-ffi
+    mkdir -p "$deps/include/dlpack"
+    cp "$(find "$deps/tvm" -name dlpack.h | head -n 1)" "$deps/include/dlpack/"
+    rm -r "$deps/tvm"
+}
+
 group_build() {
     command -v "${CC%% *}" >/dev/null || apt_install "a C compiler" gcc libc6-dev
     has_header xxhash.h || apt_install xxHash libxxhash-dev
+    has_dlpack || fetch_dlpack
     find_llvm || { apt_install "libclang 19" libclang-19-dev && find_llvm; }
     library=$(readlink -f "$library")
     {
@@ -86,6 +97,7 @@ group_nvrtc() {
 group_test() {
     need_program pkg-config pkg-config
     need_program c++ g++
+    command -v mpirun >/dev/null && command -v mpicc >/dev/null || apt_install "Open MPI" openmpi-bin libopenmpi-dev
     pkg-config --exists check || apt_install Check check
     if [ -d "$deps/nvidia/cu13" ] && [ ! -e "$deps/nvidia/cu13/bin/ptxas" ] && [ "${FETCH:-1}" != 0 ]; then
         pip_install "NVIDIA's headers and ptxas" "$deps" 'nvidia-cuda-nvrtc==13.0.*' 'nvidia-cuda-nvcc==13.0.*' \

@@ -1,7 +1,7 @@
 SOURCES = $(shell find base bench cli compiler grammar include runtime samples tests tools -name '*.[ch]' -not -path 'grammar/headers/*')
-PYTHON = $(shell find bench tools -name '*.py')
-# The benchmarks need the toolkit's headers, so without it they are formatted but not analysed.
-ANALYSED = $(filter-out $(if $(wildcard $(CUDA_HOME)/include/cuda.h),,bench/%),$(filter %.c,$(SOURCES)))
+PYTHON = $(shell find bench samples tools -name '*.py')
+# The benchmarks and one sample need the toolkit's headers, so without it they are formatted but not analysed.
+ANALYSED = $(filter-out $(if $(wildcard $(CUDA_HOME)/include/cuda.h),,bench/% %/eigen.c),$(filter %.c,$(SOURCES)))
 
 .PHONY: lint lint-dependencies format reference
 lint-dependencies:
@@ -14,6 +14,7 @@ lint: lint-dependencies
 	PYTHONPATH=$(DEPS)/python python3 -m ruff check --no-cache --line-length 120 --select E,F,I,B,UP,ANN --ignore ANN401 $(PYTHON)
 	PYTHONPATH=$(DEPS)/python python3 -m mypy --strict --follow-imports=skip --ignore-missing-imports --allow-untyped-decorators --cache-dir build/mypy $(PYTHON)
 
+tidy/samples/interop/%: BENCH_FLAGS += $(MPI_FLAGS)
 tidy/%: %
 	@$(CC) $(LANGUAGE) $(BENCH_FLAGS) $(WARNINGS) -Werror -fsyntax-only $<
 	@clang-tidy-19 --quiet $< -- $(LANGUAGE) $(BENCH_FLAGS) 2>/dev/null

@@ -39,9 +39,9 @@ unsigned knowledge_of(const Folding *folding, const Node *value) {
                knowledge_of(folding, CHILD(value, 2));
     case NODE_BUILTIN: {
         unsigned effects = builtins[value->builtin].effects;
-        if (value->builtin == BUILTIN___kjit_opaque) return knowledge_of(folding, CHILD(value, 0)) & ~(unsigned)MAY_FOLD;
-        if (effects & (EFFECT_ATOMIC | EFFECT_WARP | EFFECT_EXTERNAL))
-            return MAY_VARY;
+        if (value->builtin == BUILTIN___kjit_opaque)
+            return knowledge_of(folding, CHILD(value, 0)) & ~(unsigned)MAY_FOLD;
+        if (effects & (EFFECT_ATOMIC | EFFECT_WARP | EFFECT_EXTERNAL)) return MAY_VARY;
         if (effects & EFFECT_READS) return loaded(folding, pointer_origins(folding->pointers, CHILD(value, 0)));
         return value->children.count ? of_operands(folding, value) : UNSURE;
     }
@@ -112,7 +112,8 @@ Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bo
         for (uint32_t i = 0; (*function)->is_kernel && i < (*function)->parameters.count; i++) {
             const Variable *parameter = (*function)->parameters.items[i];
             bool is_bound = *function == kernel && bound & ORIGIN(i);
-            set(&solver, parameter, type_is_integer(parameter->type) ? UNSURE | IS_ARGUMENT | (is_bound ? IS_BOUND : 0) : MAY_VARY);
+            set(&solver, parameter,
+                type_is_integer(parameter->type) ? UNSURE | IS_ARGUMENT | (is_bound ? IS_BOUND : 0) : MAY_VARY);
         }
     }
     do {

@@ -5,10 +5,10 @@
 #include "compiler/analysis/origins.h"
 
 typedef enum {
-    MAY_FOLD = 1, // some variant may find that it is a constant
-    MAY_VARY = 2, // some variant may not
+    MAY_FOLD = 1,    // some variant may find that it is a constant
+    MAY_VARY = 2,    // some variant may not
     IS_ARGUMENT = 4, // it follows from an integer parameter of the kernel
-    IS_BOUND = 8 // from one that is bound
+    IS_BOUND = 8     // from one that is bound
 } Knowledge;
 
 typedef struct {

@@ -51,6 +51,7 @@ static const struct {
     {"kjit/narrow/limits.h", "_nan _sat _relu"},
     {"kjit/narrow/maths.h",
      "hsqrt hrsqrt hrcp hrint hexp hlog hsin hcos htanh hceil hfloor htrunc h2s h2r h2e h2l h2c h2t h2f"},
+    {"kjit/array.h", "kjit::array array<"},
     {"kjit/pipeline.h", "make_pipeline thread_scope"},
     {"kjit/mma_bfloat.h", "bfloat16"},
 };
@@ -285,7 +286,7 @@ void prelude_files(const Unit *unit, UnsavedList *files) {
     Vocabulary signatures = {0};
     vocabulary_learn(&signatures, arena, declarations);
     write_target_macros(unit->compilation, &text);
-    buffer_text(&text, "#include \"prelude.h\"\n");
+    buffer_text(&text, "#include \"prelude.h\"\n#include \"array.h\"\n");
     write_vectors(&unit->vocabulary, &signatures, &text);
     buffer_add(&text, declarations.data, declarations.size);
     write_defines(unit->compilation->request, &text);

@@ -164,6 +164,7 @@ struct Variable {
     Space space;
     uint64_t alignment;
     unsigned qualifiers;
+    uint32_t rank; // of the kjit::array that a kernel's pointer parameter came from; its extents and strides follow it
     bool is_restrict;
     bool is_known; // a local whose value the language treats as a constant
     Node *initial; // of a global or constant variable: aggregates of literals and addresses. NULL is zero.

@@ -40,6 +40,7 @@ static void pack_variable(Buffer *out, const Variable *variable) {
     pack_string(out, variable->type_name);
     pack_number(out, variable->alignment);
     pack_number(out, variable->qualifiers);
+    pack_number(out, variable->rank);
     pack_number(out, variable->is_restrict);
     pack_number(out, variable->is_known);
 }

@@ -78,6 +78,7 @@ static void unpack_variable(Loader *loader) {
     variable->type_name = unpack_string(&loader->in);
     variable->alignment = unpack_alignment(loader);
     variable->qualifiers = unpack_qualifiers(loader);
+    variable->rank = unpack_word(loader);
     variable->is_restrict = unpack_flag(loader);
     variable->is_known = unpack_flag(loader);
 }

@@ -19,7 +19,8 @@ typedef struct {
     const Type *extent, *note, *word, *wide;
     Variable **companions; // by variable
     const Use *uses;
-    Map proven; // places that need no guard
+    Map proven;    // places that need no guard
+    Map stand_ins; // by type
     bool is_in_slow_copy;
     uint32_t variable_count;
     Variable *notes; // the current function's pointer to its thread's note
@@ -134,23 +135,48 @@ static Variable *keep_offset(Guard *g, Node *pointer, Variable *extent, Node **s
     return keep(g, "offset", build_binary(g->module, OP_SUBTRACT, address, part(g, extent, EXTENT_START)), steps);
 }
 
+static void add_site(Guard *g, const char *what) {
+    LIST_ADD(g->module->arena, g->compilation->artifact.check_sites,
+             arena_printf(g->module->arena, "%s:%u:%u: error: out-of-bounds %s",
+                          g->module->files.items[g->at.file].name, g->at.line, g->at.column, what));
+}
+
+// Notes the latest site, unless the thread has a note already.
+static Node *note_once(Guard *g, Node *object, Node *offset, Node *extent) {
+    Module *module = g->module;
+    Node *note = NODE_OF(module, NODE_AGGREGATE, g->note, g->at,
+                         number(g, g->word, g->compilation->artifact.check_sites.count), object, offset, extent);
+    return build_select(module, part(g, g->notes, NOTE_SITE), number(g, g->word, 0),
+                        build_comma(module, build_assign(module, build_dereference(module, use(g, g->notes)), note),
+                                    number(g, g->word, 0)));
+}
+
+// A bad index of a kjit::array leads to a stand-in for the element. It is shared, since local memory has no atomics.
+static Node *guard_index(Guard *g, const Node *check) {
+    Module *module = g->module;
+    StringList *objects = &g->compilation->artifact.check_objects;
+    Variable *stand_in = map_get(&g->stand_ins, KEY_OF(check->type->target));
+    if (!stand_in)
+        map_put(module->arena, &g->stand_ins, KEY_OF(check->type->target),
+                stand_in = variable_new(module, "stand_in", check->type->target, SPACE_SHARED, g->at));
+    Node *index = build_convert(module, CHILD(check, 1), g->wide),
+         *extent = build_convert(module, CHILD(check, 2), g->wide);
+    add_site(g, "index");
+    LIST_ADD(module->arena, *objects, CHILD(CHILD(check, 3), 0)->text.data);
+    Node *note =
+        note_once(g, number(g, g->word, objects->count - 1), node_clone(module, index), node_clone(module, extent));
+    return build_select(module, build_binary(module, OP_LESS, index, extent), CHILD(check, 0),
+                        build_comma(module, note, build_address(module, use(g, stand_in))));
+}
+
 // (steps, the pointer fits ? access : (note it, zero))
 static Node *guarded(Guard *g, Node *steps, Variable *pointer, Node *extent_value, const char *verb, Node *access) {
     Module *module = g->module;
-    StringList *sites = &g->compilation->artifact.check_sites;
     uint64_t size = pointer->type->target->size;
-    LIST_ADD(module->arena, *sites,
-             arena_printf(module->arena, "%s:%u:%u: error: out-of-bounds %s of %llu byte%s",
-                          module->files.items[g->at.file].name, g->at.line, g->at.column, verb,
-                          (unsigned long long)size, size == 1 ? "" : "s"));
+    add_site(g, arena_printf(module->arena, "%s of %llu byte%s", verb, (unsigned long long)size, size == 1 ? "" : "s"));
     Variable *extent = keep(g, "extent", extent_value, &steps);
     Variable *offset = keep_offset(g, use(g, pointer), extent, &steps);
-    Node *note = NODE_OF(module, NODE_AGGREGATE, g->note, g->at, number(g, g->word, sites->count),
-                         part(g, extent, EXTENT_OBJECT), use(g, offset), part(g, extent, EXTENT_SIZE));
-    Node *take_note =
-        build_select(module, part(g, g->notes, NOTE_SITE), number(g, g->word, 0),
-                     build_comma(module, build_assign(module, build_dereference(module, use(g, g->notes)), note),
-                                 number(g, g->word, 0)));
+    Node *take_note = note_once(g, part(g, extent, EXTENT_OBJECT), use(g, offset), part(g, extent, EXTENT_SIZE));
     Node *skipped = access->type->kind == TYPE_VOID
                         ? build_convert(module, take_note, access->type)
                         : build_comma(module, take_note, build_zero(module, access->type, g->at));
@@ -213,6 +239,7 @@ static Node *guard_call(Guard *g, Node *call) {
         *argument = guard_value(g, *argument);
     }
     g->at = call->position;
+    if (is_builtin && call->builtin == BUILTIN___kjit_check_index) return guard_index(g, call);
     if (!is_builtin) node_append(g->module, call, use(g, g->notes));
     LIST_EACH (extent, extents) node_append(g->module, call, *extent);
     if (!accessed) return call;

@@ -7,6 +7,10 @@
 // Reports each use of a builtin that the target lacks, at the user's line. Changes nothing.
 void pass_gates(Compilation *compilation);
 
+// Splits each kjit::array parameter of a kernel, and turns the accessors into arithmetic that checks each index if
+// asked to.
+void pass_arrays(Compilation *compilation);
+
 // Leaves in each function the effects of its body and of all that it calls.
 void pass_effects(Compilation *compilation);
 

@@ -41,7 +41,8 @@ static kjit_parameter_info describe(const Variable *parameter, size_t offset) {
         info.type = element_type(type);
         return info;
     }
-    info.kind = KJIT_PARAMETER_POINTER;
+    info.kind = parameter->rank ? KJIT_PARAMETER_ARRAY : KJIT_PARAMETER_POINTER;
+    info.rank = parameter->rank;
     info.type = element_type(type->target);
     info.target_size = type->target->size;
     info.target_alignment = type->target->alignment;
@@ -89,6 +90,10 @@ static Signature signature_of(Compilation *compilation, const Function *kernel, 
         if ((*parameter)->type->kind == TYPE_OPAQUE)
             REFUSE(compilation, (*parameter)->position,
                    "a group cannot be a kernel's parameter; make it inside the kernel");
+        if ((*parameter)->rank && kernel->parameters.count > MAX_EXPANDED_PARAMETERS)
+            REFUSE(compilation, (*parameter)->position,
+                   "a kernel with a kjit::array may have %d parameters, counting each extent and stride",
+                   MAX_EXPANDED_PARAMETERS);
         kjit_parameter_info info = describe(*parameter, end);
         end = info.offset + info.size;
         if (end > MAX_PARAMETER_BYTES || signature.parameters.count == MAX_PARAMETERS)

@@ -33,8 +33,8 @@ static bool may_be_bad_divisor(const Veiler *v, const Node *node) {
     return range_holds(divisor, 0) || range_holds(divisor, -1);
 }
 
-// From x / n, NVRTC concludes that n is not zero anywhere near, and it rewrites 1 / n. The general kernel must not either,
-// since a variant cannot.
+// From x / n, NVRTC concludes that n is not zero anywhere near, and it rewrites 1 / n. The general kernel must not
+// either, since a variant cannot.
 static Node *veil_division(void *data, Node *node) {
     const Veiler *v = data;
     if (!may_be_bad_divisor(v, node) || !(knowledge_of(&v->folding, CHILD(node, 1)) & IS_ARGUMENT)) return node;

@@ -59,30 +59,52 @@ static kjit_status cpu_launch(Device *device, void *entry, const Launch *launch)
     return run_kernel(((const Routine *)entry)->program, entry, launch, resident);
 }
 
-static kjit_status cpu_allocate(Device *device, size_t bytes, uint64_t *address) {
+static kjit_status cpu_allocate(Device *device, size_t bytes, const Placement *placement, uint64_t *address) {
+    (void)placement;
     *address = bytes <= device->info.memory_bytes ? heap_allocate(&heap, bytes, 1, NULL, false) : 0;
-    if (*address) return KJIT_OK;
-    return FAIL(KJIT_ERROR_MEMORY, "out of host memory: %zu bytes were asked for, and %ld are free", bytes,
-                sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return *address ? KJIT_OK : host_memory_failure(bytes);
 }
 
-static void cpu_release(Device *device, uint64_t address) { (void)device, heap_release(&heap, address); }
+static void cpu_release(Device *device, uint64_t address, const Placement *placement) {
+    (void)device, (void)placement, heap_release(&heap, address);
+}
 
-static kjit_status cpu_write(Device *device, uint64_t address, const void *host, size_t bytes) {
+// Streams and pools need no state.
+static kjit_status cpu_handle_new(Device *device, void **handle) { return (void)device, *handle = NULL, KJIT_OK; }
+
+static void cpu_handle_free(Device *device, void *handle) { (void)device, (void)handle; }
+
+// Host memory is of whichever kind it is said to be.
+static kjit_status cpu_borrow(Device *device, uint64_t address, size_t bytes, kjit_memory_kind *kind) {
     (void)device;
-    if (host)
-        memcpy(host_pointer(address), host, bytes);
-    else
-        memset(host_pointer(address), 0, bytes);
+    if (!*kind) *kind = KJIT_MEMORY_DEVICE;
+    pthread_rwlock_rdlock(&heap.lock);
+    const Region *home = heap_find(&heap, address);
+    size_t room =
+        home && home->allocation && address - home->start < home->size ? home->start + home->size - address : bytes;
+    pthread_rwlock_unlock(&heap.lock);
+    if (bytes > room)
+        return FAIL(KJIT_ERROR_ARGUMENT, "%zu bytes leave their buffer: its allocation ends after %zu", bytes, room);
+    return heap_borrow(&heap, address, bytes) ? KJIT_OK : FAIL_NO_MEMORY();
+}
+
+static void cpu_disown(Device *device, uint64_t address, size_t bytes) {
+    (void)device, heap_disown(&heap, address, bytes);
+}
+
+static kjit_status cpu_transfer(Device *device, const Transfer *t, void *stream) {
+    (void)device, (void)stream;
+    for (uint64_t row = 0; row < t->height; row++)
+        memmove(host_pointer(t->to + row * t->to_pitch), host_pointer(t->from + row * t->from_pitch), t->width);
     return KJIT_OK;
 }
 
-static kjit_status cpu_read(Device *device, void *host, uint64_t address, size_t bytes) {
-    return (void)device, memcpy(host, host_pointer(address), bytes), KJIT_OK;
-}
-
-static kjit_status cpu_copy(Device *device, uint64_t to, uint64_t from, size_t bytes) {
-    return (void)device, memmove(host_pointer(to), host_pointer(from), bytes), KJIT_OK;
+static kjit_status cpu_fill(Device *device, const Fill *fill, void *stream) {
+    (void)device, (void)stream;
+    if (fill->pattern_bytes == 1) return memset(host_pointer(fill->address), fill->pattern[0], fill->count), KJIT_OK;
+    for (uint64_t i = 0; i < fill->count; i++)
+        memcpy(host_pointer(fill->address + i * fill->pattern_bytes), fill->pattern, fill->pattern_bytes);
+    return KJIT_OK;
 }
 
 static bool cpu_locate(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
@@ -101,8 +123,8 @@ static bool cpu_aside_begin(Device *device, void *stream, int *saved) {
 static void cpu_aside_end(Device *device, int saved) { (void)device, (void)saved; }
 
 // An event is the time at which it was recorded.
-static kjit_status cpu_event_new(Device *device, void **event) {
-    return (void)device, (*event = calloc(1, sizeof(uint64_t))) ? KJIT_OK : FAIL_NO_MEMORY();
+static kjit_status cpu_event_new(Device *device, bool is_timed, void **event) {
+    return (void)device, (void)is_timed, (*event = calloc(1, sizeof(uint64_t))) ? KJIT_OK : FAIL_NO_MEMORY();
 }
 
 static kjit_status cpu_event_record(Device *device, void *event, void *stream) {
@@ -110,18 +132,23 @@ static kjit_status cpu_event_record(Device *device, void *event, void *stream) {
 }
 
 static kjit_status cpu_event_elapsed(Device *device, void *start, void *end, double *ms) {
-    return (void)device, *ms = (double)(*(uint64_t *)end - *(uint64_t *)start) / 1e6, KJIT_OK;
+    return (void)device, *ms = (double)(*(int64_t *)end - *(int64_t *)start) / 1e6, KJIT_OK;
 }
 
 static void cpu_event_free(Device *device, void *event) { (void)device, free(event); }
 
-static kjit_status cpu_stream_new(Device *device, void **stream) { return (void)device, *stream = NULL, KJIT_OK; }
+static kjit_status cpu_event_follow(Device *device, void *event, void *stream) {
+    return (void)event, (void)stream, cpu_synchronize(device);
+}
+
+static kjit_status cpu_event_query(Device *device, void *event, bool *is_reached) {
+    if (is_reached) *is_reached = true;
+    return (void)event, cpu_synchronize(device);
+}
 
 static kjit_status cpu_stream_wait(Device *device, void *stream) { return (void)stream, cpu_synchronize(device); }
 
 static StreamState cpu_stream_state(Device *device, void *stream) { return (void)device, (void)stream, STREAM_IDLE; }
-
-static void cpu_stream_free(Device *device, void *stream) { (void)device, (void)stream; }
 
 static const DeviceOperations cpu_operations = {
     .close = cpu_close,
@@ -133,20 +160,25 @@ static const DeviceOperations cpu_operations = {
     .launch = cpu_launch,
     .allocate = cpu_allocate,
     .release = cpu_release,
-    .write = cpu_write,
-    .read = cpu_read,
-    .copy = cpu_copy,
+    .borrow = cpu_borrow,
+    .disown = cpu_disown,
     .locate = cpu_locate,
-    .aside_begin = cpu_aside_begin,
-    .aside_end = cpu_aside_end,
-    .event_new = cpu_event_new,
-    .event_record = cpu_event_record,
-    .event_elapsed = cpu_event_elapsed,
-    .event_free = cpu_event_free,
-    .stream_new = cpu_stream_new,
+    .transfer = cpu_transfer,
+    .fill = cpu_fill,
     .stream_wait = cpu_stream_wait,
     .stream_state = cpu_stream_state,
-    .stream_free = cpu_stream_free,
+    .event_new = cpu_event_new,
+    .event_record = cpu_event_record,
+    .event_follow = cpu_event_follow,
+    .event_query = cpu_event_query,
+    .event_elapsed = cpu_event_elapsed,
+    .event_free = cpu_event_free,
+    .aside_begin = cpu_aside_begin,
+    .aside_end = cpu_aside_end,
+    .stream_new = cpu_handle_new,
+    .pool_new = cpu_handle_new,
+    .stream_free = cpu_handle_free,
+    .pool_free = cpu_handle_free,
 };
 
 kjit_status cpu_device_open(Device **device, bool runs_kernels) {
@@ -163,6 +195,8 @@ kjit_status cpu_device_open(Device **device, bool runs_kernels) {
                            .max_shared_bytes = SHARED_EACH,
                            .memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE),
                            .cooperative_launch = true,
+                           .memory_pools = true,
+                           .managed_memory = true,
                            .resident_threads = THREADS_THAT_FILL};
     return KJIT_OK;
 }

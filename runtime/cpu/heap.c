@@ -9,12 +9,12 @@
 enum { GAP = 1024, LEAST_ALIGNMENT = 256 };
 #define LARGEST_REGION ((size_t)1 << 40)
 
-// How many regions begin, gap included, at or before the address.
+// How many regions begin at or before the address.
 static size_t rank_of(const Heap *heap, uint64_t address) {
     size_t low = 0, high = heap->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (heap->regions[middle].start - GAP <= address)
+        if (heap->regions[middle].start <= address)
             low = middle + 1;
         else
             high = middle;
@@ -22,10 +22,18 @@ static size_t rank_of(const Heap *heap, uint64_t address) {
     return low;
 }
 
+// Of regions that overlap, the largest counts.
 const Region *heap_find(const Heap *heap, uint64_t address) {
     size_t rank = rank_of(heap, address);
-    const Region *region = rank ? &heap->regions[rank - 1] : NULL;
-    return region && address < region->start + region->size + GAP ? region : NULL;
+    const Region *found = NULL, *before = rank ? &heap->regions[rank - 1] : NULL,
+                 *after = rank < heap->count ? &heap->regions[rank] : NULL;
+    for (size_t i = heap->borrowed || !rank ? 0 : rank - 1; i < rank; i++) {
+        const Region *region = &heap->regions[i];
+        if (address - region->start < region->size && (!found || region->size > found->size)) found = region;
+    }
+    if (found) return found;
+    if (before && address - before->start < before->size + GAP) return before;
+    return after && after->start - address <= GAP ? after : NULL;
 }
 
 static bool insert(Heap *heap, Region region) {
@@ -54,10 +62,25 @@ uint64_t heap_allocate(Heap *heap, size_t size, size_t alignment, const char *na
     return is_known ? region.start : 0;
 }
 
-void heap_release(Heap *heap, uint64_t address) {
+bool heap_borrow(Heap *heap, uint64_t address, size_t size) {
     pthread_rwlock_wrlock(&heap->lock);
-    size_t rank = rank_of(heap, address);
-    free(heap->regions[rank - 1].allocation);
-    memmove(&heap->regions[rank - 1], &heap->regions[rank], (heap->count-- - rank) * sizeof(Region));
+    bool is_known = insert(heap, (Region){.start = address, .size = size});
+    heap->borrowed += is_known;
+    pthread_rwlock_unlock(&heap->lock);
+    return is_known;
+}
+
+// With no size, it takes the heap's own region.
+static void take_out(Heap *heap, uint64_t address, size_t borrowed_size) {
+    pthread_rwlock_wrlock(&heap->lock);
+    Region *region = &heap->regions[rank_of(heap, address) - 1];
+    while (borrowed_size ? region->allocation || region->size != borrowed_size : !region->allocation) region--;
+    free(region->allocation);
+    heap->borrowed -= borrowed_size != 0;
+    memmove(region, region + 1, (size_t)(heap->regions + --heap->count - region) * sizeof *region);
     pthread_rwlock_unlock(&heap->lock);
 }
+
+void heap_release(Heap *heap, uint64_t address) { take_out(heap, address, 0); }
+
+void heap_disown(Heap *heap, uint64_t address, size_t size) { take_out(heap, address, size); }

@@ -107,6 +107,13 @@ static Value assume_aligned(const Call *call) {
     return call->x[0];
 }
 
+static Value check_index(const Call *call) {
+    if (call->x[1] >= call->x[2])
+        thread_fail(call->thread, "out-of-bounds index %lld on %s, which has %lld elements", (long long)call->x[1],
+                    string_at(call->thread, call->x[3], UINT64_MAX), (long long)call->x[2]);
+    return call->x[0];
+}
+
 LANE_FUNCTION(give_way, call->thread.warp->polled = true)
 // A cycle is a nanosecond. Reading the clock is progress, since a loop may be waiting for it alone.
 LANE_FUNCTION(read_clock, (call->thread.warp->wrote = true, clock_nanoseconds()))
@@ -120,6 +127,7 @@ const Meaning system_meanings[] = {
     {BUILTIN___builtin_assume, .lane = assume},
     {BUILTIN___builtin_expect, .lane = first_argument},
     {BUILTIN___builtin_assume_aligned, .lane = assume_aligned},
+    {BUILTIN___kjit_check_index, .lane = check_index},
     {BUILTIN___kjit_opaque, .lane = first_argument},
     {BUILTIN_clock, .lane = read_clock},
     {BUILTIN_clock64, .lane = read_clock},

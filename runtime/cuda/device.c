@@ -1,32 +1,23 @@
-// A GPU, through the Driver API.
-#include "runtime/device.h"
-
+// A GPU, through the Driver API: opening it, and loading and launching its code.
 #include "base/error.h"
-#include "runtime/cuda/driver.h"
+#include "runtime/cuda/gpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    Device base;
-    void *context;
-    int handle;
-    bool holds_primary;
-} Gpu;
+enum { MOST_GPUS = 256 };
 
-static const Gpu *gpu_of(const Device *device) { return (const Gpu *)device; }
-
-// Makes the device's context current, and returns the one to go back to.
-static void *enter(const Device *device) {
-    void *previous = NULL;
-    cu.CtxGetCurrent(&previous);
-    if (previous != gpu_of(device)->context) cu.CtxSetCurrent(gpu_of(device)->context);
-    return previous;
-}
-
-static int leave(const Device *device, void *previous, int result) {
-    if (previous != gpu_of(device)->context) cu.CtxSetCurrent(previous);
-    return result;
+kjit_status gpu_failure(Device *device, int result, const char *doing) {
+    kjit_status status = driver_failure(result, doing);
+    Buffer names = {0};
+    if (status != KJIT_ERROR_FAULT) return status;
+    suspects_list(&device->suspects, &names);
+    if (names.size)
+        error_set("%s. Launched since the last kjit_synchronize: %s", kjit_error_message(), names.data);
+    else
+        error_set("%s. This context has launched nothing since the last kjit_synchronize", kjit_error_message());
+    buffer_free(&names);
+    return status;
 }
 
 static void gpu_close(Device *device) {
@@ -35,8 +26,11 @@ static void gpu_close(Device *device) {
 }
 
 static kjit_status gpu_synchronize(Device *device) {
-    void *previous = enter(device);
-    return driver_status(leave(device, previous, cu.CtxSynchronize()), "waiting for the GPU");
+    if (cuda_is_forked) return cuda_refuse_fork();
+    unsigned suspects = suspects_count(&device->suspects);
+    TRY(ON_GPU(device, "waiting for the GPU", cu.CtxSynchronize()));
+    suspects_clear(&device->suspects, suspects);
+    return KJIT_OK;
 }
 
 // Constant memory cannot be shared between modules, so it is copied.
@@ -60,7 +54,7 @@ static kjit_status gpu_load(Device *device, const Artifact *artifact, uint64_t *
         if (!artifact->variables.items[i].is_read_only || !addresses[i])
             result = link_variable(*program, &artifact->variables.items[i], &addresses[i]);
     if (result && !loaded) cu.ModuleUnload(*program);
-    return driver_status(leave(device, previous, result), "loading the compiled code");
+    return gpu_status(device, leave(device, previous, result), "loading the compiled code");
 }
 
 static void gpu_unload(Device *device, void *program) {
@@ -88,7 +82,7 @@ static kjit_status gpu_find(Device *device, void *program, const Signature *sign
     void *previous = enter(device);
     int result = cu.ModuleGetFunction(entry, program, signature->symbol);
     if (!result) result = prepare_function(device, *entry, info);
-    return driver_status(leave(device, previous, result), "loading the kernel");
+    return gpu_status(device, leave(device, previous, result), "loading the kernel");
 }
 
 static kjit_status gpu_resident_blocks(Device *device, void *entry, unsigned threads, size_t shared_bytes,
@@ -98,7 +92,7 @@ static kjit_status gpu_resident_blocks(Device *device, void *entry, unsigned thr
     int result =
         leave(device, previous, cu.OccupancyMaxActiveBlocksPerMultiprocessor(&each, entry, (int)threads, shared_bytes));
     *blocks = (unsigned)(each * device->info.multiprocessors);
-    return driver_status(result, "working out the occupancy");
+    return gpu_status(device, result, "working out the occupancy");
 }
 
 static kjit_status gpu_launch(Device *device, void *entry, const Launch *launch) {
@@ -112,112 +106,10 @@ static kjit_status gpu_launch(Device *device, void *entry, const Launch *launch)
     if (leave(device, previous, result) == CUDA_OK) return KJIT_OK;
     char doing[256];
     snprintf(doing, sizeof doing, "launching '%s'", launch->name);
-    return driver_failure(result, doing);
+    return gpu_failure(device, result, doing);
 }
 
-static kjit_status gpu_allocate(Device *device, size_t bytes, uint64_t *address) {
-    size_t available = 0, total = 0;
-    void *previous = enter(device);
-    int result = cu.MemAlloc(address, bytes);
-    if (result == CUDA_OUT_OF_MEMORY) cu.MemGetInfo(&available, &total);
-    if (leave(device, previous, result) != CUDA_OUT_OF_MEMORY) return driver_status(result, "allocating GPU memory");
-    return FAIL(KJIT_ERROR_MEMORY, "out of GPU memory: %zu bytes were asked for, and %zu of %zu are free", bytes,
-                available, total);
-}
-
-static void gpu_release(Device *device, uint64_t address) {
-    void *previous = enter(device);
-    cu.StreamSynchronize(NULL);
-    leave(device, previous, cu.MemFree(address));
-}
-
-static kjit_status gpu_write(Device *device, uint64_t address, const void *host, size_t bytes) {
-    void *previous = enter(device);
-    int result = host ? cu.MemcpyHtoD(address, host, bytes) : cu.MemsetD8(address, 0, bytes);
-    // Both may return before the data has arrived, and a kernel on another stream would not wait for it.
-    if (!result) result = cu.StreamSynchronize(NULL);
-    return driver_status(leave(device, previous, result), "writing GPU memory");
-}
-
-static kjit_status gpu_read(Device *device, void *host, uint64_t address, size_t bytes) {
-    void *previous = enter(device);
-    return driver_status(leave(device, previous, cu.MemcpyDtoH(host, address, bytes)), "reading GPU memory");
-}
-
-static kjit_status gpu_copy(Device *device, uint64_t to, uint64_t from, size_t bytes) {
-    void *previous = enter(device);
-    int result = cu.MemcpyDtoD(to, from, bytes);
-    if (!result) result = cu.StreamSynchronize(NULL);
-    return driver_status(leave(device, previous, result), "copying GPU memory");
-}
-
-// For memory that is mapped in pieces, this range is the whole reservation.
-static bool gpu_locate(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
-    static const int wanted[] = {POINTER_RANGE_START, POINTER_RANGE_SIZE};
-    (void)device;
-    *start = *size = 0;
-    return cu.PointerGetAttributes(2, wanted, (void *[]){start, size}, address) == CUDA_OK && address - *start < *size;
-}
-
-// Asking of the default stream fails while any stream that it would wait for is being captured. Other captures cannot
-// be seen, and the relaxed mode keeps them safe.
-static bool gpu_aside_begin(Device *device, void *stream, int *saved) {
-    int own = 0, default_one = 0;
-    void *previous = enter(device);
-    int result = cu.StreamIsCapturing(NULL, &default_one);
-    if (!result && stream) result = cu.StreamIsCapturing(stream, &own);
-    *saved = CAPTURE_MODE_RELAXED;
-    return !leave(device, previous, result) && !own && !default_one && !cu.ThreadExchangeStreamCaptureMode(saved);
-}
-
-static void gpu_aside_end(Device *device, int saved) { (void)device, cu.ThreadExchangeStreamCaptureMode(&saved); }
-
-static kjit_status gpu_event_new(Device *device, void **event) {
-    void *previous = enter(device);
-    return driver_status(leave(device, previous, cu.EventCreate(event, 0)), "creating an event");
-}
-
-static kjit_status gpu_event_record(Device *device, void *event, void *stream) {
-    void *previous = enter(device);
-    return driver_status(leave(device, previous, cu.EventRecord(event, stream)), "recording an event");
-}
-
-static kjit_status gpu_event_elapsed(Device *device, void *start, void *end, double *ms) {
-    float elapsed = 0;
-    void *previous = enter(device);
-    int result = leave(device, previous, cu.EventElapsedTime(&elapsed, start, end));
-    *ms = result ? -1 : elapsed;
-    return driver_status(result == CUDA_NOT_READY ? CUDA_OK : result, "timing two events");
-}
-
-static void gpu_event_free(Device *device, void *event) {
-    void *previous = enter(device);
-    leave(device, previous, cu.EventDestroy(event));
-}
-
-static kjit_status gpu_stream_new(Device *device, void **stream) {
-    void *previous = enter(device);
-    return driver_status(leave(device, previous, cu.StreamCreate(stream, STREAM_NON_BLOCKING)), "creating a stream");
-}
-
-static kjit_status gpu_stream_wait(Device *device, void *stream) {
-    void *previous = enter(device);
-    return driver_status(leave(device, previous, cu.StreamSynchronize(stream)), "waiting for a stream");
-}
-
-static StreamState gpu_stream_state(Device *device, void *stream) {
-    int is_capturing = 0;
-    void *previous = enter(device);
-    if (cu.StreamIsCapturing(stream, &is_capturing) || is_capturing) return leave(device, previous, STREAM_CAPTURING);
-    return leave(device, previous, cu.StreamQuery(stream) == CUDA_NOT_READY ? STREAM_BUSY : STREAM_IDLE);
-}
-
-static void gpu_stream_free(Device *device, void *stream) {
-    void *previous = enter(device);
-    leave(device, previous, cu.StreamDestroy(stream));
-}
-
-static const DeviceOperations gpu_operations = {
+static DeviceOperations gpu_operations = {
     .close = gpu_close,
     .synchronize = gpu_synchronize,
     .load = gpu_load,
@@ -225,27 +117,19 @@ static const DeviceOperations gpu_operations = {
     .find = gpu_find,
     .resident_blocks = gpu_resident_blocks,
     .launch = gpu_launch,
-    .allocate = gpu_allocate,
-    .release = gpu_release,
-    .write = gpu_write,
-    .read = gpu_read,
-    .copy = gpu_copy,
-    .locate = gpu_locate,
-    .aside_begin = gpu_aside_begin,
-    .aside_end = gpu_aside_end,
-    .event_new = gpu_event_new,
-    .event_record = gpu_event_record,
-    .event_elapsed = gpu_event_elapsed,
-    .event_free = gpu_event_free,
-    .stream_new = gpu_stream_new,
-    .stream_wait = gpu_stream_wait,
-    .stream_state = gpu_stream_state,
-    .stream_free = gpu_stream_free,
 };
+
+static void complete_operations(void) { gpu_add_memory(&gpu_operations), gpu_add_streams(&gpu_operations); }
+
+static const DeviceOperations *all_operations(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, complete_operations);
+    return &gpu_operations;
+}
 
 static int describe(Gpu *gpu) {
     kjit_device_info *info = &gpu->base.info;
-    int major = 0, minor = 0, shared = 0, cooperative = 0, threads_each = 0;
+    int major = 0, minor = 0, shared = 0, cooperative = 0, threads_each = 0, pools = 0, managed = 0;
     int result = cu.DeviceGetName(gpu->base.name, sizeof gpu->base.name, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&major, DEVICE_MAJOR, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&minor, DEVICE_MINOR, gpu->handle);
@@ -253,6 +137,8 @@ static int describe(Gpu *gpu) {
     if (!result) result = cu.DeviceGetAttribute(&cooperative, DEVICE_COOPERATIVE_LAUNCH, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&info->multiprocessors, DEVICE_MULTIPROCESSORS, gpu->handle);
     if (!result) result = cu.DeviceGetAttribute(&threads_each, DEVICE_THREADS_EACH, gpu->handle);
+    if (!result) result = cu.DeviceGetAttribute(&pools, DEVICE_MEMORY_POOLS, gpu->handle);
+    if (!result) result = cu.DeviceGetAttribute(&managed, DEVICE_MANAGED_MEMORY, gpu->handle);
     if (!result) result = cu.DeviceTotalMem(&info->memory_bytes, gpu->handle);
     info->kind = KJIT_DEVICE_GPU;
     info->name = gpu->base.name;
@@ -261,6 +147,7 @@ static int describe(Gpu *gpu) {
     info->driver_version = cu.version;
     info->max_shared_bytes = (size_t)shared;
     info->cooperative_launch = cooperative;
+    info->memory_pools = pools, info->managed_memory = managed;
     info->resident_threads = (size_t)threads_each * (size_t)info->multiprocessors;
     return result;
 }
@@ -284,16 +171,21 @@ static int share_primary(Gpu *gpu, int ordinal) {
     return result;
 }
 
-kjit_status cuda_device_open(Device **device, int ordinal) {
+static kjit_status check_ordinal(int ordinal) {
     TRY(driver_open());
     int count = 0;
     TRY(driver_status(cu.DeviceGetCount(&count), "counting the GPUs"));
     if (!count || ordinal >= count)
         return FAIL(KJIT_ERROR_UNAVAILABLE, "there is no GPU %d: the driver sees %d; check CUDA_VISIBLE_DEVICES",
                     ordinal < 0 ? 0 : ordinal, count);
+    return KJIT_OK;
+}
+
+kjit_status cuda_device_open(Device **device, int ordinal) {
+    TRY(check_ordinal(ordinal));
     Gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu) return FAIL_NO_MEMORY();
-    gpu->base.operations = &gpu_operations;
+    gpu->base.operations = all_operations();
     if (ordinal == CURRENT_GPU) cu.CtxGetCurrent(&gpu->context);
     int result = gpu->context ? adopt_current(gpu) : share_primary(gpu, ordinal == CURRENT_GPU ? 0 : ordinal);
     if (!result) result = describe(gpu);
@@ -303,4 +195,28 @@ kjit_status cuda_device_open(Device **device, int ordinal) {
     else
         *device = &gpu->base;
     return driver_status(result, "opening the GPU");
+}
+
+kjit_status kjit_gpu_count(int *count) {
+    REQUIRE(count);
+    *count = 0;
+    if (cuda_is_absent()) return KJIT_OK;
+    TRY(driver_open());
+    return driver_status(cu.DeviceGetCount(count), "counting the GPUs");
+}
+
+kjit_status kjit_gpu_describe(const kjit_device_info **info, int ordinal) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Gpu known[MOST_GPUS];
+    REQUIRE(info);
+    *info = NULL;
+    if (ordinal < 0 || ordinal >= MOST_GPUS) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not the number of a GPU", ordinal);
+    TRY(check_ordinal(ordinal));
+    Gpu *gpu = &known[ordinal];
+    pthread_mutex_lock(&lock);
+    int result = gpu->base.info.memory_bytes ? CUDA_OK : cu.DeviceGet(&gpu->handle, ordinal);
+    if (!result && !gpu->base.info.memory_bytes) result = describe(gpu);
+    pthread_mutex_unlock(&lock);
+    if (!result) *info = &gpu->base.info;
+    return driver_status(result, "describing the GPU");
 }

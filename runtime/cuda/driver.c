@@ -14,6 +14,23 @@ Driver cu;
 static char load_problem[512];
 static bool is_not_installed;
 
+bool cuda_is_forked;
+
+kjit_status cuda_refuse_fork(void) {
+    return FAIL(KJIT_ERROR_UNAVAILABLE,
+                "CUDA cannot be used in the child of a fork, since the parent had started it; fork before "
+                "opening a GPU, or start the child with exec");
+}
+
+static int refuse(void) { return CUDA_FORKED; }
+
+// In the child, the driver's threads are gone and its locks may be held.
+static void disable_driver(void) {
+    cuda_is_forked = true;
+#define DISABLE(name, suffix, parameters) cu.name = (int(*) parameters)(void (*)(void))refuse;
+    DRIVER_FUNCTIONS(DISABLE)
+}
+
 static void load(void) {
     void *library = dlopen("libcuda.so.1", RTLD_LAZY);
     if (!library) {
@@ -30,6 +47,7 @@ static void load(void) {
 #define RESOLVE(name, suffix, parameters) \
     if (!(*(void **)&cu.name = dlsym(library, "cu" #name suffix))) missing = "cu" #name suffix;
     DRIVER_FUNCTIONS(RESOLVE)
+    pthread_atfork(NULL, NULL, disable_driver);
     if (missing)
         snprintf(load_problem, sizeof load_problem, "the NVIDIA driver has no %s; update it", missing);
     else if (cu.DriverGetVersion(&cu.version) == CUDA_OK && cu.version < OLDEST_DRIVER)
@@ -66,12 +84,13 @@ static bool is_fault(int result) {
 
 kjit_status driver_failure(int result, const char *doing) {
     const char *name = NULL, *text = NULL;
+    if (result == CUDA_FORKED) return cuda_refuse_fork();
     if (cu.GetErrorName(result, &name) != CUDA_OK || cu.GetErrorString(result, &text) != CUDA_OK)
         name = text = "an unknown error";
     if (is_fault(result))
         return FAIL(KJIT_ERROR_FAULT,
-                    "a kernel failed, as found while %s: %s (%s). The CUDA context can do no more work", doing, text,
-                    name);
+                    "a kernel failed, as found while %s: %s (%s). This process can do no more work on the GPU", doing,
+                    text, name);
     kjit_status status = result == CUDA_OUT_OF_MEMORY ? KJIT_ERROR_MEMORY
                          : result == CUDA_LAUNCH_OUT_OF_RESOURCES || result == CUDA_COOPERATIVE_TOO_LARGE
                              ? KJIT_ERROR_LAUNCH

@@ -14,6 +14,7 @@ enum {
     CUDA_NOT_READY = 600,
     CUDA_LAUNCH_OUT_OF_RESOURCES = 701,
     CUDA_COOPERATIVE_TOO_LARGE = 720,
+    CUDA_FORKED = -1, // kjit's own
 };
 
 enum {
@@ -21,6 +22,8 @@ enum {
     DEVICE_THREADS_EACH = 39,
     DEVICE_MAJOR = 75,
     DEVICE_MINOR = 76,
+    DEVICE_MANAGED_MEMORY = 83,
+    DEVICE_MEMORY_POOLS = 115,
     DEVICE_COOPERATIVE_LAUNCH = 95,
     DEVICE_MAX_SHARED_OPT_IN = 97
 };
@@ -32,7 +35,35 @@ enum {
     FUNCTION_MAX_DYNAMIC_SHARED = 8
 };
 enum { STREAM_NON_BLOCKING = 1, CAPTURE_MODE_RELAXED = 2 };
-enum { POINTER_RANGE_START = 11, POINTER_RANGE_SIZE = 12 };
+enum {
+    POINTER_MEMORY_TYPE = 2,
+    POINTER_IS_MANAGED = 8,
+    POINTER_DEVICE = 9,
+    POINTER_RANGE_START = 11,
+    POINTER_RANGE_SIZE = 12
+};
+enum { MEMORY_HOST = 1, MEMORY_DEVICE = 2, MEMORY_UNIFIED = 4 };
+enum { ATTACH_GLOBAL = 1, HOST_PORTABLE_AND_MAPPED = 3, EVENT_UNTIMED = 2, POOL_RELEASE_THRESHOLD = 4 };
+
+// CUmemPoolProps.
+typedef struct {
+    int allocation_type, handle_types, location_type, device;
+    void *security;
+    unsigned char reserved[64];
+} PoolProperties;
+
+// CUDA_MEMCPY2D.
+typedef struct {
+    struct {
+        size_t x, y;
+        int memory_type;
+        void *host;
+        uint64_t address;
+        void *array;
+        size_t pitch;
+    } from, to;
+    size_t width, height;
+} RowCopy;
 
 // X(name after "cu", version suffix, parameters)
 #define DRIVER_FUNCTIONS(X)                                                                                           \
@@ -70,8 +101,6 @@ enum { POINTER_RANGE_START = 11, POINTER_RANGE_SIZE = 12 };
     X(MemFree, "_v2", (uint64_t address))                                                                             \
     X(MemGetInfo, "_v2", (size_t *available, size_t *total))                                                          \
     X(MemcpyHtoD, "_v2", (uint64_t address, const void *host, size_t bytes))                                          \
-    X(MemcpyDtoH, "_v2", (void *host, uint64_t address, size_t bytes))                                                \
-    X(MemsetD8, "_v2", (uint64_t address, unsigned char value, size_t bytes))                                         \
     X(PointerGetAttributes, "", (unsigned count, const int *attributes, void **values, uint64_t address))             \
     X(StreamIsCapturing, "", (void *stream, int *status))                                                             \
     X(ThreadExchangeStreamCaptureMode, "", (int *mode))                                                               \
@@ -79,6 +108,31 @@ enum { POINTER_RANGE_START = 11, POINTER_RANGE_SIZE = 12 };
     X(EventRecord, "", (void *event, void *stream))                                                                   \
     X(EventElapsedTime, "", (float *ms, void *start, void *end))                                                      \
     X(EventDestroy, "_v2", (void *event))                                                                             \
+    X(MemAllocManaged, "", (uint64_t *address, size_t bytes, unsigned flags))                                         \
+    X(MemHostAlloc, "", (uint64_t *address, size_t bytes, unsigned flags))                                            \
+    X(MemFreeHost, "", (uint64_t address))                                                                            \
+    X(MemAllocAsync, "", (uint64_t *address, size_t bytes, void *stream))                                             \
+    X(MemAllocFromPoolAsync, "", (uint64_t *address, size_t bytes, void *pool, void *stream))                         \
+    X(MemFreeAsync, "", (uint64_t address, void *stream))                                                             \
+    X(MemPoolCreate, "", (void **pool, const PoolProperties *properties))                                             \
+    X(MemPoolSetAttribute, "", (void *pool, int attribute, void *value))                                              \
+    X(MemPoolDestroy, "", (void *pool))                                                                               \
+    X(MemcpyAsync, "", (uint64_t to, uint64_t from, size_t bytes, void *stream))                                      \
+    X(Memcpy2DAsync, "_v2", (const RowCopy *copy, void *stream))                                                      \
+    X(MemsetD8Async, "", (uint64_t address, unsigned char value, size_t count, void *stream))                         \
+    X(MemsetD16Async, "", (uint64_t address, unsigned short value, size_t count, void *stream))                       \
+    X(MemsetD32Async, "", (uint64_t address, unsigned value, size_t count, void *stream))                             \
+    X(MemsetD2D32Async, "",                                                                                           \
+      (uint64_t address, size_t pitch, unsigned value, size_t width, size_t height, void *stream))                    \
+    X(EventQuery, "", (void *event))                                                                                  \
+    X(EventSynchronize, "", (void *event))                                                                            \
+    X(StreamWaitEvent, "", (void *stream, void *event, unsigned flags))                                               \
+    X(StreamBeginCapture, "_v2", (void *stream, int mode))                                                            \
+    X(StreamEndCapture, "", (void *stream, void **graph))                                                             \
+    X(GraphInstantiate, "_v2", (void **runnable, void *graph, void **bad_node, char *log, size_t log_size))           \
+    X(GraphDestroy, "", (void *graph))                                                                                \
+    X(GraphLaunch, "", (void *runnable, void *stream))                                                                \
+    X(GraphExecDestroy, "", (void *runnable))                                                                         \
     X(StreamCreate, "", (void **stream, unsigned flags))                                                              \
     X(StreamQuery, "", (void *stream))                                                                                \
     X(StreamSynchronize, "", (void *stream))                                                                          \

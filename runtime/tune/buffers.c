@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/narrow.h"
 #include "runtime/arguments.h"
-#include "runtime/array.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +10,7 @@
 
 static kjit_status find_memory(Watched *watched, Device *device, const kjit_parameter_info *parameter,
                                const kjit_arg *arg) {
-    uint64_t address = arg->kind == KJIT_ARG_ARRAY ? arg->as.array->address : (uintptr_t)arg->as.pointer;
+    uint64_t address = argument_start(arg);
     watched->type = parameter->type, watched->address = address, watched->size = argument_extent(arg);
     if (watched->size != UNKNOWN_EXTENT) return KJIT_OK;
     if (device->operations->locate(device, address, &watched->address, &watched->size)) return KJIT_OK;
@@ -31,8 +30,8 @@ static kjit_status check_outputs(const kjit_kernel *kernel, const kjit_tune_opti
         const char *name = options->outputs && options->outputs[i] ? options->outputs[i] : "(NULL)";
         bool is_writable = false;
         LIST_EACH (parameter, kernel->signature->parameters)
-            is_writable |= parameter->kind == KJIT_PARAMETER_POINTER && !parameter->target_is_const &&
-                           strcmp(parameter->name, name) == 0;
+            is_writable |=
+                parameter_points(parameter) && !parameter->target_is_const && strcmp(parameter->name, name) == 0;
         if (!is_writable)
             return FAIL(KJIT_ERROR_NOT_FOUND,
                         "%s has no output '%s': no parameter of that name points to what is not const",
@@ -51,13 +50,12 @@ kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit
     TRY(device->operations->synchronize(device));
     for (size_t i = 0; i < kernel->info.parameter_count; i++) {
         const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, i);
-        if (parameter->kind != KJIT_PARAMETER_POINTER || parameter->target_is_const || !argument_extent(&args[i]))
-            continue;
+        if (!parameter_points(parameter) || parameter->target_is_const || !argument_extent(&args[i])) continue;
         Watched *watched = &buffers->watched[buffers->count];
         watched->parameter = i;
         TRY(find_memory(watched, device, parameter, &args[i]));
-        TRY(device->operations->allocate(device, watched->size, &watched->original));
-        kjit_status status = device->operations->copy(device, watched->original, watched->address, watched->size);
+        TRY(device->operations->allocate(device, watched->size, PLAIN_MEMORY, &watched->original));
+        kjit_status status = device_copy(device, watched->original, watched->address, watched->size);
         buffers->count++;
         TRY(status);
         if (!is_output(options, parameter->name)) continue;
@@ -71,7 +69,7 @@ kjit_status buffers_restore(const Buffers *buffers) {
     Device *device = buffers->device;
     TRY(device->operations->synchronize(device));
     for (const Watched *watched = buffers->watched; watched < buffers->watched + buffers->count; watched++)
-        TRY(device->operations->copy(device, watched->address, watched->original, watched->size));
+        TRY(device_copy(device, watched->address, watched->original, watched->size));
     return KJIT_OK;
 }
 
@@ -109,7 +107,7 @@ kjit_status buffers_compare(Buffers *buffers, const kjit_kernel *kernel, double 
     for (const Watched *watched = buffers->watched; watched < buffers->watched + buffers->count; watched++) {
         if (!watched->expected) continue;
         char *found = buffers->has_reference ? buffers->scratch : watched->expected;
-        TRY(device->operations->read(device, found, watched->address, watched->size));
+        TRY(device_read(device, found, watched->address, watched->size));
         size_t at = first_difference(watched, found, tolerance);
         if (at < watched->size / kjit_type_size(watched->type))
             return FAIL(KJIT_ERROR_CHECK, "its output differs from the first configuration's, at element %zu of '%s'",
@@ -121,7 +119,7 @@ kjit_status buffers_compare(Buffers *buffers, const kjit_kernel *kernel, double 
 
 void buffers_free(Buffers *buffers) {
     for (size_t i = 0; i < buffers->count; i++) {
-        buffers->device->operations->release(buffers->device, buffers->watched[i].original);
+        buffers->device->operations->release(buffers->device, buffers->watched[i].original, PLAIN_MEMORY);
         free(buffers->watched[i].expected);
     }
     free(buffers->watched);

@@ -75,7 +75,7 @@ static kjit_status measure(Search *search, kjit_trial *trial) {
     void *stream = kjit_stream_handle(trial->config.stream);
     double times[RUNS];
     for (int i = 0; i < 2; i++)
-        if (!search->events[i]) TRY(operations->event_new(device, &search->events[i]));
+        if (!search->events[i]) TRY(operations->event_new(device, true, &search->events[i]));
     for (int run = 0; run < RUNS; run++) {
         TRY(buffers_restore(&search->buffers));
         TRY(operations->event_record(device, search->events[0], stream));

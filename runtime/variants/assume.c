@@ -37,7 +37,7 @@ static void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kern
         if (address % WIDEST_ACCESS == 0) assumptions->aligned |= ORIGIN(i);
         if (!has_rival) continue;
         extents[i] = size == UNKNOWN_EXTENT ? raw_extent(kernel->device, address, steps_back & ORIGIN(i))
-                                            : (Extent){address, address + size};
+                                            : (Extent){argument_start(&args[i]), argument_start(&args[i]) + size};
         if (overlaps_variables(kernel, extents[i])) assumptions->of_parameter[i] |= ORIGIN_MODULE;
         for (uint64_t earlier = pointers & (ORIGIN(i) - 1); earlier; earlier &= earlier - 1) {
             unsigned j = (unsigned)__builtin_ctzll(earlier);
@@ -58,7 +58,7 @@ void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, cons
     assumptions->is_sparse = !fills_device(launch, 1, resident_threads / 2);
     for (uint32_t i = 0; i < signature->parameters.count; i++) {
         const kjit_parameter_info *parameter = &signature->parameters.items[i];
-        if (parameter->kind == KJIT_PARAMETER_POINTER) pointers |= ORIGIN(i);
+        if (parameter_points(parameter)) pointers |= ORIGIN(i);
         if (!is_integer_parameter(parameter)) continue;
         assumptions->bound |= ORIGIN(i);
         assumptions->of_parameter[i] = args[i].as.u;

@@ -44,7 +44,8 @@ kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, 
     Launch launch;
     Arguments arguments;
     TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
-    return launch.grid[0] && kernel->specialiser ? specialiser_prepare(kernel->specialiser, &launch, args) : KJIT_OK;
+    return launch.grid[0] && kernel->specialiser ? specialiser_prepare(kernel->specialiser, &launch, arguments.given)
+                                                 : KJIT_OK;
 }
 
 static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel, const Assumptions *assumptions,
@@ -78,13 +79,13 @@ kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kj
     Arguments arguments;
     TRY(check_emit(emit));
     TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
-    if (!launch.grid[0] || count > MAX_ASSUMED_PARAMETERS)
+    if (!launch.grid[0] || kernel->signature->parameters.count > MAX_ASSUMED_PARAMETERS)
         return FAIL(KJIT_ERROR_ARGUMENT, "%s: an empty grid, or a kernel with more than %d parameters, has no variant",
                     launch.name, MAX_ASSUMED_PARAMETERS);
     const kjit_device_info *device = &kernel->device->info;
     uint64_t resident = device->kind == KJIT_DEVICE_GPU ? device->resident_threads : H100_RESIDENT_THREADS;
     Assumptions assumptions = {0};
-    assume_everything(&assumptions, kernel, &launch, args, resident);
+    assume_everything(&assumptions, kernel, &launch, arguments.given, resident);
     if (!assumptions.coarsens) return emit_plain(output, kernel, &assumptions, emit, GRID_TOO_SMALL);
     kjit_output *coarse;
     TRY(emit_variant(&coarse, kernel, &assumptions, emit));
@@ -108,7 +109,8 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
             found.pending += !s->variants[i]->is_settled && !s->variants[i]->errand->is_done;
             found.specialized_launches += s->variants[i]->launches;
         }
-        found.pending += s->mode == KJIT_SPECIALIZE_AUTO && s->latest && (s->latest->stage == TUPLE_COMPILING || s->latest->stage == TUPLE_TIMING);
+        found.pending += s->mode == KJIT_SPECIALIZE_AUTO && s->latest &&
+                         (s->latest->stage == TUPLE_COMPILING || s->latest->stage == TUPLE_TIMING);
         pthread_mutex_unlock(&s->lock);
     }
     return REPORT_WRITE(counts, &found, kjit_variant_counts);

@@ -10,7 +10,7 @@
 enum { HOT = 3, PROBES = 8 };
 
 kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
-    size_t count = kernel->info.parameter_count, key_size = assumptions_size(count);
+    size_t count = kernel->signature->parameters.count, key_size = assumptions_size(count);
     *specialiser = NULL;
     if (kernel->checks || count > MAX_ASSUMED_PARAMETERS) return KJIT_OK;
     Specialiser *made = calloc(1, sizeof *made + (2 + count) * sizeof(History) + TUPLE_SLOTS * key_size);

@@ -65,7 +65,7 @@ bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *as
     void **events = trial->events[turn];
     Variant *variant = tuple->variants[turn % CANDIDATES];
     if (!trial->first_blocks) trial->first_blocks = launch_blocks(launch);
-    if (operations->event_new(device, &events[0]) || operations->event_new(device, &events[1]) ||
+    if (operations->event_new(device, true, &events[0]) || operations->event_new(device, true, &events[1]) ||
         operations->event_record(device, events[0], launch->stream))
         return false;
     *status = variant_launch(specialiser, variant, launch);

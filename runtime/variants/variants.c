@@ -98,7 +98,7 @@ kjit_status variant_launch(const Specialiser *specialiser, const Variant *varian
     const kjit_kernel *kernel = variant ? variant->kernel : specialiser->kernel;
     Launch merged = *launch;
     if (variant && variant->lanes > 1) {
-        launch->arguments[specialiser->kernel->info.parameter_count] = &launch->grid[0];
+        launch->arguments[specialiser->kernel->signature->parameters.count] = &launch->grid[0];
         merged.grid[0] = (launch->grid[0] - 1) / variant->lanes + 1;
     }
     return kernel->device->operations->launch(kernel->device, kernel->entry, &merged);

@@ -1,0 +1,29 @@
+#ifndef RUNTIME_BUFFER_H
+#define RUNTIME_BUFFER_H
+
+#include "runtime/stream.h"
+
+enum { REMEMBERED_STREAMS = 4 };
+
+struct kjit_buffer {
+    atomic_uint references;
+    kjit_buffer_info info;
+    uint64_t address;
+    uint64_t allocation; // zero if it is empty or someone else's
+    Placement placement;
+    kjit_pool *pool;
+    bool is_borrowed;
+    void (*release)(void *owner);
+    void *owner;
+    // The streams, other than the default one, that have used it. Past these, or once its address is out, any may have.
+    _Atomic(kjit_stream *) streams[REMEMBERED_STREAMS];
+    atomic_bool used_anywhere;
+};
+
+void buffer_note_stream(kjit_buffer *buffer, kjit_stream *stream);
+// Waits for the work on those streams. A device's own blocking operations wait for the default one.
+kjit_status buffer_settle(kjit_buffer *buffer);
+// Waits for all its work, and treats its address as known to others from now on.
+kjit_status buffer_hand_out(kjit_buffer *buffer);
+
+#endif
