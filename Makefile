@@ -1,7 +1,8 @@
 # make            the library, its helper and the kjit command, in build/
 # make demo       builds and runs the samples
-# make test       every test that this machine can run, plain and under ASan and UBSan
+# make test       every test that this machine can run, plain and under the sanitizers
 # make test-gpu   the tests that need a GPU; a skip is a failure
+# make fuzz       a short run of libFuzzer on each reader; FUZZ_RUNS makes it longer
 # make bench      the benchmarks, each beside its peer
 # make lint       clang-format, clang-tidy, ruff and mypy
 # FETCH=0 turns off the fetching of missing dependencies. LLVM=DIR names a libclang.

@@ -35,6 +35,7 @@ unsigned count_differences(Bench *bench, kjit_array *a, kjit_array *b, float tol
 void bench_compile(Bench *bench);
 void bench_launch(Bench *bench);
 void bench_runtime(Bench *bench);
+void bench_service(Bench *bench);
 void bench_samples(Bench *bench);
 void bench_plain(Bench *bench);
 void bench_more(Bench *bench);

@@ -19,7 +19,8 @@ int command_cache(Invocation *invocation) {
     if (report.objection) printf("unused:  %s\n", report.objection);
     if (action != KJIT_CACHE_STATS)
         printf("removed: %" PRIu64 "%s\n", report.removed, action == KJIT_CACHE_VERIFY ? " damaged" : "");
-    printf("files:   %" PRIu64 "\nbytes:   %" PRIu64 "\n", report.files, report.bytes);
+    printf("files:   %" PRIu64 "\nbytes:   %" PRIu64 "\nlimit:   %" PRIu64 "\n", report.files, report.bytes,
+           report.limit);
     kjit_close(context);
     return 0;
 }

@@ -36,6 +36,7 @@ typedef enum {
     FLAG_TIMEOUT,
     FLAG_ALLOW_MISSING,
     FLAG_CHECK,
+    FLAG_NO_FILE_INCLUDES,
     FLAG_NO_CACHE,
     FLAG_COUNT
 } FlagId;
@@ -83,6 +84,7 @@ static const struct {
                             "go on even if a later #if might depend on a missing header"},
     [FLAG_CHECK] = {"--check", NULL, "compile run tune",
                     "look for bad accesses and, on the CPU device, races and more"},
+    [FLAG_NO_FILE_INCLUDES] = {"--no-file-includes", NULL, COMPILING, "let the source see no file but itself"},
     [FLAG_NO_CACHE] = {"--no-cache", NULL, COMPILING, "neither read nor write the disk cache"},
 };
 
@@ -227,6 +229,7 @@ static void apply(Invocation *in, FlagId id, const char *value) {
     case FLAG_TIMEOUT: in->compile.timeout_ms = 1000 * number(id, value, 86400); break;
     case FLAG_ALLOW_MISSING: in->compile.allow_missing_includes = true; break;
     case FLAG_CHECK: in->compile.check = true; break;
+    case FLAG_NO_FILE_INCLUDES: in->compile.no_file_includes = true; break;
     default: in->compile.no_cache = true;
     }
 }

@@ -15,6 +15,7 @@ static NamedText unpack_named(Reader *in) {
 #define NUMBERS(X)    \
     X(goal)           \
     X(is_file)        \
+    X(sees_no_files)  \
     X(arch_is_device) \
     X(cuda_version)   \
     X(driver_version) \

@@ -38,7 +38,7 @@ typedef struct {
     kjit_lowering lowering;
     kjit_fmad fmad;
     unsigned max_registers;
-    bool fast_math, line_info, checks, allows_missing_includes;
+    bool fast_math, line_info, checks, allows_missing_includes, sees_no_files;
     bool is_instance; // it joins a module, whose variables it must share
     // For a variant of the one kernel named. It starts from the module's packed IR if there is one, else from the
     // source.

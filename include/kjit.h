@@ -90,6 +90,8 @@ typedef struct {
     void *log_data;
     /* Default: $KJIT_SPECIALIZE, which is auto, eager or off, else auto. */
     kjit_specialize specialize;
+    /* The cache's size, past which the entries that were used longest ago go. Default: $KJIT_CACHE_SIZE, else 1 GiB. */
+    uint64_t cache_bytes;
 } kjit_options;
 
 KJIT_API kjit_status kjit_open(kjit_context **context, const kjit_options *options);
@@ -161,6 +163,9 @@ typedef struct {
     bool no_cache;
     bool allow_missing_includes; /* even where a later #if might have depended on one */
     bool check;                  /* each launch looks for the kernel's mistakes, and waits for it to end */
+    /* The source can see no file, but only `headers` and kjit's own. It is aligned to stay out of what was once
+     * padding. */
+    bool no_file_includes __attribute__((aligned(8)));
 } kjit_compile_options;
 
 typedef enum { KJIT_EMIT_PTX = 0, KJIT_EMIT_CUBIN = 1, KJIT_EMIT_CUDA = 2, KJIT_EMIT_IR = 3 } kjit_emit;
@@ -216,6 +221,7 @@ typedef struct {
     const char *dir;       /* belongs to the context */
     const char *objection; /* why the folder is not used, or NULL */
     uint64_t files, bytes, removed;
+    uint64_t limit; /* in bytes */
 } kjit_cache_report;
 
 /* The caller sets report->size. */

@@ -197,13 +197,3 @@ kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const k
     }
     return KJIT_OK;
 }
-
-uint64_t argument_extent(const kjit_arg *arg) {
-    if (!arg->as.pointer) return 0;
-    if (arg->kind == KJIT_ARG_ARRAY) return arg->as.array->bytes;
-    return arg->kind == KJIT_ARG_SPAN ? arg->size : UNKNOWN_EXTENT;
-}
-
-uint64_t argument_start(const kjit_arg *arg) {
-    return arg->kind == KJIT_ARG_ARRAY && arg->as.array ? arg->as.array->start : (uintptr_t)arg->as.pointer;
-}

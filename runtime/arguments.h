@@ -2,6 +2,7 @@
 #ifndef RUNTIME_ARGUMENTS_H
 #define RUNTIME_ARGUMENTS_H
 
+#include "runtime/array.h"
 #include "runtime/module.h"
 
 // Large, but only the part in use is ever touched.
@@ -14,10 +15,17 @@ typedef struct {
 } Arguments;
 
 kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args, size_t count);
+
 // The bytes that an argument for a pointer stands for, or UNKNOWN_EXTENT for a raw one.
-uint64_t argument_extent(const kjit_arg *arg);
+static inline uint64_t argument_extent(const kjit_arg *arg) {
+    if (!arg->as.pointer) return 0;
+    if (arg->kind == KJIT_ARG_ARRAY) return arg->as.array->bytes;
+    return arg->kind == KJIT_ARG_SPAN ? arg->size : UNKNOWN_EXTENT;
+}
 
 // Where they start. An array with a negative stride lies before its own address too.
-uint64_t argument_start(const kjit_arg *arg);
+static inline uint64_t argument_start(const kjit_arg *arg) {
+    return arg->kind == KJIT_ARG_ARRAY && arg->as.array ? arg->as.array->start : (uintptr_t)arg->as.pointer;
+}
 
 #endif

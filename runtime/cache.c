@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "runtime/cache_upkeep.h"
 
 #include <errno.h>
 #include <string.h>
@@ -78,6 +79,7 @@ bool cache_lookup(const kjit_context *context, Hash key, Buffer *storage, Bytes 
 
 static int publish(const kjit_context *context, Hash key, Buffer *payload) {
     int error = payload->failed ? ENOMEM : cache_file_write(&context->cache, key, buffer_bytes(payload));
+    if (!error) cache_note_growth(&context->cache, cache_file_size(buffer_bytes(payload)));
     buffer_free(payload);
     return error;
 }
@@ -121,8 +123,10 @@ kjit_status kjit_cache_inspect(kjit_cache_report *report, kjit_context *context,
     if (report->size < sizeof report->size)
         return FAIL(KJIT_ERROR_ARGUMENT, "set the size field of kjit_cache_report to sizeof(kjit_cache_report)");
     if ((unsigned)action > KJIT_CACHE_CLEAR) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_cache_action", action);
-    kjit_cache_report found = {
-        .size = report->size, .dir = context->cache.path, .objection = cache_folder_objection(&context->cache)};
+    kjit_cache_report found = {.size = report->size,
+                               .dir = context->cache.path,
+                               .objection = cache_folder_objection(&context->cache),
+                               .limit = context->cache.limit};
     kjit_status status = cache_folder_inspect(&context->cache, action, &found);
     memcpy(report, &found, found.size < sizeof found ? found.size : sizeof found);
     return status;

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "grammar/features.h"
 #include "runtime/cache.h"
+#include "runtime/cache_claim.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { OLDEST_CUDA = 7000 };
+enum { OLDEST_CUDA = 7000, LONGEST_WAIT_MS = 15000 };
 
 static kjit_status read_list(StringList *list, const char *const *items, size_t count, const char *field) {
     for (size_t i = 0; i < count; i++)
@@ -55,6 +56,7 @@ static kjit_status make_request(Request *request, Arena *arena, const kjit_conte
                          .line_info = options->line_info,
                          .checks = options->check,
                          .allows_missing_includes = options->allow_missing_includes,
+                         .sees_no_files = options->no_file_includes,
                          .directory = "/",
                          .timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS};
     TRY(check_target(options));
@@ -93,17 +95,24 @@ static kjit_status ask_helper(kjit_output *output, kjit_context *context, Reques
     return reply->status == KJIT_OK ? KJIT_OK : FAIL(reply->status, "%s", reply->message);
 }
 
-static kjit_status obtain(kjit_output *output, kjit_context *context, Request *request, bool may_cache) {
+static bool look_in_cache(kjit_output *output, const kjit_context *context, Hash key) {
+    Bytes packed;
+    return output->info.from_cache = cache_lookup(context, key, &output->storage, &packed) &&
+                                     artifact_unpack(&output->artifact, &output->arena, packed);
+}
+
+// With no claim, it goes without the cache.
+static kjit_status obtain(kjit_output *output, kjit_context *context, Request *request, CacheClaim *claim) {
     if (request->source.text.size > MAX_SOURCE_BYTES)
         return FAIL(KJIT_ERROR_COMPILE, "%s: error: the source is larger than the limit of %d MiB\n",
                     request->source.name, MAX_SOURCE_BYTES >> 20);
     TRY(toolchain_require(&context->toolchain, request->goal != GOAL_INTERPRET));
     Hash key;
-    Bytes packed;
-    may_cache = may_cache && cache_key(context, request, &key);
-    output->info.from_cache = may_cache && cache_lookup(context, key, &output->storage, &packed) &&
-                              artifact_unpack(&output->artifact, &output->arena, packed);
-    if (output->info.from_cache) return KJIT_OK;
+    bool may_cache = claim && cache_key(context, request, &key);
+    if (may_cache && look_in_cache(output, context, key)) return KJIT_OK;
+    if (may_cache)
+        cache_claim(claim, context, key, request->timeout_ms < LONGEST_WAIT_MS ? request->timeout_ms : LONGEST_WAIT_MS);
+    if (may_cache && look_in_cache(output, context, key)) return KJIT_OK;
 
     Reply reply;
     TRY(ask_helper(output, context, request, &reply));
@@ -120,6 +129,7 @@ typedef struct {
     Goal goal;
     kjit_compile_options options;
     Buffer file;
+    CacheClaim claim;
     Bytes packed;       // a request to repeat
     const char *kernel; // the instance to make of it
 } Job;
@@ -150,7 +160,7 @@ static kjit_status run_compile(kjit_output *output, Job *job) {
     uint64_t start = clock_microseconds();
     Request request;
     TRY(job->packed.size ? repeated_request(&request, output, job) : first_request(&request, output, job));
-    TRY(obtain(output, job->context, &request, !job->options.no_cache));
+    TRY(obtain(output, job->context, &request, job->options.no_cache ? NULL : &job->claim));
     kjit_compile_info *info = &output->info;
     info->warnings = output->artifact.warnings;
     info->notes = "";
@@ -176,6 +186,7 @@ static kjit_status guard_memory(kjit_output *output, Job *job, kjit_status (*wor
 static kjit_status run_job(kjit_output **output, Job *job, kjit_status (*work)(kjit_output *, Job *)) {
     kjit_output *made = calloc(1, sizeof *made);
     kjit_status status = made ? guard_memory(made, job, work) : FAIL_NO_MEMORY();
+    cache_claim_release(&job->claim);
     buffer_free(&job->file);
     if (status == KJIT_OK && output)
         *output = made;

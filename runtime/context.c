@@ -73,7 +73,8 @@ kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
     TRY(choose_mode(&chosen.specialize));
     kjit_context *opened = calloc(1, sizeof *opened);
     if (!opened) return FAIL_NO_MEMORY();
-    kjit_status status = open_device(opened, setting(chosen.device, "KJIT_DEVICE"));
+    kjit_status status = cache_folder_set_limit(&opened->cache, chosen.cache_bytes, setting(NULL, "KJIT_CACHE_SIZE"));
+    if (status == KJIT_OK) status = open_device(opened, setting(chosen.device, "KJIT_DEVICE"));
     if (status != KJIT_OK) {
         free(opened);
         return status;

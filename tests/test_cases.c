@@ -67,6 +67,12 @@ TEST_WITH(gives_the_expected_output, NEEDS_ANY_DEVICE, CASES) {
     if (!strstr(read.flags, "direct-only")) assert_gives_expected(&read, "--lower cg");
 }
 
+TEST_WITH(the_oldest_nvrtcs_cubin_gives_it_too, NEEDS_GPU, "tests/cases/*.cu") {
+    Case read = read_case(test_file);
+    setenv("KJIT_NVRTC", "build/deps/nvrtc-11.8/nvidia/cuda_nvrtc/lib", 1);
+    assert_gives_expected(&read, "");
+}
+
 // This tests the emitter with no GPU.
 TEST_WITH(emitted_cuda_means_the_same, NEEDS_CPU_DEVICE, CASES) {
     const char *emitted =

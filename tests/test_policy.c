@@ -292,3 +292,22 @@ GPU_TEST(a_context_can_be_closed_while_a_variant_compiles) {
         kjit_close(context);
     }
 }
+
+GPU_TEST(a_settled_launch_still_notices_an_overlap_and_a_new_binding) {
+    kjit_kernel *kernel =
+        kernel_of("__global__ void k(const int *x, int *y, int n) { int old = *x; *y = n; y[1] = *x - old; }", "k");
+    kjit_array *x = array_of(KJIT_I32, 2, NULL), *y = array_of(KJIT_I32, 2, NULL);
+    uint64_t launches = 0;
+    for (int settled = 0; settled < 40; launches++) {
+        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), x, y, 7));
+        settled = launches < 10 || counts_of(kernel).pending ? 0 : settled + 1;
+    }
+    ck_assert_uint_eq(counts_of(kernel).launches, launches);
+    int found[2];
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), x, x, 7));
+    OK(kjit_array_to_host(x, 2, found));
+    ck_assert(found[0] == 7 && found[1] == 7);
+    OK(kjit_kernel_bind(kernel, "n", KJIT_BIND_NEVER));
+    for (int i = 0; i < 10 || counts_of(kernel).pending; i++) OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), x, y, 7));
+    HAS(explained(kernel), "not bound: `n`");
+}

@@ -1,7 +1,12 @@
 TESTS := $(wildcard tests/*.c) $(LIBRARY) cli/npy.c cli/values.c cli/io.c
 SANITIZED := BUILD=build/sanitized SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' CFLAGS='-O1 -g1'
 
-.PHONY: test test-gpu test-programs test-dependencies
+THREADED := BUILD=build/threaded SANITIZE=-fsanitize=thread CFLAGS='-O1 -g1'
+READERS := $(wildcard base/*.c compiler/ir/*.c runtime/array*.c) compiler/artifact.c runtime/cache.c runtime/cache_folder.c \
+           runtime/foreign.c runtime/dlpack.c cli/npy.c cli/values.c cli/io.c tests/fuzz/readers.c
+FUZZ_RUNS ?= 20000
+
+.PHONY: fuzz test test-gpu test-programs test-dependencies
 test-dependencies: nvrtc
 	@tools/deps.sh $(DEPS) test
 
@@ -13,12 +18,25 @@ test: test-dependencies
 	$(BUILD)/tests
 	@$(MAKE) $(SANITIZED) test-programs
 	ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1 build/sanitized/tests
+	@$(MAKE) $(THREADED) build/threaded/stress
+	TSAN_OPTIONS=halt_on_error=1 setarch -R build/threaded/stress threads
+
+fuzz: all
+	@tools/deps.sh $(DEPS) fuzz
+	@$(MAKE) BUILD=build/fuzz CC=clang-19 CFLAGS='-O1 -g1' SANITIZE='-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all' build/fuzz/readers
+	tests/fuzz/run.sh build $(FUZZ_RUNS)
+
+# The rest of the library comes from the plain build.
+$(BUILD)/readers: $(call objects,$(READERS))
+	@$(LINK) $^ $(patsubst $(BUILD)/%,build/%,$(call objects,$(filter-out $(READERS),$(LIBRARY)))) -o $@ $(SYSTEM_LIBRARIES)
 
 test-gpu: test-dependencies
 	@$(MAKE) test-programs
 	$(BUILD)/tests --gpu
 
 $(BUILD)/tests: $(call objects,$(TESTS))
+$(BUILD)/stress: $(call objects,$(LIBRARY) $(addprefix tests/,harness.c support.c allocations.c test_stress.c))
+$(BUILD)/tests $(BUILD)/stress:
 	@echo "  LINK $@"
 	@$(LINK) $^ -o $@ -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $$(pkg-config --libs check) $(SYSTEM_LIBRARIES)
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: deps.sh DEPS_FOLDER GROUP...   where a group is build, nvrtc, test or lint.
+# Usage: deps.sh DEPS_FOLDER GROUP...   where a group is build, nvrtc, test, fuzz or lint.
 # Finds what each group needs, and fetches what is missing unless FETCH=0. `build` also writes DEPS_FOLDER/clang.mk.
 set -eu
 mkdir -p "$1"
@@ -98,11 +98,20 @@ group_test() {
     need_program pkg-config pkg-config
     need_program c++ g++
     command -v mpirun >/dev/null && command -v mpicc >/dev/null || apt_install "Open MPI" openmpi-bin libopenmpi-dev
+    [ -e /usr/share/i18n/locales/de_DE ] || apt_install "A locale with decimal commas" locales
+    for version in 11.8 12.0 12.4; do
+        [ -d "$deps/nvrtc-$version" ] || pip_install "NVRTC $version" "$deps/nvrtc-$version" --no-deps "nvidia-cuda-nvrtc-cu${version%.*}==$version.*"
+    done
     pkg-config --exists check || apt_install Check check
     if [ -d "$deps/nvidia/cu13" ] && [ ! -e "$deps/nvidia/cu13/bin/ptxas" ] && [ "${FETCH:-1}" != 0 ]; then
         pip_install "NVIDIA's headers and ptxas" "$deps" 'nvidia-cuda-nvrtc==13.0.*' 'nvidia-cuda-nvcc==13.0.*' \
             'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-cccl==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-nvvm==13.0.*'
     fi
+}
+
+group_fuzz() {
+    need_program clang-19 clang-19
+    ls "$(clang-19 -print-resource-dir)"/lib/*/libclang_rt.fuzzer*.a >/dev/null 2>&1 || apt_install libFuzzer libclang-rt-19-dev
 }
 
 group_lint() {

@@ -13,6 +13,13 @@ static void new_line(Emitter *e) {
 static void put_indent(Emitter *e) { PUT(e, "%*s", 4 * (e->indent < DEEPEST_INDENT ? e->indent : DEEPEST_INDENT), ""); }
 
 // Statements that shared a line of the source share one here.
+// NVRTC passes the name on to ptxas, which reads no escaped quote.
+static void put_file_name(Emitter *e, const char *name) {
+    char *plain = arena_copy(e->module->arena, name, strlen(name));
+    for (char *at = plain; (at = strpbrk(at, "\"\\\r\n"));) *at = '_';
+    buffer_quote(e->out, bytes_of(plain));
+}
+
 void start_line(Emitter *e, Position position) {
     bool same_file = e->line.line && position.file == e->line.file;
     if (same_file && position.line == e->line.line && e->indent) {
@@ -22,7 +29,7 @@ void start_line(Emitter *e, Position position) {
     new_line(e);
     if (position.line && (!same_file || position.line != e->line.line)) {
         PUT(e, "#line %u", position.line);
-        if (!same_file) PUT(e, " "), buffer_quote(e->out, bytes_of(e->module->files.items[position.file].name));
+        if (!same_file) PUT(e, " "), put_file_name(e, e->module->files.items[position.file].name);
         PUT(e, "\n");
         e->line = position;
     }

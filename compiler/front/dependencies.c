@@ -77,6 +77,7 @@ static enum CXChildVisitResult visit_directive(CXCursor cursor, CXCursor parent,
 // Runs after every parse. The first sight of a path is the one kept, from before anything in it was blanked out.
 void unit_record_dependencies(Unit *unit) {
     Compilation *compilation = unit->compilation;
+    if (compilation->request->sees_no_files) return;
     compilation->is_uncacheable |= probes_files(compilation->request->source.text);
     LIST_EACH (define, compilation->request->defines) compilation->is_uncacheable |= probes_files(bytes_of(*define));
     clang_visitChildren(clang_getTranslationUnitCursor(unit->clang), visit_directive, unit);

@@ -10,6 +10,12 @@ enum { MOST_NOTES = 6, MOST_ERRORS = 20 };
 static const struct {
     const char *message, *line, *hint;
 } hints[] = {
+    {"<U+201C>", "", "it is a curly quote; type a straight \" instead"},
+    {"<U+201D>", "", "it is a curly quote; type a straight \" instead"},
+    {"<U+2018>", "", "it is a curly quote; type a straight ' instead"},
+    {"<U+2019>", "", "it is a curly quote; type a straight ' instead"},
+    {"<U+2013>", "", "it is a dash; type a plain - instead"},
+    {"<U+2212>", "", "it is a minus sign; type a plain - instead"},
     {"no matching function for call to 'wait_prior'", "",
      "the step N of cg::wait_prior<N>(group) must be a compile-time constant that is not negative"},
     {"not a constant expression", "aligned_size_t",
@@ -85,6 +91,10 @@ static const char *with_hint(const Unit *unit, const char *message, Position pos
     if (strstr(message, "initialization statements"))
         return "an initialiser in the head of an 'if' or 'switch' is not supported; put it on the line before";
     Bytes line = position.line ? source_line(unit->compilation, position) : bytes_of("");
+    Bytes file = position.line ? unit->compilation->file_texts.items[position.file] : line;
+    if (memchr(file.data, '\0', file.size < 4 ? file.size : 4))
+        return arena_printf(unit->compilation->arena, "%s: the file holds NUL bytes, as UTF-16 does; save it as UTF-8",
+                            message);
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (strstr(message, hints[i].message) && (!hints[i].line[0] || bytes_contain(line, hints[i].line)))
             return arena_printf(unit->compilation->arena, "%s: %s", message, hints[i].hint);

@@ -3,7 +3,9 @@
 #include "compiler/front/front.h"
 #include "compiler/front/unit.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static const char *const fixed_arguments[] = {
     "-x",
@@ -101,6 +103,25 @@ static Bytes source_with_questions(const Unit *unit) {
     return whole;
 }
 
+// An empty file system in place of the real one stops every way of reaching a file: __has_include and #embed too.
+static const char *empty_file_system(Compilation *compilation) {
+    static int description = -1;
+    if (description < 0) {
+        int made = memfd_create("no-files", MFD_CLOEXEC),
+            error = made < 0
+                        ? errno
+                        : file_write_descriptor(made, bytes_of("{'version': 0, 'fallthrough': false, 'roots': []}"));
+        if (error)
+            GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "cannot hide the file system from the compiler: %s",
+                    strerror(error));
+        description = made;
+    }
+    const char *path = arena_printf(compilation->arena, "/proc/self/fd/%d", description);
+    if (!file_exists(path))
+        GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "cannot hide the file system from the compiler without /proc");
+    return path;
+}
+
 static void run_clang(Unit *unit) {
     static CXIndex index;
     if (!index) index = clang_createIndex(0, 0);
@@ -112,6 +133,10 @@ static void run_clang(Unit *unit) {
     LIST_EACH (folder, unit->include_dirs) {
         LIST_ADD(arena, arguments, "-I");
         LIST_ADD(arena, arguments, *folder);
+    }
+    if (compilation->request->sees_no_files) {
+        LIST_ADD(arena, arguments, "-ivfsoverlay");
+        LIST_ADD(arena, arguments, empty_file_system(compilation));
     }
     UnsavedList files = {0};
     Bytes source = source_with_questions(unit);

@@ -204,7 +204,8 @@ static void skip_include(Unit *unit, CXDiagnostic diagnostic) {
     const char *message = take_string(compilation->arena, clang_getDiagnosticSpelling(diagnostic));
     const char *name = arena_copy(compilation->arena, message, (size_t)(strstr(message, " file not found") - message));
     report(compilation, "warning", unit_position(unit, clang_getDiagnosticLocation(diagnostic)),
-           "%s was not found, and is skipped", name);
+           "%s was not found%s, and is skipped", name,
+           compilation->request->sees_no_files ? ", since includes of files are turned off" : "");
     buffer_text(&unit->early_warnings, buffer_string(&compilation->diagnostics));
     buffer_truncate(&compilation->diagnostics, 0);
     LIST_ADD(compilation->arena, unit->missing_includes, name);

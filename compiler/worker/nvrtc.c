@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "compiler/worker/watchdog.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -202,6 +203,7 @@ static bool drop_refused_option(Nvrtc *nvrtc, const char *log) {
 void nvrtc_compile(Compilation *compilation) {
     StringList options = fixed_options(compilation);
     const char *log = "";
+    watchdog_enter_nvrtc();
     uint64_t start = clock_microseconds();
     int result;
     do result = attempt(compilation, options, &log);

@@ -6,6 +6,7 @@
 #include "compiler/worker/protocol.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/types.h>
 
 enum { MAX_WORKERS = 16 };
@@ -22,7 +23,7 @@ typedef struct {
     Worker idle[MAX_WORKERS];
     unsigned idle_count, busy_count;
     int waited_on[MAX_WORKERS]; // sockets, or zero
-    bool is_interrupted;
+    atomic_bool is_interrupted;
 } Pool;
 
 void pool_start(Pool *pool);

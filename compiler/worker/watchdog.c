@@ -12,13 +12,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+// What comes before NVRTC takes milliseconds, so a source that swamps it is refused well before the deadline. This
+// limit is on processor time, which a busy machine does not stretch.
+enum { LEAST_OWN_MS = 10000, OWN_SHARE_OF_TIMEOUT = 6 };
 enum { STACK_BYTES = 64 << 20, MEMORY_LIMIT_MIB = 3584, RESTART_MIB = 1024, BUSY_POLL_MS = 20, IDLE_POLL_MS = 250 };
 
 static struct {
-    pthread_mutex_t lock; // held by whoever replies
-    uint64_t deadline;    // 0 while idle
+    pthread_mutex_t lock;  // held by whoever replies
+    uint64_t deadline;     // 0 while idle
+    uint64_t own_deadline; // 0 once NVRTC has started
     char name[256];
-    unsigned timeout_ms;
+    unsigned timeout_ms, own_ms;
     Buffer crash_reply;
     void (*serve)(void *data);
     void *data;
@@ -32,6 +36,12 @@ static uint64_t resident_mib(void) {
     uint64_t pages = resident ? strtoull(resident, NULL, 10) : 0;
     buffer_free(&text);
     return pages * (uint64_t)sysconf(_SC_PAGESIZE) >> 20;
+}
+
+static uint64_t processor_ms(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (uint64_t)used.tv_sec * 1000 + (uint64_t)used.tv_nsec / 1000000;
 }
 
 bool watchdog_want_restart(void) { return resident_mib() > RESTART_MIB; }
@@ -56,7 +66,18 @@ void watchdog_begin(const Request *request) {
                     "the compiler crashed on this source. The usual cause is code or macros that nest many thousands "
                     "of levels deep; if there is none, this is a bug to report");
     watch.timeout_ms = request->timeout_ms;
+    watch.own_ms =
+        watch.timeout_ms / OWN_SHARE_OF_TIMEOUT > LEAST_OWN_MS ? watch.timeout_ms / OWN_SHARE_OF_TIMEOUT : LEAST_OWN_MS;
+    // A long source has a second more for each 100 kB.
+    watch.own_ms += (unsigned)((request->source.text.size + request->ir.size) / 100);
+    watch.own_deadline = processor_ms() + watch.own_ms;
     watch.deadline = clock_microseconds() + 1000 * (uint64_t)request->timeout_ms;
+    pthread_mutex_unlock(&watch.lock);
+}
+
+void watchdog_enter_nvrtc(void) {
+    pthread_mutex_lock(&watch.lock);
+    watch.own_deadline = 0;
     pthread_mutex_unlock(&watch.lock);
 }
 
@@ -75,6 +96,11 @@ static bool enforce_limits(void) {
         snprintf(cause, sizeof cause,
                  "compiling took longer than the limit of %u ms; simplify the kernel, or raise the timeout",
                  watch.timeout_ms);
+    else if (is_busy && watch.own_deadline && processor_ms() > watch.own_deadline)
+        snprintf(cause, sizeof cause,
+                 "reading the source took longer than the limit of %u ms; look for macros, templates or includes that "
+                 "multiply it, or raise the timeout",
+                 watch.own_ms);
     else if (is_busy && resident_mib() > MEMORY_LIMIT_MIB)
         snprintf(cause, sizeof cause,
                  "compiling needed more than the limit of %d MiB; look for macros, inlining or unrolling that multiply "

@@ -33,6 +33,7 @@ kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_bi
         pthread_mutex_lock(&s->lock);
         s->always_bound = binding == KJIT_BIND_ALWAYS ? s->always_bound | bit : s->always_bound & ~bit;
         s->never_bound = binding == KJIT_BIND_NEVER ? s->never_bound | bit : s->never_bound & ~bit;
+        for (size_t i = 0; i < COUNT_OF(s->shortcuts); i++) s->shortcuts[i] = NULL;
         pthread_mutex_unlock(&s->lock);
         return KJIT_OK;
     }
@@ -109,8 +110,13 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
             found.pending += !s->variants[i]->is_settled && !s->variants[i]->errand->is_done;
             found.specialized_launches += s->variants[i]->launches;
         }
-        found.pending += s->mode == KJIT_SPECIALIZE_AUTO && s->latest &&
-                         (s->latest->stage == TUPLE_COMPILING || s->latest->stage == TUPLE_TIMING);
+        for (const Tuple *tuple = s->tuples; tuple < s->tuples + TUPLE_SLOTS; tuple++) {
+            uint64_t repeats = tuple->repeats;
+            found.launches += repeats, found.specialized_launches += tuple->chosen ? repeats : 0;
+        }
+        const Tuple *latest = s->latest;
+        found.pending += s->mode == KJIT_SPECIALIZE_AUTO && latest &&
+                         (latest->stage == TUPLE_COMPILING || latest->stage == TUPLE_TIMING);
         pthread_mutex_unlock(&s->lock);
     }
     return REPORT_WRITE(counts, &found, kjit_variant_counts);

@@ -41,21 +41,27 @@ static void *key_of(const Specialiser *s, const Tuple *tuple) {
     return s->keys + (size_t)(tuple - s->tuples) * s->key_size;
 }
 
+static Tuple *note_latest(Specialiser *s, Tuple *tuple) {
+    atomic_store_explicit(&s->latest, tuple, memory_order_relaxed);
+    return tuple;
+}
+
 // A new tuple takes the place of the rarest cold one near it. Returns NULL if there is none.
 static Tuple *find_tuple(Specialiser *s, const Assumptions *assumptions) {
-    if (s->latest && memcmp(key_of(s, s->latest), assumptions, s->key_size) == 0) return s->latest;
+    Tuple *latest = s->latest;
+    if (latest && memcmp(key_of(s, latest), assumptions, s->key_size) == 0) return latest;
     uint32_t hash = (uint32_t)hash_bytes((Bytes){(const char *)assumptions, s->key_size}).low;
     Tuple *rarest = NULL;
     for (uint32_t probe = 0; probe < PROBES; probe++) {
         Tuple *tuple = &s->tuples[(hash + probe) % TUPLE_SLOTS];
         if (tuple->hash == hash && tuple->count && memcmp(key_of(s, tuple), assumptions, s->key_size) == 0)
-            return s->latest = tuple;
+            return note_latest(s, tuple);
         if (tuple->stage == TUPLE_COLD && (!rarest || tuple->count < rarest->count)) rarest = tuple;
     }
     if (!rarest) return NULL;
     *rarest = (Tuple){.hash = hash};
     memcpy(key_of(s, rarest), assumptions, s->key_size);
-    return s->latest = rarest;
+    return note_latest(s, rarest);
 }
 
 static Tuple *count_launch(Specialiser *s, Assumptions *assumptions, bool insists) {
@@ -138,22 +144,61 @@ static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions
     return has_launched;
 }
 
+static uint64_t word_at(const void *key, size_t offset) {
+    uint64_t word;
+    memcpy(&word, (const char *)key + offset, sizeof word);
+    return word;
+}
+
+static _Atomic(Tuple *) *shortcut_for(Specialiser *s, const Assumptions *revealed) {
+    uint64_t hash = 0;
+    for (size_t at = 0; at < s->key_size; at += sizeof hash) hash = 31 * hash + word_at(revealed, at);
+    return &s->shortcuts[hash * 0x9e3779b97f4a7c15u >> (64 - SHORTCUT_BITS)];
+}
+
+static bool has_key(const Specialiser *s, const Tuple *tuple, const Assumptions *assumptions) {
+    const void *key = key_of(s, tuple);
+    uint64_t difference = 0;
+    for (size_t at = 0; at < s->key_size; at += sizeof difference)
+        difference |= word_at(key, at) ^ word_at(assumptions, at);
+    return !difference;
+}
+
+// Kept out of line, so that a shortcut touches little code.
+__attribute__((noinline)) static kjit_status choose_and_launch(Specialiser *s, Launch *launch,
+                                                               const Assumptions *revealed, bool is_eager) {
+    Assumptions assumptions;
+    kjit_status status = KJIT_OK;
+    memcpy(&assumptions, revealed, s->key_size);
+    pthread_mutex_lock(&s->lock);
+    s->launches++;
+    Tuple *tuple = count_launch(s, &assumptions, false);
+    bool has_launched = tuple && advance(s, tuple, &assumptions, launch, is_eager, &status);
+    Variant *variant = has_launched ? NULL : best_variant(tuple, launch);
+    if (variant) variant->launches++;
+    // What suits a cooperative launch depends on its shared size too, which no key holds.
+    if (tuple && tuple->stage == TUPLE_SETTLED && !has_launched && !launch->cooperative &&
+        has_key(s, tuple, revealed)) {
+        if (!tuple->has_had_shortcut) tuple->chosen = variant, tuple->has_had_shortcut = true;
+        atomic_store_explicit(shortcut_for(s, revealed), tuple, memory_order_release);
+    }
+    pthread_mutex_unlock(&s->lock);
+    return has_launched ? status : variant_launch(s, variant, launch);
+}
+
 kjit_status specialiser_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
     const kjit_device_info *device = &s->kernel->device->info;
     kjit_specialize mode = atomic_load_explicit(&s->mode, memory_order_relaxed);
     if (mode == KJIT_SPECIALIZE_OFF || (mode == KJIT_SPECIALIZE_AUTO && device->kind == KJIT_DEVICE_CPU))
         return variant_launch(s, NULL, launch);
-    Assumptions assumptions;
-    kjit_status status = KJIT_OK;
-    assume_everything(&assumptions, s->kernel, launch, args, device->resident_threads);
-    pthread_mutex_lock(&s->lock);
-    s->launches++;
-    Tuple *tuple = count_launch(s, &assumptions, false);
-    bool has_launched = tuple && advance(s, tuple, &assumptions, launch, mode == KJIT_SPECIALIZE_EAGER, &status);
-    Variant *variant = has_launched ? NULL : best_variant(tuple, launch);
-    if (variant) variant->launches++;
-    pthread_mutex_unlock(&s->lock);
-    return has_launched ? status : variant_launch(s, variant, launch);
+    Assumptions revealed;
+    assume_everything(&revealed, s->kernel, launch, args, device->resident_threads);
+    Tuple *tuple =
+        mode == KJIT_SPECIALIZE_AUTO ? atomic_load_explicit(shortcut_for(s, &revealed), memory_order_acquire) : NULL;
+    if (!tuple || !has_key(s, tuple, &revealed))
+        return choose_and_launch(s, launch, &revealed, mode == KJIT_SPECIALIZE_EAGER);
+    atomic_fetch_add_explicit(&note_latest(s, tuple)->repeats, 1, memory_order_relaxed);
+    return variant_launch(s, tuple->chosen, launch);
 }
 
 kjit_status specialiser_prepare(Specialiser *s, const Launch *launch, const kjit_arg *args) {

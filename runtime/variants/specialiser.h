@@ -6,7 +6,7 @@
 #include "runtime/variants/history.h"
 
 // Once only the reserve is left, it goes to variants that bind nothing.
-enum { MAX_VARIANTS = 96, RESERVED_VARIANTS = 8, TUPLE_SLOTS = 256 };
+enum { MAX_VARIANTS = 96, RESERVED_VARIANTS = 8, TUPLE_SLOTS = 256, SHORTCUT_BITS = 8 };
 
 typedef struct {
     Assumptions assumptions;
@@ -26,7 +26,9 @@ typedef struct Trial Trial;
 typedef struct {
     uint32_t hash, count;
     enum { TUPLE_COLD, TUPLE_COMPILING, TUPLE_TIMING, TUPLE_SETTLED } stage;
-    bool is_dropped[CANDIDATES];
+    Variant *chosen;           // for its shortcut, and fixed once it has had one
+    _Atomic(uint64_t) repeats; // the launches that took the shortcut
+    bool has_had_shortcut, is_dropped[CANDIDATES];
     Variant *variants[CANDIDATES];
     Trial *trial;
     float ms[CANDIDATES]; // zero where it was not timed
@@ -37,12 +39,15 @@ struct Specialiser {
     _Atomic(kjit_specialize) mode;
     size_t key_size;
     uint64_t integers; // a bit for each such parameter
+    char *keys;        // each tuple's assumptions, which are fixed once it is hot
+    _Atomic(Tuple *) latest;
+    // Settled tuples that assume all that their launches reveal. A launch finds them without the lock.
+    _Atomic(Tuple *) shortcuts[1 << SHORTCUT_BITS];
 
     pthread_mutex_t lock; // guards what follows
     uint64_t always_bound, never_bound;
     History *histories; // of the block, the grid, and then each parameter
-    Tuple tuples[TUPLE_SLOTS], *latest;
-    char *keys; // each tuple's assumptions
+    Tuple tuples[TUPLE_SLOTS];
     Variant *variants[MAX_VARIANTS];
     unsigned variant_count;
     uint64_t launches;
