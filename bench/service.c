@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { THREADS = 8, ROUNDS = 5, LAUNCHES = 100000, HITS = 301 };
+enum { THREADS = 8, ROUNDS = 5, LAUNCHES = 600000, HITS = 301 };
 
 static atomic_int serial;
 static atomic_bool is_over;

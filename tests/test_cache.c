@@ -74,7 +74,7 @@ TEST(a_damaged_entry_is_replaced) {
     const char *path = write_text("k.kj", "__global__ void k(int *p) { *p = 111; }");
     ck_assert(!is_hit(path, NULL, "111"));
     for (size_t i = 0; i < COUNT_OF(damage); i++) {
-        SUCCEEDS(shell("f=$(find $KJIT_CACHE_DIR -type f); %s", damage[i]));
+        SUCCEEDS(shell("f=$(find $KJIT_CACHE_DIR -name '*.kjit'); %s", damage[i]));
         ck_assert(!is_hit(path, NULL, "111"));
         ck_assert(is_hit(path, NULL, "111"));
     }

@@ -13,7 +13,7 @@ TEST(emits_each_form) {
     HAS(compile_text(STORE("7"), KJIT_EMIT_PTX, NULL), ".target sm_75");
     HAS(compile_text(STORE("7"), KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90a")), ".target sm_90a");
     HAS(compile_text(STORE("7"), KJIT_EMIT_CUBIN, NULL), "\177ELF");
-    HAS(compile_text(STORE("7"), KJIT_EMIT_CUDA, OPTIONS(.name = "a \"b\".kj")), "#line 1 \"a \\\"b\\\".kj\"");
+    HAS(compile_text(STORE("7"), KJIT_EMIT_CUDA, OPTIONS(.name = "a \"b\".kj")), "#line 1 \"a _b_.kj\"");
     HAS(compile_text(STORE("7.5"), KJIT_EMIT_IR, NULL), "(convert : int (real 7.5 : double))");
 }
 
