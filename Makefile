@@ -3,6 +3,7 @@
 # make test       every test that this machine can run, plain and under the sanitizers
 # make test-gpu   the tests that need a GPU; a skip is a failure
 # make fuzz       a short run of libFuzzer on each reader; FUZZ_RUNS makes it longer
+# make install    to PREFIX, under DESTDIR; also uninstall, dist, deb and test-install
 # make bench      the benchmarks, each beside its peer
 # make lint       clang-format, clang-tidy, ruff and mypy
 # FETCH=0 turns off the fetching of missing dependencies. LLVM=DIR names a libclang.
@@ -97,5 +98,5 @@ $(BUILD)/kjit: $(call objects,$(CLI)) $(BUILD)/libkjit.a
 # The interpreter's loops over a warp's lanes are worth vectorising.
 $(BUILD)/objects/runtime/cpu/%.o: COMPILE += -ftree-vectorize
 
--include samples/samples.mk tests/tests.mk bench/bench.mk tools/tools.mk
+-include samples/samples.mk tests/tests.mk bench/bench.mk tools/tools.mk packaging/packaging.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

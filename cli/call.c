@@ -108,11 +108,8 @@ void call_open(Call *call, Invocation *invocation, const char *device) {
 
 void call_load(Call *call, const char *kernel, const kjit_compile_options *options) {
     kjit_compile_options only = *options;
-    kjit_module *module;
     only.kernels = &kernel, only.kernel_count = 1;
-    must(call->source ? kjit_module_from_source(&module, call->context, call->source, &only)
-                      : kjit_module_from_file(&module, call->context, call->invocation->words.items[0], &only));
-    fputs(kjit_module_info(module)->warnings, stderr);
+    kjit_module *module = load_module(call->context, call->invocation->words.items[0], call->source, &only);
     must(kjit_kernel_find(&call->kernel, module, kernel));
     kjit_module_free(module);
 }

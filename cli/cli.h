@@ -13,14 +13,14 @@ typedef struct {
     Arena arena;
     const char *command;
     StringList words; // what was not a flag
-    StringList include_dirs, defines, kernels, prints, saves, blocks, tries, compared;
+    StringList include_dirs, defines, kernels, prints, saves, blocks, tries, compared, archs;
     kjit_compile_options compile;
     kjit_emit emit;
-    const char *output, *device, *grid, *shared;
+    const char *output, *device, *grid, *shared, *dependency_file;
     kjit_config config;
     kjit_specialize specialize;
     double tolerance;
-    bool has_emit, explains, retunes;
+    bool has_emit, explains, retunes, is_timed, wants_json, warnings_fail, lists_dependencies;
 } Invocation;
 
 _Noreturn void die(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -33,6 +33,18 @@ void write_output_file(const char *path, Bytes content);
 const char *output_path(const Invocation *invocation);
 void write_code(const char *path, const kjit_output *output);
 kjit_context *open_context(const char *device);
+bool is_same_file(const char *a, const char *b);
+// The one word that a command takes.
+const char *only_file(const Invocation *invocation);
+bool is_bundle(const char *path);
+// From `source` if it is not NULL, else from the source or bundle at `path`.
+kjit_module *load_module(kjit_context *context, const char *path, const char *source,
+                         const kjit_compile_options *options);
+
+// Exits with the diagnostics unless the compile succeeded.
+void must_compile(Invocation *invocation, kjit_status status);
+// Shows the warnings and writes the dependency file. Exits if warnings are errors.
+void finish_compile(Invocation *invocation, const kjit_output *output);
 
 void parse_flags(Invocation *invocation, int count, char **words);
 // Reads the grid, block and shared size into the config, as plain numbers.
@@ -42,6 +54,9 @@ void print_help(const char *command);
 const char *source_from_input(Invocation *invocation, const char *path);
 
 int command_compile(Invocation *invocation);
+int command_bundle(Invocation *invocation);
+int command_header(Invocation *invocation);
+int command_inspect(Invocation *invocation);
 int command_run(Invocation *invocation);
 int command_specialize(Invocation *invocation);
 int command_tune(Invocation *invocation);

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_same_file(const char *a, const char *b) {
+bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
@@ -28,10 +28,28 @@ void write_code(const char *path, const kjit_output *output) {
         fwrite(code.data, 1, code.size, stdout);
 }
 
-int command_compile(Invocation *invocation) {
+const char *only_file(const Invocation *invocation) {
     if (invocation->words.count != 1)
-        die(EXIT_USAGE, "compile takes one FILE, but got %u; see --help", invocation->words.count);
-    const char *path = invocation->words.items[0], *out = output_path(invocation);
+        die(EXIT_USAGE, "%s takes one FILE, but got %u; see --help", invocation->command, invocation->words.count);
+    return invocation->words.items[0];
+}
+
+bool is_bundle(const char *path) { return ends_with(path, ".kjb"); }
+
+kjit_module *load_module(kjit_context *context, const char *path, const char *source,
+                         const kjit_compile_options *options) {
+    kjit_module *module;
+    if (is_bundle(path) && (options->check || options->define_count))
+        die(EXIT_USAGE, "a bundle's options are fixed; use --check and -D on its source");
+    must(source            ? kjit_module_from_source(&module, context, source, options)
+         : is_bundle(path) ? kjit_module_from_bundle_file(&module, context, path)
+                           : kjit_module_from_file(&module, context, path, options));
+    fputs(kjit_module_info(module)->warnings, stderr);
+    return module;
+}
+
+int command_compile(Invocation *invocation) {
+    const char *path = only_file(invocation), *out = output_path(invocation);
     const char *source = source_from_input(invocation, path);
     // The GPU is opened only to learn its architecture.
     kjit_context *context = NULL;
@@ -44,9 +62,8 @@ int command_compile(Invocation *invocation) {
     kjit_status status = source ? kjit_compile_source(&output, context, source, invocation->emit, &invocation->compile)
                                 : kjit_compile_file(&output, context, path, invocation->emit, &invocation->compile);
     kjit_close(context);
-    if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
-    must(status);
-    fputs(kjit_output_info(output)->warnings, stderr);
+    must_compile(invocation, status);
+    finish_compile(invocation, output);
     write_code(out, output);
     kjit_output_free(output);
     return 0;

@@ -24,6 +24,11 @@ typedef enum {
     FLAG_COMPARE,
     FLAG_TOLERANCE,
     FLAG_RETUNE,
+    FLAG_TIME,
+    FLAG_DEPENDENCIES,
+    FLAG_DEPENDENCY_FILE,
+    FLAG_WERROR,
+    FLAG_JSON,
     FLAG_ARCH,
     FLAG_CUDA_VERSION,
     FLAG_LOWER,
@@ -42,15 +47,17 @@ typedef enum {
 } FlagId;
 
 #define LAUNCHING "run specialize tune"
-#define COMPILING "compile " LAUNCHING
+#define BUILDING "compile bundle header"
+#define COMPILING BUILDING " inspect " LAUNCHING
 
 static const struct {
     const char *name, *operand, *commands, *help;
 } flags[FLAG_COUNT] = {
-    [FLAG_OUTPUT] = {"-o", "OUT", "compile specialize", "write to OUT instead of standard output"},
+    [FLAG_OUTPUT] = {"-o", "OUT", BUILDING " specialize", "write to OUT instead of standard output"},
     [FLAG_EMIT] = {"--emit", "ptx|cubin|cuda|ir", "compile specialize",
                    "what to write (default: ptx; for specialize, cuda)"},
-    [FLAG_KERNEL] = {"--kernel", "NAME", "compile", "compile only this kernel, such as 'gemm<float, 4>'; repeatable"},
+    [FLAG_KERNEL] = {"--kernel", "NAME", BUILDING " inspect",
+                     "compile only this kernel, such as 'gemm<float, 4>'; repeatable"},
     [FLAG_GRID] = {"--grid", "X[,Y[,Z]]", LAUNCHING, "blocks in the grid"},
     [FLAG_COVER] = {"--cover", "X[,Y[,Z]]", LAUNCHING,
                     "instead of --grid, at least this many threads; --block is then optional"},
@@ -68,7 +75,13 @@ static const struct {
     [FLAG_COMPARE] = {"--compare", "PARAMETER", "tune", "compare only this output; repeatable"},
     [FLAG_TOLERANCE] = {"--tolerance", "RATIO", "tune", "how far floats may differ, of the largest (default: 1e-4)"},
     [FLAG_RETUNE] = {"--retune", NULL, "tune", "search even if a result is remembered"},
-    [FLAG_ARCH] = {"--arch", "sm_NN", COMPILING " doctor", "the architecture (default: the GPU's, else sm_75)"},
+    [FLAG_TIME] = {"--time", NULL, "run", "then run it many times more, and say how long it takes"},
+    [FLAG_DEPENDENCIES] = {"-MD", NULL, BUILDING, "write a rule for make beside OUT, ending in .d"},
+    [FLAG_DEPENDENCY_FILE] = {"-MF", "FILE", BUILDING, "write that rule to FILE"},
+    [FLAG_WERROR] = {"-Werror", NULL, BUILDING, "fail if there are warnings"},
+    [FLAG_JSON] = {"--json", NULL, BUILDING, "give the diagnostics as a JSON array, on standard error"},
+    [FLAG_ARCH] = {"--arch", "sm_NN", COMPILING " doctor",
+                   "the architecture (default: the GPU's, else sm_75); a list for a bundle"},
     [FLAG_CUDA_VERSION] = {"--cuda-version", "X.Y", COMPILING " doctor",
                            "refuse what this CUDA lacks (default: NVRTC's version)"},
     [FLAG_LOWER] = {"--lower", "direct|cg", COMPILING, "inline PTX, or calls to NVIDIA's headers (default: direct)"},
@@ -102,6 +115,14 @@ static const struct {
     {"tune", "tune FILE KERNEL --cover X [--try NAME=A,B] [options] PARAMETER=VALUE...",
      "Finds the fastest block and values. A size may be a product or quotient of numbers, parameters and NAMEs.",
      "kjit tune scale.kj 'scale<EACH>' --try EACH=1,2,4 --cover n/EACH x=random:1000000 n=1000000"},
+    {"inspect", "inspect FILE [options]", "Says what each kernel takes, needs and uses, and how to launch it.",
+     "kjit inspect saxpy.kj --arch sm_90"},
+    {"bundle", "bundle FILE --arch sm_NN,... -o OUT.kjb [options]",
+     "Packs compiled code and the source into a file that needs only the driver.",
+     "kjit bundle saxpy.kj --arch sm_80,sm_90 -o saxpy.kjb"},
+    {"header", "header FILE [--arch sm_NN,...] [options]",
+     "Writes a C header that holds the source, code for those architectures, and typed launch functions.",
+     "kjit header saxpy.kj -o saxpy.h"},
     {"cache", "cache stats|verify|clear", "Counts the disk cache, removes its damaged entries, or empties it.",
      "kjit cache stats"},
     {"doctor", "doctor [options]", "Says what this machine has, and how to get what it lacks.",
@@ -198,6 +219,16 @@ static const char *architecture(Arena *arena, const char *value) {
     return arena_printf(arena, "sm_%s", digits);
 }
 
+static void add_architectures(Invocation *in, const char *value) {
+    bool takes_list = strstr("bundle header", in->command);
+    do {
+        size_t length = strcspn(value, takes_list ? "," : "");
+        in->compile.arch = architecture(&in->arena, arena_copy(&in->arena, value, length));
+        LIST_ADD(&in->arena, in->archs, in->compile.arch);
+        value += length;
+    } while (*value++);
+}
+
 static void apply(Invocation *in, FlagId id, const char *value) {
     Arena *arena = &in->arena;
     switch (id) {
@@ -217,7 +248,12 @@ static void apply(Invocation *in, FlagId id, const char *value) {
     case FLAG_DEVICE: in->device = value; break;
     case FLAG_PRINT: LIST_ADD(arena, in->prints, value); break;
     case FLAG_SAVE: LIST_ADD(arena, in->saves, value); break;
-    case FLAG_ARCH: in->compile.arch = architecture(arena, value); break;
+    case FLAG_TIME: in->is_timed = true; break;
+    case FLAG_DEPENDENCIES: in->lists_dependencies = true; break;
+    case FLAG_DEPENDENCY_FILE: in->lists_dependencies = true, in->dependency_file = value; break;
+    case FLAG_WERROR: in->warnings_fail = true; break;
+    case FLAG_JSON: in->wants_json = true; break;
+    case FLAG_ARCH: add_architectures(in, value); break;
     case FLAG_CUDA_VERSION: in->compile.cuda_version = version(id, value); break;
     case FLAG_LOWER: in->compile.lowering = (kjit_lowering)choice(id, value); break;
     case FLAG_DEFINE: LIST_ADD(arena, in->defines, value); break;
@@ -232,6 +268,35 @@ static void apply(Invocation *in, FlagId id, const char *value) {
     case FLAG_NO_FILE_INCLUDES: in->compile.no_file_includes = true; break;
     default: in->compile.no_cache = true;
     }
+}
+
+// nvcc's spellings. Those with none of ours ask for what kjit does anyway.
+static const char *respelled(Arena *arena, const char *word) {
+    static const char *const spellings[][2] = {{"-arch", "--arch"},
+                                               {"--gpu-architecture", "--arch"},
+                                               {"--use_fast_math", "--fast-math"},
+                                               {"-use_fast_math", "--fast-math"},
+                                               {"-maxrregcount", "--max-registers"},
+                                               {"--maxrregcount", "--max-registers"},
+                                               {"-lineinfo", "--line-info"},
+                                               {"--generate-line-info", "--line-info"},
+                                               {"-fmad", "--fmad"},
+                                               {"-ptx", "--emit=ptx"},
+                                               {"--ptx", "--emit=ptx"},
+                                               {"-cubin", "--emit=cubin"},
+                                               {"--cubin", "--emit=cubin"},
+                                               {"-MMD", "-MD"},
+                                               {"-MP", NULL},
+                                               {"-O2", NULL},
+                                               {"-O3", NULL},
+                                               {"-std=c++11", NULL},
+                                               {"-std=c++14", NULL},
+                                               {"-std=c++17", NULL}};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        const char *rest = starts_with(word, spellings[i][0]) ? word + strlen(spellings[i][0]) : "-";
+        if (!*rest || *rest == '=') return spellings[i][1] ? arena_printf(arena, "%s%s", spellings[i][1], rest) : NULL;
+    }
+    return word;
 }
 
 // Finds the flag in "--flag", "--flag=value" or "-Fvalue". `value` stays NULL if the word holds none.
@@ -262,7 +327,7 @@ void parse_flags(Invocation *invocation, int count, char **words) {
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             print_help(invocation->command);
             exit(EXIT_SUCCESS);
-        } else {
+        } else if ((word = respelled(&invocation->arena, word))) {
             FlagId id = identify(invocation, word, &value);
             if (value && !flags[id].operand) die(EXIT_USAGE, "%s takes no value", flags[id].name);
             if (!value && flags[id].operand && ++i == count)

@@ -8,8 +8,9 @@
 static const struct {
     const char *name;
     int (*run)(Invocation *invocation);
-} commands[] = {{"compile", command_compile}, {"run", command_run},     {"specialize", command_specialize},
-                {"tune", command_tune},       {"cache", command_cache}, {"doctor", command_doctor}};
+} commands[] = {{"compile", command_compile}, {"run", command_run},       {"specialize", command_specialize},
+                {"tune", command_tune},       {"cache", command_cache},   {"doctor", command_doctor},
+                {"bundle", command_bundle},   {"header", command_header}, {"inspect", command_inspect}};
 
 int main(int argc, char **argv) {
     static Invocation invocation;

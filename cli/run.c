@@ -25,6 +25,27 @@ static void explain(const Call *call) {
     fputs(text, stderr);
 }
 
+// It comes after the results are out, since each run may change the arrays.
+static void time_kernel(const Call *call) {
+    enum { MOST_RUNS = 200, ENOUGH_MS = 500 };
+    const kjit_config *config = &call->invocation->config;
+    kjit_event *start, *end;
+    double least = 0, total = 0, ms;
+    int runs = 0;
+    must(kjit_event_new(&start, call->context)), must(kjit_event_new(&end, call->context));
+    if (kjit_context_device(call->context)->kind == KJIT_DEVICE_GPU)
+        must(kjit_kernel_prepare(call->kernel, config, call->args, call->count));
+    for (; runs < MOST_RUNS && total < ENOUGH_MS; runs++, total += ms) {
+        must(kjit_event_record(start, NULL));
+        must(kjit_launch(call->kernel, config, call->args, call->count));
+        must(kjit_event_record(end, NULL));
+        must(kjit_event_elapsed(&ms, start, end));
+        if (!runs || ms < least) least = ms;
+    }
+    fprintf(stderr, "kjit: %.4f ms at best and %.4f on average, over %d runs\n", least, total / runs, runs);
+    kjit_event_free(start), kjit_event_free(end);
+}
+
 int command_run(Invocation *invocation) {
     static Call call;
     LIST_EACH (word, invocation->saves)
@@ -46,6 +67,7 @@ int command_run(Invocation *invocation) {
     if (invocation->explains) explain(&call);
     LIST_EACH (word, invocation->prints) print_array(fetch(&call, *word));
     LIST_EACH (word, invocation->saves) save(&call, *word);
+    if (invocation->is_timed) time_kernel(&call);
     call_close(&call);
     return 0;
 }

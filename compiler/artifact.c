@@ -12,6 +12,7 @@ static void pack_signature(const Signature *kernel, Buffer *bytes) {
     pack_string(bytes, kernel->symbol);
     pack_number(bytes, kernel->function);
     pack_number(bytes, kernel->effects);
+    pack_number(bytes, kernel->features);
     pack_number(bytes, kernel->max_threads);
     pack_number(bytes, kernel->may_wait);
     pack_number(bytes, kernel->steps_back);
@@ -33,6 +34,7 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_strings(bytes, artifact->check_objects);
     pack_number(bytes, artifact->lanes);
     pack_strings(bytes, artifact->notes);
+    pack_strings(bytes, artifact->includes);
     pack_number(bytes, artifact->kernels.count);
     LIST_EACH (kernel, artifact->kernels) pack_signature(kernel, bytes);
     pack_number(bytes, artifact->variables.count);
@@ -60,6 +62,7 @@ static Signature unpack_signature(Reader *in, Arena *arena) {
     kernel.symbol = unpack_string(in);
     kernel.function = unpack_below(in, UINT32_MAX);
     kernel.effects = unpack_below(in, UINT32_MAX);
+    kernel.features = unpack_number(in);
     kernel.max_threads = unpack_below(in, UINT32_MAX);
     kernel.may_wait = unpack_number(in);
     kernel.steps_back = unpack_number(in);
@@ -86,6 +89,7 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     artifact->check_objects = unpack_strings(&in, arena);
     artifact->lanes = unpack_below(&in, WIDEST_ACCESS + 1);
     artifact->notes = unpack_strings(&in, arena);
+    artifact->includes = unpack_strings(&in, arena);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, artifact->kernels, unpack_signature(&in, arena));
     for (uint32_t left = unpack_count(&in); left; left--) {

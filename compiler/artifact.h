@@ -13,6 +13,7 @@ typedef struct {
     const char *name, *symbol;
     uint32_t function; // its id in the IR
     unsigned effects;
+    uint64_t features;    // a bit for each that it uses
     unsigned max_threads; // from __launch_bounds__, or 0
     bool may_wait;        // for the host, or for a kernel on another stream
     uint64_t steps_back;  // a bit for each pointer parameter that may be used to reach what lies before it
@@ -38,7 +39,8 @@ typedef struct {
     const char *warnings;
     bool checks;
     StringList check_sites, check_objects; // what the numbers in a BoundsReport stand for
-    uint32_t lanes;   // the launched threads that each of its own stands for; 0 if it was not worth compiling
+    uint32_t lanes; // the launched threads that each of its own stands for; 0 if it was not worth compiling
+    StringList includes;
     StringList notes; // what was done to a variant, or why not
     LIST(Signature) kernels;
     LIST(Exported) variables;

@@ -58,6 +58,7 @@ static const struct {
     {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), GENERAL, true},
     {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"print", print_ir, FOR(IR), ALL, false},
+    {"declare", emit_declarations, FOR(DECLARATIONS), ALL, false},
     {"emit", emit_cuda, FOR_MACHINE_CODE | FOR(CUDA), ALL, false},
     {"keep CUDA", keep_cuda, FOR(CUDA), ALL, false},
     {"NVRTC", nvrtc_compile, FOR_MACHINE_CODE, ALL, false},

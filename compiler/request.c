@@ -14,6 +14,7 @@ static NamedText unpack_named(Reader *in) {
 
 #define NUMBERS(X)    \
     X(goal)           \
+    X(prefers_ptx)    \
     X(is_file)        \
     X(sees_no_files)  \
     X(arch_is_device) \
@@ -28,6 +29,8 @@ void request_pack_key(const Request *request, Buffer *bytes) {
     pack_strings(bytes, request->kernels);
     pack_number(bytes, request->headers.count);
     LIST_EACH (header, request->headers) pack_named(bytes, *header);
+    pack_number(bytes, request->files.count);
+    LIST_EACH (file, request->files) pack_named(bytes, *file);
     pack_string(bytes, request->arch);
     pack_bytes(bytes, request->assumptions ? KEY_OF(*request->assumptions) : bytes_of(""));
     pack_bytes(bytes, request->ir);
@@ -48,6 +51,7 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
     request->defines = unpack_strings(&in, arena);
     request->kernels = unpack_strings(&in, arena);
     for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->headers, unpack_named(&in));
+    for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->files, unpack_named(&in));
     request->arch = unpack_string(&in);
     Bytes assumptions = unpack_bytes(&in);
     if (assumptions.size == sizeof(Assumptions))

@@ -15,6 +15,7 @@ typedef enum {
     GOAL_CUBIN = KJIT_EMIT_CUBIN,
     GOAL_CUDA = KJIT_EMIT_CUDA,
     GOAL_IR = KJIT_EMIT_IR,
+    GOAL_DECLARATIONS = KJIT_EMIT_DECLARATIONS,
     GOAL_LOAD,      // whatever the device can load: a cubin, or PTX for a GPU newer than NVRTC
     GOAL_INTERPRET, // the IR alone, for the CPU device
     GOAL_VERSIONS,  // compile nothing
@@ -25,13 +26,15 @@ typedef struct {
     const char *name;
     Bytes text;
 } NamedText;
+typedef LIST(NamedText) NamedTextList;
 
 typedef struct {
     Goal goal;
     NamedText source;
     bool is_file; // the name is a path, beside which quoted includes are looked for
     StringList include_dirs, defines, kernels;
-    LIST(NamedText) headers;
+    NamedTextList headers;
+    NamedTextList files; // a bundle's, which stand in for those at their paths
     const char *arch;
     bool arch_is_device; // the user did not choose it, so an older one may stand in
     int cuda_version, driver_version;
@@ -39,6 +42,7 @@ typedef struct {
     kjit_fmad fmad;
     unsigned max_registers;
     bool fast_math, line_info, checks, allows_missing_includes, sees_no_files;
+    bool prefers_ptx; // to load
     bool is_instance; // it joins a module, whose variables it must share
     // For a variant of the one kernel named. It starts from the module's packed IR if there is one, else from the
     // source.

@@ -168,14 +168,23 @@ typedef struct {
     bool no_file_includes __attribute__((aligned(8)));
 } kjit_compile_options;
 
-typedef enum { KJIT_EMIT_PTX = 0, KJIT_EMIT_CUBIN = 1, KJIT_EMIT_CUDA = 2, KJIT_EMIT_IR = 3 } kjit_emit;
+typedef enum {
+    KJIT_EMIT_PTX = 0,
+    KJIT_EMIT_CUBIN = 1,
+    KJIT_EMIT_CUDA = 2,
+    KJIT_EMIT_IR = 3,
+    KJIT_EMIT_DECLARATIONS = 4 /* the C that `kjit header` builds on */
+} kjit_emit;
 
 typedef struct {
     const char *warnings; /* "" if there were none */
     bool from_cache;
     double nvrtc_ms; /* 0 when served from the cache */
     double total_ms;
-    const char *notes; /* for a variant, a line for each thing that was done or could not be; else "" */
+    /* For a variant, a line for each thing that was done or could not be. For a cubin, ptxas's report. Else "". */
+    const char *notes;
+    const char *const *includes; /* the files that were read, besides the source */
+    size_t include_count;
 } kjit_compile_info;
 
 /* Compiled code that is not loaded on a device. */
@@ -305,6 +314,9 @@ typedef struct {
     int max_block_threads;
     int registers;
     size_t static_shared_bytes, local_bytes;
+    /* Bit i stands for kjit_feature_name(i). All three are zero for code that comes compiled in a bundle. */
+    uint64_t features;
+    int least_cuda_version, least_arch;
 } kjit_kernel_info;
 
 KJIT_API const kjit_kernel_info *kjit_kernel_describe(const kjit_kernel *kernel);
@@ -426,6 +438,8 @@ static inline kjit_status kjit_launch_by_value_(kjit_kernel *kernel, kjit_config
                                                 size_t count) {
     return kjit_launch(kernel, &config, args, count);
 }
+
+#include "kjit_bundles.h"
 
 /* ---- Specialising ---- */
 

@@ -75,7 +75,7 @@ static int by_use(const void *first, const void *second) {
 static uint64_t sweep(const CacheFolder *folder) {
     Buffer list = {0};
     visit_files(folder, collect, &list);
-    Found *files = (Found *)(void *)list.data;
+    Found *files = (Found *)list.data;
     size_t count = list.failed ? 0 : list.size / sizeof *files;
     uint64_t blocks = list.failed ? folder->limit / BLOCK : 0,
              wanted = folder->limit / BLOCK - folder->limit / BLOCK / 8;

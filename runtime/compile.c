@@ -152,11 +152,13 @@ static kjit_status repeated_request(Request *request, kjit_output *output, Job *
     request_unpack(request, &output->arena, job->packed);
     if (job->kernel) request->kernels = (StringList){&job->kernel, 1, 1}, request->is_instance = true;
     // The cache looks for relative includes from where the host is now.
-    job->options.no_cache |= !request->ir.size && (!getcwd(here, sizeof here) || strcmp(here, request->directory) != 0);
+    job->options.no_cache |= !request->ir.size && !request->sees_no_files &&
+                             (!getcwd(here, sizeof here) || strcmp(here, request->directory) != 0);
     return KJIT_OK;
 }
 
-static kjit_status run_compile(kjit_output *output, Job *job) {
+static kjit_status run_compile(kjit_output *output, void *data) {
+    Job *job = data;
     uint64_t start = clock_microseconds();
     Request request;
     TRY(job->packed.size ? repeated_request(&request, output, job) : first_request(&request, output, job));
@@ -165,6 +167,7 @@ static kjit_status run_compile(kjit_output *output, Job *job) {
     info->warnings = output->artifact.warnings;
     info->notes = "";
     LIST_EACH (note, output->artifact.notes) info->notes = arena_printf(&output->arena, "%s%s\n", info->notes, *note);
+    output_list_includes(output);
     info->total_ms = (double)(clock_microseconds() - start) / 1000;
     if (info->from_cache)
         context_log(job->context, "%s: cache hit for %s in %.2f ms", request.source.name, request.arch, info->total_ms);
@@ -174,24 +177,34 @@ static kjit_status run_compile(kjit_output *output, Job *job) {
     return KJIT_OK;
 }
 
-static kjit_status guard_memory(kjit_output *output, Job *job, kjit_status (*work)(kjit_output *, Job *)) {
+void output_list_includes(kjit_output *output) {
+    output->info.includes = output->artifact.includes.items,
+    output->info.include_count = output->artifact.includes.count;
+}
+
+static kjit_status guard_memory(kjit_output *output, OutputWork *work, void *data) {
     jmp_buf out_of_memory;
     if (setjmp(out_of_memory)) return FAIL_NO_MEMORY();
     output->arena.out_of_memory = &out_of_memory;
-    kjit_status status = work(output, job);
+    kjit_status status = work(output, data);
     output->arena.out_of_memory = NULL;
     return status;
 }
 
-static kjit_status run_job(kjit_output **output, Job *job, kjit_status (*work)(kjit_output *, Job *)) {
+kjit_status output_make(kjit_output **output, OutputWork *work, void *data) {
     kjit_output *made = calloc(1, sizeof *made);
-    kjit_status status = made ? guard_memory(made, job, work) : FAIL_NO_MEMORY();
-    cache_claim_release(&job->claim);
-    buffer_free(&job->file);
+    kjit_status status = made ? guard_memory(made, work, data) : FAIL_NO_MEMORY();
     if (status == KJIT_OK && output)
         *output = made;
     else
         kjit_output_free(made);
+    return status;
+}
+
+static kjit_status run_job(kjit_output **output, Job *job, OutputWork *work) {
+    kjit_status status = output_make(output, work, job);
+    cache_claim_release(&job->claim);
+    buffer_free(&job->file);
     return status;
 }
 
@@ -215,13 +228,26 @@ kjit_status compile_packed(kjit_output **output, kjit_context *context, Bytes re
     return run_job(output, &(Job){.context = context, .packed = request, .options.no_cache = no_cache}, run_compile);
 }
 
+kjit_status compile_request(kjit_output **output, kjit_context *context, const Request *request, bool no_cache) {
+    Buffer packed = {0};
+    request_pack(request, &packed);
+    kjit_status status =
+        packed.failed ? FAIL_NO_MEMORY() : compile_packed(output, context, buffer_bytes(&packed), no_cache);
+    if (status == KJIT_OK)
+        (*output)->request = packed, (*output)->no_cache = no_cache;
+    else
+        buffer_free(&packed);
+    return status;
+}
+
 typedef struct {
     Job job;
     Request changes;
     Buffer *into;
 } VariantJob;
 
-static kjit_status pack_variant(kjit_output *scratch, Job *job) {
+static kjit_status pack_variant(kjit_output *scratch, void *data) {
+    Job *job = data;
     const VariantJob *variant = (const VariantJob *)job;
     Request request;
     request_unpack(&request, &scratch->arena, job->packed);
@@ -229,7 +255,7 @@ static kjit_status pack_variant(kjit_output *scratch, Job *job) {
     request.assumptions = variant->changes.assumptions, request.goal = variant->changes.goal,
     request.ir = variant->changes.ir;
     request.is_instance = request.goal >= GOAL_LOAD, request.checks = false;
-    if (request.ir.size) request.source.text = bytes_of(""), request.headers.count = 0;
+    if (request.ir.size) request.source.text = bytes_of(""), request.headers.count = request.files.count = 0;
     request_pack(&request, variant->into);
     return variant->into->failed ? FAIL_NO_MEMORY() : KJIT_OK;
 }
@@ -243,7 +269,8 @@ kjit_status variant_request(Buffer *packed, const kjit_output *original, const c
 }
 
 kjit_status check_emit(kjit_emit emit) {
-    return (unsigned)emit <= KJIT_EMIT_IR ? KJIT_OK : FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_emit", emit);
+    return (unsigned)emit <= KJIT_EMIT_DECLARATIONS ? KJIT_OK
+                                                    : FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_emit", emit);
 }
 
 kjit_status kjit_compile_file(kjit_output **output, kjit_context *context, const char *path, kjit_emit emit,
@@ -281,7 +308,8 @@ void kjit_output_free(kjit_output *output) {
     free(output);
 }
 
-static kjit_status ask_versions(kjit_output *output, Job *job) {
+static kjit_status ask_versions(kjit_output *output, void *data) {
+    Job *job = data;
     kjit_context *context = job->context;
     Request request;
     Reply reply;

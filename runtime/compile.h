@@ -28,5 +28,12 @@ kjit_status compile_instance(kjit_output **output, kjit_context *context, const 
 kjit_status variant_request(Buffer *packed, const kjit_output *original, const char *kernel,
                             const Assumptions *assumptions, Bytes ir, Goal goal);
 kjit_status compile_packed(kjit_output **output, kjit_context *context, Bytes request, bool no_cache);
+// The output keeps the request, as a module's does.
+kjit_status compile_request(kjit_output **output, kjit_context *context, const Request *request, bool no_cache);
+
+// Runs `work` on a new output, whose arena may run out of memory meanwhile. With no `output`, it is only scratch.
+typedef kjit_status OutputWork(kjit_output *output, void *data);
+kjit_status output_make(kjit_output **output, OutputWork *work, void *data);
+void output_list_includes(kjit_output *output);
 
 #endif

@@ -53,8 +53,8 @@ kjit_status kjit_event_record(kjit_event *event, kjit_stream *stream) {
 // A stream may wait for an event of another GPU's.
 kjit_status kjit_stream_wait_event(kjit_stream *stream, kjit_event *event) {
     REQUIRE(event);
-    Device *device = (stream ? stream->context : event->context)->device;
-    if (device->info.kind != event->context->device->info.kind)
+    Device *own = event->context->device, *device = stream ? stream->context->device : own;
+    if (device->info.kind != own->info.kind)
         return FAIL(KJIT_ERROR_ARGUMENT, "a GPU and the CPU device cannot wait for each other");
     if (event->capture) TRY(graph_draw_in(stream, event->context, event->capture));
     return device->operations->event_follow(device, event->handle, kjit_stream_handle(stream));

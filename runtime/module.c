@@ -1,10 +1,14 @@
 #include "runtime/module.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/nearest.h"
 #include "grammar/builtins.h"
+#include "grammar/features.h"
+#include "runtime/bundle/bundle.h"
 #include "runtime/variants/specialiser.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +27,14 @@ static void describe_kernels(kjit_module *module, Part *part) {
         kernel->info = (kjit_kernel_info){.name = signature->name,
                                           .symbol = signature->symbol,
                                           .parameter_count = signature->parameters.count - hidden,
-                                          .cooperative = signature->effects & EFFECT_COOPERATIVE};
+                                          .cooperative = signature->effects & EFFECT_COOPERATIVE,
+                                          .features = signature->features};
+        for (size_t id = 0; id < FEATURE_COUNT; id++) {
+            if (!(signature->features >> id & 1)) continue;
+            if (features[id].first_version > kernel->info.least_cuda_version)
+                kernel->info.least_cuda_version = features[id].first_version;
+            if (features[id].least_arch > kernel->info.least_arch) kernel->info.least_arch = features[id].least_arch;
+        }
     }
 }
 
@@ -61,24 +72,53 @@ static kjit_status add_part(kjit_module *module, kjit_output *output, Part **add
     return KJIT_OK;
 }
 
-static kjit_status compile_and_load(kjit_module **module, kjit_context *context, const char *path, const char *text,
-                                    const kjit_compile_options *options) {
-    TRY(context_require_device(context));
+// Takes over `output`.
+static kjit_status load(kjit_module **module, kjit_context *context, kjit_output *output, bool is_final) {
     kjit_module *made = calloc(1, sizeof *made);
-    if (!made) return FAIL_NO_MEMORY();
+    if (!made) return kjit_output_free(output), FAIL_NO_MEMORY();
     made->references = 1;
-    made->context = context;
+    made->context = context, made->is_final = is_final;
     pthread_mutex_init(&made->lock, NULL);
     retain(&context->references);
-    kjit_output *output;
-    kjit_status status = compile(&output, context, path, text,
-                                 context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD, options);
-    if (status == KJIT_OK) status = add_part(made, output, NULL);
+    kjit_status status = add_part(made, output, NULL);
     if (status == KJIT_OK)
         *module = made;
     else
         kjit_module_free(made);
     return status;
+}
+
+static kjit_status compile_and_load(kjit_module **module, kjit_context *context, const char *path, const char *text,
+                                    const kjit_compile_options *options) {
+    kjit_output *output;
+    TRY(context_require_device(context));
+    TRY(compile(&output, context, path, text,
+                context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD, options));
+    return load(module, context, output, false);
+}
+
+kjit_status kjit_module_from_bundle(kjit_module **module, kjit_context *context, const void *bytes, size_t size) {
+    REQUIRE(module);
+    *module = NULL;
+    REQUIRE(context);
+    REQUIRE(bytes);
+    kjit_output *output;
+    bool is_final;
+    TRY(context_require_device(context));
+    TRY(bundle_open(&output, &is_final, context, (Bytes){bytes, size}));
+    return load(module, context, output, is_final);
+}
+
+kjit_status kjit_module_from_bundle_file(kjit_module **module, kjit_context *context, const char *path) {
+    REQUIRE(module);
+    *module = NULL;
+    REQUIRE(path);
+    Buffer bytes = {0};
+    int error = file_read(path, INT32_MAX, &bytes);
+    kjit_status status = error ? FAIL(error == ENOENT ? KJIT_ERROR_NOT_FOUND : KJIT_ERROR_IO, "%s", strerror(error))
+                               : kjit_module_from_bundle(module, context, buffer_string(&bytes), bytes.size);
+    buffer_free(&bytes);
+    return status == KJIT_OK ? status : FAIL(status, "%s: %s", path, kjit_error_message());
 }
 
 kjit_status kjit_module_from_file(kjit_module **module, kjit_context *context, const char *path,
@@ -129,7 +169,7 @@ static kjit_status prepare(kjit_kernel *kernel) {
     if (kernel->entry) return KJIT_OK;
     TRY(kernel->device->operations->find(kernel->device, kernel->part->program, kernel->signature, &kernel->info,
                                          &entry));
-    if (!kernel->part->is_variant) TRY(specialiser_new(&kernel->specialiser, kernel));
+    if (!kernel->part->is_variant && !kernel->module->is_final) TRY(specialiser_new(&kernel->specialiser, kernel));
     kernel->entry = entry;
     return KJIT_OK;
 }
@@ -192,6 +232,15 @@ kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const ch
     kjit_output *instance;
     TRY(compile_instance(&instance, module->context, module->first->output, name));
     return find_loaded(kernel, module, name, instance);
+}
+
+kjit_status kjit_launch_named(kjit_module *module, const char *kernel, const kjit_config *config, const kjit_arg *args,
+                              size_t count) {
+    kjit_kernel *found;
+    TRY(kjit_kernel_find(&found, module, kernel));
+    kjit_status status = kjit_launch(found, config, args, count);
+    kjit_kernel_free(found);
+    return status;
 }
 
 void kjit_kernel_free(kjit_kernel *kernel) {

@@ -35,6 +35,7 @@ struct kjit_module {
     atomic_uint references;
     kjit_context *context;
     Part *first;
+    bool is_final;        // it came compiled, and there is no compiler for variants
     pthread_mutex_t lock; // guards the list of parts, the first finding of each kernel, and the report
     uint64_t bounds_report;
 };

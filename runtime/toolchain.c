@@ -54,19 +54,27 @@ static bool find_helper_beside(Toolchain *toolchain, const char *file) {
             try_path(toolchain->helper, real, folder_length(real), "../libexec/kjit/kjit-worker"));
 }
 
-static void find_helper(Toolchain *toolchain) {
-    Dl_info library = {0};
-    dladdr(build_stamp, &library);
-    if (!find_helper_beside(toolchain, library.dli_fname) && !find_helper_beside(toolchain, "/proc/self/exe"))
-        try_path(toolchain->helper, build_folder, (int)strlen(build_folder), "kjit-worker");
-}
-
 // Takes the next folder off a list such as LD_LIBRARY_PATH.
 static Bytes next_folder(const char **list) {
     *list += strspn(*list, ":");
     Bytes folder = {*list, strcspn(*list, ":")};
     *list += folder.size;
     return folder;
+}
+
+// A program that is linked statically has only the installed command to go by.
+static void find_helper(Toolchain *toolchain) {
+    Dl_info library = {0};
+    dladdr(build_stamp, &library);
+    if (find_helper_beside(toolchain, library.dli_fname) || find_helper_beside(toolchain, "/proc/self/exe") ||
+        try_path(toolchain->helper, build_folder, (int)strlen(build_folder), "kjit-worker"))
+        return;
+    const char *list = getenv("PATH");
+    char command[PATH_MAX];
+    for (Bytes folder; list && (folder = next_folder(&list)).size;)
+        if (folder.data[0] == '/' && try_path(command, folder.data, (int)folder.size, "kjit") &&
+            find_helper_beside(toolchain, command))
+            return;
 }
 
 static void find_libclang(Toolchain *toolchain) {
@@ -133,7 +141,7 @@ void toolchain_find(Toolchain *toolchain, const char *nvrtc, int driver_version)
 kjit_status toolchain_require(const Toolchain *toolchain, bool needs_nvrtc) {
     if (!toolchain->helper[0])
         return FAIL(KJIT_ERROR_UNAVAILABLE, "cannot find kjit-worker; it belongs beside the kjit library or the "
-                                            "program, or in ../libexec/kjit from there");
+                                            "program, or in ../libexec/kjit from there or from the kjit on the PATH");
     if (toolchain->nvrtc[0] || !needs_nvrtc) return KJIT_OK;
     return FAIL(KJIT_ERROR_UNAVAILABLE,
                 "cannot find NVRTC (libnvrtc.so). Install the CUDA toolkit or run `pip install nvidia-cuda-nvrtc`, or "

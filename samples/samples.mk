@@ -12,7 +12,7 @@ $(BUILD)/samples/%.kj: samples/%.kj
 
 $(BUILD)/samples/%: $(BUILD)/objects/samples/%.o $(BUILD)/libkjit.so
 	@mkdir -p $(@D)
-	@$(LINK) $< -o $@ -L$(BUILD) -lkjit -Wl,-rpath,'$$ORIGIN/..:$$ORIGIN/../..' $(PEERS)
+	@$(LINK) $< -o $@ -L$(BUILD) -lkjit -Wl,-rpath,'$$ORIGIN/..:$$ORIGIN/../..' $(PEERS) -lm
 
 # These need other libraries: Open MPI, and the CUDA toolkit's cuSOLVER.
 CUDA_HOME ?= /usr/local/cuda

@@ -113,7 +113,8 @@ TEST(kills_and_clears_at_any_moment_lose_nothing) {
         ck_assert(kill(child, SIGKILL) == 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status));
     }
     HAS(SUCCEEDS(shell("kjit cache verify")), "removed: 0 damaged");
-    for (int i = 0; i < 20; i++) ck_assert(compile_value(1000 + i) != WRONG && compile_value(1000 + i) == HIT);
+    for (int i = 0; i < 20; i++) ck_assert_int_ne(compile_value(1000 + i), WRONG);
+    for (int i = 0; i < 20; i++) ck_assert_int_eq(compile_value(1000 + i), HIT);
 }
 
 TEST(a_full_disk_fails_no_compile_and_leaves_no_scrap) {

@@ -83,3 +83,60 @@ DEVICE_TEST(printf_and_assert_reach_the_user) {
     assert_exit(failed, 1, "k.kj:5");
     HAS(failed.err, "n < 5");
 }
+
+TEST(it_behaves_in_a_makefile) {
+    write_text("my dir/value.h", "#define VALUE 111\n");
+    write_text("k.cu", "#include \"value.h\"\n__global__ void k(float *p) { *p = VALUE + MORE + __sinf(*p); }");
+    write_text("Makefile", "k.ptx: k.cu\n\tkjit -ptx -O3 -std=c++17 -arch=sm_90 -DMORE=1 '-Imy dir' --use_fast_math "
+                           "-lineinfo -maxrregcount 32 -MD -Werror $< -o $@\n-include k.d\n");
+    const char *make = TEXT("MAKEFLAGS= make -C %s", scratch_dir);
+    SUCCEEDS(shell("%s && %s -q", make, make));
+    HAS(read_text(TEXT("%s/k.ptx", scratch_dir)), ".ftz");
+    ck_assert_int_eq(shell("touch -d tomorrow '%s/my dir/value.h' && %s -q", scratch_dir, make).status, 1);
+}
+
+TEST(warnings_can_fail_and_diagnostics_can_be_json) {
+    const char *warns = write_text("w.kj", "#warning a \"b\": error: c\n__global__ void k() {}"),
+               *fails = write_text("f.kj", "__global__ void k() {\n  oops(); }");
+    assert_exit(shell("kjit %s -Werror -o %s/w.ptx", warns, scratch_dir), 1, "-Werror is set");
+    ck_assert_int_ne(shell("test -e %s/w.ptx", scratch_dir).status, 0);
+    ck_assert_str_eq(shell("kjit %s --json", warns).err,
+                     TEXT("[\n{\"file\": \"%s\", \"line\": 1, \"column\": 2, \"severity\": \"warning\", \"message\": "
+                          "\"a \\\"b\\\": error: c\"}]\n",
+                          warns));
+    assert_exit(
+        shell("kjit %s --json", fails), 1,
+        "\"line\": 2, \"column\": 3, \"severity\": \"error\", \"message\": \"use of undeclared identifier 'oops'\"}");
+    ck_assert_str_eq(shell("kjit samples/saxpy.kj --json").err, "[]\n");
+}
+
+DEVICE_TEST(inspect_says_what_a_kernel_takes_needs_and_uses) {
+    static const char *const parts[] = {"cuLaunchCooperativeKernel",
+                                        "parameter:  const int *",
+                                        "8 bytes at offset 8",
+                                        "grid_groups",
+                                        "sm_60",
+                                        "symbol:     reduce",
+                                        " registers",
+                                        "0 bytes spill stores",
+                                        "bytes smem"};
+    const char *report = SUCCEEDS(shell("KJIT_DEVICE=%s kjit inspect samples/reduce.kj", test_device));
+    for (size_t i = 0; i < COUNT_OF(parts); i++) HAS(report, parts[i]);
+    HAS(report, strcmp(test_device, "gpu") == 0 ? "% with 256" : "only on a GPU");
+}
+
+DEVICE_TEST(timing_a_kernel_leaves_its_result_alone) {
+    Outcome outcome = shell(
+        "kjit run samples/saxpy.kj saxpy --device %s --grid 1 --block 1 a=2 x=3 y=4 n=1 --print y --time", test_device);
+    ck_assert_str_eq(SUCCEEDS(outcome), "10\n");
+    HAS(outcome.err, "ms at best");
+}
+
+CPU_TEST(a_plot_is_a_whole_png) {
+    HAS(SUCCEEDS(shell("KJIT_DEVICE=cpu %s/samples/plot 'x * y' %s/p.png", build_dir, scratch_dir)),
+        "again: from the cache");
+    const char *unpack = "import sys, zlib; d = open(sys.argv[1], 'rb').read(); print(len(zlib.decompress(d[41:-16])), "
+                         "zlib.crc32(d[37:-16]).to_bytes(4, 'big') == d[-16:-12])";
+    ck_assert_str_eq(SUCCEEDS(shell("python3 -c \"%s\" %s/p.png", unpack, scratch_dir)), "1770240 True\n");
+    assert_exit(shell("KJIT_DEVICE=cpu %s/samples/plot 'x * z'", build_dir), 1, "expression:1:5: error");
+}

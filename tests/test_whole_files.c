@@ -115,3 +115,33 @@ TEST(methods_of_a_skipped_class_are_skipped_whole) {
                          "const int kept = 9;\n}\n" STORE("n::kept");
     HAS(SUCCEEDS(compile_file(source, "")), "*p = 9");
 }
+
+TEST(a_file_that_is_included_inside_a_declaration_loses_no_piece) {
+    static const char *const users[] = {
+        "__global__ void k(int *p) {\n#include \"%s\"\n}",
+        "__device__ void f(int *p) {\n#include \"%s\"\n}\n__global__ void k(int *p) { f(p); }",
+        "struct S { __device__ void f(int *p) {\n#include \"%s\"\n} };\n__global__ void k(int *p) { S().f(p); }"};
+    static const kjit_header headers[] = {{"body.inc", "p[0] = nope;\np[1] = 2;\n"},
+                                          {"outer.inc", "#include \"body.inc\"\n"},
+                                          {"lost.inc", "#include \"absent.inc\"\n"},
+                                          {"members.inc", "nope a;\nint b;\n"}};
+    const kjit_compile_options *options = OPTIONS(.headers = headers, .header_count = COUNT_OF(headers));
+    static const char *const faults[][2] = {{"body.inc", "'nope'"},
+                                            {"outer.inc", "'nope'"},
+                                            {"absent.inc", "a part of a function"},
+                                            {"lost.inc", "a part of a function"}};
+    for (size_t i = 0; i < COUNT_OF(users) * COUNT_OF(faults); i++) {
+        ck_assert(
+            !compile_text(TEXT(users[i / COUNT_OF(faults)], faults[i % COUNT_OF(faults)][0]), KJIT_EMIT_IR, options));
+        HAS(kjit_error_message(), faults[i % COUNT_OF(faults)][1]);
+    }
+    ck_assert(!compile_text("struct S {\n#include \"members.inc\"\n};\n__global__ void k(S *s) { s->b = 1; }",
+                            KJIT_EMIT_IR, options));
+    ck_assert(!compile_text(
+        "__device__ int table[4] = {\n#include \"absent.inc\"\n};\n__global__ void k(int *p) { *p = table[*p]; }",
+        KJIT_EMIT_IR, options));
+    HAS(compile_text("void host(int *p) {\n#include \"body.inc\"\n}\nnamespace n {\n#include <absent.h>\n}\n__global__ "
+                     "void k(int *p) { *p = 77; }",
+                     KJIT_EMIT_IR, options),
+        "77");
+}

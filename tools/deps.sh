@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: deps.sh DEPS_FOLDER GROUP...   where a group is build, nvrtc, test, fuzz or lint.
+# Usage: deps.sh DEPS_FOLDER GROUP...   where a group is build, nvrtc, test, fuzz, install or lint.
 # Finds what each group needs, and fetches what is missing unless FETCH=0. `build` also writes DEPS_FOLDER/clang.mk.
 set -eu
 mkdir -p "$1"
@@ -112,6 +112,11 @@ group_test() {
 group_fuzz() {
     need_program clang-19 clang-19
     ls "$(clang-19 -print-resource-dir)"/lib/*/libclang_rt.fuzzer*.a >/dev/null 2>&1 || apt_install libFuzzer libclang-rt-19-dev
+}
+
+group_install() {
+    need_program cmake cmake
+    need_program git git
 }
 
 group_lint() {

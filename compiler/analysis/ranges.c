@@ -184,7 +184,7 @@ static void solve(Solver *solver, const Node *node) {
         return;
     }
     if (node->kind == NODE_DECLARE && CHILD(node, 0)) define(solver, node->variable, evaluate(ranges, CHILD(node, 0)));
-    if (node_changes_place(node) && CHILD(node, 0)->kind == NODE_VARIABLE)
+    if (node->kind != NODE_DECLARE && node_changes_place(node) && CHILD(node, 0)->kind == NODE_VARIABLE)
         define(solver, CHILD(node, 0)->variable, changed_value(ranges, node));
     for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
         define(solver, node->function->parameters.items[i], evaluate(ranges, CHILD(node, i)));

@@ -6,5 +6,7 @@
 
 // Leaves the text in the compilation, and each kernel's symbol in its signature.
 void emit_cuda(Compilation *compilation);
+// Leaves C for the host as the compilation's code. Its first line declares the function that loads the module.
+void emit_declarations(Compilation *compilation);
 
 #endif

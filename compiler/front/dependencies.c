@@ -22,6 +22,12 @@ static void record(Unit *unit, const char *path, Hash content) {
     LIST_ADD(compilation->arena, compilation->dependencies, ((Dependency){path, content}));
 }
 
+static void list_include(Compilation *compilation, const char *path) {
+    LIST_EACH (known, compilation->artifact.includes)
+        if (strcmp(*known, path) == 0) return;
+    if (!is_virtual(path)) LIST_ADD(compilation->arena, compilation->artifact.includes, path);
+}
+
 // Records one place of the search, and returns whether the search ended there.
 static bool try_place(Unit *unit, const char *path, CXFile found) {
     bool exists = is_virtual(path) ? clang_getFile(unit->clang, path) != NULL : file_exists(path);
@@ -59,6 +65,7 @@ static enum CXChildVisitResult visit_directive(CXCursor cursor, CXCursor parent,
     CXFile includer, found = clang_getIncludedFile(cursor);
     clang_getFileLocation(clang_getCursorLocation(cursor), &includer, NULL, NULL, NULL);
     if (!includer) return CXChildVisit_Continue;
+    if (found) list_include(unit->compilation, take_string(arena, clang_getFileName(found)));
     const char *name = take_string(arena, clang_getCursorSpelling(cursor));
     const char *includer_path = take_string(arena, clang_getFileName(includer)), *slash = strrchr(includer_path, '/');
     const char *beside =

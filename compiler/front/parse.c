@@ -145,6 +145,8 @@ static void run_clang(Unit *unit) {
         LIST_ADD(arena, files,
                  ((struct CXUnsavedFile){arena_printf(arena, MEMORY_FOLDER "%s", header->name), header->text.data,
                                          header->text.size}));
+    LIST_EACH (file, compilation->request->files)
+        LIST_ADD(arena, files, ((struct CXUnsavedFile){file->name, file->text.data, file->text.size}));
     prelude_files(unit, &files);
     // Of two texts for one name, clang takes the later.
     LIST_EACH (file, unit->blanked)
@@ -205,7 +207,8 @@ static void start_module(Unit *unit) {
 static StringList users_folders(const Compilation *compilation) {
     StringList folders = {0};
     LIST_EACH (folder, compilation->request->include_dirs)
-        if (!file_exists(arena_printf(compilation->arena, "%s/cuda_runtime_api.h", *folder)) ||
+        if (compilation->request->sees_no_files ||
+            !file_exists(arena_printf(compilation->arena, "%s/cuda_runtime_api.h", *folder)) ||
             !file_exists(arena_printf(compilation->arena, "%s/device_launch_parameters.h", *folder)))
             LIST_ADD(compilation->arena, folders, *folder);
     return folders;

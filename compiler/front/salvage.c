@@ -53,7 +53,6 @@ typedef struct {
     Span point, gap, declaration, body;
     CXCursor owner, function;
     const char *text;
-
 } Search;
 
 static bool is_function(CXCursor cursor) {
@@ -94,6 +93,40 @@ static enum CXChildVisitResult search_scope(CXCursor cursor, CXCursor parent, CX
     return CXChildVisit_Recurse;
 }
 
+static bool is_inside_declaration(Unit *unit, CXSourceLocation location) {
+    Search search = {.point = point_of(location)};
+    if (!search.point.file) return false;
+    search.text = text_of(unit, search.point.file).data;
+    clang_visitChildren(clang_getTranslationUnitCursor(unit->clang), search_scope, &search);
+    return search.declaration.file;
+}
+
+typedef struct {
+    Unit *unit;
+    CXFile file;
+    CXSourceLocation include;
+    bool is_found;
+} Fragment;
+
+static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+    Fragment *fragment = data;
+    for (unsigned i = 0; i < depth && file == fragment->file; i++)
+        if (is_inside_declaration(fragment->unit, stack[i])) fragment->include = stack[i], fragment->is_found = true;
+}
+
+// A file that is included inside a function or a table is a part of that, and cannot lose a piece unnoticed.
+static Fragment fragment_at(Unit *unit, CXSourceLocation location) {
+    Fragment fragment = {.unit = unit, .file = point_of(location).file};
+    if (fragment.file) clang_getInclusions(unit->clang, note_inclusion, &fragment);
+    return fragment;
+}
+
+static void blank_directive(Unit *unit, Span point) {
+    char *text = editable(unit, point.file);
+    while (point.begin && text[point.begin] != '#') point.begin--;
+    blank(text, point.begin, end_of_directive(text, point.begin), false);
+}
+
 static enum CXChildVisitResult find_kernel_mark(CXCursor cursor, CXCursor parent, CXClientData found) {
     (void)parent;
     if (cursor.kind != CXCursor_AnnotateAttr) return CXChildVisit_Continue;
@@ -125,7 +158,7 @@ static const char *rendered(Unit *unit, CXDiagnostic diagnostic) {
 }
 
 typedef struct {
-    Span span;
+    Span span, include; // the second is of a fragment that had the error
     unsigned errors;
     uint32_t casualty;
 } Removal;
@@ -172,6 +205,8 @@ static bool plan_removal(Unit *unit, CXDiagnostic diagnostic, RemovalList *remov
     if (starts_with(path, LIBRARY_FOLDER) || question || starts_with(category, "Lexical") ||
         starts_with(category, "User-Defined"))
         return false;
+    Fragment fragment = fragment_at(unit, location);
+    if (fragment.is_found) search.point = point_of(fragment.include);
     LIST_EACH (removal, *removals) {
         if (removal->span.file != search.point.file || search.point.begin < removal->span.begin ||
             search.point.begin >= removal->span.end)
@@ -193,7 +228,8 @@ static bool plan_removal(Unit *unit, CXDiagnostic diagnostic, RemovalList *remov
         bytes_contain((Bytes){text_of(unit, span.file).data + span.begin, span.end - span.begin}, "__global__");
     casualty.is_template = search.owner.kind == CXCursor_FunctionTemplate ||
                            starts_with(text_of(unit, span.file).data + span.begin, "template");
-    LIST_ADD(arena, *removals, ((Removal){span, 1, unit->casualties.count}));
+    LIST_ADD(arena, *removals,
+             ((Removal){span, fragment.is_found ? search.point : (Span){0}, 1, unit->casualties.count}));
     LIST_ADD(arena, unit->casualties, casualty);
     return true;
 }
@@ -203,15 +239,19 @@ static void skip_include(Unit *unit, CXDiagnostic diagnostic) {
     Span point = point_of(clang_getDiagnosticLocation(diagnostic));
     const char *message = take_string(compilation->arena, clang_getDiagnosticSpelling(diagnostic));
     const char *name = arena_copy(compilation->arena, message, (size_t)(strstr(message, " file not found") - message));
-    report(compilation, "warning", unit_position(unit, clang_getDiagnosticLocation(diagnostic)),
-           "%s was not found%s, and is skipped", name,
+    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+    if (!compilation->request->allows_missing_includes &&
+        (is_inside_declaration(unit, location) || fragment_at(unit, location).is_found))
+        REFUSE(compilation, unit_position(unit, location),
+               "%s was not found, and is a part of a function or another declaration; give its folder with -I, or pass "
+               "--allow-missing-includes",
+               name);
+    report(compilation, "warning", unit_position(unit, location), "%s was not found%s, and is skipped", name,
            compilation->request->sees_no_files ? ", since includes of files are turned off" : "");
     buffer_text(&unit->early_warnings, buffer_string(&compilation->diagnostics));
     buffer_truncate(&compilation->diagnostics, 0);
     LIST_ADD(compilation->arena, unit->missing_includes, name);
-    char *text = editable(unit, point.file);
-    while (point.begin && text[point.begin] != '#') point.begin--;
-    blank(text, point.begin, end_of_directive(text, point.begin), false);
+    blank_directive(unit, point);
 }
 
 // Missing includes go first, by themselves, since clang reads on less carefully after one.
@@ -249,6 +289,7 @@ bool unit_salvage(Unit *unit) {
         bool is_body = !unit->casualties.items[removals.items[i].casualty].is_whole && text[span.begin] == '{';
         changed |= blank(text, span.begin, span.end, true);
         if (is_body) text[span.begin] = ';';
+        if (removals.items[i].include.file) blank_directive(unit, removals.items[i].include);
     }
     return changed || withdrawn_count(unit) > withdrawn;
 }

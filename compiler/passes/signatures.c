@@ -73,6 +73,12 @@ static void note_wait(void *data, Node *node) {
     habits->may_wait = habits->may_wait || node->kind == NODE_LABEL || (repeats && tree_polls(&habits->pointers, node));
 }
 
+_Static_assert(FEATURE_COUNT <= 64, "a signature has a bit for each feature");
+
+static void note_feature(void *used, Node *node) {
+    if (node->kind == NODE_BUILTIN) *(uint64_t *)used |= (uint64_t)1 << builtins[node->builtin].feature;
+}
+
 static Signature signature_of(Compilation *compilation, const Function *kernel, Habits *habits) {
     habits->steps_back = 0, habits->may_wait = false;
     if (tree_polls(&habits->pointers, kernel->body))
@@ -85,6 +91,8 @@ static Signature signature_of(Compilation *compilation, const Function *kernel, 
                            .max_threads = kernel->launch_bounds[0],
                            .may_wait = habits->may_wait,
                            .steps_back = habits->steps_back};
+    signature.features = 1 << FEATURE_core;
+    walk_with_callees(compilation->module, kernel->body, note_feature, &signature.features);
     size_t end = 0;
     LIST_EACH (parameter, kernel->parameters) {
         if ((*parameter)->type->kind == TYPE_OPAQUE)

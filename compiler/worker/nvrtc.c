@@ -81,7 +81,7 @@ static void choose_arch(Compilation *compilation) {
     }
     compilation->target.arch = wanted;
     compilation->arch = request->arch;
-    compilation->wants_ptx = request->goal == GOAL_PTX;
+    compilation->wants_ptx = request->goal == GOAL_PTX || request->prefers_ptx;
     if (nearest_below == wanted || request->goal == GOAL_VERSIONS) return;
     if (!request->arch_is_device || !nearest_below || request->goal == GOAL_CUBIN)
         GIVE_UP(compilation, request->arch_is_device ? KJIT_ERROR_UNAVAILABLE : KJIT_ERROR_ARGUMENT,
@@ -154,6 +154,7 @@ static StringList fixed_options(Compilation *compilation) {
     LIST_ADD(arena, options, "-w");
     if (request->fast_math) LIST_ADD(arena, options, "--use_fast_math");
     LIST_ADD(arena, options, request->fmad == KJIT_FMAD_NVRTC ? "--fmad=true" : "--fmad=false");
+    if (request->goal == GOAL_CUBIN) LIST_ADD(arena, options, "--ptxas-options=-v");
     if (request->line_info) LIST_ADD(arena, options, "-lineinfo");
     if (request->max_registers)
         LIST_ADD(arena, options, arena_printf(arena, "--maxrregcount=%u", request->max_registers));
@@ -209,6 +210,8 @@ void nvrtc_compile(Compilation *compilation) {
     do result = attempt(compilation, options, &log);
     while (result == NVRTC_INVALID_OPTION && drop_refused_option(compilation->nvrtc, log));
     compilation->nvrtc_microseconds = clock_microseconds() - start;
+    if (result == NVRTC_SUCCESS && compilation->request->goal == GOAL_CUBIN && !compilation->request->assumptions)
+        LIST_ADD(compilation->arena, compilation->artifact.notes, log);
     if (result == NVRTC_SUCCESS) return;
     if (result == NVRTC_INVALID_OPTION) GIVE_UP(compilation, KJIT_ERROR_ARGUMENT, "NVRTC refused an option: %s", log);
     if (result == NVRTC_COMPILATION) REFUSE(compilation, NOWHERE, "NVRTC refused the kernel:\n%s", log);

@@ -79,6 +79,7 @@ kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kj
     Launch launch;
     Arguments arguments;
     TRY(check_emit(emit));
+    if (emit == KJIT_EMIT_DECLARATIONS) return FAIL(KJIT_ERROR_ARGUMENT, "a variant has no declarations of its own");
     TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
     if (!launch.grid[0] || kernel->signature->parameters.count > MAX_ASSUMED_PARAMETERS)
         return FAIL(KJIT_ERROR_ARGUMENT, "%s: an empty grid, or a kernel with more than %d parameters, has no variant",
@@ -161,6 +162,7 @@ static void explain_tuples(Buffer *out, Specialiser *s) {
 
 static const char *why_no_variant(const kjit_kernel *kernel) {
     const Specialiser *s = kernel->specialiser;
+    if (kernel->module->is_final) return "it comes from a bundle, and there is no compiler here";
     if (!s) return kernel->checks ? "it is compiled with checks" : "it has too many parameters";
     if (s->mode == KJIT_SPECIALIZE_OFF) return "specialising is off";
     return s->mode == KJIT_SPECIALIZE_AUTO && kernel->device->info.kind == KJIT_DEVICE_CPU

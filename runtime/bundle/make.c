@@ -1,0 +1,133 @@
+// Gathers a source's files, and compiles from those alone, so that the code and the source in a bundle cannot disagree.
+#include "base/error.h"
+#include "base/file.h"
+#include "base/stamp.h"
+#include "grammar/features.h"
+#include "runtime/bundle/bundle.h"
+
+#include <string.h>
+
+enum { MOST_ARCHS = 32 };
+
+typedef struct {
+    kjit_context *context;
+    const char *path, *text, *const *archs;
+    size_t arch_count;
+    kjit_compile_options options;
+    Bundle bundle;
+    kjit_output *originals[MOST_ARCHS], *latest;
+    Buffer scratch;
+} Maker;
+
+static kjit_status add_file(Maker *m, kjit_output *output, const char *path) {
+    Arena *arena = &output->arena;
+    LIST_EACH (file, m->bundle.source.files)
+        if (strcmp(file->name, path) == 0) return KJIT_OK;
+    buffer_truncate(&m->scratch, 0);
+    int error = file_read(path, MAX_SOURCE_BYTES, &m->scratch);
+    if (error) return FAIL(KJIT_ERROR_IO, "cannot read %s: %s", path, strerror(error));
+    NamedText file = {arena_string(arena, path),
+                      {arena_copy(arena, m->scratch.data, m->scratch.size), m->scratch.size}};
+    LIST_ADD(arena, m->bundle.source.files, file);
+    LIST_ADD(arena, output->artifact.includes, file.name);
+    return KJIT_OK;
+}
+
+static kjit_status compile_sealed(Maker *m, Goal goal, const char *arch, bool is_ptx) {
+    Request request = m->bundle.source;
+    request.goal = goal, request.arch = arch, request.prefers_ptx = is_ptx;
+    kjit_output_free(m->latest), m->latest = NULL;
+    return compile_request(&m->latest, m->context, &request, m->options.no_cache);
+}
+
+// Another architecture may include other files. With none, the newest features are allowed.
+static kjit_status gather(Maker *m, kjit_output *output) {
+    const char *const *archs = m->arch_count ? m->archs : &(const char *){"sm_90"};
+    size_t count = m->arch_count ? m->arch_count : 1;
+    for (size_t i = 0; i < count; i++) {
+        m->options.arch = archs[i];
+        TRY(compile(&m->originals[i], m->context, m->path, m->text, GOAL_INTERPRET, &m->options));
+        if (!i) request_unpack(&m->bundle.source, &output->arena, buffer_bytes(&m->originals[0]->request));
+        LIST_EACH (path, m->originals[i]->artifact.includes) TRY(add_file(m, output, *path));
+    }
+    m->bundle.source.sees_no_files = true;
+    output->info.warnings = arena_string(&output->arena, m->originals[0]->info.warnings);
+    for (size_t i = 0; i < count; i++) {
+        Bytes wanted = m->originals[i]->artifact.ir;
+        kjit_status status = compile_sealed(m, GOAL_INTERPRET, archs[i], false);
+        if (status == KJIT_OK && hash_equal(hash_bytes(wanted), hash_bytes(m->latest->artifact.ir))) continue;
+        if (status != KJIT_OK && status != KJIT_ERROR_COMPILE) return status;
+        return FAIL(KJIT_ERROR_COMPILE,
+                    "%s: error: it compiles differently from its bundled files; it may use __has_include or __TIME__, "
+                    "or include one file by two paths\n%s",
+                    m->bundle.source.source.name, status == KJIT_OK ? "" : kjit_error_message());
+    }
+    return KJIT_OK;
+}
+
+static kjit_status add_target(Maker *m, Arena *arena, const char *arch, bool is_ptx) {
+    const kjit_compiler_info *compiler;
+    TRY(kjit_context_compiler(&compiler, m->context));
+    TRY(compile_sealed(m, GOAL_LOAD, arch, is_ptx));
+    BundleTarget target = {.arch = arch, .is_ptx = is_ptx, .nvrtc_version = compiler->nvrtc_version};
+    buffer_truncate(&m->scratch, 0);
+    artifact_pack(&m->latest->artifact, &m->scratch);
+    if (m->scratch.failed) return FAIL_NO_MEMORY();
+    artifact_unpack(&target.artifact, arena,
+                    (Bytes){arena_copy(arena, m->scratch.data, m->scratch.size), m->scratch.size});
+    LIST_ADD(arena, m->bundle.targets, target);
+    return KJIT_OK;
+}
+
+static kjit_status make(kjit_output *output, void *data) {
+    Maker *m = data;
+    const char *newest = NULL;
+    if (m->options.check) return FAIL(KJIT_ERROR_ARGUMENT, "a bundle cannot hold checks; check its source instead");
+    if (m->arch_count > MOST_ARCHS)
+        return FAIL(KJIT_ERROR_ARGUMENT, "a bundle holds at most %d architectures", MOST_ARCHS);
+    for (size_t i = 0; i < m->arch_count; i++)
+        if (!m->archs || !m->archs[i] || !arch_number(m->archs[i]))
+            return FAIL(KJIT_ERROR_ARGUMENT, "archs[%zu] is not an architecture; write it like sm_90", i);
+    TRY(gather(m, output));
+    for (size_t i = 0; i < m->arch_count; i++) {
+        TRY(add_target(m, &output->arena, m->archs[i], false));
+        // PTX for one such as sm_90a runs on no later GPU.
+        if (!strpbrk(m->archs[i], "af") && (!newest || arch_number(m->archs[i]) > arch_number(newest)))
+            newest = m->archs[i];
+    }
+    if (newest) TRY(add_target(m, &output->arena, newest, true));
+    m->bundle.stamp = build_stamp;
+    bundle_write(&m->bundle, &output->storage);
+    output->artifact.code = buffer_bytes(&output->storage), output->info.notes = "";
+    output_list_includes(output);
+    return output->storage.failed ? FAIL_NO_MEMORY() : KJIT_OK;
+}
+
+static kjit_status make_bundle(kjit_output **output, Maker *m, const kjit_compile_options *options) {
+    TRY(OPTIONS_READ(&m->options, options, kjit_compile_options));
+    kjit_status status = output_make(output, make, m);
+    for (size_t i = 0; i < MOST_ARCHS; i++) kjit_output_free(m->originals[i]);
+    kjit_output_free(m->latest);
+    buffer_free(&m->scratch);
+    return status;
+}
+
+kjit_status kjit_bundle_file(kjit_output **output, kjit_context *context, const char *path, const char *const *archs,
+                             size_t arch_count, const kjit_compile_options *options) {
+    REQUIRE(output);
+    *output = NULL;
+    REQUIRE(context);
+    REQUIRE(path);
+    return make_bundle(output, &(Maker){.context = context, .path = path, .archs = archs, .arch_count = arch_count},
+                       options);
+}
+
+kjit_status kjit_bundle_source(kjit_output **output, kjit_context *context, const char *source,
+                               const char *const *archs, size_t arch_count, const kjit_compile_options *options) {
+    REQUIRE(output);
+    *output = NULL;
+    REQUIRE(context);
+    REQUIRE(source);
+    return make_bundle(output, &(Maker){.context = context, .text = source, .archs = archs, .arch_count = arch_count},
+                       options);
+}
