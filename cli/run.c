@@ -35,12 +35,13 @@ static void time_kernel(const Call *call) {
     must(kjit_event_new(&start, call->context)), must(kjit_event_new(&end, call->context));
     if (kjit_context_device(call->context)->kind == KJIT_DEVICE_GPU)
         must(kjit_kernel_prepare(call->kernel, config, call->args, call->count));
-    for (; runs < MOST_RUNS && total < ENOUGH_MS; runs++, total += ms) {
+    while (runs < MOST_RUNS && total < ENOUGH_MS) {
         must(kjit_event_record(start, NULL));
         must(kjit_launch(call->kernel, config, call->args, call->count));
         must(kjit_event_record(end, NULL));
         must(kjit_event_elapsed(&ms, start, end));
-        if (!runs || ms < least) least = ms;
+        if (!runs++ || ms < least) least = ms;
+        total += ms;
     }
     fprintf(stderr, "kjit: %.4f ms at best and %.4f on average, over %d runs\n", least, total / runs, runs);
     kjit_event_free(start), kjit_event_free(end);

@@ -177,7 +177,8 @@ static const kjit_arg *expand_arrays(Arguments *packed, const Signature *signatu
     return packed->expanded;
 }
 
-kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args, size_t count) {
+ON_EVERY_LAUNCH kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args,
+                                           size_t count) {
     const Signature *signature = kernel->signature;
     if (count != kernel->info.parameter_count) return wrong_count(kernel, count);
     packed->given = args = count == signature->parameters.count ? args : expand_arrays(packed, signature, args);

@@ -7,10 +7,10 @@
 
 // Large, but only the part in use is ever touched.
 typedef struct {
-    _Alignas(16) unsigned char bytes[MAX_PARAMETER_BYTES];
-    void *each[MAX_PARAMETERS];
     // One for each of the signature's parameters. Where there is a kjit::array, they are in `expanded`.
     const kjit_arg *given;
+    _Alignas(16) unsigned char bytes[MAX_PARAMETER_BYTES];
+    void *each[MAX_PARAMETERS];
     kjit_arg expanded[MAX_EXPANDED_PARAMETERS];
 } Arguments;
 

@@ -17,7 +17,7 @@ struct kjit_pool {
 
 static const char *const kind_names[] = {"plain host", "device", "managed", "pinned host"};
 
-void buffer_note_stream(kjit_buffer *buffer, kjit_stream *stream) {
+ON_EVERY_LAUNCH void buffer_note_stream(kjit_buffer *buffer, kjit_stream *stream) {
     // An adopted stream may be gone by the time that the buffer would wait for it.
     for (size_t i = 0; i < REMEMBERED_STREAMS && !stream->is_adopted; i++) {
         kjit_stream *known = atomic_load_explicit(&buffer->streams[i], memory_order_acquire);

@@ -5,6 +5,9 @@
 #include "compiler/artifact.h"
 #include "runtime/suspects.h"
 
+// Keeps such functions together in memory, since the driver pushes them out of the caches each time.
+#define ON_EVERY_LAUNCH __attribute__((hot))
+
 typedef struct Device Device;
 
 // A launch that has passed every check.

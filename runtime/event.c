@@ -87,11 +87,11 @@ kjit_status kjit_event_elapsed(double *ms, kjit_event *start, kjit_event *end) {
 
 // An event may be freed as soon as the waits on it are queued.
 static kjit_status make_wait(kjit_stream *const *waiters, size_t count, kjit_stream *awaited) {
-    kjit_context *context = awaited ? awaited->context : NULL;
-    for (size_t i = 0; i < count && !context; i++) context = waiters[i] ? waiters[i]->context : NULL;
-    if (!context || !count) return KJIT_OK;
+    const kjit_stream *any = awaited;
+    for (size_t i = 0; i < count && !any; i++) any = waiters[i];
+    if (!any || !count) return KJIT_OK;
     kjit_event *event;
-    TRY(make_event(&event, context, false));
+    TRY(make_event(&event, any->context, false));
     kjit_status status = kjit_event_record(event, awaited);
     for (size_t i = 0; i < count && status == KJIT_OK; i++)
         if (waiters[i] != awaited) status = kjit_stream_wait_event(waiters[i], event);

@@ -110,8 +110,8 @@ static kjit_status check_cooperative(const Launch *launch, kjit_kernel *kernel) 
                 launch->name, blocks, resident, threads);
 }
 
-kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kernel, const kjit_config *config,
-                        const kjit_arg *args, size_t count) {
+ON_EVERY_LAUNCH kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kernel,
+                                        const kjit_config *config, const kjit_arg *args, size_t count) {
     if (!kernel || !config || (count && !args))
         return FAIL(KJIT_ERROR_ARGUMENT, "kjit_launch: '%s' is NULL", !kernel ? "kernel" : !config ? "config" : "args");
     kjit_config converted;
@@ -138,7 +138,8 @@ kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kerne
     return KJIT_OK;
 }
 
-kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count) {
+ON_EVERY_LAUNCH kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
+                                        size_t count) {
     Launch launch;
     Arguments arguments;
     TRY(launch_plan(&launch, &arguments, kernel, config, args, count));

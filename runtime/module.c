@@ -23,7 +23,7 @@ static void describe_kernels(kjit_module *module, Part *part) {
         kernel->part = part;
         kernel->device = module->context->device;
         kernel->signature = signature;
-        kernel->checks = artifact->checks;
+        kernel->checks = artifact->checks, kernel->has_variables = artifact->variables.count;
         kernel->info = (kjit_kernel_info){.name = signature->name,
                                           .symbol = signature->symbol,
                                           .parameter_count = signature->parameters.count - hidden,

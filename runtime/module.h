@@ -14,7 +14,7 @@ struct kjit_kernel {
     const Signature *signature;
     void *entry; // NULL until first found
     kjit_kernel_info info;
-    bool checks;
+    bool checks, has_variables;
     atomic_uint noted;        // among the device's suspects
     Specialiser *specialiser; // NULL if it gets no variants
     // The last answers of the occupancy calculation, each packed with its question.

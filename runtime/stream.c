@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-kjit_status stream_check(const kjit_stream *stream, const Device *device) {
+ON_EVERY_LAUNCH kjit_status stream_check(const kjit_stream *stream, const Device *device) {
     return stream && stream->context->device->memory_owner != device->memory_owner
                ? FAIL(KJIT_ERROR_ARGUMENT, "the stream is on another device")
                : KJIT_OK;

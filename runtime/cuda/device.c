@@ -95,7 +95,7 @@ static kjit_status gpu_resident_blocks(Device *device, void *entry, unsigned thr
     return gpu_status(device, result, "working out the occupancy");
 }
 
-static kjit_status gpu_launch(Device *device, void *entry, const Launch *launch) {
+ON_EVERY_LAUNCH static kjit_status gpu_launch(Device *device, void *entry, const Launch *launch) {
     const unsigned *grid = launch->grid, *block = launch->block;
     void *previous = enter(device);
     int result = launch->cooperative

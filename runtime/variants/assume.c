@@ -29,7 +29,7 @@ static bool overlaps_variables(const kjit_kernel *kernel, Extent extent) {
 static void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch,
                                const kjit_arg *args, uint64_t pointers, uint64_t steps_back) {
     Extent extents[MAX_ASSUMED_PARAMETERS];
-    bool has_rival = pointers & (pointers - 1) || kernel->part->output->artifact.variables.count;
+    bool has_rival = pointers & (pointers - 1) || kernel->has_variables;
     for (uint64_t left = pointers; left; left &= left - 1) {
         unsigned i = (unsigned)__builtin_ctzll(left);
         uint64_t address, size = argument_extent(&args[i]);
@@ -38,7 +38,8 @@ static void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kern
         if (!has_rival) continue;
         extents[i] = size == UNKNOWN_EXTENT ? raw_extent(kernel->device, address, steps_back & ORIGIN(i))
                                             : (Extent){argument_start(&args[i]), argument_start(&args[i]) + size};
-        if (overlaps_variables(kernel, extents[i])) assumptions->of_parameter[i] |= ORIGIN_MODULE;
+        if (kernel->has_variables && overlaps_variables(kernel, extents[i]))
+            assumptions->of_parameter[i] |= ORIGIN_MODULE;
         for (uint64_t earlier = pointers & (ORIGIN(i) - 1); earlier; earlier &= earlier - 1) {
             unsigned j = (unsigned)__builtin_ctzll(earlier);
             if (overlap(extents[i], extents[j]))
@@ -47,8 +48,8 @@ static void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kern
     }
 }
 
-void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch, const kjit_arg *args,
-                       uint64_t resident_threads) {
+ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch,
+                                       const kjit_arg *args, uint64_t resident_threads) {
     const Signature *signature = kernel->signature;
     uint64_t pointers = 0, steps_back = signature->steps_back;
     memset(assumptions, 0, assumptions_size(signature->parameters.count));

@@ -186,7 +186,7 @@ __attribute__((noinline)) static kjit_status choose_and_launch(Specialiser *s, L
     return has_launched ? status : variant_launch(s, variant, launch);
 }
 
-kjit_status specialiser_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
+ON_EVERY_LAUNCH kjit_status specialiser_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
     const kjit_device_info *device = &s->kernel->device->info;
     kjit_specialize mode = atomic_load_explicit(&s->mode, memory_order_relaxed);
     if (mode == KJIT_SPECIALIZE_OFF || (mode == KJIT_SPECIALIZE_AUTO && device->kind == KJIT_DEVICE_CPU))

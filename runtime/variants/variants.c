@@ -94,7 +94,7 @@ bool variant_suits(const Variant *variant, const Launch *launch) {
             launch_blocks(launch) <= resident);
 }
 
-kjit_status variant_launch(const Specialiser *specialiser, const Variant *variant, Launch *launch) {
+ON_EVERY_LAUNCH kjit_status variant_launch(const Specialiser *specialiser, const Variant *variant, Launch *launch) {
     const kjit_kernel *kernel = variant ? variant->kernel : specialiser->kernel;
     Launch merged = *launch;
     if (variant && variant->lanes > 1) {
