@@ -60,6 +60,11 @@ static bool machine_has_gpu(void) {
     return status == 0;
 }
 
+static bool has_gpu_libraries(void) {
+    return file_exists(TEXT("%s/samples/interop/eigen", build_dir)) &&
+           system("python3 -c 'import cupy, torch' 2>/dev/null") == 0; // NOLINT(cert-env33-c)
+}
+
 static const char *find_ptxas(void) {
     const char *home = getenv("CUDA_HOME");
     const char *folders[] = {home ? home : "/usr/local/cuda", "/usr/local/cuda", "/usr", "build/deps/nvidia/cu13"};
@@ -114,7 +119,9 @@ static void work_on_all_cores(Tally *tally) {
 }
 
 int main(int argc, char **argv) {
-    static const char *const lacking[NEEDS_COUNT] = {[NEEDS_TOOLKIT] = "the CUDA toolkit", [NEEDS_GPU] = "a GPU"};
+    static const char *const lacking[NEEDS_COUNT] = {[NEEDS_TOOLKIT] = "the CUDA toolkit",
+                                                     [NEEDS_GPU] = "a GPU",
+                                                     [NEEDS_GPU_LIBRARIES] = "a GPU, cuSOLVER, PyTorch and CuPy"};
     bool only_gpu = argc > 1 && strcmp(argv[1], "--gpu") == 0;
     const char *filter = argc > 1 + only_gpu ? argv[1 + only_gpu] : "";
     char program[4096];
@@ -127,12 +134,14 @@ int main(int argc, char **argv) {
 
     bool has[NEEDS_COUNT] = {
         [NEEDS_NOTHING] = true, [NEEDS_CPU_DEVICE] = true, [NEEDS_TOOLKIT] = ptxas, [NEEDS_GPU] = machine_has_gpu()};
+    has[NEEDS_GPU_LIBRARIES] = has[NEEDS_GPU] && has_gpu_libraries();
     unsigned skipped = 0;
     for (Needs needs = only_gpu ? NEEDS_GPU : 0; needs < NEEDS_COUNT; needs++) {
         uint32_t before = jobs.count;
         for (const Test *test = tests; test; test = test->next)
-            if (test->needs == needs || (test->needs == NEEDS_ANY_DEVICE && needs >= NEEDS_CPU_DEVICE))
-                add_jobs(test, needs == NEEDS_GPU ? "gpu" : needs == NEEDS_CPU_DEVICE ? "cpu" : "none", filter);
+            if (test->needs == needs ||
+                (test->needs == NEEDS_ANY_DEVICE && (needs == NEEDS_CPU_DEVICE || needs == NEEDS_GPU)))
+                add_jobs(test, needs >= NEEDS_GPU ? "gpu" : needs == NEEDS_CPU_DEVICE ? "cpu" : "none", filter);
         if (has[needs] || jobs.count == before) continue;
         printf("skipped: %u tests that need %s\n", jobs.count - before, lacking[needs]);
         skipped += jobs.count - before;

@@ -15,6 +15,7 @@ typedef enum {
     NEEDS_TOOLKIT, // ptxas and NVIDIA's headers
     NEEDS_CPU_DEVICE,
     NEEDS_GPU,
+    NEEDS_GPU_LIBRARIES, // cuSOLVER, PyTorch and CuPy
     NEEDS_COUNT,
     NEEDS_ANY_DEVICE // it runs on each of the two
 } Needs;

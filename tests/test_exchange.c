@@ -136,12 +136,12 @@ DEVICE_TEST(ranks_of_the_heat_solver_match_one_rank) {
         "heat, 3 ranks: correct on ");
 }
 
-GPU_TEST(cusolver_shares_a_stream_and_a_buffer) {
+TEST_WITH(cusolver_shares_a_stream_and_a_buffer, NEEDS_GPU_LIBRARIES, NULL) {
     HAS(SUCCEEDS(shell("%s/samples/interop/eigen", build_dir)), "eigen: correct on ");
     HAS(SUCCEEDS(shell("%s/samples/interop/eigen --older-api", build_dir)), "eigen: correct on ");
 }
 
-GPU_TEST(pytorch_and_cupy_tensors_go_through_a_kernel) {
+TEST_WITH(pytorch_and_cupy_tensors_go_through_a_kernel, NEEDS_GPU_LIBRARIES, NULL) {
     const char *report = SUCCEEDS(shell("python3 samples/interop/tensors.py %s/libkjit.so", build_dir));
     HAS(report, "PyTorch: correct");
     HAS(report, "CuPy: correct");
