@@ -4,14 +4,24 @@
 #include <stdio.h>
 #include <string.h>
 
+static int fill(Invocation *invocation) {
+    if (invocation->words.count < 2 || !invocation->compile.arch) die(EXIT_USAGE, "cache fill needs FILE and --arch");
+    kjit_context *context = open_context("none");
+    for (uint32_t i = 1; i < invocation->words.count; i++)
+        must(kjit_cache_fill(context, invocation->words.items[i], &invocation->compile));
+    kjit_close(context);
+    return 0;
+}
+
 int command_cache(Invocation *invocation) {
+    if (invocation->words.count && strcmp(invocation->words.items[0], "fill") == 0) return fill(invocation);
     static const char *const actions[] = {
         [KJIT_CACHE_STATS] = "stats", [KJIT_CACHE_VERIFY] = "verify", [KJIT_CACHE_CLEAR] = "clear"};
     size_t action = 0;
     while (action < COUNT_OF(actions) &&
            (invocation->words.count != 1 || strcmp(actions[action], invocation->words.items[0]) != 0))
         action++;
-    if (action == COUNT_OF(actions)) die(EXIT_USAGE, "cache takes one of stats, verify and clear");
+    if (action == COUNT_OF(actions)) die(EXIT_USAGE, "cache takes one of stats, verify and clear, or fill FILE");
     kjit_context *context = open_context("none");
     kjit_cache_report report = {.size = sizeof report};
     must(kjit_cache_inspect(&report, context, (kjit_cache_action)action));

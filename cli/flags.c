@@ -48,7 +48,7 @@ typedef enum {
 
 #define LAUNCHING "run specialize tune"
 #define BUILDING "compile bundle header"
-#define COMPILING BUILDING " inspect " LAUNCHING
+#define COMPILING BUILDING " inspect cache " LAUNCHING
 
 static const struct {
     const char *name, *operand, *commands, *help;
@@ -56,7 +56,7 @@ static const struct {
     [FLAG_OUTPUT] = {"-o", "OUT", BUILDING " specialize", "write to OUT instead of standard output"},
     [FLAG_EMIT] = {"--emit", "ptx|cubin|cuda|ir", "compile specialize",
                    "what to write (default: ptx; for specialize, cuda)"},
-    [FLAG_KERNEL] = {"--kernel", "NAME", BUILDING " inspect",
+    [FLAG_KERNEL] = {"--kernel", "NAME", BUILDING " inspect cache",
                      "compile only this kernel, such as 'gemm<float, 4>'; repeatable"},
     [FLAG_GRID] = {"--grid", "X[,Y[,Z]]", LAUNCHING, "blocks in the grid"},
     [FLAG_COVER] = {"--cover", "X[,Y[,Z]]", LAUNCHING,
@@ -95,7 +95,7 @@ static const struct {
     [FLAG_TIMEOUT] = {"--timeout", "SECONDS", COMPILING, "give up compiling after this long (default: 60)"},
     [FLAG_ALLOW_MISSING] = {"--allow-missing-includes", NULL, COMPILING,
                             "go on even if a later #if might depend on a missing header"},
-    [FLAG_CHECK] = {"--check", NULL, "compile run tune",
+    [FLAG_CHECK] = {"--check", NULL, "compile run tune cache",
                     "look for bad accesses and, on the CPU device, races and more"},
     [FLAG_NO_FILE_INCLUDES] = {"--no-file-includes", NULL, COMPILING, "let the source see no file but itself"},
     [FLAG_NO_CACHE] = {"--no-cache", NULL, COMPILING, "neither read nor write the disk cache"},
@@ -123,8 +123,8 @@ static const struct {
     {"header", "header FILE [--arch sm_NN,...] [options]",
      "Writes a C header that holds the source, code for those architectures, and typed launch functions.",
      "kjit header saxpy.kj -o saxpy.h"},
-    {"cache", "cache stats|verify|clear", "Counts the disk cache, removes its damaged entries, or empties it.",
-     "kjit cache stats"},
+    {"cache", "cache stats|verify|clear|fill [FILE... --arch sm_NN [options]]",
+     "Counts the disk cache, removes its damaged entries, empties it, or compiles FILE into it.", "kjit cache stats"},
     {"doctor", "doctor [options]", "Says what this machine has, and how to get what it lacks.",
      "kjit doctor --arch sm_80"},
 };

@@ -233,6 +233,10 @@ typedef struct {
     uint64_t limit; /* in bytes */
 } kjit_cache_report;
 
+/* Stores what kjit_module_from_file, with the same path and options, will need on a GPU of options->arch. It needs no
+ * GPU. */
+KJIT_API kjit_status kjit_cache_fill(kjit_context *context, const char *path, const kjit_compile_options *options);
+
 /* The caller sets report->size. */
 KJIT_API kjit_status kjit_cache_inspect(kjit_cache_report *report, kjit_context *context, kjit_cache_action action);
 

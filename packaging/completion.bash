@@ -8,7 +8,7 @@ _kjit() {
     elif ((COMP_CWORD == 1)); then
         choices=$commands
     elif [[ $command == cache ]]; then
-        choices='stats verify clear'
+        choices='stats verify clear fill'
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

@@ -101,6 +101,14 @@ static bool look_in_cache(kjit_output *output, const kjit_context *context, Hash
                                      artifact_unpack(&output->artifact, &output->arena, packed);
 }
 
+// kjit_cache_fill knows neither the device nor its driver.
+static bool look_for_filled(kjit_output *output, const kjit_context *context, Request request) {
+    Hash key;
+    if (!request.driver_version || request.assumptions) return false;
+    request.driver_version = 0, request.arch_is_device = false;
+    return cache_key(context, &request, &key) && look_in_cache(output, context, key);
+}
+
 // With no claim, it goes without the cache.
 static kjit_status obtain(kjit_output *output, kjit_context *context, Request *request, CacheClaim *claim) {
     if (request->source.text.size > MAX_SOURCE_BYTES)
@@ -109,7 +117,8 @@ static kjit_status obtain(kjit_output *output, kjit_context *context, Request *r
     TRY(toolchain_require(&context->toolchain, request->goal != GOAL_INTERPRET));
     Hash key;
     bool may_cache = claim && cache_key(context, request, &key);
-    if (may_cache && look_in_cache(output, context, key)) return KJIT_OK;
+    if (may_cache && (look_in_cache(output, context, key) || look_for_filled(output, context, *request)))
+        return KJIT_OK;
     if (may_cache)
         cache_claim(claim, context, key, request->timeout_ms < LONGEST_WAIT_MS ? request->timeout_ms : LONGEST_WAIT_MS);
     if (may_cache && look_in_cache(output, context, key)) return KJIT_OK;
@@ -291,6 +300,20 @@ kjit_status kjit_compile_source(kjit_output **output, kjit_context *context, con
     REQUIRE(source);
     TRY(check_emit(emit));
     return compile(output, context, NULL, source, (Goal)emit, options);
+}
+
+kjit_status kjit_cache_fill(kjit_context *context, const char *path, const kjit_compile_options *options) {
+    REQUIRE(context);
+    REQUIRE(path);
+    kjit_output *output;
+    TRY(compile(NULL, context, path, NULL, GOAL_LOAD, options));
+    // A compile succeeds even if it cannot be stored, so only a hit shows that it was.
+    TRY(compile(&output, context, path, NULL, GOAL_LOAD, options));
+    bool is_stored = output->info.from_cache;
+    kjit_output_free(output);
+    return is_stored ? KJIT_OK
+                     : FAIL(KJIT_ERROR_IO, "%s compiles, but was not stored in the cache %s; KJIT_LOG=1 says why", path,
+                            context->cache.path);
 }
 
 const char *kjit_output_data(const kjit_output *output) { return output ? output->artifact.code.data : ""; }

@@ -169,3 +169,13 @@ TEST(a_cache_that_was_never_counted_is_brought_under_the_limit) {
                        "cache stats")),
         "files:   4\n");
 }
+
+TEST(a_node_with_no_gpu_fills_the_cache_for_one) {
+    const char *run = TEXT("FAKE_LAUNCH=0 KJIT_LOG=1 LD_LIBRARY_PATH=%s/fake:$LD_LIBRARY_PATH kjit run "
+                           "samples/saxpy.kj saxpy --device gpu --grid 1 --block 1 a=2 x=3 y=4 n=1",
+                           build_dir);
+    SUCCEEDS(shell("kjit cache fill samples/saxpy.kj --kernel saxpy --arch sm_90"));
+    HAS(shell("FAKE_ARCH=90 %s", run).err, "cache hit for sm_90");
+    HAS(shell("FAKE_ARCH=80 %s", run).err, "compiled for sm_80");
+    HAS(shell("KJIT_CACHE_DIR=/proc/nowhere kjit cache fill samples/saxpy.kj --arch sm_90").err, "was not stored");
+}
