@@ -50,9 +50,7 @@ int command_header(Invocation *invocation) {
     kjit_output *bundle = make_bundle(invocation, context, source), *declarations;
     if (!invocation->compile.arch) invocation->compile.arch = "sm_90";
     must_compile(invocation,
-                 source
-                     ? kjit_compile_source(&declarations, context, source, KJIT_EMIT_DECLARATIONS, &invocation->compile)
-                     : kjit_compile_file(&declarations, context, path, KJIT_EMIT_DECLARATIONS, &invocation->compile));
+                 compile_input(&declarations, context, path, source, KJIT_EMIT_DECLARATIONS, &invocation->compile));
     Buffer text = {0};
     write_header(&text, kjit_output_data(declarations), bundle);
     if (text.failed) die(EXIT_MACHINE, "out of host memory");

@@ -16,42 +16,61 @@ typedef struct {
     StringList include_dirs, defines, kernels, prints, saves, blocks, tries, compared, archs;
     kjit_compile_options compile;
     kjit_emit emit;
-    const char *output, *device, *grid, *shared, *dependency_file;
+    const char *output, *device, *grid, *shared, *dependency_file, *dependency_target;
     kjit_config config;
     kjit_specialize specialize;
     double tolerance;
-    bool has_emit, explains, retunes, is_timed, wants_json, warnings_fail, lists_dependencies;
+    bool has_emit, explains, retunes, is_timed, wants_json, warnings_fail, hides_warnings, lists_dependencies;
 } Invocation;
 
+// io.c
 _Noreturn void die(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Exits with the library's message unless the call succeeded.
 void must(kjit_status status);
 // Exits if standard output could not be written.
 void finish_output(void);
 void write_output_file(const char *path, Bytes content);
-// Where the code goes, or NULL for standard output. Exits if that would be a mistake.
+kjit_context *open_context(const char *device);
+// Reads standard input for the file "-", and returns NULL for any other.
+const char *source_from_input(Invocation *invocation, const char *path);
+
+// compile.c. Where the code goes, or NULL for standard output. Exits if that would be a mistake.
 const char *output_path(const Invocation *invocation);
 void write_code(const char *path, const kjit_output *output);
-kjit_context *open_context(const char *device);
 bool is_same_file(const char *a, const char *b);
 // The one word that a command takes.
 const char *only_file(const Invocation *invocation);
 bool is_bundle(const char *path);
-// From `source` if it is not NULL, else from the source or bundle at `path`.
+// The GPU if it is to give the architecture and there is one, and else the device `otherwise`.
+kjit_context *open_target(const Invocation *invocation, const char *otherwise);
+// These take `source` if it is not NULL, and else the file at `path`. A module may come from a bundle.
+kjit_status compile_input(kjit_output **output, kjit_context *context, const char *path, const char *source,
+                          kjit_emit emit, const kjit_compile_options *options);
 kjit_module *load_module(kjit_context *context, const char *path, const char *source,
                          const kjit_compile_options *options);
 
-// Exits with the diagnostics unless the compile succeeded.
+// diagnostics.c. Exits with the diagnostics unless the compile succeeded.
 void must_compile(Invocation *invocation, kjit_status status);
 // Shows the warnings and writes the dependency file. Exits if warnings are errors.
 void finish_compile(Invocation *invocation, const kjit_output *output);
 
-void parse_flags(Invocation *invocation, int count, char **words);
+// What is left of the command line. It ends in NULL.
+typedef char **Words;
+static inline const char *next_word(Words *words) { return **words ? *(*words)++ : NULL; }
+
+// flags.c
+void parse_flags(Invocation *invocation, Words words);
 // Reads the grid, block and shared size into the config, as plain numbers.
 void settle_sizes(Invocation *invocation);
-void print_help(const char *command);
-// Reads standard input for the file "-", and returns NULL for any other.
-const char *source_from_input(Invocation *invocation, const char *path);
+void print_flags(const char *command);
+// nvcc_flags.c. Returns the word as kjit spells it, or NULL if it changes nothing. It may take the next word too.
+const char *respelled(Arena *arena, const char *word, Words *rest);
+// main.c. With no name, lists the commands.
+void print_help(const char *name);
+
+// occupancy.c. The share of a multiprocessor's threads that are resident, or a negative one for an unknown
+// architecture.
+double occupancy_on(int arch, unsigned block_threads, unsigned registers, unsigned shared_bytes);
 
 int command_compile(Invocation *invocation);
 int command_bundle(Invocation *invocation);

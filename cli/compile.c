@@ -34,7 +34,31 @@ const char *only_file(const Invocation *invocation) {
     return invocation->words.items[0];
 }
 
-bool is_bundle(const char *path) { return ends_with(path, ".kjb"); }
+// Only a regular file is looked into, since a pipe can be read just once.
+bool is_bundle(const char *path) {
+    char magic[8] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    bool has_magic = file && fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "kjitbndl", sizeof magic) == 0;
+    if (file) fclose(file);
+    return has_magic || ends_with(path, ".kjb");
+}
+
+kjit_context *open_target(const Invocation *invocation, const char *otherwise) {
+    kjit_context *context = NULL;
+    if (!invocation->compile.arch) kjit_open(&context, NULL);
+    if (kjit_context_device(context)->kind == KJIT_DEVICE_GPU) return context;
+    kjit_close(context);
+    return open_context(otherwise);
+}
+
+kjit_status compile_input(kjit_output **output, kjit_context *context, const char *path, const char *source,
+                          kjit_emit emit, const kjit_compile_options *options) {
+    if (!source && is_bundle(path))
+        die(EXIT_INPUT, "%s is a bundle, not a source; `kjit run` and `kjit inspect` take it", path);
+    return source ? kjit_compile_source(output, context, source, emit, options)
+                  : kjit_compile_file(output, context, path, emit, options);
+}
 
 kjit_module *load_module(kjit_context *context, const char *path, const char *source,
                          const kjit_compile_options *options) {
@@ -51,16 +75,9 @@ kjit_module *load_module(kjit_context *context, const char *path, const char *so
 int command_compile(Invocation *invocation) {
     const char *path = only_file(invocation), *out = output_path(invocation);
     const char *source = source_from_input(invocation, path);
-    // The GPU is opened only to learn its architecture.
-    kjit_context *context = NULL;
-    if (!invocation->compile.arch) kjit_open(&context, NULL);
-    if (kjit_context_device(context)->kind != KJIT_DEVICE_GPU) {
-        kjit_close(context);
-        context = open_context("none");
-    }
+    kjit_context *context = open_target(invocation, "none");
     kjit_output *output;
-    kjit_status status = source ? kjit_compile_source(&output, context, source, invocation->emit, &invocation->compile)
-                                : kjit_compile_file(&output, context, path, invocation->emit, &invocation->compile);
+    kjit_status status = compile_input(&output, context, path, source, invocation->emit, &invocation->compile);
     kjit_close(context);
     must_compile(invocation, status);
     finish_compile(invocation, output);

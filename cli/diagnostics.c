@@ -79,7 +79,11 @@ static void write_dependencies(Invocation *invocation, const kjit_compile_info *
     if (!out) die(EXIT_USAGE, "a dependency file needs -o OUT, which is its target");
     const char *dot = strrchr(out, '.');
     Buffer rule = {0};
-    add_path(&rule, out), buffer_text(&rule, ":");
+    if (invocation->dependency_target)
+        buffer_text(&rule, invocation->dependency_target);
+    else
+        add_path(&rule, out);
+    buffer_text(&rule, ":");
     if (strcmp(source, "-") != 0) buffer_text(&rule, " "), add_path(&rule, source);
     for (size_t i = 0; i < info->include_count; i++) buffer_text(&rule, " \\\n "), add_path(&rule, info->includes[i]);
     for (size_t i = 0; i < info->include_count; i++)
@@ -97,11 +101,12 @@ static void write_dependencies(Invocation *invocation, const kjit_compile_info *
 
 void finish_compile(Invocation *invocation, const kjit_output *output) {
     const kjit_compile_info *info = kjit_output_info(output);
-    bool fails = invocation->warnings_fail && info->warnings[0];
+    const char *warnings = invocation->hides_warnings ? "" : info->warnings;
+    bool fails = invocation->warnings_fail && warnings[0];
     if (invocation->wants_json)
-        print_json(info->warnings);
+        print_json(warnings);
     else
-        fprintf(stderr, "%s%s", info->warnings, fails ? "kjit: error: there were warnings, and -Werror is set\n" : "");
+        fprintf(stderr, "%s%s", warnings, fails ? "kjit: error: there were warnings, and -Werror is set\n" : "");
     if (fails) exit(EXIT_INPUT);
-    if (invocation->lists_dependencies) write_dependencies(invocation, info);
+    if (invocation->lists_dependencies || invocation->dependency_file) write_dependencies(invocation, info);
 }

@@ -27,28 +27,55 @@ static void print_needs(const kjit_kernel_info *info) {
     printf(info->least_arch ? "sm_%d\n" : "any architecture\n", info->least_arch);
 }
 
+typedef struct {
+    unsigned registers, shared_bytes;
+} Resources;
+
+static unsigned number_before(const char *line, const char *words) {
+    const char *at = strstr(line, words);
+    if (!at || at > line + strcspn(line, "\n")) return 0;
+    while (at > line && at[-1] != ' ') at--;
+    return (unsigned)strtoul(at, NULL, 10);
+}
+
 // A cubin's notes are ptxas's report, in which each kernel's part starts with its symbol.
-static void print_report(const char *notes, const char *arch) {
+static Resources print_report(const char *notes, const char *arch) {
     const char *symbol = strstr(notes, "entry function '");
-    if (!symbol) return;
+    if (!symbol) return (Resources){0};
     symbol += strlen("entry function '");
     printf("  symbol:     %.*s\n", (int)strcspn(symbol, "'"), symbol);
     const char *used = strstr(symbol, "Used "), *frame = strstr(symbol, "bytes stack frame");
     while (frame && frame[-1] != '\n') frame--;
     if (used) printf("  on %s:   %.*s\n", arch, (int)strcspn(used + 5, "\n"), used + 5);
     if (frame) frame += strcspn(frame, "0123456789"), printf("  spills:     %.*s\n", (int)strcspn(frame, "\n"), frame);
+    return used ? (Resources){number_before(used, " registers"), number_before(used, " bytes smem")} : (Resources){0};
 }
 
-static void print_occupancy(kjit_kernel *kernel, const kjit_device_info *device) {
+// A GPU is asked. Negative if it is not known.
+static double occupancy_of(kjit_kernel *kernel, const kjit_device_info *device, const char *arch, Resources used,
+                           unsigned threads) {
+    unsigned blocks;
+    if (device->kind != KJIT_DEVICE_GPU)
+        return used.registers ? occupancy_on((int)strtol(arch + strlen("sm_"), NULL, 10), threads, used.registers,
+                                             used.shared_bytes)
+                              : -1;
+    must(kjit_kernel_resident_blocks(&blocks, kernel, threads, 0));
+    return (double)blocks * threads / (double)device->resident_threads;
+}
+
+static void print_occupancy(kjit_kernel *kernel, const kjit_device_info *device, const char *arch, Resources used) {
     const kjit_kernel_info *info = kjit_kernel_describe(kernel);
-    printf("  loaded:     %d registers, %zu bytes of shared and %zu of local memory\n  occupancy: ", info->registers,
-           info->static_shared_bytes, info->local_bytes);
-    for (unsigned threads = 32, blocks; threads <= (unsigned)info->max_block_threads; threads *= 2) {
-        must(kjit_kernel_resident_blocks(&blocks, kernel, threads, 0));
-        printf(" %.0f%% with %u%s", 100.0 * blocks * threads / (double)device->resident_threads, threads,
-               2 * threads <= (unsigned)info->max_block_threads ? "," : " threads");
+    unsigned threads = 32;
+    if (device->kind == KJIT_DEVICE_GPU)
+        printf("  loaded:     %d registers, %zu bytes of shared and %zu of local memory\n", info->registers,
+               info->static_shared_bytes, info->local_bytes);
+    fputs("  occupancy: ", stdout);
+    for (; threads <= (unsigned)info->max_block_threads; threads *= 2) {
+        double share = occupancy_of(kernel, device, arch, used, threads);
+        if (share <= 0) break;
+        printf("%s %.0f%% with %u", threads > 32 ? "," : "", 100 * share, threads);
     }
-    putchar('\n');
+    puts(threads > 32 ? " threads" : " not known here");
 }
 
 static void inspect_kernel(Invocation *invocation, kjit_context *context, kjit_module *module, const char *name,
@@ -64,28 +91,21 @@ static void inspect_kernel(Invocation *invocation, kjit_context *context, kjit_m
     kjit_compile_options only = invocation->compile;
     kjit_output *cubin = NULL;
     only.kernels = &name, only.kernel_count = 1;
-    if (!is_bundle(path))
-        must(source ? kjit_compile_source(&cubin, context, source, KJIT_EMIT_CUBIN, &only)
-                    : kjit_compile_file(&cubin, context, path, KJIT_EMIT_CUBIN, &only));
-    if (cubin) print_report(kjit_output_info(cubin)->notes, only.arch);
-    if (kjit_context_device(context)->kind == KJIT_DEVICE_GPU)
-        print_occupancy(kernel, kjit_context_device(context));
-    else
-        printf("  occupancy:  known only on a GPU of that architecture\n");
+    if (!is_bundle(path)) must(compile_input(&cubin, context, path, source, KJIT_EMIT_CUBIN, &only));
+    Resources used = cubin ? print_report(kjit_output_info(cubin)->notes, only.arch) : (Resources){0};
+    print_occupancy(kernel, kjit_context_device(context), only.arch, used);
     kjit_output_free(cubin);
     kjit_kernel_free(kernel);
 }
 
 int command_inspect(Invocation *invocation) {
     const char *path = only_file(invocation), *source = source_from_input(invocation, path), *name;
-    kjit_context *context = NULL;
-    if (!invocation->compile.arch) kjit_open(&context, NULL);
-    const kjit_device_info *device = kjit_context_device(context);
+    kjit_context *context = open_target(invocation, "dry");
     if (!invocation->compile.arch)
-        invocation->compile.arch =
-            arena_printf(&invocation->arena, "sm_%d", device->kind == KJIT_DEVICE_GPU ? device->arch : 90);
-    if (device->kind != KJIT_DEVICE_GPU) kjit_close(context), context = open_context("dry");
+        invocation->compile.arch = arena_printf(&invocation->arena, "sm_%d", kjit_context_device(context)->arch);
     kjit_module *module = load_module(context, path, source, &invocation->compile);
+    if (!kjit_module_kernel_name(module, 0))
+        die(EXIT_INPUT, "every kernel in %s is a template; name an instance, as in --kernel 'name<float, 4>'", path);
     for (size_t i = 0; (name = kjit_module_kernel_name(module, i)); i++)
         inspect_kernel(invocation, context, module, name, source);
     kjit_module_free(module);

@@ -122,7 +122,51 @@ DEVICE_TEST(inspect_says_what_a_kernel_takes_needs_and_uses) {
                                         "bytes smem"};
     const char *report = SUCCEEDS(shell("KJIT_DEVICE=%s kjit inspect samples/reduce.kj", test_device));
     for (size_t i = 0; i < COUNT_OF(parts); i++) HAS(report, parts[i]);
-    HAS(report, strcmp(test_device, "gpu") == 0 ? "% with 256" : "only on a GPU");
+    HAS(report, "% with 256");
+    assert_exit(shell("echo 'template <int N> __global__ void k() {}' | kjit inspect -"), 1, "is a template");
+}
+
+// Three blocks of 40 KiB fit in the 164 KiB of sm_80, with the driver's share, and one in the 64 KiB of sm_75.
+TEST(occupancy_needs_no_gpu) {
+    const char *path = write_text(
+        "k.kj", "__global__ void k(int *p) { __shared__ int s[10241]; s[*p] = 1; __syncthreads(); *p = s[1]; }");
+    HAS(SUCCEEDS(shell("kjit inspect %s --arch sm_80", path)), "38% with 256, 75% with 512, 100% with 1024 threads");
+    HAS(SUCCEEDS(shell("kjit inspect %s --arch sm_75", path)), "25% with 256, 50% with 512, 100% with 1024 threads");
+}
+
+TEST_WITH(occupancy_agrees_with_the_driver, NEEDS_GPU, "{samples/{sgemm,hgemm,stencil,reduce}.kj,bench/plain.cu}") {
+    const char *inspect = TEXT("kjit inspect %s", test_file);
+    ck_assert_str_eq(SUCCEEDS(shell("%s --arch native | grep 'occupancy.*%%'", inspect)),
+                     SUCCEEDS(shell("%s | grep occupancy", inspect)));
+}
+
+TEST(flags_may_be_spelled_as_for_nvcc) {
+    write_text("in/v.h", "#warning mind\n#define V 5\n");
+    write_text("k.cu", "#include <v.h>\n__global__ void k(int *p) { *p = V * W; }");
+    const char *compile = TEXT("cd %s && kjit k.cu -isystem in --define-macro W=21", scratch_dir);
+    Outcome quiet = shell("%s -gencode arch=compute_80,code=sm_86 -x cu --std c++17 -Xcompiler -fPIC -w", compile);
+    HAS(SUCCEEDS(quiet), ".target sm_86");
+    HAS(quiet.out, "105");
+    ck_assert_str_eq(quiet.err, "");
+    HAS(SUCCEEDS(shell("%s --generate-code=arch=compute_80,code=compute_80", compile)), ".target sm_80");
+    HAS(SUCCEEDS(shell("%s --output-file k.ptx -MF k.dep -MT '$(OUT)' && cat k.dep", compile)), "$(OUT): k.cu");
+    HAS(SUCCEEDS(shell("FAKE_ARCH=89 LD_LIBRARY_PATH=%s/fake:$LD_LIBRARY_PATH kjit samples/saxpy.kj -arch=native",
+                       build_dir)),
+        ".target sm_89");
+    assert_exit(shell("%s -Werror all-warnings", compile), 1, "-Werror is set");
+    assert_exit(shell("%s --Werror=all-warnings", compile), 1, "-Werror is set");
+    assert_exit(shell("%s -std=c++23", compile), 2, "c++17");
+    assert_exit(shell("%s -arch", compile), 2, "-arch needs");
+    assert_exit(shell("%s -ftz=true", compile), 2, "unknown flag '-ftz'");
+}
+
+CPU_TEST(a_bundle_is_known_by_its_content) {
+    SUCCEEDS(shell("kjit bundle samples/saxpy.kj --arch sm_90 -o %s/saxpy.bin", scratch_dir));
+    ck_assert_str_eq(
+        SUCCEEDS(shell("kjit run %s/saxpy.bin saxpy --device cpu --grid 1 --block 1 a=2 x=3 y=4 n=1 --print y",
+                       scratch_dir)),
+        "10\n");
+    assert_exit(shell("kjit %s/saxpy.bin", scratch_dir), 1, "is a bundle, not a source");
 }
 
 DEVICE_TEST(timing_a_kernel_leaves_its_result_alone) {
