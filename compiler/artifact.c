@@ -27,6 +27,8 @@ static void pack_signature(const Signature *kernel, Buffer *bytes) {
 
 void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_bytes(bytes, artifact->code);
+    pack_number(bytes, (uint64_t)artifact->least_driver);
+    pack_number(bytes, artifact->is_for_older_arch);
     pack_bytes(bytes, artifact->ir);
     pack_string(bytes, artifact->warnings);
     pack_number(bytes, artifact->checks);
@@ -82,6 +84,8 @@ static Signature unpack_signature(Reader *in, Arena *arena) {
 bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     Reader in = reader_of(bytes);
     *artifact = (Artifact){.code = unpack_bytes(&in)};
+    artifact->least_driver = (int)unpack_below(&in, INT32_MAX);
+    artifact->is_for_older_arch = unpack_number(&in);
     artifact->ir = unpack_bytes(&in);
     artifact->warnings = unpack_string(&in);
     artifact->checks = unpack_number(&in);

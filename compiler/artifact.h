@@ -35,6 +35,8 @@ typedef struct {
 
 typedef struct {
     Bytes code;
+    int least_driver;       // that can load the code
+    bool is_for_older_arch; // than was asked for, since NVRTC does not know that one
     Bytes ir;
     const char *warnings;
     bool checks;
@@ -45,6 +47,11 @@ typedef struct {
     LIST(Signature) kernels;
     LIST(Exported) variables;
 } Artifact;
+
+// A cubin loads on any driver of its major version, and PTX only on one that is as new as the NVRTC that wrote it.
+static inline int least_driver_for(int nvrtc_version, bool is_ptx) {
+    return is_ptx ? nvrtc_version : nvrtc_version / 1000 * 1000;
+}
 
 // A kernel with bounds checks takes, after its own arguments, the address of one of these and then the extent of each
 // pointer parameter in bytes, or UNKNOWN_EXTENT.

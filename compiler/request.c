@@ -12,15 +12,12 @@ static NamedText unpack_named(Reader *in) {
     return (NamedText){name, unpack_bytes(in)};
 }
 
-#define NUMBERS(X)    \
-    X(goal)           \
-    X(prefers_ptx)    \
-    X(is_file)        \
-    X(sees_no_files)  \
-    X(arch_is_device) \
-    X(cuda_version)   \
-    X(driver_version) \
-    X(lowering) X(fmad) X(max_registers) X(fast_math) X(line_info) X(checks) X(allows_missing_includes) X(is_instance)
+#define NUMBERS(X)                                                                                             \
+    X(goal)                                                                                                    \
+    X(prefers_ptx)                                                                                             \
+    X(is_file) X(sees_no_files) X(cuda_version) X(lowering) X(fmad) X(max_registers) X(fast_math) X(line_info) \
+        X(checks) X(allows_missing_includes) X(is_instance)
+#define NUMBERS_OUTSIDE_KEY(X) X(arch_is_device) X(driver_version) X(timeout_ms)
 
 void request_pack_key(const Request *request, Buffer *bytes) {
     pack_named(bytes, request->source);
@@ -41,7 +38,7 @@ void request_pack_key(const Request *request, Buffer *bytes) {
 void request_pack(const Request *request, Buffer *bytes) {
     request_pack_key(request, bytes);
     pack_string(bytes, request->directory);
-    pack_number(bytes, request->timeout_ms);
+    NUMBERS_OUTSIDE_KEY(PACK)
 }
 
 bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
@@ -60,6 +57,6 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
 #define UNPACK(field) request->field = (__typeof__(request->field))unpack_number(&in);
     NUMBERS(UNPACK)
     request->directory = unpack_string(&in);
-    request->timeout_ms = (unsigned)unpack_number(&in);
+    NUMBERS_OUTSIDE_KEY(UNPACK)
     return !in.failed && request->goal < GOAL_COUNT;
 }

@@ -36,8 +36,7 @@ typedef struct {
     NamedTextList headers;
     NamedTextList files; // a bundle's, which stand in for those at their paths
     const char *arch;
-    bool arch_is_device; // the user did not choose it, so an older one may stand in
-    int cuda_version, driver_version;
+    int cuda_version;
     kjit_lowering lowering;
     kjit_fmad fmad;
     unsigned max_registers;
@@ -48,7 +47,9 @@ typedef struct {
     // source.
     const Assumptions *assumptions;
     Bytes ir;
-    // These do not change the result, and are no part of the cache key.
+    // These can make a compile fail, but do not change its result, and are no part of the cache key.
+    bool arch_is_device; // the user did not choose the architecture, so an older one may stand in
+    int driver_version;
     const char *directory;
     unsigned timeout_ms;
 } Request;

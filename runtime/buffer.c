@@ -2,18 +2,12 @@
 #include "runtime/buffer.h"
 
 #include "base/error.h"
-#include "grammar/features.h"
+#include "runtime/memory_pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LEAST_ALIGNMENT = 256, FIRST_DRIVER_WITH_POOLS = 11020 };
-
-struct kjit_pool {
-    atomic_uint references;
-    kjit_context *context;
-    void *handle;
-};
+enum { LEAST_ALIGNMENT = 256 };
 
 static const char *const kind_names[] = {"plain host", "device", "managed", "pinned host"};
 
@@ -42,44 +36,6 @@ kjit_status buffer_hand_out(kjit_buffer *buffer) {
     TRY(buffer_settle(buffer));
     buffer->used_anywhere = true;
     return device->operations->stream_wait(device, NULL);
-}
-
-static kjit_status require_pools(const kjit_device_info *device) {
-    if (device->kind == KJIT_DEVICE_GPU && device->driver_version < FIRST_DRIVER_WITH_POOLS)
-        return FAIL(KJIT_ERROR_UNAVAILABLE,
-                    "stream-ordered allocation needs a driver for CUDA 11.2, and this one is for %d.%d",
-                    VERSION_PARTS(device->driver_version));
-    return device->memory_pools
-               ? KJIT_OK
-               : FAIL(KJIT_ERROR_UNAVAILABLE,
-                      "stream-ordered allocation needs memory pools, and %s has none; allocate plainly", device->name);
-}
-
-kjit_status kjit_pool_new(kjit_pool **pool, kjit_context *context) {
-    REQUIRE(pool);
-    *pool = NULL;
-    REQUIRE(context);
-    TRY(context_require_device(context));
-    TRY(require_pools(&context->device->info));
-    kjit_pool *made = calloc(1, sizeof *made);
-    kjit_status status =
-        made ? context->device->operations->pool_new(context->device, &made->handle) : FAIL_NO_MEMORY();
-    if (status != KJIT_OK) {
-        free(made);
-        return status;
-    }
-    made->references = 1;
-    made->context = context;
-    retain(&context->references);
-    *pool = made;
-    return KJIT_OK;
-}
-
-void kjit_pool_free(kjit_pool *pool) {
-    if (!pool || !release(&pool->references)) return;
-    pool->context->device->operations->pool_free(pool->context->device, pool->handle);
-    kjit_close(pool->context);
-    free(pool);
 }
 
 static kjit_status check_kind_and_size(kjit_memory_kind kind, size_t bytes) {

@@ -105,29 +105,29 @@ static int publish_with_manifest(const kjit_context *context, Hash key, const Re
     return publish(context, key, &manifest);
 }
 
-void cache_store(const kjit_context *context, Hash key, const Reply *reply) {
+bool cache_store(const kjit_context *context, Hash key, const Reply *reply) {
     if (reply->is_uncacheable || !toolchain_is_current(&context->toolchain)) {
         context_log(context, "not cached: %s",
                     reply->is_uncacheable ? "the source reads the time or probes for files"
                                           : "the compiler was replaced while the program ran");
-        return;
+        return false;
     }
     int error =
         reply->dependencies.count ? publish_with_manifest(context, key, reply) : publish_entry(context, key, reply);
     if (error) context_log(context, "not cached: cannot write to %s: %s", context->cache.path, strerror(error));
+    return !error;
 }
 
 kjit_status kjit_cache_inspect(kjit_cache_report *report, kjit_context *context, kjit_cache_action action) {
     REQUIRE(report);
     REQUIRE(context);
-    if (report->size < sizeof report->size)
-        return FAIL(KJIT_ERROR_ARGUMENT, "set the size field of kjit_cache_report to sizeof(kjit_cache_report)");
     if ((unsigned)action > KJIT_CACHE_CLEAR) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_cache_action", action);
-    kjit_cache_report found = {.size = report->size,
-                               .dir = context->cache.path,
+    kjit_cache_report found = {.dir = context->cache.path,
                                .objection = cache_folder_objection(&context->cache),
                                .limit = context->cache.limit};
+    // A report that cannot be written is refused before anything is removed.
+    TRY(REPORT_WRITE(report, &found, kjit_cache_report));
     kjit_status status = cache_folder_inspect(&context->cache, action, &found);
-    memcpy(report, &found, found.size < sizeof found ? found.size : sizeof found);
+    REPORT_WRITE(report, &found, kjit_cache_report);
     return status;
 }

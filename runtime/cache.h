@@ -8,7 +8,7 @@
 bool cache_key(const kjit_context *context, const Request *request, Hash *key);
 // On a hit, `artifact` points into `storage`.
 bool cache_lookup(const kjit_context *context, Hash key, Buffer *storage, Bytes *artifact);
-// A failure is only logged, since the compile itself succeeded.
-void cache_store(const kjit_context *context, Hash key, const Reply *reply);
+// Returns whether it was stored. A failure is only logged, since the compile itself succeeded.
+bool cache_store(const kjit_context *context, Hash key, const Reply *reply);
 
 #endif

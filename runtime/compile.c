@@ -3,79 +3,15 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "grammar/features.h"
 #include "runtime/cache.h"
 #include "runtime/cache_claim.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { OLDEST_CUDA = 7000, LONGEST_WAIT_MS = 15000 };
-
-static kjit_status read_list(StringList *list, const char *const *items, size_t count, const char *field) {
-    for (size_t i = 0; i < count; i++)
-        if (!items || !items[i] || !items[i][0]) return FAIL(KJIT_ERROR_ARGUMENT, "%s[%zu] is NULL or empty", field, i);
-    *list = (StringList){(const char **)items, (uint32_t)count, (uint32_t)count};
-    return KJIT_OK;
-}
-
-static kjit_status check_define(const char *define) {
-    size_t length = 0;
-    while (is_identifier_char(define[length])) length++;
-    if (length && define[0] > '9' && strchr("=(", define[length]) && !strpbrk(define, "\r\n") &&
-        !ends_with(define, "\\"))
-        return KJIT_OK;
-    return FAIL(KJIT_ERROR_ARGUMENT, "the define '%s' must be NAME or NAME=VALUE, on one line", define);
-}
-
-kjit_status check_target(const kjit_compile_options *options) {
-    if (options->arch && options->arch[0] && !arch_number(options->arch))
-        return FAIL(KJIT_ERROR_ARGUMENT, "'%s' is not an architecture; write it like sm_90", options->arch);
-    if (options->cuda_version && options->cuda_version < OLDEST_CUDA)
-        return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a CUDA version; 11.6 is written 11060", options->cuda_version);
-    return KJIT_OK;
-}
-
-static kjit_status make_request(Request *request, Arena *arena, const kjit_context *context, Goal goal,
-                                const kjit_compile_options *options) {
-    const kjit_device_info *device = kjit_context_device(context);
-    bool has_arch = options->arch && options->arch[0];
-    *request = (Request){.goal = goal,
-                         .source = {options->name ? options->name : "<source>", bytes_of("")},
-                         .arch = has_arch ? options->arch : context->arch,
-                         .arch_is_device = !has_arch && device->arch,
-                         .cuda_version = options->cuda_version,
-                         .driver_version = goal == GOAL_LOAD ? device->driver_version : 0,
-                         .lowering = options->lowering,
-                         .fmad = options->fmad,
-                         .max_registers = options->max_registers,
-                         .fast_math = options->fast_math,
-                         .line_info = options->line_info,
-                         .checks = options->check,
-                         .allows_missing_includes = options->allow_missing_includes,
-                         .sees_no_files = options->no_file_includes,
-                         .directory = "/",
-                         .timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS};
-    TRY(check_target(options));
-    if ((unsigned)request->lowering > KJIT_LOWER_CG)
-        return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_lowering", request->lowering);
-    if ((unsigned)request->fmad > KJIT_FMAD_NVRTC)
-        return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_fmad", request->fmad);
-    TRY(read_list(&request->include_dirs, options->include_dirs, options->include_dir_count, "include_dirs"));
-    TRY(read_list(&request->defines, options->defines, options->define_count, "defines"));
-    TRY(read_list(&request->kernels, options->kernels, options->kernel_count, "kernels"));
-    LIST_EACH (define, request->defines) TRY(check_define(*define));
-    for (size_t i = 0; i < options->header_count; i++) {
-        const kjit_header *header = options->headers ? &options->headers[i] : NULL;
-        if (!header || !header->name || !header->name[0] || !header->text)
-            return FAIL(KJIT_ERROR_ARGUMENT, "headers[%zu] needs a name and a text", i);
-        LIST_ADD(arena, request->headers, ((NamedText){header->name, bytes_of(header->text)}));
-    }
-    return KJIT_OK;
-}
+enum { LONGEST_WAIT_MS = 15000 };
 
 static kjit_status read_source(Request *request, const char *path, Buffer *content) {
     int error = file_read(path, MAX_SOURCE_BYTES, content);
@@ -95,18 +31,17 @@ static kjit_status ask_helper(kjit_output *output, kjit_context *context, Reques
     return reply->status == KJIT_OK ? KJIT_OK : FAIL(reply->status, "%s", reply->message);
 }
 
-static bool look_in_cache(kjit_output *output, const kjit_context *context, Hash key) {
-    Bytes packed;
-    return output->info.from_cache = cache_lookup(context, key, &output->storage, &packed) &&
-                                     artifact_unpack(&output->artifact, &output->arena, packed);
+// One entry serves every driver, and a node with none. The helper is left to explain why one does not suit.
+static bool suits(const Artifact *artifact, const Request *request) {
+    return (!request->driver_version || request->driver_version >= artifact->least_driver) &&
+           (request->arch_is_device || !artifact->is_for_older_arch);
 }
 
-// kjit_cache_fill knows neither the device nor its driver.
-static bool look_for_filled(kjit_output *output, const kjit_context *context, Request request) {
-    Hash key;
-    if (!request.driver_version || request.assumptions) return false;
-    request.driver_version = 0, request.arch_is_device = false;
-    return cache_key(context, &request, &key) && look_in_cache(output, context, key);
+static bool look_in_cache(kjit_output *output, const kjit_context *context, const Request *request, Hash key) {
+    Bytes packed;
+    output->is_stored = cache_lookup(context, key, &output->storage, &packed) &&
+                        artifact_unpack(&output->artifact, &output->arena, packed) && suits(&output->artifact, request);
+    return output->info.from_cache = output->is_stored;
 }
 
 // With no claim, it goes without the cache.
@@ -117,18 +52,17 @@ static kjit_status obtain(kjit_output *output, kjit_context *context, Request *r
     TRY(toolchain_require(&context->toolchain, request->goal != GOAL_INTERPRET));
     Hash key;
     bool may_cache = claim && cache_key(context, request, &key);
-    if (may_cache && (look_in_cache(output, context, key) || look_for_filled(output, context, *request)))
-        return KJIT_OK;
+    if (may_cache && look_in_cache(output, context, request, key)) return KJIT_OK;
     if (may_cache)
         cache_claim(claim, context, key, request->timeout_ms < LONGEST_WAIT_MS ? request->timeout_ms : LONGEST_WAIT_MS);
-    if (may_cache && look_in_cache(output, context, key)) return KJIT_OK;
+    if (may_cache && look_in_cache(output, context, request, key)) return KJIT_OK;
 
     Reply reply;
     TRY(ask_helper(output, context, request, &reply));
     if (!artifact_unpack(&output->artifact, &output->arena, reply.artifact))
         return FAIL(KJIT_ERROR_INTERNAL, "the compiler's result is damaged");
     output->info.nvrtc_ms = (double)reply.nvrtc_microseconds / 1000;
-    if (may_cache) cache_store(context, key, &reply);
+    output->is_stored = may_cache && cache_store(context, key, &reply);
     return KJIT_OK;
 }
 
@@ -186,30 +120,6 @@ static kjit_status run_compile(kjit_output *output, void *data) {
     return KJIT_OK;
 }
 
-void output_list_includes(kjit_output *output) {
-    output->info.includes = output->artifact.includes.items,
-    output->info.include_count = output->artifact.includes.count;
-}
-
-static kjit_status guard_memory(kjit_output *output, OutputWork *work, void *data) {
-    jmp_buf out_of_memory;
-    if (setjmp(out_of_memory)) return FAIL_NO_MEMORY();
-    output->arena.out_of_memory = &out_of_memory;
-    kjit_status status = work(output, data);
-    output->arena.out_of_memory = NULL;
-    return status;
-}
-
-kjit_status output_make(kjit_output **output, OutputWork *work, void *data) {
-    kjit_output *made = calloc(1, sizeof *made);
-    kjit_status status = made ? guard_memory(made, work, data) : FAIL_NO_MEMORY();
-    if (status == KJIT_OK && output)
-        *output = made;
-    else
-        kjit_output_free(made);
-    return status;
-}
-
 static kjit_status run_job(kjit_output **output, Job *job, OutputWork *work) {
     kjit_status status = output_make(output, work, job);
     cache_claim_release(&job->claim);
@@ -249,39 +159,6 @@ kjit_status compile_request(kjit_output **output, kjit_context *context, const R
     return status;
 }
 
-typedef struct {
-    Job job;
-    Request changes;
-    Buffer *into;
-} VariantJob;
-
-static kjit_status pack_variant(kjit_output *scratch, void *data) {
-    Job *job = data;
-    const VariantJob *variant = (const VariantJob *)job;
-    Request request;
-    request_unpack(&request, &scratch->arena, job->packed);
-    request.kernels = (StringList){&job->kernel, 1, 1};
-    request.assumptions = variant->changes.assumptions, request.goal = variant->changes.goal,
-    request.ir = variant->changes.ir;
-    request.is_instance = request.goal >= GOAL_LOAD, request.checks = false;
-    if (request.ir.size) request.source.text = bytes_of(""), request.headers.count = request.files.count = 0;
-    request_pack(&request, variant->into);
-    return variant->into->failed ? FAIL_NO_MEMORY() : KJIT_OK;
-}
-
-kjit_status variant_request(Buffer *packed, const kjit_output *original, const char *kernel,
-                            const Assumptions *assumptions, Bytes ir, Goal goal) {
-    VariantJob variant = {{.packed = buffer_bytes(&original->request), .kernel = kernel},
-                          {.goal = goal, .assumptions = assumptions, .ir = ir},
-                          packed};
-    return run_job(NULL, &variant.job, pack_variant);
-}
-
-kjit_status check_emit(kjit_emit emit) {
-    return (unsigned)emit <= KJIT_EMIT_DECLARATIONS ? KJIT_OK
-                                                    : FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_emit", emit);
-}
-
 kjit_status kjit_compile_file(kjit_output **output, kjit_context *context, const char *path, kjit_emit emit,
                               const kjit_compile_options *options) {
     REQUIRE(output);
@@ -306,29 +183,12 @@ kjit_status kjit_cache_fill(kjit_context *context, const char *path, const kjit_
     REQUIRE(context);
     REQUIRE(path);
     kjit_output *output;
-    TRY(compile(NULL, context, path, NULL, GOAL_LOAD, options));
-    // A compile succeeds even if it cannot be stored, so only a hit shows that it was.
     TRY(compile(&output, context, path, NULL, GOAL_LOAD, options));
-    bool is_stored = output->info.from_cache;
+    bool is_stored = output->is_stored;
     kjit_output_free(output);
     return is_stored ? KJIT_OK
                      : FAIL(KJIT_ERROR_IO, "%s compiles, but was not stored in the cache %s; KJIT_LOG=1 says why", path,
                             context->cache.path);
-}
-
-const char *kjit_output_data(const kjit_output *output) { return output ? output->artifact.code.data : ""; }
-
-size_t kjit_output_size(const kjit_output *output) { return output ? output->artifact.code.size : 0; }
-
-const kjit_compile_info *kjit_output_info(const kjit_output *output) { return output ? &output->info : NULL; }
-
-void kjit_output_free(kjit_output *output) {
-    if (!output) return;
-    arena_free(&output->arena);
-    buffer_free(&output->storage);
-    buffer_free(&output->request);
-    buffer_free(&output->notes);
-    free(output);
 }
 
 static kjit_status ask_versions(kjit_output *output, void *data) {

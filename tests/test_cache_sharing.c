@@ -176,6 +176,11 @@ TEST(a_node_with_no_gpu_fills_the_cache_for_one) {
                            build_dir);
     SUCCEEDS(shell("kjit cache fill samples/saxpy.kj --kernel saxpy --arch sm_90"));
     HAS(shell("FAKE_ARCH=90 %s", run).err, "cache hit for sm_90");
+    HAS(shell("FAKE_ARCH=90 FAKE_VERSION=99000 %s", run).err, "cache hit for sm_90");
+    HAS(shell("FAKE_ARCH=90 FAKE_VERSION=11040 %s", run).err, "the driver is for CUDA 11.4 and cannot load");
+    HAS(shell("FAKE_ARCH=990 FAKE_VERSION=99000 %s", run).err, "compiled for sm_990");
+    HAS(shell("FAKE_ARCH=990 FAKE_VERSION=99000 %s", run).err, "cache hit for sm_990");
+    HAS(shell("FAKE_ARCH=990 FAKE_VERSION=99000 %s --arch sm_990", run).err, "cannot compile for sm_990");
     HAS(shell("FAKE_ARCH=80 %s", run).err, "compiled for sm_80");
     HAS(shell("KJIT_CACHE_DIR=/proc/nowhere kjit cache fill samples/saxpy.kj --arch sm_90").err, "was not stored");
 }

@@ -17,14 +17,8 @@ static void note_use(void *data, Node *node) {
         if (place_variable(*child)) uses[place_variable(*child)->id].is_addressed = true;
 }
 
-Use *uses_in(const Module *module, Node *tree) {
-    Use *uses = ARENA_ARRAY(module->arena, Use, module->variables.count);
-    walk(tree, note_use, uses);
-    return uses;
-}
-
 Use *uses_in_module(const Module *module) {
-    Use *uses = uses_in(module, NULL);
+    Use *uses = ARENA_ARRAY(module->arena, Use, module->variables.count);
     LIST_EACH (function, module->functions) walk((*function)->body, note_use, uses);
     return uses;
 }

@@ -5,14 +5,13 @@
 #include "compiler/ir/ir.h"
 
 typedef struct {
-    Node *declaration; // NULL for a parameter, and for a variable that was not declared in the trees
+    Node *declaration; // NULL for a parameter, and for what is not a local
     uint32_t changes;  // assignments and updates, to it or to a member
     bool is_addressed; // so it may change in other ways too
 } Use;
 
-// Both give an array by variable.
+// Gives an array by variable.
 Use *uses_in_module(const Module *module);
-Use *uses_in(const Module *module, Node *tree);
 
 static inline bool use_is_fixed(const Use *use) { return !use->changes && !use->is_addressed; }
 static inline bool node_changes_place(const Node *node) {

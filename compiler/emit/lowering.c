@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-// One file of device/ for each helper, named after it.
+// One file of device/ for each helper, named after it. Those for builtins whose names start with __kjit hide behind
+// #ifndef __KJIT__, so that kjit can read its own output.
 extern const EmbeddedFile device_helpers[];
 
 static bool is_new_need(Emitter *e, const char *name) {
@@ -21,8 +22,7 @@ static void need_headers(Emitter *e, const char *list) {
     }
 }
 
-// A helper for a builtin whose name starts with __kjit is hidden from kjit itself, so that kjit can read its own
-// output. Adds each helper that the text names, after those that the helper names in turn.
+// Adds each helper that the text names, after those that the helper names in turn.
 static void need_helpers(Emitter *e, const char *text) {
     for (const char *at = text; (at = strstr(at, "kjit_")); at++) {
         int length = 0;

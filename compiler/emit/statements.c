@@ -12,7 +12,6 @@ static void new_line(Emitter *e) {
 
 static void put_indent(Emitter *e) { PUT(e, "%*s", 4 * (e->indent < DEEPEST_INDENT ? e->indent : DEEPEST_INDENT), ""); }
 
-// Statements that shared a line of the source share one here.
 // NVRTC passes the name on to ptxas, which reads no escaped quote.
 static void put_file_name(Emitter *e, const char *name) {
     char *plain = arena_copy(e->module->arena, name, strlen(name));
@@ -20,6 +19,7 @@ static void put_file_name(Emitter *e, const char *name) {
     buffer_quote(e->out, bytes_of(plain));
 }
 
+// Statements that shared a line of the source share one here.
 void start_line(Emitter *e, Position position) {
     bool same_file = e->line.line && position.file == e->line.file;
     if (same_file && position.line == e->line.line && e->indent) {

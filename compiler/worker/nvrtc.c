@@ -90,7 +90,7 @@ static void choose_arch(Compilation *compilation) {
     // The driver compiles PTX for a GPU that is newer than NVRTC.
     compilation->target.arch = nearest_below;
     compilation->arch = arena_printf(compilation->arena, "sm_%d", nearest_below);
-    compilation->wants_ptx = true;
+    compilation->wants_ptx = compilation->artifact.is_for_older_arch = true;
 }
 
 void nvrtc_choose_target(Compilation *compilation) {
@@ -113,7 +113,8 @@ void nvrtc_choose_target(Compilation *compilation) {
     compilation->target.cuda_version = request->cuda_version ? request->cuda_version : nvrtc->version;
     choose_arch(compilation);
     int driver = request->driver_version;
-    if (driver && (nvrtc->version / 1000 > driver / 1000 || (compilation->wants_ptx && nvrtc->version > driver)))
+    compilation->artifact.least_driver = least_driver_for(nvrtc->version, compilation->wants_ptx);
+    if (driver && driver < compilation->artifact.least_driver)
         GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE,
                 "the driver is for CUDA %d.%d and cannot load code from NVRTC %d.%d; update the driver, or set "
                 "KJIT_NVRTC to a version %d library",

@@ -8,8 +8,8 @@
 // sent as the reply to the current request, and ends the process.
 void watchdog_supervise(void (*serve)(void *data), void *data);
 void watchdog_begin(const Request *request);
-// After this, only the caller may reply.
 void watchdog_enter_nvrtc(void);
+// After this, only the caller may reply.
 void watchdog_end(void);
 // Whether the process has grown so much that a fresh one should replace it.
 bool watchdog_want_restart(void);

@@ -16,9 +16,8 @@ typedef struct {
 static bool fits(const BundleTarget *target, const kjit_device_info *device) {
     int arch = arch_number(target->arch);
     if (device->kind != KJIT_DEVICE_GPU || arch > device->arch) return false;
-    if (target->is_ptx) return target->nvrtc_version <= device->driver_version;
-    return target->nvrtc_version / 1000 <= device->driver_version / 1000 &&
-           (strchr(target->arch, 'a') ? arch == device->arch : arch / 10 == device->arch / 10);
+    if (device->driver_version < least_driver_for(target->nvrtc_version, target->is_ptx)) return false;
+    return target->is_ptx || (strchr(target->arch, 'a') ? arch == device->arch : arch / 10 == device->arch / 10);
 }
 
 static int merit(const BundleTarget *target) {

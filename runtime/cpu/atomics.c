@@ -120,12 +120,12 @@ static Value wide_atomic(const Call *call) {
     return 0;
 }
 
-#define ROW(id, function, operation) {BUILTIN_##id, .lane = (function), .variant = (operation)}
-#define SCOPES(id, function, operation) \
-    ROW(id, function, operation), ROW(id##_block, function, operation), ROW(id##_system, function, operation)
+#define SCOPES(id, function, operation)                                           \
+    LANE_ROW(id, function, operation), LANE_ROW(id##_block, function, operation), \
+        LANE_ROW(id##_system, function, operation)
 
 const Meaning atomic_meanings[] = {
-    ROW(__kjit_narrow_add, narrow_atomic, 0),
+    LANE_ROW(__kjit_narrow_add, narrow_atomic, 0),
     SCOPES(atomicAdd, scalar_atomic, ADD),
     SCOPES(atomicAdd_double, scalar_atomic, ADD),
     SCOPES(atomicSub, scalar_atomic, SUBTRACT),

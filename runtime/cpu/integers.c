@@ -124,7 +124,7 @@ LANE_FUNCTION(half_sum, (x[0] + x[1] + (Value)call->variant) >> 1)
 LANE_FUNCTION(add_distance, (Value)distance((int64_t)x[0], (int64_t)x[1]) + x[2])
 
 // clang-format off
-#define ROW(id, function, which) {BUILTIN_##id, .lane = (function), .variant = (which)},
+#define ROW(id, function, which) LANE_ROW(id, function, which),
 #define PACKED(name, which) ROW(name##2, packed, (which) | HALVES) ROW(name##4, packed, which)
 #define BOTH_SIGNS(name, which) PACKED(name##s, (which) | SIGNED) PACKED(name##u, which)
 #define ORDERING(name, which) BOTH_SIGNS(__vcmp##name, (which) | GIVES_MASK) BOTH_SIGNS(__vset##name, which)

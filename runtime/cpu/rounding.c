@@ -51,7 +51,7 @@ LANE_FUNCTION(high_word, x[0] >> 32)
 LANE_FUNCTION(joined_words, x[0] << 32 | (uint32_t)x[1])
 
 // clang-format off
-#define ROW(id, function, which) {BUILTIN_##id, .lane = (function), .variant = (which)},
+#define ROW(id, function, which) LANE_ROW(id, function, which),
 #define MODE(id, operation, mode) ROW(id, rounded, (operation) * MODE_COUNT + (mode))
 #define MODES(name, operation) MODE(name##_rn, operation, 0) MODE(name##_rz, operation, 1) MODE(name##_ru, operation, 2) MODE(name##_rd, operation, 3)
 #define TO_INTEGERS(from) MODES(from##2int, CONVERT) MODES(from##2uint, CONVERT) MODES(from##2ll, CONVERT) MODES(from##2ull, CONVERT)

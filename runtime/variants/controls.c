@@ -53,7 +53,7 @@ static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel,
                                 kjit_emit emit) {
     const kjit_output *first = kernel->module->first->output;
     Buffer request = {0};
-    kjit_status status = variant_request(&request, first, kernel->info.name, assumptions, bytes_of(""), (Goal)emit);
+    kjit_status status = variant_request(&request, kernel, assumptions, (Goal)emit);
     if (status == KJIT_OK)
         status = compile_packed(output, kernel->module->context, buffer_bytes(&request), first->no_cache);
     buffer_free(&request);

@@ -77,6 +77,9 @@ static inline bool fills_device(const Launch *launch, unsigned lanes, uint64_t r
            (unsigned __int128)lanes * (resident_threads / 2);
 }
 
+// request.c. A variant to load is made from the kernel's IR, and one to show from the module's source.
+kjit_status variant_request(Buffer *packed, const kjit_kernel *kernel, const Assumptions *assumptions, Goal goal);
+
 // variants.c. The caller holds the lock. Finds the variant or has it compiled: here if `waits`, else in the background.
 Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, bool waits);
 // Loads it if it is ready, and returns whether it is settled. The caller is in an aside.

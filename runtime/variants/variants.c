@@ -7,15 +7,12 @@
 #include <string.h>
 
 static Errand *errand_for(const kjit_kernel *kernel, const Assumptions *assumptions) {
-    const kjit_output *first = kernel->module->first->output;
     Errand *errand = calloc(1, sizeof *errand);
     if (!errand) return NULL;
     errand->references = 1;
-    errand->no_cache = first->no_cache;
+    errand->no_cache = kernel->module->first->output->no_cache;
     Goal goal = kernel->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD;
-    if (variant_request(&errand->request, first, kernel->info.name, assumptions, kernel->part->output->artifact.ir,
-                        goal) == KJIT_OK)
-        return errand;
+    if (variant_request(&errand->request, kernel, assumptions, goal) == KJIT_OK) return errand;
     errand_free(errand);
     return NULL;
 }

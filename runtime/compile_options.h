@@ -1,0 +1,13 @@
+// Checks the caller's compile options, and turns them into a request.
+#ifndef RUNTIME_COMPILE_OPTIONS_H
+#define RUNTIME_COMPILE_OPTIONS_H
+
+#include "runtime/context.h"
+
+kjit_status check_target(const kjit_compile_options *options);
+kjit_status check_emit(kjit_emit emit);
+// The request has no source text yet, and points into the options.
+kjit_status make_request(Request *request, Arena *arena, const kjit_context *context, Goal goal,
+                         const kjit_compile_options *options);
+
+#endif
