@@ -14,8 +14,18 @@ CFLAGS ?= -O2 -g
 export CC CPPFLAGS FETCH LLVM
 MAKEFLAGS += --no-print-directory
 
+# Where tools/deps.sh unpacks packages for a user who is not root.
+UNPACKED := $(abspath $(wildcard $(DEPS)/root))
+ifdef UNPACKED
+UNPACKED_LIBRARIES := $(UNPACKED)/usr/lib/$(shell uname -m)-linux-gnu
+export PATH := $(PATH):$(UNPACKED)/usr/bin
+export PKG_CONFIG_PATH := $(PKG_CONFIG_PATH:%=%:)$(UNPACKED_LIBRARIES)/pkgconfig
+export LD_LIBRARY_PATH := $(LD_LIBRARY_PATH:%=%:)$(UNPACKED_LIBRARIES):$(subst /usr/lib/,/lib/,$(UNPACKED_LIBRARIES))
+override LDFLAGS += -L$(UNPACKED_LIBRARIES)
+endif
+
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
-LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -isystem $(CLANG_INCLUDE) -isystem $(DEPS)/include
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -isystem $(CLANG_INCLUDE) -isystem $(DEPS)/include $(UNPACKED:%=-idirafter %/usr/include)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -ffp-contract=off -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--build-id
 SYSTEM_LIBRARIES := -pthread -ldl -lm
@@ -87,9 +97,11 @@ $(BUILD)/libkjit.a: $(call objects,$(LIBRARY))
 	@objcopy --localize-hidden $(BUILD)/objects/kjit.o
 	@rm -f $@ && $(AR) rcs $@ $(BUILD)/objects/kjit.o
 
+# A search path serves only a program's own libraries, so it also links those of libclang's that were unpacked.
 $(BUILD)/kjit-worker: $(call objects,$(WORKER))
 	@echo "  LINK $@"
-	@$(LINK) $^ -o $@ $(CLANG_LIBRARY) -Wl,-rpath,$(dir $(CLANG_LIBRARY)) -Wl,--enable-new-dtags $(SYSTEM_LIBRARIES)
+	@$(LINK) $^ -o $@ $(CLANG_LIBRARY) -Wl,--no-as-needed $(CLANG_UNPACKED) -Wl,--enable-new-dtags \
+	    $(addprefix -Xlinker -rpath=,$(sort $(dir $(CLANG_LIBRARY) $(CLANG_UNPACKED))) '$$ORIGIN') $(SYSTEM_LIBRARIES)
 
 $(BUILD)/kjit: $(call objects,$(CLI)) $(BUILD)/libkjit.a
 	@echo "  LINK $@"

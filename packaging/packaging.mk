@@ -18,6 +18,7 @@ $(BUILD)/packaging/kjit.1: packaging/manual.sh $(BUILD)/kjit
 install: all $(addprefix $(BUILD)/packaging/,kjit.1 kjit.pc kjit-config-version.cmake)
 	install -Dm755 $(BUILD)/kjit -t "$(ROOT)/bin"
 	install -Dm755 $(BUILD)/kjit-worker -t "$(ROOT)/libexec/kjit"
+	$(if $(CLANG_UNPACKED),install -m644 $(filter-out $(CLANG_LIBRARY),$(CLANG_UNPACKED)) $(dir $(CLANG_LIBRARY))$(CLANG_SONAME) -t "$(ROOT)/libexec/kjit")
 	install -Dm644 $(BUILD)/$(SONAME) $(BUILD)/libkjit.a -t "$(ROOT)/lib"
 	ln -sf $(SONAME) "$(ROOT)/lib/libkjit.so"
 	install -Dm644 include/*.h -t "$(ROOT)/include"
@@ -29,7 +30,7 @@ install: all $(addprefix $(BUILD)/packaging/,kjit.1 kjit.pc kjit-config-version.
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
 
 uninstall:
-	cd "$(ROOT)" && rm -f $(INSTALLED)
+	cd "$(ROOT)" && rm -f $(INSTALLED) $(addprefix libexec/kjit/,$(CLANG_SONAME) $(notdir $(CLANG_UNPACKED)))
 	cd "$(ROOT)" && for folder in libexec/kjit lib/cmake/kjit share/doc/kjit; do [ ! -d $$folder ] || rmdir --ignore-fail-on-non-empty $$folder; done
 
 # It holds what is committed.

@@ -81,7 +81,8 @@ static void find_libclang(Toolchain *toolchain) {
     const char *list = getenv("LD_LIBRARY_PATH");
     for (Bytes folder; list && (folder = next_folder(&list)).size;)
         if (try_path(toolchain->libclang, folder.data, (int)folder.size, libclang_soname)) return;
-    try_path(toolchain->libclang, libclang_folder, (int)strlen(libclang_folder), libclang_soname);
+    if (!try_path(toolchain->libclang, libclang_folder, (int)strlen(libclang_folder), libclang_soname))
+        try_path(toolchain->libclang, toolchain->helper, folder_length(toolchain->helper), libclang_soname);
 }
 
 // Returns whether it found an NVRTC whose code the driver can load. Another is kept for want of better.

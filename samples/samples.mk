@@ -16,8 +16,8 @@ $(BUILD)/samples/%: $(BUILD)/objects/samples/%.o $(BUILD)/libkjit.so
 
 # These need other libraries: Open MPI, and the CUDA toolkit's cuSOLVER.
 CUDA_HOME ?= /usr/local/cuda
-MPI_FLAGS = $(patsubst %,-isystem %,$(shell mpicc --showme:incdirs))
-INTEROP := heat $(if $(wildcard $(CUDA_HOME)/include/cusolverDn.h),eigen)
+MPI_FLAGS = $(patsubst %,-isystem %,$(shell mpicc --showme:incdirs 2>/dev/null))
+INTEROP := $(if $(shell command -v mpicc),heat) $(if $(wildcard $(CUDA_HOME)/include/cusolverDn.h),eigen)
 
 .PHONY: interop
 interop: all $(INTEROP:%=$(BUILD)/samples/interop/%) $(INTEROP:%=$(BUILD)/samples/interop/%.kj)

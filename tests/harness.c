@@ -24,13 +24,14 @@ typedef struct {
 } Job;
 
 typedef struct {
-    atomic_uint next_job, passed;
+    atomic_uint next_job, passed, skipped;
 } Tally;
 
 const char *test_file, *test_device, *build_dir, *scratch_dir, *ptxas;
 int test_round;
 Arena test_arena;
 static Test *tests;
+static Tally *tally;
 static LIST(Job) jobs;
 static char root[] = "/tmp/kjit-tests-XXXXXX";
 
@@ -46,6 +47,14 @@ void test_begin(int job) {
     scratch_dir = TEXT("%s/%d", root, job);
     ck_assert_int_eq(folder_create(scratch_dir, 0700), 0);
     setenv("KJIT_CACHE_DIR", TEXT("%s/cache", scratch_dir), 1);
+}
+
+bool machine_has(const char *probe, const char *what) {
+    if (shell("%s", probe).status == 0) return true;
+    printf("skipped: a test that needs %s\n", what);
+    fflush(stdout);
+    tally->skipped++;
+    return false;
 }
 
 // In a child, since a process that has started the driver cannot use it after a fork.
@@ -87,7 +96,7 @@ static void add_jobs(const Test *test, const char *device, const char *filter) {
     globfree(&files);
 }
 
-static void work(Tally *tally) {
+static void work(void) {
     for (unsigned index; (index = tally->next_job++) < jobs.count;) {
         const Job *job = &jobs.items[index];
         Suite *suite = suite_create("kjit");
@@ -108,12 +117,12 @@ static void work(Tally *tally) {
     }
 }
 
-static void work_on_all_cores(Tally *tally) {
+static void work_on_all_cores(void) {
     cpu_set_t cores;
     sched_getaffinity(0, sizeof cores, &cores);
     fflush(stdout);
     for (int i = 0; i < CPU_COUNT(&cores) && i < 8; i++)
-        if (fork() == 0) work(tally), _exit(0);
+        if (fork() == 0) work(), _exit(0);
     while (wait(NULL) > 0) {
     }
 }
@@ -125,7 +134,7 @@ int main(int argc, char **argv) {
     bool only_gpu = argc > 1 && strcmp(argv[1], "--gpu") == 0;
     const char *filter = argc > 1 + only_gpu ? argv[1 + only_gpu] : "";
     char program[4096];
-    Tally *tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (!realpath(argv[0], program) || !mkdtemp(root) || tally == MAP_FAILED) return 1;
     build_dir = dirname(program);
     ptxas = find_ptxas();
@@ -147,9 +156,10 @@ int main(int argc, char **argv) {
         skipped += jobs.count - before;
         jobs.count = before;
     }
-    work_on_all_cores(tally);
+    work_on_all_cores();
     unsigned failed = jobs.count - tally->passed;
-    printf("%u passed, %u failed, %u skipped\n", tally->passed, failed, skipped);
+    skipped += tally->skipped;
+    printf("%u passed, %u failed, %u skipped\n", tally->passed - tally->skipped, failed, skipped);
     bool cleaned = system(TEXT("chmod -R u+rwx %s && rm -r %s", root, root)) == 0; // NOLINT(cert-env33-c)
     return failed || !jobs.count || (only_gpu && skipped) || !cleaned;
 }

@@ -50,6 +50,9 @@ void test_register(Test *test);
 #define GPU_TEST(name) TEST_WITH(name, NEEDS_GPU, NULL)
 
 void test_begin(int job);
+// If the shell command `probe` fails, the test is counted as skipped, and must return.
+bool machine_has(const char *probe, const char *what);
+static inline bool machine_has_cxx(void) { return machine_has("command -v c++", "a C++ compiler"); }
 extern const char *test_file, *test_device, *build_dir, *scratch_dir, *ptxas;
 extern int test_round;
 extern Arena test_arena;

@@ -96,6 +96,7 @@ DEVICE_TEST(the_macro_takes_64_arguments) {
 }
 
 TEST(the_header_serves_c99_c11_and_cpp) {
+    if (!machine_has_cxx()) return;
     const char *path =
         write_text("user.c", "#include <kjit.h>\nstruct S { int a; };\nenum E { A };\n"
                              "kjit_status f(kjit_kernel *k, kjit_array *a, const float *p, struct S s) {\n"

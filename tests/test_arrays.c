@@ -40,8 +40,10 @@ DEVICE_TEST(slices_transposes_and_reshapes_are_views) {
     int by_columns[12];
     OK(kjit_array_to_host_strided(grid, by_columns + 9, (int64_t[]){4, -12}));
     SAME_BYTES(by_columns, ((int[]){-1, -3, -5, 2, 6, 10, -2, -4, -6, 0, 4, 8}), sizeof by_columns);
+    by_columns[9] = 100;
+    OK(kjit_array_write_strided(grid, by_columns + 9, (int64_t[]){4, -12}));
     kjit_array_free(grid), kjit_array_free(turned), kjit_array_free(backwards);
-    HOLDS(flat, 0, -2, 2, -1, 4, -4, 6, -3, 8, -6, 10, -5);
+    HOLDS(flat, 100, -2, 2, -1, 4, -4, 6, -3, 8, -6, 10, -5);
     kjit_array_free(flat);
 }
 

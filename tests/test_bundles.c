@@ -138,6 +138,7 @@ static Outcome build_user(const char *compiler, const char *arguments) {
 }
 
 DEVICE_TEST(a_header_gives_typed_launches) {
+    if (!machine_has_cxx()) return;
     static const char *const compilers[] = {"cc -std=c99", "c++ -x c++"};
     const char *source =
         write_text("shapes.kj", "struct Box { char tag; alignas(32) double size[2]; float4 corner; };\n"

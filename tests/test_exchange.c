@@ -129,6 +129,7 @@ DEVICE_TEST(a_bad_interface_is_refused_by_name) {
 }
 
 DEVICE_TEST(ranks_of_the_heat_solver_match_one_rank) {
+    if (!machine_has("command -v mpirun && command -v mpicc", "Open MPI")) return;
     // Open MPI keeps memory to the end, and by default refuses root and more ranks than cores.
     HAS(SUCCEEDS(shell("KJIT_DEVICE=%s ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 mpirun --allow-run-as-root "
                        "--oversubscribe -n 3 %s/samples/interop/heat",

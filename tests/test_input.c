@@ -54,6 +54,7 @@ CPU_TEST(names_and_strings_reach_the_code_only_as_text) {
 }
 
 CPU_TEST(a_host_with_decimal_commas_gets_the_same_code) {
+    if (!machine_has("test -e /usr/share/i18n/locales/de_DE", "the sources of locales")) return;
     const char *wanted = SUCCEEDS(shell("kjit %s --arch sm_75 --no-cache", write_text("plain.kj", PLAIN)));
     SUCCEEDS(shell("localedef -i de_DE -f ISO-8859-1 %s/de_DE", scratch_dir));
     setenv("LOCPATH", scratch_dir, 1), setenv("LC_ALL", "de_DE", 1);

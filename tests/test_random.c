@@ -117,6 +117,7 @@ static void assert_agree(const Results *a, const Results *b, const char *what) {
 #define UNFUSED OPTIONS(.fmad = KJIT_FMAD_OFF)
 
 TEST_ROUNDS(random_kernels_agree_with_the_host_compiler, NEEDS_CPU_DEVICE, NULL, 8) {
+    if (!machine_has_cxx()) return;
     const char *source = generate(false);
     const Results *host = from_host_compiler(source);
     assert_agree(host, from_kjit(device_context(), source, OPTIONS(.fmad = KJIT_FMAD_OFF, .check = test_round % 2)),

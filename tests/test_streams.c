@@ -64,6 +64,28 @@ DEVICE_TEST(forks_and_joins_order_six_streams) {
     ck_assert_int_eq(diamonds_finish(&d), 0);
 }
 
+DEVICE_TEST(an_event_orders_a_stream_and_the_host) {
+    Diamonds d = diamonds_new();
+    kjit_event *event;
+    bool is_reached;
+    int was_early[2];
+    long long cycles = kjit_context_device(device_context())->kind == KJIT_DEVICE_GPU ? 20000000 : 0;
+    OK(kjit_event_new(&event, device_context()));
+    for (int i = 0; i < 2; i++) {
+        kjit_config config = kjit_grid(1, 1);
+        config.stream = d.streams[i];
+        if (i) OK(kjit_stream_wait_event(config.stream, event));
+        OK(KJIT_LAUNCH(d.kernel, config, d.done, d.was_early, i, 0, i, cycles));
+        OK(kjit_event_record(event, config.stream));
+    }
+    OK(kjit_event_synchronize(event));
+    OK(kjit_event_is_reached(&is_reached, event));
+    OK(kjit_array_to_host(d.was_early, 2, was_early));
+    ck_assert(is_reached && !was_early[1]);
+    kjit_event_free(event);
+    for (int i = 0; i < STREAMS; i++) kjit_stream_free(d.streams[i]);
+}
+
 GPU_TEST(without_the_waits_kernels_start_too_early) {
     Diamonds d = diamonds_new();
     diamonds_queue(&d, false);

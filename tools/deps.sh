@@ -15,8 +15,27 @@ may_fetch() {
     exit 3
 }
 
+unpacked=$deps/root
+unpacked_libraries=$unpacked/usr/lib/$(uname -m)-linux-gnu
+export PATH="$PATH:$unpacked/usr/bin" PKG_CONFIG_PATH="${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$unpacked_libraries/pkgconfig"
+export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$unpacked_libraries:$unpacked/lib/${unpacked_libraries##*/}"
+
+can_be_root() { [ "$(id -u)" = 0 ] || sudo -n true 2>/dev/null; }
+
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+private_apt() { apt-get -qq -o Dir::State::Lists="$deps/apt/lists" -o Dir::Cache="$deps/apt" -o Debug::NoLocking=1 "$@"; }
+
+# For a user who is not root. What the system has already is left out, so that no second libc gets in the way.
+apt_unpack() {
+    mkdir -p "$deps/apt/lists/partial" "$deps/apt/archives/partial"
+    [ -n "${apt_is_updated:-}" ] || private_apt update >&2
+    private_apt install --download-only -y --no-install-recommends "$@" >/dev/null
+    for package in "$deps"/apt/archives/*.deb; do
+        dpkg -s "$(dpkg-deb -f "$package" Package)" 2>/dev/null | grep -q 'ok installed' || dpkg -x "$package" "$unpacked"
+    done
 }
 
 # apt_install WHAT PACKAGE...
@@ -24,17 +43,28 @@ apt_install() {
     what=$1
     shift
     may_fetch "$what" "$*"
-    if ! command -v apt-get >/dev/null || { [ "$(id -u)" != 0 ] && ! command -v sudo >/dev/null; }; then
-        say "$what is missing, and only root with apt can install it; ask for: $*"
-        exit 3
+    command -v apt-get >/dev/null || { say "$what is missing, and there is no apt; install what Debian calls $*" && exit 3; }
+    if can_be_root; then
+        say "$what is missing; installing $* with apt"
+        [ -n "${apt_is_updated:-}" ] || as_root apt-get update -qq >&2
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    else
+        say "$what is missing; unpacking $* into $unpacked"
+        apt_unpack "$@"
     fi
-    say "$what is missing; installing $* with apt"
-    [ -n "${apt_is_updated:-}" ] || as_root apt-get update -qq >&2
     apt_is_updated=1
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
-has_header() { echo "#include <$1>" | $CC ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1; }
+# The same, for what works only where the system puts it. Fails if it cannot be had.
+apt_install_in_place() {
+    can_be_root && [ "${FETCH:-1}" != 0 ] && command -v apt-get >/dev/null && { apt_install "$@" || exit; return; }
+    what=$1
+    shift
+    say "$what is missing; ask root for: $*"
+    return 3
+}
+
+has_header() { echo "#include <$1>" | $CC ${CPPFLAGS:-} -I"$unpacked/usr/include" -E -x c - >/dev/null 2>&1; }
 
 need_program() { command -v "$1" >/dev/null || apt_install "$1" "$2"; }
 
@@ -45,11 +75,12 @@ pip_install() {
     may_fetch "$what" "$* with pip"
     python3 -m pip --version >/dev/null 2>&1 || apt_install pip python3-pip
     say "$what is missing; fetching $* with pip into $folder"
-    python3 -m pip install -q --disable-pip-version-check --upgrade --target "$folder" "$@" >&2
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install -q --disable-pip-version-check --upgrade --target "$folder" "$@" >&2
 }
 
 find_llvm() {
-    for root in ${LLVM:-} /usr/lib/llvm-19 /usr/lib/llvm-2[0-9] /usr/lib64/llvm19 "${CONDA_PREFIX:-/usr/local}" /usr; do
+    for root in ${LLVM:-} /usr/lib/llvm-19 /usr/lib/llvm-2[0-9] /usr/lib64/llvm19 "${CONDA_PREFIX:-/usr/local}" /usr \
+        "$unpacked/usr/lib/llvm-19"; do
         # The first function to come with version 19.
         if grep -qs clang_Cursor_getBinaryOpcode "$root/include/clang-c/Index.h"; then
             for library in "$root/lib/libclang.so" "$root/lib64/libclang.so"; do [ -e "$library" ] && return; done
@@ -69,7 +100,7 @@ fetch_dlpack() {
 }
 
 group_build() {
-    command -v "${CC%% *}" >/dev/null || apt_install "a C compiler" gcc libc6-dev
+    command -v "${CC%% *}" >/dev/null || apt_install_in_place "a C compiler" gcc libc6-dev
     has_header xxhash.h || apt_install xxHash libxxhash-dev
     has_dlpack || fetch_dlpack
     find_llvm || { apt_install "libclang 19" libclang-19-dev && find_llvm; }
@@ -78,6 +109,7 @@ group_build() {
         echo "CLANG_INCLUDE := $root/include"
         echo "CLANG_LIBRARY := $library"
         echo "CLANG_SONAME := $(readelf -d "$library" | sed -n 's/.*SONAME.*\[\(.*\)\]/\1/p')"
+        echo "CLANG_UNPACKED := $({ echo "$library" && ldd "$library" | cut -d' ' -f3; } | grep -F "$unpacked/" | xargs)"
     } >"$deps/clang.mk"
 }
 
@@ -96,9 +128,10 @@ group_nvrtc() {
 # The cg lowering needs NVIDIA's headers, and the tests assemble PTX with ptxas.
 group_test() {
     need_program pkg-config pkg-config
-    need_program c++ g++
-    command -v mpirun >/dev/null && command -v mpicc >/dev/null || apt_install "Open MPI" openmpi-bin libopenmpi-dev
-    [ -e /usr/share/i18n/locales/de_DE ] || apt_install "A locale with decimal commas" locales
+    # The tests that need these three are reported as skipped without them.
+    command -v c++ >/dev/null || apt_install_in_place "a C++ compiler" g++ || true
+    command -v mpirun >/dev/null && command -v mpicc >/dev/null || apt_install_in_place "Open MPI" openmpi-bin libopenmpi-dev || true
+    [ -e /usr/share/i18n/locales/de_DE ] || apt_install_in_place "a locale with decimal commas" locales || true
     for version in 11.8 12.0 12.4; do
         [ -d "$deps/nvrtc-$version" ] || pip_install "NVRTC $version" "$deps/nvrtc-$version" --no-deps "nvidia-cuda-nvrtc-cu${version%.*}==$version.*"
     done
