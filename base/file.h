@@ -15,6 +15,8 @@ int file_publish(const char *path, Bytes content, mode_t mode);
 // Creates `path` and its missing parents.
 int folder_create(const char *path, mode_t mode);
 bool file_exists(const char *path);
+// Whether both lead to one regular file.
+bool is_same_file(const char *a, const char *b);
 
 // What file_publish puts in the name of a file that it is still writing.
 #define FILE_TEMPORARY_MARK ".tmp-"

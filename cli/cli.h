@@ -37,7 +37,6 @@ const char *source_from_input(Invocation *invocation, const char *path);
 // compile.c. Where the code goes, or NULL for standard output. Exits if that would be a mistake.
 const char *output_path(const Invocation *invocation);
 void write_code(const char *path, const kjit_output *output);
-bool is_same_file(const char *a, const char *b);
 // The one word that a command takes.
 const char *only_file(const Invocation *invocation);
 bool is_bundle(const char *path);

@@ -1,15 +1,10 @@
+#include "base/file.h"
 #include "cli/cli.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 const char *output_path(const Invocation *invocation) {
     const char *out = invocation->output && strcmp(invocation->output, "-") != 0 ? invocation->output : NULL;

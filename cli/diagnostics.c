@@ -1,4 +1,5 @@
 // What a build system wants of a compile: its diagnostics as text or JSON, -Werror, and a dependency file.
+#include "base/file.h"
 #include "cli/cli.h"
 
 #include <stdio.h>

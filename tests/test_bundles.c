@@ -121,6 +121,17 @@ CPU_TEST(includes_are_bundled_however_they_were_found) {
         "compiles differently from its bundled files");
 }
 
+CPU_TEST(a_header_may_be_reached_by_several_paths) {
+    write_text("common.h", "\xef\xbb\xbf  # pragma once // only\r\nstatic int next(int x) { return x + __LINE__; }");
+    write_text("a/one.h", "#pragma once\n#include \"../common.h\"\nenum { ONE = 40 };\n");
+    const char *source = write_text("k.kj", "#include \"a/one.h\"\n#include <common.h>\n#include "
+                                            "\"a/../a/one.h\"\n__global__ void k(int *p) { *p = next(ONE); }");
+    SUCCEEDS(shell("kjit bundle %s -I %s/. --arch sm_90 -o %s.kjb && rm -r %s/a %s/common.h", source, scratch_dir,
+                   source, scratch_dir, scratch_dir));
+    ck_assert_str_eq(SUCCEEDS(shell("kjit run %s.kjb k --device cpu --grid 1 --block 1 p=0 --print p", source)),
+                     "42\n");
+}
+
 static Outcome build_user(const char *compiler, const char *arguments) {
     write_text("user.c",
                TEXT("#include \"shapes.h\"\n#include \"shapes.h\"\n#include <stdio.h>\n"

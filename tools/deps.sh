@@ -70,11 +70,11 @@ need_program() { command -v "$1" >/dev/null || apt_install "$1" "$2"; }
 
 # pip_install WHAT FOLDER PACKAGE...
 pip_install() {
-    what=$1 folder=$2
+    wanted=$1 folder=$2
     shift 2
-    may_fetch "$what" "$* with pip"
+    may_fetch "$wanted" "$* with pip"
     python3 -m pip --version >/dev/null 2>&1 || apt_install pip python3-pip
-    say "$what is missing; fetching $* with pip into $folder"
+    say "$wanted is missing; fetching $* with pip into $folder"
     PIP_ROOT_USER_ACTION=ignore python3 -m pip install -q --disable-pip-version-check --upgrade --target "$folder" "$@" >&2
 }
 

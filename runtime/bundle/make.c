@@ -33,6 +33,30 @@ static kjit_status add_file(Maker *m, kjit_output *output, const char *path) {
     return KJIT_OK;
 }
 
+static const char *after_blanks(const char *at, const char *word) {
+    if (at) at += strspn(at, " \t");
+    return at && starts_with(at, word) ? at + strlen(word) : NULL;
+}
+
+static void replace_pragma_once(Arena *arena, NamedText *file, uint32_t guard) {
+    const char *text = file->text.data, *rest = NULL, *line = text + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
+    while (*line && !(rest = after_blanks(after_blanks(after_blanks(line, "#"), "pragma"), "once")))
+        line += strcspn(line, "\r\n"), line += *line != '\0';
+    if (rest)
+        file->text = bytes_of(arena_printf(arena, "%.*s#ifndef __KJIT_ONCE_%u%s\n\n#define __KJIT_ONCE_%u\n#endif\n",
+                                           (int)(line - text), text, guard, rest, guard));
+}
+
+// In a bundle, two paths to one file are two files, so their `#pragma once` becomes a guard that they share.
+static void share_guards(Arena *arena, NamedTextList files) {
+    for (uint32_t i = 0; i < files.count; i++) {
+        uint32_t first = 0, paths = 0;
+        for (uint32_t j = files.count; j--;)
+            if (is_same_file(files.items[i].name, files.items[j].name)) first = j, paths++;
+        if (paths > 1) replace_pragma_once(arena, &files.items[i], first);
+    }
+}
+
 static kjit_status compile_sealed(Maker *m, Goal goal, const char *arch, bool is_ptx) {
     Request request = m->bundle.source;
     request.goal = goal, request.arch = arch, request.prefers_ptx = is_ptx;
@@ -50,6 +74,7 @@ static kjit_status gather(Maker *m, kjit_output *output) {
         if (!i) request_unpack(&m->bundle.source, &output->arena, buffer_bytes(&m->originals[0]->request));
         LIST_EACH (path, m->originals[i]->artifact.includes) TRY(add_file(m, output, *path));
     }
+    share_guards(&output->arena, m->bundle.source.files);
     m->bundle.source.sees_no_files = true;
     output->info.warnings = arena_string(&output->arena, m->originals[0]->info.warnings);
     for (size_t i = 0; i < count; i++) {
@@ -59,7 +84,7 @@ static kjit_status gather(Maker *m, kjit_output *output) {
         if (status != KJIT_OK && status != KJIT_ERROR_COMPILE) return status;
         return FAIL(KJIT_ERROR_COMPILE,
                     "%s: error: it compiles differently from its bundled files; it may use __has_include or __TIME__, "
-                    "or include one file by two paths\n%s",
+                    "or have `#pragma once` files that include each other by differing paths\n%s",
                     m->bundle.source.source.name, status == KJIT_OK ? "" : kjit_error_message());
     }
     return KJIT_OK;

@@ -2,6 +2,7 @@
 #include "cli/npy.h"
 #include "compiler/artifact.h"
 #include "compiler/ir/serialise.h"
+#include "runtime/bundle/bundle.h"
 #include "runtime/cache.h"
 
 #include <dlpack/dlpack.h>
@@ -35,6 +36,26 @@ static void read_entry(Bytes input) {
     if (cache_file_write(&context->cache, (Hash){0}, without_header(input)) != 0) abort();
     if (cache_lookup(context, (Hash){0}, &storage, &packed)) read_artifact(packed);
     buffer_free(&storage);
+}
+
+// The checksum is put right, and each target is then checked as loading it would.
+static void read_bundle(Bytes input) {
+    enum { CHECKSUM = 16, BODY = 32 };
+    Arena arena = {0};
+    Bundle bundle = {0};
+    char *file = malloc(input.size);
+    memcpy(file, input.data, input.size);
+    if (input.size >= BODY)
+        memcpy(file + CHECKSUM, (Hash[]){hash_bytes((Bytes){file + BODY, input.size - BODY})}, sizeof(Hash));
+    if (bundle_read(&bundle, &arena, (Bytes){file, input.size}) != KJIT_OK) bundle.targets.count = 0;
+    LIST_EACH (target, bundle.targets) {
+        Buffer packed = {0};
+        artifact_pack(&target->artifact, &packed);
+        read_artifact(buffer_bytes(&packed));
+        buffer_free(&packed);
+    }
+    free(file);
+    arena_free(&arena);
 }
 
 static void read_npy(Bytes input) {
@@ -81,7 +102,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const struct {
         const char *name;
         void (*read)(Bytes input);
-    } readers[] = {{"ir", read_ir}, {"entry", read_entry}, {"npy", read_npy}, {"descriptor", read_descriptor}};
+    } readers[] = {{"ir", read_ir},
+                   {"entry", read_entry},
+                   {"bundle", read_bundle},
+                   {"npy", read_npy},
+                   {"descriptor", read_descriptor}};
     const char *chosen = getenv("FUZZ_READER");
     if (!context && kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = "cpu"}) != KJIT_OK)
         abort();
