@@ -87,14 +87,14 @@ static void find_libclang(Toolchain *toolchain) {
 
 // Returns whether it found an NVRTC whose code the driver can load. Another is kept for want of better.
 static bool search_nvrtc(Toolchain *toolchain, Bytes root, const char *pattern, int driver_version) {
-    Buffer wildcard = {0};
-    for (size_t i = 0; i < root.size; i++)
-        buffer_printf(&wildcard, strchr("*?[\\", root.data[i]) ? "\\%c" : "%c", root.data[i]);
-    buffer_printf(&wildcard, "%s/" NVRTC_STEM "[0-9]*", pattern);
+    char wildcard[2 * PATH_MAX], *end = wildcard;
+    for (size_t i = 0; i < root.size && i < PATH_MAX - 128; *end++ = root.data[i++])
+        if (strchr("*?[\\", root.data[i])) *end++ = '\\';
+    snprintf(end, (size_t)(wildcard + sizeof wildcard - end), "%s/" NVRTC_STEM "[0-9]*", pattern);
     buffer_printf(&toolchain->nvrtc_search, "\n  %.*s%s", (int)root.size, root.data, pattern);
     glob_t matches = {0};
     bool is_usable = false;
-    if (!wildcard.failed) glob(wildcard.data, 0, NULL, &matches);
+    glob(wildcard, 0, NULL, &matches);
     for (size_t i = matches.gl_pathc; i-- && !is_usable;) {
         const char *path = matches.gl_pathv[i];
         int length = folder_length(path);
@@ -104,7 +104,6 @@ static bool search_nvrtc(Toolchain *toolchain, Bytes root, const char *pattern, 
             is_usable = try_path(toolchain->nvrtc, path, length, path + length + 1) && fits;
     }
     globfree(&matches);
-    buffer_free(&wildcard);
     return is_usable;
 }
 

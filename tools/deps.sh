@@ -137,7 +137,7 @@ group_test() {
     done
     pkg-config --exists check || apt_install Check check
     if [ -d "$deps/nvidia/cu13" ] && [ ! -e "$deps/nvidia/cu13/bin/ptxas" ] && [ "${FETCH:-1}" != 0 ]; then
-        pip_install "NVIDIA's headers and ptxas" "$deps" 'nvidia-cuda-nvrtc==13.0.*' 'nvidia-cuda-nvcc==13.0.*' \
+        pip_install "the CUDA toolkit" "$deps" 'nvidia-cuda-nvrtc==13.0.*' 'nvidia-cuda-nvcc==13.0.*' \
             'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-cccl==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-nvvm==13.0.*'
     fi
 }
