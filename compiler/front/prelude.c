@@ -39,12 +39,20 @@ static Bytes next_identifier(Bytes *text) {
     return word;
 }
 
+#define COALESCED_WORDS "coalesced_ labeled_partition binary_partition"
+
 // These stand-ins are slow to parse, so each is served empty unless the source holds one of its words.
 static const struct {
     const char *name, *words;
 } optional_headers[] = {
     {"kjit/tiles.h",
      "_partition coalesced_ thread_block_tile thread_group cooperative_groups/reduce cooperative_groups/scan"},
+    {"kjit/tiles/struct_shuffles.h",
+     "struct class union half bfloat Complex int2 int3 int4 float2 float3 float4 double2"},
+    {"kjit/tiles/match_all.h", "match_all"},
+    {"kjit/tiles/coalesced.h", COALESCED_WORDS},
+    {"kjit/tiles/thread_group.h", "thread_group tiled_partition("},
+    {"kjit/tiles/scans.h", "clusive_scan " COALESCED_WORDS},
     {"kjit/narrow/rounding.h", "_rz _ru _rd short2 short_rn int2 int_rn ll2 ll_rn float2half_rn float2bfloat16_rn"},
     {"kjit/narrow/hints.h", "__ld __st"},
     {"kjit/narrow/shuffles.h", "__shfl kjit/device.h"},
