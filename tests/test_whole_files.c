@@ -145,3 +145,15 @@ TEST(a_file_that_is_included_inside_a_declaration_loses_no_piece) {
                      KJIT_EMIT_IR, options),
         "77");
 }
+
+// The spacing hides from the prelude what these need.
+CPU_TEST(what_the_prelude_left_out_is_found_beside_host_code) {
+    const char *source = write_text(
+        "k.cu", "#include <cuda_runtime.h>\n#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;\n"
+                "int size() { return cg::tiled_partition (cg::this_thread_block(), 4).size(); }\n"
+                "__global__ void k(int *p) { p[threadIdx.x] = size() + "
+                "cg::tiled_partition<2>(cg::this_thread_block()).shfl(dim3(threadIdx), 1).x; }\n"
+                "int main() { k<<<1, 4>>>(0); }\n");
+    ck_assert_str_eq(SUCCEEDS(shell("kjit run %s k --device cpu --grid 1 --block 4 p=fill:4:0 --print p", source)),
+                     "5 5 7 7\n");
+}

@@ -222,11 +222,36 @@ static bool try_to_translate(Unit *unit) {
     return true;
 }
 
-void front_translate(Compilation *compilation) {
+static Unit *start_unit(Compilation *compilation, bool declares_everything) {
     Unit *unit = ARENA_NEW(compilation->arena, Unit);
-    unit->compilation = compilation;
-    compilation->release = unit_release;
-    compilation->resource = unit;
+    unit->compilation = compilation, unit->vocabulary.everything = declares_everything;
+    compilation->release = unit_release, compilation->resource = unit;
+    return unit;
+}
+
+static void parse_and_translate(Unit *unit) {
     do unit_parse(unit);
     while (!try_to_translate(unit));
+}
+
+// Returns false if it failed in a way that a fuller vocabulary might mend.
+static bool try_with_few_builtins(Unit *unit) {
+    Compilation *compilation = unit->compilation;
+    jmp_buf outer;
+    memcpy(outer, compilation->stop, sizeof outer);
+    if (!setjmp(compilation->stop)) parse_and_translate(unit);
+    memcpy(compilation->stop, outer, sizeof outer);
+    if (compilation->status == KJIT_OK) return true;
+    if (!unit->had_errors || unit->vocabulary.everything) compilation_stop(compilation, compilation->status);
+    return false;
+}
+
+// Errors in host code do not count until a kernel needs that code, so most whole files never pay for every builtin.
+void front_translate(Compilation *compilation) {
+    Unit *first = start_unit(compilation, false);
+    if (try_with_few_builtins(first)) return;
+    unit_release(first);
+    compilation->status = KJIT_OK, compilation->error_count = 0;
+    compilation->dependencies.count = compilation->artifact.includes.count = 0;
+    parse_and_translate(start_unit(compilation, true));
 }

@@ -177,14 +177,11 @@ static void learn_from_file(CXFile file, CXSourceLocation *stack, unsigned depth
     if (text.data) learner->learned |= vocabulary_learn(&learner->unit->vocabulary, arena, text);
 }
 
-// Included files are known only after a parse. If they name more builtins, or anything went wrong that a fuller
-// vocabulary might explain, the parse is repeated.
+// Included files are known only after a parse. If they name more builtins, it is repeated.
 static bool vocabulary_grew(Unit *unit) {
     Learner learner = {unit, false};
     clang_getInclusions(unit->clang, learn_from_file, &learner);
-    if (learner.learned) return true;
-    if (unit->vocabulary.everything || !unit_has_errors(unit)) return false;
-    return unit->vocabulary.everything = true;
+    return learner.learned;
 }
 
 static const char *main_path(const Compilation *compilation) {
@@ -196,7 +193,7 @@ static const char *main_path(const Compilation *compilation) {
 
 static void start_module(Unit *unit) {
     Compilation *compilation = unit->compilation;
-    unit->file_numbers = (Map){0};
+    unit->file_numbers = unit->fragments = (Map){0};
     compilation->module = module_new(compilation->arena);
     compilation->file_texts.count = 0;
     buffer_truncate(&compilation->diagnostics, 0);
@@ -225,12 +222,14 @@ void unit_parse(Unit *unit) {
     vocabulary_learn(&unit->vocabulary, arena, source_with_questions(unit));
     LIST_EACH (define, request->defines) vocabulary_learn(&unit->vocabulary, arena, bytes_of(*define));
     LIST_EACH (header, request->headers) vocabulary_learn(&unit->vocabulary, arena, header->text);
+    bool has_errors;
     do {
         do run_clang(unit);
         while (vocabulary_grew(unit));
         start_module(unit);
         unit_record_dependencies(unit);
-    } while (unit_has_errors(unit) && unit_salvage(unit));
+        has_errors = unit_has_errors(unit), unit->had_errors |= has_errors;
+    } while (has_errors && unit_salvage(unit));
 
     buffer_text(&compilation->diagnostics, buffer_string(&unit->early_warnings));
     unit_report_diagnostics(unit);

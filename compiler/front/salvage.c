@@ -117,7 +117,11 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
 // A file that is included inside a function or a table is a part of that, and cannot lose a piece unnoticed.
 static Fragment fragment_at(Unit *unit, CXSourceLocation location) {
     Fragment fragment = {.unit = unit, .file = point_of(location).file};
+    const Fragment *known = map_get(&unit->fragments, KEY_OF(fragment.file));
+    if (known) return *known;
     if (fragment.file) clang_getInclusions(unit->clang, note_inclusion, &fragment);
+    Arena *arena = unit->compilation->arena;
+    map_put(arena, &unit->fragments, KEY_OF(fragment.file), arena_copy(arena, &fragment, sizeof fragment));
     return fragment;
 }
 

@@ -45,7 +45,8 @@ typedef struct {
     StringList include_dirs;
     Vocabulary vocabulary;
     LIST(Question) questions;
-    Map file_numbers, recorded_paths;
+    bool had_errors; // in any parse
+    Map file_numbers, fragments, recorded_paths;
     UnsavedList blanked;   // the files in which something was blanked out, as they now are
     const char *host_text; // the source and those files, as they were
     LIST(Casualty) casualties;
