@@ -34,6 +34,9 @@ static const char *const fixed_arguments[] = {
     "-Wno-vla-cxx-extension",
     "-Wno-pragma-once-outside-header",
     "-Wno-gnu-folding-constant",
+    // Blanking out a body causes these, and a kernel that reaches such a function gets an error.
+    "-Wno-undefined-inline",
+    "-Wno-undefined-internal",
     "-include",
     (LIBRARY_FOLDER "kjit/start.h"),
     "-I",
