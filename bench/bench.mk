@@ -10,7 +10,7 @@ bench-cpu: all $(BUILD)/bench-cpu
 $(BUILD)/bench-cpu: $(call objects,bench/cpu/main.c bench/peer.c base/arena.c base/buffer.c base/file.c) $(BUILD)/libkjit.a
 	@$(LINK) $^ -o $@ $(SYSTEM_LIBRARIES)
 
-bench: bench-cpu $(BUILD)/bench
+bench: $(if $(SECTIONS),,bench-cpu) $(BUILD)/bench
 	@$(BUILD)/bench $(SECTIONS)
 
 $(BUILD)/objects/bench/%.o: CPPFLAGS += $(BENCH_FLAGS)
