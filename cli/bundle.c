@@ -4,30 +4,31 @@
 #include <stdio.h>
 #include <string.h>
 
-static kjit_output *make_bundle(Invocation *invocation, kjit_context *context, const char *source) {
-    const char *path = invocation->words.items[0];
+static kjit_output *make_bundle(Invocation *invocation, kjit_context *context, const Input *input) {
     StringList archs = invocation->archs;
+    const kjit_compile_options *options = &invocation->compile;
     kjit_output *bundle;
-    must_compile(invocation,
-                 source ? kjit_bundle_source(&bundle, context, source, archs.items, archs.count, &invocation->compile)
-                        : kjit_bundle_file(&bundle, context, path, archs.items, archs.count, &invocation->compile));
-    finish_compile(invocation, bundle);
+    must_compile(input->source ? kjit_bundle_source(&bundle, context, input->source, archs.items, archs.count, options)
+                               : kjit_bundle_file(&bundle, context, input->path, archs.items, archs.count, options));
     return bundle;
 }
 
 int command_bundle(Invocation *invocation) {
-    const char *source = source_from_input(invocation, only_file(invocation)), *out = output_path(invocation);
+    Input input = only_input(invocation);
+    const char *out = output_path(invocation);
+    require_source(invocation, &input);
     if (!invocation->output || !invocation->archs.count)
         die(EXIT_USAGE, "bundle needs -o OUT and --arch, such as --arch sm_80,sm_90");
     kjit_context *context = open_context("none");
-    kjit_output *bundle = make_bundle(invocation, context, source);
+    kjit_output *bundle = make_bundle(invocation, context, &input);
+    finish_compile(invocation, bundle);
     write_code(out, bundle);
     kjit_output_free(bundle);
     kjit_close(context);
     return 0;
 }
 
-static void write_header(Buffer *text, const char *declarations, const kjit_output *bundle) {
+static void write_header(Buffer *text, const char *declarations, Bytes bundle) {
     // The declarations start with that of the function that loads the module.
     const char *loader = strstr(declarations, "kjit_status ") + strlen("kjit_status ");
     int length = (int)strcspn(loader, "(");
@@ -37,29 +38,32 @@ static void write_header(Buffer *text, const char *declarations, const kjit_outp
                   length, loader, length, loader, declarations);
     buffer_printf(text, "%.*s {\n    static const unsigned char bundle[] = {", (int)strcspn(declarations, ";"),
                   declarations);
-    for (size_t i = 0; i < kjit_output_size(bundle); i++)
-        buffer_printf(text, "%s%u,", i % 28 ? "" : "\n        ", (unsigned char)kjit_output_data(bundle)[i]);
+    for (size_t i = 0; i < bundle.size; i++)
+        buffer_printf(text, "%s%u,", i % 28 ? "" : "\n        ", (unsigned char)bundle.data[i]);
     buffer_text(text,
                 "\n    };\n    return kjit_module_from_bundle(module, context, bundle, sizeof bundle);\n}\n\n#endif\n");
 }
 
 int command_header(Invocation *invocation) {
-    const char *path = only_file(invocation), *out = output_path(invocation),
-               *source = source_from_input(invocation, path);
+    Input input = only_input(invocation);
+    const char *out = output_path(invocation);
+    if (input.bundle.data && invocation->archs.count)
+        die(EXIT_USAGE, "%s is a bundle, which is embedded as it is; leave out --arch", input.path);
     kjit_context *context = open_context("none");
-    kjit_output *bundle = make_bundle(invocation, context, source), *declarations;
+    kjit_output *made = input.bundle.data ? NULL : make_bundle(invocation, context, &input), *declarations;
     if (!invocation->compile.arch) invocation->compile.arch = "sm_90";
-    must_compile(invocation,
-                 compile_input(&declarations, context, path, source, KJIT_EMIT_DECLARATIONS, &invocation->compile));
+    must_compile(compile_input(&declarations, context, &input, KJIT_EMIT_DECLARATIONS, &invocation->compile));
+    finish_compile(invocation, made ? made : declarations);
     Buffer text = {0};
-    write_header(&text, kjit_output_data(declarations), bundle);
+    write_header(&text, kjit_output_data(declarations),
+                 made ? (Bytes){kjit_output_data(made), kjit_output_size(made)} : input.bundle);
     if (text.failed) die(EXIT_MACHINE, "out of host memory");
     if (out)
         write_output_file(out, buffer_bytes(&text));
     else
         fputs(text.data, stdout);
     buffer_free(&text);
-    kjit_output_free(bundle), kjit_output_free(declarations);
+    kjit_output_free(made), kjit_output_free(declarations);
     kjit_close(context);
     return 0;
 }

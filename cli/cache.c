@@ -1,3 +1,4 @@
+#include "base/nearest.h"
 #include "cli/cli.h"
 
 #include <inttypes.h>
@@ -14,14 +15,16 @@ static int fill(Invocation *invocation) {
 }
 
 int command_cache(Invocation *invocation) {
-    if (invocation->words.count && strcmp(invocation->words.items[0], "fill") == 0) return fill(invocation);
     static const char *const actions[] = {
-        [KJIT_CACHE_STATS] = "stats", [KJIT_CACHE_VERIFY] = "verify", [KJIT_CACHE_CLEAR] = "clear"};
+        [KJIT_CACHE_STATS] = "stats", [KJIT_CACHE_VERIFY] = "verify", [KJIT_CACHE_CLEAR] = "clear", "fill"};
+    Nearest nearest = {.typed = invocation->words.count ? invocation->words.items[0] : ""};
+    if (strcmp(nearest.typed, "fill") == 0) return fill(invocation);
     size_t action = 0;
-    while (action < COUNT_OF(actions) &&
-           (invocation->words.count != 1 || strcmp(actions[action], invocation->words.items[0]) != 0))
-        action++;
-    if (action == COUNT_OF(actions)) die(EXIT_USAGE, "cache takes one of stats, verify and clear, or fill FILE");
+    for (; action < COUNT_OF(actions) && strcmp(actions[action], nearest.typed) != 0; action++)
+        nearest_consider(&nearest, actions[action]);
+    if (action == COUNT_OF(actions) || invocation->words.count != 1)
+        die(EXIT_USAGE, "cache takes one of stats, verify and clear, or fill FILE%s",
+            action == COUNT_OF(actions) ? nearest_hint(&nearest) : "");
     kjit_context *context = open_context("none");
     kjit_cache_report report = {.size = sizeof report};
     must(kjit_cache_inspect(&report, context, (kjit_cache_action)action));

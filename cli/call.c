@@ -103,13 +103,13 @@ void call_open(Call *call, Invocation *invocation, const char *device) {
     bool is_automatic = !device || !device[0] || strcmp(device, "auto") == 0;
     *call = (Call){.invocation = invocation, .context = open_context(is_automatic ? "auto" : device)};
     if (is_automatic) fprintf(stderr, "kjit: running on %s\n", kjit_context_device(call->context)->name);
-    call->source = source_from_input(invocation, words.items[0]);
+    call->input = read_input(invocation, words.items[0]);
 }
 
 void call_load(Call *call, const char *kernel, const kjit_compile_options *options) {
     kjit_compile_options only = *options;
     only.kernels = &kernel, only.kernel_count = 1;
-    kjit_module *module = load_module(call->context, call->invocation->words.items[0], call->source, &only);
+    kjit_module *module = load_module(call->context, &call->input, &only);
     must(kjit_kernel_find(&call->kernel, module, kernel));
     kjit_module_free(module);
 }

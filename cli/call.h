@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Invocation *invocation;
-    const char *source; // standard input's, else NULL
+    Input input;
     kjit_context *context;
     kjit_kernel *kernel;
     size_t count;

@@ -31,27 +31,40 @@ void must(kjit_status status);
 void finish_output(void);
 void write_output_file(const char *path, Bytes content);
 kjit_context *open_context(const char *device);
-// Reads standard input for the file "-", and returns NULL for any other.
-const char *source_from_input(Invocation *invocation, const char *path);
+
+// input.c. At most one of `source` and `bundle` is set; with neither, the source is the file at `path`.
+typedef struct {
+    const char *path, *source;
+    Bytes bundle;
+} Input;
+
+// The path "-" is standard input.
+Input read_input(Invocation *invocation, const char *path);
+// For a command that takes one word.
+Input only_input(Invocation *invocation);
+void require_source(const Invocation *invocation, const Input *input);
+kjit_status compile_input(kjit_output **output, kjit_context *context, const Input *input, kjit_emit emit,
+                          const kjit_compile_options *options);
+kjit_module *load_module(kjit_context *context, const Input *input, const kjit_compile_options *options);
 
 // compile.c. Where the code goes, or NULL for standard output. Exits if that would be a mistake.
 const char *output_path(const Invocation *invocation);
 void write_code(const char *path, const kjit_output *output);
-// The one word that a command takes.
-const char *only_file(const Invocation *invocation);
-bool is_bundle(const char *path);
 // The GPU if it is to give the architecture and there is one, and else the device `otherwise`.
 kjit_context *open_target(const Invocation *invocation, const char *otherwise);
-// These take `source` if it is not NULL, and else the file at `path`. A module may come from a bundle.
-kjit_status compile_input(kjit_output **output, kjit_context *context, const char *path, const char *source,
-                          kjit_emit emit, const kjit_compile_options *options);
-kjit_module *load_module(kjit_context *context, const char *path, const char *source,
-                         const kjit_compile_options *options);
-
-// diagnostics.c. Exits with the diagnostics unless the compile succeeded.
-void must_compile(Invocation *invocation, kjit_status status);
+// Exits if `path`, which may be NULL, is one of the includes.
+void refuse_to_overwrite(const char *path, const kjit_compile_info *info);
+// Exits with the diagnostics unless the compile succeeded.
+void must_compile(kjit_status status);
 // Shows the warnings and writes the dependency file. Exits if warnings are errors.
 void finish_compile(Invocation *invocation, const kjit_output *output);
+
+// diagnostics.c. Writes to standard error, as it is or, after diagnose_as_json, in one array at exit.
+void diagnose(const char *text);
+void diagnose_as_json(void);
+
+// dependencies.c
+void write_dependencies(Invocation *invocation, const kjit_compile_info *info);
 
 // What is left of the command line. It ends in NULL.
 typedef char **Words;

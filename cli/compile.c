@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 const char *output_path(const Invocation *invocation) {
@@ -23,22 +22,6 @@ void write_code(const char *path, const kjit_output *output) {
         fwrite(code.data, 1, code.size, stdout);
 }
 
-const char *only_file(const Invocation *invocation) {
-    if (invocation->words.count != 1)
-        die(EXIT_USAGE, "%s takes one FILE, but got %u; see --help", invocation->command, invocation->words.count);
-    return invocation->words.items[0];
-}
-
-// Only a regular file is looked into, since a pipe can be read just once.
-bool is_bundle(const char *path) {
-    char magic[8] = "";
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    bool has_magic = file && fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "kjitbndl", sizeof magic) == 0;
-    if (file) fclose(file);
-    return has_magic || ends_with(path, ".kjb");
-}
-
 kjit_context *open_target(const Invocation *invocation, const char *otherwise) {
     kjit_context *context = NULL;
     if (!invocation->compile.arch) kjit_open(&context, NULL);
@@ -47,34 +30,34 @@ kjit_context *open_target(const Invocation *invocation, const char *otherwise) {
     return open_context(otherwise);
 }
 
-kjit_status compile_input(kjit_output **output, kjit_context *context, const char *path, const char *source,
-                          kjit_emit emit, const kjit_compile_options *options) {
-    if (!source && is_bundle(path))
-        die(EXIT_INPUT, "%s is a bundle, not a source; `kjit run` and `kjit inspect` take it", path);
-    return source ? kjit_compile_source(output, context, source, emit, options)
-                  : kjit_compile_file(output, context, path, emit, options);
+void refuse_to_overwrite(const char *path, const kjit_compile_info *info) {
+    for (size_t i = 0; path && i < info->include_count; i++)
+        if (is_same_file(path, info->includes[i]))
+            die(EXIT_USAGE, "the output %s is a file that the source includes", path);
 }
 
-kjit_module *load_module(kjit_context *context, const char *path, const char *source,
-                         const kjit_compile_options *options) {
-    kjit_module *module;
-    if (is_bundle(path) && (options->check || options->define_count))
-        die(EXIT_USAGE, "a bundle's options are fixed; use --check and -D on its source");
-    must(source            ? kjit_module_from_source(&module, context, source, options)
-         : is_bundle(path) ? kjit_module_from_bundle_file(&module, context, path)
-                           : kjit_module_from_file(&module, context, path, options));
-    fputs(kjit_module_info(module)->warnings, stderr);
-    return module;
+void must_compile(kjit_status status) {
+    if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
+    must(status);
+}
+
+void finish_compile(Invocation *invocation, const kjit_output *output) {
+    const kjit_compile_info *info = kjit_output_info(output);
+    const char *warnings = invocation->hides_warnings ? "" : info->warnings;
+    refuse_to_overwrite(output_path(invocation), info);
+    diagnose(warnings);
+    if (invocation->warnings_fail && warnings[0]) die(EXIT_INPUT, "there were warnings, and -Werror is set");
+    if (invocation->lists_dependencies || invocation->dependency_file) write_dependencies(invocation, info);
 }
 
 int command_compile(Invocation *invocation) {
-    const char *path = only_file(invocation), *out = output_path(invocation);
-    const char *source = source_from_input(invocation, path);
+    Input input = only_input(invocation);
+    const char *out = output_path(invocation);
     kjit_context *context = open_target(invocation, "none");
     kjit_output *output;
-    kjit_status status = compile_input(&output, context, path, source, invocation->emit, &invocation->compile);
+    kjit_status status = compile_input(&output, context, &input, invocation->emit, &invocation->compile);
     kjit_close(context);
-    must_compile(invocation, status);
+    must_compile(status);
     finish_compile(invocation, output);
     write_code(out, output);
     kjit_output_free(output);

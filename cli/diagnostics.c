@@ -1,5 +1,4 @@
-// What a build system wants of a compile: its diagnostics as text or JSON, -Werror, and a dependency file.
-#include "base/file.h"
+// Diagnostics, as text or as JSON.
 #include "cli/cli.h"
 
 #include <stdio.h>
@@ -64,50 +63,19 @@ static void print_json(const char *text) {
     fputs("]\n", stderr);
 }
 
-void must_compile(Invocation *invocation, kjit_status status) {
-    if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
-    if (status == KJIT_ERROR_COMPILE && invocation->wants_json) print_json(kjit_error_message()), exit(EXIT_INPUT);
-    must(status);
+static bool is_json;
+static Buffer held;
+
+static void print_held(void) {
+    print_json(held.failed ? "kjit: error: out of host memory\n" : buffer_string(&held));
+    buffer_free(&held);
 }
 
-static void add_path(Buffer *rule, const char *path) {
-    for (; *path; path++) buffer_printf(rule, *path == '$' ? "$%c" : strchr(" #:", *path) ? "\\%c" : "%c", *path);
-}
+void diagnose_as_json(void) { is_json = atexit(print_held) == 0; }
 
-// Each header is a target too, so that make goes on when one is deleted.
-static void write_dependencies(Invocation *invocation, const kjit_compile_info *info) {
-    const char *out = output_path(invocation), *source = invocation->words.items[0];
-    if (!out) die(EXIT_USAGE, "a dependency file needs -o OUT, which is its target");
-    const char *dot = strrchr(out, '.');
-    Buffer rule = {0};
-    if (invocation->dependency_target)
-        buffer_text(&rule, invocation->dependency_target);
+void diagnose(const char *text) {
+    if (is_json)
+        buffer_text(&held, text);
     else
-        add_path(&rule, out);
-    buffer_text(&rule, ":");
-    if (strcmp(source, "-") != 0) buffer_text(&rule, " "), add_path(&rule, source);
-    for (size_t i = 0; i < info->include_count; i++) buffer_text(&rule, " \\\n "), add_path(&rule, info->includes[i]);
-    for (size_t i = 0; i < info->include_count; i++)
-        buffer_text(&rule, "\n"), add_path(&rule, info->includes[i]), buffer_text(&rule, ":");
-    buffer_text(&rule, "\n");
-    if (rule.failed) die(EXIT_MACHINE, "out of host memory");
-    const char *path = invocation->dependency_file
-                           ? invocation->dependency_file
-                           : arena_printf(&invocation->arena, "%.*s.d",
-                                          (int)(dot && !strchr(dot, '/') ? (size_t)(dot - out) : strlen(out)), out);
-    if (is_same_file(source, path)) die(EXIT_USAGE, "the dependency file %s is the source itself", path);
-    write_output_file(path, buffer_bytes(&rule));
-    buffer_free(&rule);
-}
-
-void finish_compile(Invocation *invocation, const kjit_output *output) {
-    const kjit_compile_info *info = kjit_output_info(output);
-    const char *warnings = invocation->hides_warnings ? "" : info->warnings;
-    bool fails = invocation->warnings_fail && warnings[0];
-    if (invocation->wants_json)
-        print_json(warnings);
-    else
-        fprintf(stderr, "%s%s", warnings, fails ? "kjit: error: there were warnings, and -Werror is set\n" : "");
-    if (fails) exit(EXIT_INPUT);
-    if (invocation->lists_dependencies || invocation->dependency_file) write_dependencies(invocation, info);
+        fputs(text, stderr);
 }

@@ -1,7 +1,11 @@
 #include "cli/cli.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 static kjit_context *report_device(const Invocation *invocation) {
     kjit_context *context;
@@ -18,6 +22,15 @@ static kjit_context *report_device(const Invocation *invocation) {
     return context;
 }
 
+// The folder is made on first use, so the nearest one that exists is asked.
+static bool is_writable(const char *folder) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", folder);
+    for (char *slash; access(path, F_OK) != 0 && errno == ENOENT && (slash = strrchr(path, '/')) && path[1];)
+        slash[slash == path] = '\0';
+    return access(path, W_OK | X_OK) == 0;
+}
+
 static void report_cache(kjit_context *context) {
     kjit_cache_report cache = {.size = sizeof cache};
     if (kjit_cache_inspect(&cache, context, KJIT_CACHE_STATS) != KJIT_OK)
@@ -25,7 +38,10 @@ static void report_cache(kjit_context *context) {
     else if (cache.objection)
         printf("cache:     %s is not used: %s\n", cache.dir, cache.objection);
     else
-        printf("cache:     %s, %" PRIu64 " files, %" PRIu64 " bytes\n", cache.dir, cache.files, cache.bytes);
+        printf("cache:     %s, %" PRIu64 " files, %" PRIu64 " bytes%s\n", cache.dir, cache.files, cache.bytes,
+               is_writable(cache.dir)
+                   ? ""
+                   : "; it cannot be written, so nothing new is kept. Set KJIT_CACHE_DIR to a folder of your own");
 }
 
 static void report_features(kjit_context *context, const Invocation *invocation, bool wanted) {
@@ -36,6 +52,24 @@ static void report_features(kjit_context *context, const Invocation *invocation,
         if (available == wanted) printf(" %s", kjit_feature_name(i));
     }
     putchar('\n');
+}
+
+static void explain_lacks(kjit_context *context, const Invocation *invocation) {
+    for (size_t i = 0; kjit_feature_name(i); i++)
+        if (kjit_feature_require(context, kjit_feature_name(i), &invocation->compile) != KJIT_OK)
+            printf("           %s\n", kjit_error_message());
+}
+
+// The CPU device needs no NVRTC, so it may work when the GPU's compiler does not.
+static void report_front_end(void) {
+    kjit_context *context = open_context("cpu");
+    kjit_module *module;
+    kjit_status status =
+        kjit_module_from_source(&module, context, "__global__ void probe() {}",
+                                &(kjit_compile_options){sizeof(kjit_compile_options), .no_cache = true});
+    printf("libclang:  %s\n", status == KJIT_OK ? "works, so kernels run on the CPU device" : kjit_error_message());
+    kjit_module_free(module);
+    kjit_close(context);
 }
 
 int command_doctor(Invocation *invocation) {
@@ -50,8 +84,10 @@ int command_doctor(Invocation *invocation) {
         printf("libclang:  %s\nhelper:    %s\n", compiler->clang_version, compiler->helper_path);
         report_features(context, invocation, true);
         report_features(context, invocation, false);
+        explain_lacks(context, invocation);
     } else {
         printf("compiler:  %s\n", kjit_error_message());
+        report_front_end();
     }
     kjit_close(context);
     return compiler ? 0 : EXIT_MACHINE;

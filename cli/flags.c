@@ -82,7 +82,8 @@ static const Flag *identify(Invocation *invocation, const char *word, const char
     Nearest nearest = {.typed = arena_copy(&invocation->arena, word, strcspn(word, "="))};
     EACH_FLAG (flag) {
         bool joins_value = flag->name[1] != '-' && flag->operand, applies = strstr(flag->commands, invocation->command);
-        if (applies) nearest_consider(&nearest, flag->name);
+        // Every flag of one letter is as near as any other.
+        if (applies && strlen(nearest.typed) > 2) nearest_consider(&nearest, flag->name);
         if (!starts_with(word, flag->name)) continue;
         const char *rest = word + strlen(flag->name);
         if (*rest && !joins_value && *rest != '=') continue;

@@ -79,8 +79,7 @@ static void print_occupancy(kjit_kernel *kernel, const kjit_device_info *device,
 }
 
 static void inspect_kernel(Invocation *invocation, kjit_context *context, kjit_module *module, const char *name,
-                           const char *source) {
-    const char *path = invocation->words.items[0];
+                           const Input *input) {
     kjit_kernel *kernel;
     must(kjit_kernel_find(&kernel, module, name));
     const kjit_kernel_info *info = kjit_kernel_describe(kernel);
@@ -89,9 +88,13 @@ static void inspect_kernel(Invocation *invocation, kjit_context *context, kjit_m
     print_parameters(kernel);
     if (info->features) print_needs(info);
     kjit_compile_options only = invocation->compile;
-    kjit_output *cubin = NULL;
+    if (input->bundle.data)
+        only = (kjit_compile_options){.size = sizeof only, .arch = only.arch, .no_cache = only.no_cache};
     only.kernels = &name, only.kernel_count = 1;
-    if (!is_bundle(path)) must(compile_input(&cubin, context, path, source, KJIT_EMIT_CUBIN, &only));
+    kjit_output *cubin;
+    kjit_status status = compile_input(&cubin, context, input, KJIT_EMIT_CUBIN, &only);
+    // A bundle may be where there is no compiler.
+    if (!input->bundle.data) must(status);
     Resources used = cubin ? print_report(kjit_output_info(cubin)->notes, only.arch) : (Resources){0};
     print_occupancy(kernel, kjit_context_device(context), only.arch, used);
     kjit_output_free(cubin);
@@ -99,15 +102,18 @@ static void inspect_kernel(Invocation *invocation, kjit_context *context, kjit_m
 }
 
 int command_inspect(Invocation *invocation) {
-    const char *path = only_file(invocation), *source = source_from_input(invocation, path), *name;
+    Input input = only_input(invocation);
+    const char *name;
+    invocation->compile.spelled_instances = true;
     kjit_context *context = open_target(invocation, "dry");
     if (!invocation->compile.arch)
         invocation->compile.arch = arena_printf(&invocation->arena, "sm_%d", kjit_context_device(context)->arch);
-    kjit_module *module = load_module(context, path, source, &invocation->compile);
+    kjit_module *module = load_module(context, &input, &invocation->compile);
     if (!kjit_module_kernel_name(module, 0))
-        die(EXIT_INPUT, "every kernel in %s is a template; name an instance, as in --kernel 'name<float, 4>'", path);
+        die(EXIT_INPUT, "every kernel in %s is a template; name an instance, as in --kernel 'name<float, 4>'",
+            input.path);
     for (size_t i = 0; (name = kjit_module_kernel_name(module, i)); i++)
-        inspect_kernel(invocation, context, module, name, source);
+        inspect_kernel(invocation, context, module, name, &input);
     kjit_module_free(module);
     kjit_close(context);
     return 0;

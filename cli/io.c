@@ -11,15 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_INPUT = 64 << 20 };
-
 void die(int exit_status, const char *format, ...) {
     va_list arguments;
+    char *message;
     va_start(arguments, format);
-    fputs("kjit: error: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputs("\n", stderr);
+    if (vasprintf(&message, format, arguments) < 0) message = NULL;
     va_end(arguments);
+    diagnose("kjit: error: "), diagnose(message ? message : "out of host memory"), diagnose("\n");
+    free(message);
     exit(exit_status);
 }
 
@@ -30,7 +29,7 @@ void must(kjit_status status) {
     // Diagnostics come complete, ending in a newline.
     if (!ends_with(message, "\n") || !strstr(message, ": error: "))
         die(machine_lacks ? EXIT_MACHINE : EXIT_INPUT, "%s", message);
-    fputs(message, stderr);
+    diagnose(message);
     exit(EXIT_INPUT);
 }
 
@@ -64,23 +63,4 @@ kjit_context *open_context(const char *device) {
     if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
     must(status);
     return context;
-}
-
-const char *source_from_input(Invocation *invocation, const char *path) {
-    if (strcmp(path, "-") != 0) return NULL;
-    Buffer text = {0};
-    int error = file_read_descriptor(STDIN_FILENO, LARGEST_INPUT, &text);
-    if (error) die(EXIT_INPUT, "cannot read standard input: %s", strerror(error));
-    if (strlen(buffer_string(&text)) != text.size)
-        die(EXIT_INPUT, "standard input holds NUL bytes, as UTF-16 does; save it as UTF-8");
-    const char *source = arena_string(&invocation->arena, buffer_string(&text));
-    buffer_free(&text);
-    // Its quoted includes are looked for here, as a C compiler does.
-    StringList folders = {0};
-    LIST_ADD(&invocation->arena, folders, ".");
-    LIST_EACH (folder, invocation->include_dirs) LIST_ADD(&invocation->arena, folders, *folder);
-    invocation->compile.name = "<stdin>";
-    invocation->compile.include_dirs = folders.items;
-    invocation->compile.include_dir_count = folders.count;
-    return source;
 }

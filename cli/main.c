@@ -69,6 +69,7 @@ static int run_command(Words words) {
     const Command *named = command_named(words[0]), *command = named ? named : &commands[0];
     invocation.command = command->name;
     parse_flags(&invocation, words + (named != NULL));
+    if (invocation.wants_json) diagnose_as_json();
     return command->run(&invocation);
 }
 

@@ -102,6 +102,7 @@ int command_tune(Invocation *invocation) {
     LIST(kjit_dim) blocks = {0};
     LIST_EACH (word, invocation->tries) LIST_ADD(arena, tuner.knobs, parse_knob(arena, *word));
     call_open(&tuner.call, invocation, NULL);
+    require_source(invocation, &tuner.call.input);
     const char *problem = arena_printf(arena, "%s %s", invocation->grid, invocation->shared ? invocation->shared : "");
     LIST_EACH (block, invocation->blocks) {
         LIST_ADD(arena, blocks, evaluate(&tuner, NULL, *block));
@@ -110,8 +111,8 @@ int command_tune(Invocation *invocation) {
     invocation->config.grid = evaluate(&tuner, NULL, invocation->grid);
     load_first(&tuner);
     kjit_tune_options options = {.size = sizeof options,
-                                 .path = tuner.call.source ? NULL : invocation->words.items[0],
-                                 .source = tuner.call.source,
+                                 .path = tuner.call.input.source ? NULL : invocation->words.items[0],
+                                 .source = tuner.call.input.source,
                                  .kernel = invocation->words.items[1],
                                  .compile = &invocation->compile,
                                  .knobs = tuner.knobs.items,

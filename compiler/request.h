@@ -41,8 +41,9 @@ typedef struct {
     kjit_fmad fmad;
     unsigned max_registers;
     bool fast_math, line_info, checks, allows_missing_includes, sees_no_files;
-    bool prefers_ptx; // to load
-    bool is_instance; // it joins a module, whose variables it must share
+    bool prefers_ptx;       // to load
+    bool spelled_instances; // a module holds them from the start
+    bool is_instance;       // it joins a module, whose variables it must share
     // For a variant of the one kernel named. It starts from the module's packed IR if there is one, else from the
     // source.
     const Assumptions *assumptions;

@@ -163,9 +163,10 @@ typedef struct {
     bool no_cache;
     bool allow_missing_includes; /* even where a later #if might have depended on one */
     bool check;                  /* each launch looks for the kernel's mistakes, and waits for it to end */
-    /* The source can see no file, but only `headers` and kjit's own. It is aligned to stay out of what was once
-     * padding. */
-    bool no_file_includes __attribute__((aligned(8)));
+    /* These are aligned to stay out of the padding of earlier releases' structs. */
+    bool no_file_includes __attribute__((aligned(8))); /* the source sees only `headers` and kjit's own */
+    /* A module starts with the template instances that the source spells out, as compiled output and bundles do. */
+    bool spelled_instances __attribute__((aligned(8)));
 } kjit_compile_options;
 
 typedef enum {
@@ -204,6 +205,9 @@ KJIT_API void kjit_output_free(kjit_output *output);
  * KJIT_ERROR_NOT_FOUND. Kernels ask with `#if KJIT_HAS(memcpy_async)`. */
 KJIT_API kjit_status kjit_feature_available(bool *available, kjit_context *context, const char *feature,
                                             const kjit_compile_options *options);
+/* As that, but one that is not available is KJIT_ERROR_UNAVAILABLE, and the message says what it needs. */
+KJIT_API kjit_status kjit_feature_require(kjit_context *context, const char *feature,
+                                          const kjit_compile_options *options);
 /* The name of each feature in turn, then NULL. */
 KJIT_API const char *kjit_feature_name(size_t index);
 

@@ -15,6 +15,11 @@ KJIT_API kjit_status kjit_module_from_bundle(kjit_module **module, kjit_context 
                                              size_t size);
 KJIT_API kjit_status kjit_module_from_bundle_file(kjit_module **module, kjit_context *context, const char *path);
 
+/* Compiles the source that a bundle holds, with the options that it was made with. Of `options`, only arch, kernels,
+ * no_cache and timeout_ms are used, and one that would change the code is refused. */
+KJIT_API kjit_status kjit_compile_bundle(kjit_output **output, kjit_context *context, const void *bytes, size_t size,
+                                         kjit_emit emit, const kjit_compile_options *options);
+
 /* For the headers that `kjit header` writes. */
 KJIT_API kjit_status kjit_launch_named(kjit_module *module, const char *kernel, const kjit_config *config,
                                        const kjit_arg *args, size_t count);

@@ -100,14 +100,31 @@ static kjit_status repeated_request(Request *request, kjit_output *output, Job *
     return KJIT_OK;
 }
 
+// A module that does not compile with its instances can still make each one when it is named.
+static kjit_status obtain_module(kjit_output *output, Job *job, Request *request) {
+    CacheClaim *claim = job->options.no_cache ? NULL : &job->claim;
+    kjit_status status = obtain(output, job->context, request, claim);
+    if (status != KJIT_ERROR_COMPILE || !request->spelled_instances || request->kernels.count) return status;
+    const char *cause = arena_string(&output->arena, kjit_error_message()), *place = strstr(cause, ": error: ");
+    cause = place ? place + strlen(": error: ") : cause;
+    cache_claim_release(&job->claim);
+    request->spelled_instances = false;
+    TRY(obtain(output, job->context, request, claim));
+    output->left_out = arena_printf(
+        &output->arena, "%s: warning: the template instances are left out for %s, since one does not compile: %.*s\n",
+        request->source.name, request->arch, (int)strcspn(cause, "\n"), cause);
+    return KJIT_OK;
+}
+
 static kjit_status run_compile(kjit_output *output, void *data) {
     Job *job = data;
     uint64_t start = clock_microseconds();
     Request request;
     TRY(job->packed.size ? repeated_request(&request, output, job) : first_request(&request, output, job));
-    TRY(obtain(output, job->context, &request, job->options.no_cache ? NULL : &job->claim));
+    TRY(obtain_module(output, job, &request));
     kjit_compile_info *info = &output->info;
     info->warnings = output->artifact.warnings;
+    if (output->left_out) info->warnings = arena_printf(&output->arena, "%s%s", info->warnings, output->left_out);
     info->notes = "";
     LIST_EACH (note, output->artifact.notes) info->notes = arena_printf(&output->arena, "%s%s\n", info->notes, *note);
     output_list_includes(output);

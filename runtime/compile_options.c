@@ -49,6 +49,7 @@ kjit_status make_request(Request *request, Arena *arena, const kjit_context *con
                          .checks = options->check,
                          .allows_missing_includes = options->allow_missing_includes,
                          .sees_no_files = options->no_file_includes,
+                         .spelled_instances = options->spelled_instances,
                          .directory = "/",
                          .timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS};
     TRY(check_target(options));

@@ -22,20 +22,40 @@ static kjit_status target_of(Target *target, kjit_context *context, const kjit_c
     return KJIT_OK;
 }
 
+static kjit_status feature_named(const Feature **found, const char *name) {
+    Nearest nearest = {.typed = name};
+    for (*found = features; *found < features + FEATURE_COUNT; ++*found) {
+        if (strcmp((*found)->name, name) == 0) return KJIT_OK;
+        nearest_consider(&nearest, (*found)->name);
+    }
+    return FAIL(KJIT_ERROR_NOT_FOUND, "there is no feature named '%s'%s", name, nearest_hint(&nearest));
+}
+
 kjit_status kjit_feature_available(bool *available, kjit_context *context, const char *feature,
                                    const kjit_compile_options *options) {
     REQUIRE(available);
     *available = false;
     REQUIRE(context);
     REQUIRE(feature);
-    Nearest nearest = {.typed = feature};
-    for (size_t i = 0; i < FEATURE_COUNT; i++) {
-        nearest_consider(&nearest, features[i].name);
-        if (strcmp(features[i].name, feature) != 0) continue;
-        Target target;
-        TRY(target_of(&target, context, options));
-        *available = feature_available(&features[i], target);
-        return KJIT_OK;
-    }
-    return FAIL(KJIT_ERROR_NOT_FOUND, "there is no feature named '%s'%s", feature, nearest_hint(&nearest));
+    const Feature *found;
+    Target target;
+    TRY(feature_named(&found, feature));
+    TRY(target_of(&target, context, options));
+    *available = feature_available(found, target);
+    return KJIT_OK;
+}
+
+kjit_status kjit_feature_require(kjit_context *context, const char *feature, const kjit_compile_options *options) {
+    REQUIRE(context);
+    REQUIRE(feature);
+    const Feature *found;
+    Target target;
+    TRY(feature_named(&found, feature));
+    TRY(target_of(&target, context, options));
+    if (feature_available(found, target)) return KJIT_OK;
+    Buffer reason = {0};
+    feature_explain(found, target, &reason);
+    error_set("%s %s", feature, buffer_string(&reason));
+    buffer_free(&reason);
+    return KJIT_ERROR_UNAVAILABLE;
 }

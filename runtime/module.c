@@ -196,10 +196,21 @@ static kjit_status no_such_kernel(const kjit_module *module, const char *name) {
     return KJIT_ERROR_NOT_FOUND;
 }
 
+// Whether they differ only in the blanks around punctuation, as "k<int,4>" and "k<int, 4>" do.
+static bool is_same_name(const char *a, const char *b) {
+    if (strchr(a, '\'')) return strcmp(a, b) == 0;
+    for (bool is_in_word = false;; is_in_word = is_identifier_char(*a), a++, b++) {
+        bool one_is_spaced = (*a == ' ') != (*b == ' ');
+        a += strspn(a, " "), b += strspn(b, " ");
+        if (*a != *b || (one_is_spaced && is_in_word && is_identifier_char(*a))) return false;
+        if (!*a) return true;
+    }
+}
+
 static kjit_kernel *kernel_named(const kjit_module *module, const char *name) {
     for (Part *part = module->first; part; part = part->next)
         for (uint32_t i = 0; !part->is_variant && i < part->output->artifact.kernels.count; i++)
-            if (strcmp(part->kernels[i].info.name, name) == 0) return &part->kernels[i];
+            if (is_same_name(part->kernels[i].info.name, name)) return &part->kernels[i];
     return NULL;
 }
 

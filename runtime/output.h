@@ -9,8 +9,9 @@ struct kjit_output {
     Buffer storage; // what the artifact points into
     Artifact artifact;
     kjit_compile_info info;
-    Buffer request; // a module's, packed, for its instances
-    Buffer notes;   // where the runtime has added to the compiler's
+    Buffer request;       // a module's, packed, for its instances
+    Buffer notes;         // where the runtime has added to the compiler's
+    const char *left_out; // the warning that a module lacks its spelled instances, or NULL
     bool no_cache, is_stored;
 };
 

@@ -163,6 +163,54 @@ DEVICE_TEST(a_header_gives_typed_launches) {
         SUCCEEDS(build_user(compilers[i], "box, t, NULL, true, out"));
         ck_assert_str_eq(SUCCEEDS(shell("KJIT_DEVICE=%s %s/user", test_device, scratch_dir)), "42");
     }
+    SUCCEEDS(shell("kjit bundle %s --arch sm_90 -o %s.kjb && kjit header %s.kjb -o %s/shapes.h", source, source, source,
+                   scratch_dir));
+    SUCCEEDS(build_user("cc", "box, t, NULL, true, out"));
+    ck_assert_str_eq(SUCCEEDS(shell("KJIT_DEVICE=%s %s/user", test_device, scratch_dir)), "42");
     HAS(build_user("cc", "t, box, NULL, true, out").err, "incompatible type");
     HAS(build_user("cc", "box, t, NULL, true, (double *)out").err, "incompatible pointer");
+}
+
+TEST(a_header_compiles_whatever_the_parameters_are_called) {
+    const char *source = write_text(
+        "k.kj", "__global__ void k(int, int, int linux, int errno, float I, int kjit_args, int kjit_arg) {}");
+    SUCCEEDS(shell("kjit header %s -o %s/k.h", source, scratch_dir));
+    const char *user = write_text("user.c", "#include <complex.h>\n#include <errno.h>\n#include \"k.h\"\n");
+    SUCCEEDS(shell("cc -Wall -Werror -Iinclude -fsyntax-only %s", user));
+}
+
+#define SPELLED                                                                                                      \
+    "template <class T, int N> __global__ void k(T *p) { __shared__ T s[N]; s[*p] = N; __syncthreads(); *p = s[0]; " \
+    "}\n"                                                                                                            \
+    "template __global__ void k<unsigned int, 4>(unsigned *);\n"
+
+TEST(a_bundle_holds_the_instances_that_its_source_spells_out) {
+    SUCCEEDS(shell("kjit bundle %s --arch sm_90 -o %s/k.kjb", write_text("k.kj", SPELLED), scratch_dir));
+    const char *run = TEXT("KJIT_NVRTC=/nowhere FAKE_LAUNCH=0 FAKE_ARCH=90 LD_LIBRARY_PATH=%s/fake:$LD_LIBRARY_PATH "
+                           "kjit run --device gpu --grid 1 --block 1 %s/k.kjb",
+                           build_dir, scratch_dir);
+    SUCCEEDS(shell("%s 'k<unsigned int, 4>' p=0", run));
+    SUCCEEDS(shell("%s 'k< unsigned  int,4 >' p=0", run));
+    HAS(shell("%s 'k<unsignedint, 4>' p=0", run).err, "cannot find NVRTC");
+    HAS(shell("%s 'k<unsigned int, 44>' p=0", run).err, "cannot find NVRTC");
+}
+
+DEVICE_TEST(a_spelled_instance_runs_from_a_bundle_even_if_another_is_broken) {
+    static const char *const sources[] = {SPELLED, SPELLED "void f(int *p) { k<int, 1000000><<<1, 1>>>(p); }"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        Outcome made = shell("kjit bundle %s --arch sm_90 -o %s/k.kjb", write_text("k.kj", sources[i]), scratch_dir);
+        SUCCEEDS(made);
+        assert_has(made.err, "instances are left out for sm_90", i, __FILE__, __LINE__);
+        ck_assert_str_eq(
+            SUCCEEDS(shell(
+                "kjit run %s/k.kjb 'k<unsigned int,4>' --specialize eager --device %s --grid 1 --block 1 p=0 --print p",
+                scratch_dir, test_device)),
+            "4\n");
+    }
+}
+
+TEST(an_architecture_is_bundled_once) {
+    SUCCEEDS(shell("kjit bundle samples/saxpy.kj --arch sm_90 -o %s/a && kjit bundle samples/saxpy.kj --arch "
+                   "sm_90,sm_90 -o %s/b && cmp %s/a %s/b",
+                   scratch_dir, scratch_dir, scratch_dir, scratch_dir));
 }

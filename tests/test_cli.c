@@ -23,6 +23,16 @@ TEST(a_failed_compile_leaves_the_output_alone) {
     assert_exit(shell("kjit %s -o %s", source, source), 2, "the source itself");
 }
 
+TEST(no_output_replaces_an_input_or_another_output) {
+    const char *header = write_text("k.h", "enum { N = 1 };"),
+               *source = write_text("k.kj", "#include \"k.h\"\n__global__ void k(int *p) { *p = N; }");
+    assert_exit(shell("kjit header %s -o %s", source, header), 2, "a file that the source includes");
+    assert_exit(shell("kjit %s -o %s", source, header), 2, "a file that the source includes");
+    assert_exit(shell("kjit %s -o %s.ptx -MF %s", source, source, header), 2, "a file that the source includes");
+    assert_exit(shell("kjit %s -MD -o %s.d", source, source), 2, "is the output itself");
+    ck_assert_str_eq(read_text(header), "enum { N = 1 };");
+}
+
 TEST(exit_statuses_tell_the_causes_apart) {
     assert_exit(shell("kjit absent.kj"), 1, "absent.kj: No such file");
     assert_exit(shell("kjit samples/saxpy.kj -o /proc/nowhere/out"), 1, "cannot write /proc/nowhere/out");
@@ -36,6 +46,8 @@ TEST(exit_statuses_tell_the_causes_apart) {
     assert_exit(shell("kjit run samples/saxpy.kj saxpy --grid 1,2,3,4 --block 1"), 2, "X[,Y[,Z]]");
     assert_exit(shell("kjit run samples/saxpy.kj saxpy --grid 1 --block 1 --device tpu"), 2, "unknown device 'tpu'");
     assert_exit(shell("kjit cache prune"), 2, "stats, verify and clear");
+    assert_exit(shell("kjit cache stat"), 2, "did you mean 'stats'");
+    assert_exit(shell("kjit samples/saxpy.kj -Z"), 2, "unknown flag '-Z'; see --help");
     assert_exit(shell("KJIT_NVRTC=/nowhere kjit samples/saxpy.kj"), 3, "cannot find NVRTC");
     assert_exit(shell("KJIT_NVRTC=README.md kjit samples/saxpy.kj"), 3, "cannot use");
     assert_exit(shell("kjit run samples/saxpy.kj saxpy --grid 1 --block 1 --device gpu:999"), 3, "kjit: error: ");
@@ -47,6 +59,13 @@ TEST(help_and_doctor_say_what_there_is) {
     HAS(SUCCEEDS(shell("kjit run --help")), "--save PARAMETER=FILE.npy");
     HAS(SUCCEEDS(shell("kjit doctor --arch sm_75 | grep lacking")), " warp_reduce");
     HAS(SUCCEEDS(shell("kjit doctor --arch sm_80 | grep features")), " warp_reduce");
+    HAS(SUCCEEDS(shell("kjit doctor --arch sm_75")), "warp_reduce needs sm_80 or newer, but the target is");
+    LACKS(SUCCEEDS(shell("kjit doctor")), "cannot be written");
+    HAS(SUCCEEDS(shell("KJIT_CACHE_DIR=/dev/null/cache kjit doctor")), "cannot be written");
+    Outcome lacking = shell("KJIT_NVRTC=/nowhere kjit doctor");
+    ck_assert_int_eq(lacking.status, 3);
+    HAS(lacking.out, "pip install");
+    HAS(lacking.out, "libclang:  works");
 }
 
 #define SAXPY "kjit run samples/saxpy.kj saxpy --grid 1 --block 32 --device %s "
@@ -108,6 +127,10 @@ TEST(warnings_can_fail_and_diagnostics_can_be_json) {
         shell("kjit %s --json", fails), 1,
         "\"line\": 2, \"column\": 3, \"severity\": \"error\", \"message\": \"use of undeclared identifier 'oops'\"}");
     ck_assert_str_eq(shell("kjit samples/saxpy.kj --json").err, "[]\n");
+    const char *parse = "2>&1 | python3 -c \"import json, sys; print(*(d['severity'] for d in json.load(sys.stdin)))\"";
+    ck_assert_str_eq(SUCCEEDS(shell("kjit absent.kj --json %s", parse)), "error\n");
+    ck_assert_str_eq(SUCCEEDS(shell("kjit samples/saxpy.kj --kernel sax --json %s", parse)), "error\n");
+    ck_assert_str_eq(SUCCEEDS(shell("kjit %s -o /proc/nowhere/out --json %s", warns, parse)), "warning error\n");
 }
 
 DEVICE_TEST(inspect_says_what_a_kernel_takes_needs_and_uses) {
@@ -124,6 +147,9 @@ DEVICE_TEST(inspect_says_what_a_kernel_takes_needs_and_uses) {
     for (size_t i = 0; i < COUNT_OF(parts); i++) HAS(report, parts[i]);
     HAS(report, "% with 256");
     assert_exit(shell("echo 'template <int N> __global__ void k() {}' | kjit inspect -"), 1, "is a template");
+    HAS(SUCCEEDS(
+            shell("echo 'template <int N> __global__ void k() {} void f() { k<3><<<1, 1>>>(); }' | kjit inspect -")),
+        "k<3>\n");
 }
 
 // Three blocks of 40 KiB fit in the 164 KiB of sm_80, with the driver's share, and one in the 64 KiB of sm_75.
@@ -166,7 +192,13 @@ CPU_TEST(a_bundle_is_known_by_its_content) {
         SUCCEEDS(shell("kjit run %s/saxpy.bin saxpy --device cpu --grid 1 --block 1 a=2 x=3 y=4 n=1 --print y",
                        scratch_dir)),
         "10\n");
-    assert_exit(shell("kjit %s/saxpy.bin", scratch_dir), 1, "is a bundle, not a source");
+    HAS(SUCCEEDS(shell("kjit %s/saxpy.bin --arch sm_86", scratch_dir)), ".target sm_86");
+    HAS(SUCCEEDS(shell("kjit inspect %s/saxpy.bin --arch sm_80", scratch_dir)), "100% with 256");
+    assert_exit(shell("kjit %s/saxpy.bin --fast-math", scratch_dir), 1, "options are fixed");
+    assert_exit(shell("kjit bundle %s/saxpy.bin --arch sm_80 -o /dev/null", scratch_dir), 1, "needs a source");
+    assert_exit(shell("kjit tune %s/saxpy.bin saxpy --device cpu --cover 1", scratch_dir), 1, "needs a source");
+    assert_exit(shell("kjit header %s/saxpy.bin --arch sm_80", scratch_dir), 2, "leave out --arch");
+    assert_exit(shell("kjit header %s", write_text("cut.kjb", "kjitbndl")), 1, "cut.kjb: the bundle is damaged");
 }
 
 DEVICE_TEST(timing_a_kernel_leaves_its_result_alone) {

@@ -106,9 +106,9 @@ static void define_launcher(Declarer *d, const Function *kernel) {
     unsigned count = 0;
     for (uint32_t i = 0; i < kernel->parameters.count; i += 1 + 2 * kernel->parameters.items[i]->rank, count++) {
         const Variable *parameter = kernel->parameters.items[i];
-        const char *name = identifier(d->arena, parameter->name, strlen(parameter->name));
-        if (!name[0] || strcmp(name, "restrict") == 0 || starts_with(name, "kjit_"))
-            name = arena_printf(d->arena, "argument%u", count);
+        // Its own name may be repeated, or be a keyword or a macro of the host's, such as `errno` or `I`.
+        const char *name = arena_printf(d->arena, "arg%u_%s", count + 1,
+                                        identifier(d->arena, parameter->name, strlen(parameter->name)));
         parameters = arena_printf(d->arena, "%s, %s", parameters,
                                   parameter->rank ? arena_printf(d->arena, "kjit_array *%s", name)
                                                   : declaration(d, parameter->type, name));

@@ -135,18 +135,19 @@ static void add_spelled_instances(Translator *t, const char *qualified) {
 
 static void add_all_kernels(Translator *t, const Survey *survey) {
     // A module may hold only templates, since its kernels are named later.
-    bool is_module = t->compilation->request->goal >= GOAL_LOAD;
+    const Request *request = t->compilation->request;
+    bool is_module = request->goal >= GOAL_LOAD, wants_instances = !is_module || request->spelled_instances;
     LIST_EACH (casualty, t->unit->casualties) {
         bool is_wanted =
             casualty->is_kernel &&
             (!casualty->is_template ||
-             (!is_module && spelled_instances(t->arena, bytes_of(t->unit->host_text), casualty->name).count));
+             (wants_instances && spelled_instances(t->arena, bytes_of(t->unit->host_text), casualty->name).count));
         if (is_wanted && unit_report_casualty(t->unit, casualty->name))
             compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
     }
     LIST_EACH (found, survey->kernels) add_kernel(t, survey, *found);
     LIST_EACH (found, survey->templates)
-        if (!is_module) add_spelled_instances(t, found->name);
+        if (wants_instances) add_spelled_instances(t, found->name);
     if (t->pending.count || (is_module && survey->templates.count)) return;
     LIST_EACH (casualty, t->unit->casualties)
         if (casualty->is_kernel && unit_report_casualty(t->unit, casualty->name))

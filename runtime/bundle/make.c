@@ -76,7 +76,7 @@ static kjit_status gather(Maker *m, kjit_output *output) {
     }
     share_guards(&output->arena, m->bundle.source.files);
     m->bundle.source.sees_no_files = true;
-    output->info.warnings = arena_string(&output->arena, m->originals[0]->info.warnings);
+    output->info.warnings = arena_string(&output->arena, m->originals[0]->artifact.warnings);
     for (size_t i = 0; i < count; i++) {
         Bytes wanted = m->originals[i]->artifact.ir;
         kjit_status status = compile_sealed(m, GOAL_INTERPRET, archs[i], false);
@@ -90,10 +90,15 @@ static kjit_status gather(Maker *m, kjit_output *output) {
     return KJIT_OK;
 }
 
-static kjit_status add_target(Maker *m, Arena *arena, const char *arch, bool is_ptx) {
+static kjit_status add_target(Maker *m, kjit_output *output, const char *arch, bool is_ptx) {
+    Arena *arena = &output->arena;
     const kjit_compiler_info *compiler;
+    LIST_EACH (held, m->bundle.targets)
+        if (strcmp(held->arch, arch) == 0 && held->is_ptx == is_ptx) return KJIT_OK;
     TRY(kjit_context_compiler(&compiler, m->context));
     TRY(compile_sealed(m, GOAL_LOAD, arch, is_ptx));
+    if (m->latest->left_out && !is_ptx)
+        output->info.warnings = arena_printf(arena, "%s%s", output->info.warnings, m->latest->left_out);
     BundleTarget target = {.arch = arch, .is_ptx = is_ptx, .nvrtc_version = compiler->nvrtc_version};
     buffer_truncate(&m->scratch, 0);
     artifact_pack(&m->latest->artifact, &m->scratch);
@@ -115,12 +120,12 @@ static kjit_status make(kjit_output *output, void *data) {
             return FAIL(KJIT_ERROR_ARGUMENT, "archs[%zu] is not an architecture; write it like sm_90", i);
     TRY(gather(m, output));
     for (size_t i = 0; i < m->arch_count; i++) {
-        TRY(add_target(m, &output->arena, m->archs[i], false));
+        TRY(add_target(m, output, m->archs[i], false));
         // PTX for one such as sm_90a runs on no later GPU.
         if (!strpbrk(m->archs[i], "af") && (!newest || arch_number(m->archs[i]) > arch_number(newest)))
             newest = m->archs[i];
     }
-    if (newest) TRY(add_target(m, &output->arena, newest, true));
+    if (newest) TRY(add_target(m, output, newest, true));
     m->bundle.stamp = build_stamp;
     bundle_write(&m->bundle, &output->storage);
     output->artifact.code = buffer_bytes(&output->storage), output->info.notes = "";
@@ -130,6 +135,7 @@ static kjit_status make(kjit_output *output, void *data) {
 
 static kjit_status make_bundle(kjit_output **output, Maker *m, const kjit_compile_options *options) {
     TRY(OPTIONS_READ(&m->options, options, kjit_compile_options));
+    m->options.spelled_instances = true;
     kjit_status status = output_make(output, make, m);
     for (size_t i = 0; i < MOST_ARCHS; i++) kjit_output_free(m->originals[i]);
     kjit_output_free(m->latest);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/narrow.h"
+#include "base/nearest.h"
 #include "runtime/arguments.h"
 
 #include <math.h>
@@ -29,13 +30,16 @@ static kjit_status check_outputs(const kjit_kernel *kernel, const kjit_tune_opti
     for (size_t i = 0; i < options->output_count; i++) {
         const char *name = options->outputs && options->outputs[i] ? options->outputs[i] : "(NULL)";
         bool is_writable = false;
-        LIST_EACH (parameter, kernel->signature->parameters)
-            is_writable |=
-                parameter_points(parameter) && !parameter->target_is_const && strcmp(parameter->name, name) == 0;
+        Nearest nearest = {.typed = name};
+        LIST_EACH (parameter, kernel->signature->parameters) {
+            if (!parameter_points(parameter) || parameter->target_is_const) continue;
+            is_writable |= strcmp(parameter->name, name) == 0;
+            nearest_consider(&nearest, parameter->name);
+        }
         if (!is_writable)
             return FAIL(KJIT_ERROR_NOT_FOUND,
-                        "%s has no output '%s': no parameter of that name points to what is not const",
-                        kernel->info.name, name);
+                        "%s has no output '%s': no parameter of that name points to what is not const%s",
+                        kernel->info.name, name, nearest_hint(&nearest));
     }
     return KJIT_OK;
 }

@@ -1,0 +1,91 @@
+// The FILE that a command is given: a source, standard input or a bundle.
+#include "base/file.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_SOURCE = 64 << 20 };
+
+// Only a regular file is looked into, since a pipe can be read just once.
+static bool is_bundle(const char *path) {
+    char magic[8] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    bool has_magic = file && fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "kjitbndl", sizeof magic) == 0;
+    if (file) fclose(file);
+    return has_magic || ends_with(path, ".kjb");
+}
+
+static Bytes keep(Arena *arena, Buffer *content) {
+    Bytes kept = {arena_copy(arena, buffer_string(content), content->size), content->size};
+    buffer_free(content);
+    return kept;
+}
+
+static Bytes read_bundle(Arena *arena, const char *path) {
+    Buffer bytes = {0};
+    int error = file_read(path, INT32_MAX, &bytes);
+    if (error) die(EXIT_INPUT, "%s: %s", path, strerror(error));
+    return keep(arena, &bytes);
+}
+
+static const char *read_standard_input(Invocation *invocation) {
+    Buffer text = {0};
+    int error = file_read_descriptor(STDIN_FILENO, LARGEST_SOURCE, &text);
+    if (error) die(EXIT_INPUT, "cannot read standard input: %s", strerror(error));
+    if (strlen(buffer_string(&text)) != text.size)
+        die(EXIT_INPUT, "standard input holds NUL bytes, as UTF-16 does; save it as UTF-8");
+    // Its quoted includes are looked for here, as a C compiler does.
+    StringList folders = {0};
+    LIST_ADD(&invocation->arena, folders, ".");
+    LIST_EACH (folder, invocation->include_dirs) LIST_ADD(&invocation->arena, folders, *folder);
+    invocation->compile.name = "<stdin>";
+    invocation->compile.include_dirs = folders.items;
+    invocation->compile.include_dir_count = folders.count;
+    return keep(&invocation->arena, &text).data;
+}
+
+Input read_input(Invocation *invocation, const char *path) {
+    if (strcmp(path, "-") == 0) return (Input){path, .source = read_standard_input(invocation)};
+    return is_bundle(path) ? (Input){path, .bundle = read_bundle(&invocation->arena, path)} : (Input){.path = path};
+}
+
+Input only_input(Invocation *invocation) {
+    if (invocation->words.count != 1)
+        die(EXIT_USAGE, "%s takes one FILE, but got %u; see --help", invocation->command, invocation->words.count);
+    return read_input(invocation, invocation->words.items[0]);
+}
+
+void require_source(const Invocation *invocation, const Input *input) {
+    if (input->bundle.data)
+        die(EXIT_INPUT, "%s is a bundle, and `kjit %s` needs a source", input->path, invocation->command);
+}
+
+// What is wrong with a bundle is the input's fault, not the usage's.
+static kjit_status unless_unreadable(const Input *input, kjit_status status) {
+    if (status == KJIT_ERROR_ARGUMENT) die(EXIT_INPUT, "%s: %s", input->path, kjit_error_message());
+    return status;
+}
+
+kjit_status compile_input(kjit_output **output, kjit_context *context, const Input *input, kjit_emit emit,
+                          const kjit_compile_options *options) {
+    if (input->source) return kjit_compile_source(output, context, input->source, emit, options);
+    if (!input->bundle.data) return kjit_compile_file(output, context, input->path, emit, options);
+    return unless_unreadable(
+        input, kjit_compile_bundle(output, context, input->bundle.data, input->bundle.size, emit, options));
+}
+
+kjit_module *load_module(kjit_context *context, const Input *input, const kjit_compile_options *options) {
+    kjit_module *module;
+    if (input->bundle.data && (options->check || options->define_count))
+        die(EXIT_USAGE, "a bundle's options are fixed; use --check and -D on its source");
+    must(input->source        ? kjit_module_from_source(&module, context, input->source, options)
+         : input->bundle.data ? unless_unreadable(input, kjit_module_from_bundle(&module, context, input->bundle.data,
+                                                                                 input->bundle.size))
+                              : kjit_module_from_file(&module, context, input->path, options));
+    fputs(kjit_module_info(module)->warnings, stderr);
+    return module;
+}
