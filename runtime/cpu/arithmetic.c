@@ -26,38 +26,12 @@
         (void)scale, (void)offset;                                                                      \
     }
 
-CLOSURE(op_move, a)
-CLOSURE(op_offset, a + b * scale + offset)
-WITH_HARDWARE_FMA CLOSURE(op_fma_float, of_float(fmaf(as_float(a), as_float(b), as_float(c)))) WITH_HARDWARE_FMA
-    CLOSURE(op_fma_double, of_double(fma(as_double(a), as_double(b), as_double(c))))
-
-        enum {
-            I32,
-            U32,
-            I64,
-            U64,
-            F32,
-            F64,
-            CLASS_COUNT
-        };
+enum { I32, U32, I64, U64, F32, F64, CLASS_COUNT };
 
 static int class_of(const Type *type) {
     if (type_is_real(type)) return type->kind == TYPE_FLOAT ? F32 : F64;
     return (type->size == 8 ? I64 : I32) + !type_is_signed(type);
 }
-
-#define INTEGERS(name, expression)                                    \
-    static CLOSURE(name##_i32, (int32_t)(expression)) static CLOSURE( \
-        name##_u32, (uint32_t)(expression)) static CLOSURE(name##_64, expression)
-#define REALS(name, symbol)                                                              \
-    static CLOSURE(name##_f32, of_float(as_float(a) symbol as_float(b))) static CLOSURE( \
-        name##_f64, of_double(as_double(a) symbol as_double(b)))
-#define COMPARISON(name, symbol)                                                                           \
-    static CLOSURE(name##_signed, (int64_t)a symbol(int64_t) b) static CLOSURE(                            \
-        name##_unsigned,                                                                                   \
-        a symbol b) static CLOSURE(name##_f32, as_float(a) symbol as_float(b)) static CLOSURE(name##_f64,  \
-                                                                                              as_double(a) \
-                                                                                                  symbol as_double(b))
 
 static Value signed_quotient(Value a, Value b) {
     return !b ? UINT64_MAX : b == UINT64_MAX ? -a : (Value)((int64_t)a / (int64_t)b);
@@ -67,6 +41,23 @@ static Value signed_remainder(Value a, Value b) {
 }
 
 // clang-format off
+#define INTEGERS(name, expression)                     \
+    static CLOSURE(name##_i32, (int32_t)(expression))  \
+    static CLOSURE(name##_u32, (uint32_t)(expression)) \
+    static CLOSURE(name##_64, expression)
+#define REALS(name, symbol)                                              \
+    static CLOSURE(name##_f32, of_float(as_float(a) symbol as_float(b))) \
+    static CLOSURE(name##_f64, of_double(as_double(a) symbol as_double(b)))
+#define COMPARISON(name, symbol)                                \
+    static CLOSURE(name##_signed, (int64_t)a symbol (int64_t)b) \
+    static CLOSURE(name##_unsigned, a symbol b)                 \
+    static CLOSURE(name##_f32, as_float(a) symbol as_float(b))  \
+    static CLOSURE(name##_f64, as_double(a) symbol as_double(b))
+
+CLOSURE(op_move, a)
+CLOSURE(op_offset, a + b * scale + offset)
+WITH_HARDWARE_FMA CLOSURE(op_fma_float, of_float(fmaf(as_float(a), as_float(b), as_float(c))))
+WITH_HARDWARE_FMA CLOSURE(op_fma_double, of_double(fma(as_double(a), as_double(b), as_double(c))))
 INTEGERS(add, a + b) REALS(add, +)
 INTEGERS(subtract, a - b) REALS(subtract, -)
 INTEGERS(multiply, a * b) REALS(multiply, *)
@@ -165,7 +156,7 @@ Closure *conversion_closure(const Type *from, const Type *to) {
 void op_check_arithmetic(Warp *warp, const Op *op) {
     const ScalarInfo *info = &scalar_info[op->kind];
     Operator which = op->target;
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         int64_t a = (int64_t)operand(warp, op->a)[lane], b = (int64_t)operand(warp, op->b)[lane];
         bool divides = which == OP_DIVIDE || which == OP_REMAINDER;
         Thread thread = {warp, op, lane};

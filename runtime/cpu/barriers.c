@@ -18,8 +18,8 @@ static void release_lanes(Warp *warp, uint32_t members) {
     const Op *op = stopped_at(warp, first_lane(members));
     Value results[LANES];
     if (op->meaning->result) {
-        EACH_LANE(lane, members) results[lane] = op->meaning->result(warp, lane, members);
-        EACH_LANE(lane, members) * stopped_register(warp, lane, stopped_at(warp, lane)->result) = results[lane];
+        EACH_LANE (lane, members) results[lane] = op->meaning->result(warp, lane, members);
+        EACH_LANE (lane, members) *stopped_register(warp, lane, stopped_at(warp, lane)->result) = results[lane];
     }
     finish_copies(warp, members);
     if (run_of(warp)->checker && builtins[op->node->builtin].effects & EFFECT_BARRIER)
@@ -33,9 +33,10 @@ void warp_try_barriers(Warp *warp) {
         unsigned first = first_lane(unexamined);
         const Meaning *meaning = stopped_at(warp, first)->meaning;
         uint32_t mask = warp->awaited[first], arrived = 0;
-        EACH_LANE(lane, unexamined)
-        arrived |= (uint32_t)(warp->awaited[lane] == mask && stopped_at(warp, lane)->meaning->result == meaning->result)
-                   << lane;
+        EACH_LANE (lane, unexamined)
+            arrived |=
+                (uint32_t)(warp->awaited[lane] == mask && stopped_at(warp, lane)->meaning->result == meaning->result)
+                << lane;
         unexamined &= ~arrived;
         if (!(mask & warp->live & ~arrived)) release_lanes(warp, arrived);
     }
@@ -68,7 +69,7 @@ static void check_attendance(Block *block, Thread first) {
         if (is_checking && warp->ran_off_end)
             report_absence(first, problem, warp, first_lane(warp->ran_off_end),
                            "went around it to the end of the kernel");
-        EACH_LANE(lane, warp->live) {
+        EACH_LANE (lane, warp->live) {
             const Op *op = stopped_at(warp, lane);
             if (op != first.op && (is_checking || is_grid_barrier(op) != is_grid_barrier(first.op)))
                 report_absence(first, problem, warp, lane, "waits at another, at ");
@@ -80,7 +81,8 @@ static void check_attendance(Block *block, Thread first) {
 static void share_votes(Block *block) {
     unsigned voters = 0, ayes = 0;
     for (int pass = 0; pass < 2; pass++)
-        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) EACH_LANE(lane, warp->live) {
+        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+            EACH_LANE (lane, warp->live) {
                 const Op *op = stopped_at(warp, lane);
                 int variant = op->meaning->variant;
                 if (variant && !pass) voters++, ayes += *stopped_register(warp, lane, op->arguments[0]) != 0;
@@ -138,9 +140,9 @@ void block_report_deadlock(Block *block) {
         if (!warp->at_warp_barrier) continue;
         waiting = stopped_thread(warp, warp->at_warp_barrier);
         uint32_t absent = 0;
-        EACH_LANE(lane, warp->awaited[waiting.lane] & warp->live)
-        if (stopped_at(warp, lane) != waiting.op || warp->awaited[lane] != warp->awaited[waiting.lane])
-            absent |= 1u << lane;
+        EACH_LANE (lane, warp->awaited[waiting.lane] & warp->live)
+            if (stopped_at(warp, lane) != waiting.op || warp->awaited[lane] != warp->awaited[waiting.lane])
+                absent |= 1u << lane;
         report_absence(waiting, "deadlock: not all lanes in the mask get here with that mask", warp, first_lane(absent),
                        "waits at ");
     }

@@ -4,7 +4,7 @@
 static int variant_of(const Warp *warp, unsigned lane) { return stopped_at(warp, lane)->meaning->variant; }
 
 static void wait_for_lanes(Warp *warp, const Op *op, const Value *masks) {
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         warp->awaited[lane] = (uint32_t)masks[lane];
         if (masks[lane] >> lane & 1) continue;
         if (run_of(warp)->checker)
@@ -53,7 +53,7 @@ Value shuffled_value(Warp *warp, unsigned lane, unsigned source, uint32_t member
 
 Value warp_vote(Warp *warp, unsigned lane, uint32_t members) {
     uint32_t ayes = 0;
-    EACH_LANE(other, members) ayes |= (uint32_t)(stopped_argument(warp, other, 1) != 0) << other;
+    EACH_LANE (other, members) ayes |= (uint32_t)(stopped_argument(warp, other, 1) != 0) << other;
     int variant = variant_of(warp, lane);
     return variant == '&'   ? ayes == members
            : variant == '|' ? ayes != 0
@@ -63,8 +63,8 @@ Value warp_vote(Warp *warp, unsigned lane, uint32_t members) {
 
 Value warp_match_any(Warp *warp, unsigned lane, uint32_t members) {
     uint32_t same = 0;
-    EACH_LANE(other, members)
-    same |= (uint32_t)(stopped_argument(warp, other, 1) == stopped_argument(warp, lane, 1)) << other;
+    EACH_LANE (other, members)
+        same |= (uint32_t)(stopped_argument(warp, other, 1) == stopped_argument(warp, lane, 1)) << other;
     return same;
 }
 
@@ -77,7 +77,7 @@ static Value match_all(Warp *warp, unsigned lane, uint32_t members) {
 
 static Value reduce(Warp *warp, unsigned lane, uint32_t members) {
     int64_t total = (int64_t)stopped_argument(warp, lane, 1);
-    EACH_LANE(other, members & ~(1u << lane)) {
+    EACH_LANE (other, members & ~(1u << lane)) {
         int64_t value = (int64_t)stopped_argument(warp, other, 1);
         switch (variant_of(warp, lane)) {
         case '+': total += value; break;

@@ -11,7 +11,7 @@ enum { SLICE_TURNS = 32, POLLING_SLICES = 64, BUSY_SLICES = 16384, MAX_REGISTERS
 static uint64_t key_of(uint32_t pc, uint32_t base) { return (uint64_t)~base << 32 | pc; }
 
 static void set_aside(Warp *warp, uint32_t lanes, Resume resume) {
-    EACH_LANE(lane, lanes) warp->resume[lane] = resume;
+    EACH_LANE (lane, lanes) warp->resume[lane] = resume;
     warp->active &= ~lanes;
 }
 
@@ -24,13 +24,13 @@ uint32_t warp_park(Warp *warp) {
 void warp_choose(Warp *warp) {
     Resume best = {0};
     uint64_t best_key = UINT64_MAX;
-    EACH_LANE(lane, warp->ready & ~warp->yielded) {
+    EACH_LANE (lane, warp->ready & ~warp->yielded) {
         uint64_t key = key_of(warp->resume[lane].pc, warp->resume[lane].base);
         if (key < best_key) best_key = key, best = warp->resume[lane];
     }
     warp->next_key = UINT64_MAX;
     if (best_key == UINT64_MAX) return;
-    EACH_LANE(lane, warp->ready) {
+    EACH_LANE (lane, warp->ready) {
         uint64_t key = key_of(warp->resume[lane].pc, warp->resume[lane].base);
         if (key == best_key && warp->resume[lane].stack == best.stack)
             warp->active |= 1u << lane;
@@ -130,7 +130,7 @@ void op_call(Warp *warp, const Op *op) {
 void op_return(Warp *warp, const Op *op) {
     const Op *code = run_of(warp)->program->code.items;
     const Value *link = warp->frame[0], *values = operand(warp, op->a);
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         const Op *call = &code[link[lane] - 1];
         Resume resume = {(uint32_t)link[lane], warp->base - call->caller->registers,
                          warp->stack - call->caller->stack_bytes};
@@ -161,9 +161,9 @@ void op_run_off_end(Warp *warp, const Op *op) {
 void op_parameter(Warp *warp, const Op *op) {
     const void *argument = run_of(warp)->launch->arguments[op->target];
     if (op->kind == TYPE_RECORD) {
-        EACH_LANE(lane, warp->active)
-        memcpy(memory_access((Thread){warp, op, lane}, warp->frame[op->a][lane], op->size, 1, ACCESS_WRITE, NULL),
-               argument, op->size);
+        EACH_LANE (lane, warp->active)
+            memcpy(memory_access((Thread){warp, op, lane}, warp->frame[op->a][lane], op->size, 1, ACCESS_WRITE, NULL),
+                   argument, op->size);
         return;
     }
     Value value = 0, *results = warp->frame[op->result];

@@ -104,7 +104,7 @@ struct Block {
         if ((warp)->active == ALL_LANES) {                                                \
             _Pragma("GCC ivdep") for (unsigned lane = 0; lane < LANES; lane++) statement; \
         } else {                                                                          \
-            EACH_LANE(lane, (warp)->active) statement;                                    \
+            EACH_LANE (lane, (warp)->active) statement;                                   \
         }                                                                                 \
     } while (0)
 

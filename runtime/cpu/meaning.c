@@ -19,7 +19,7 @@ void op_each_lane(Warp *warp, const Op *op) {
     const Type *type = op->node->type;
     Value arguments[MAX_BUILTIN_ARGUMENTS];
     Call call = {{warp, op, 0}, arguments, 0, meaning->variant};
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         for (uint32_t i = 0; i < op->argument_count; i++) {
             arguments[i] = operand(warp, op->arguments[i])[lane];
             if (meaning->widens) arguments[i] = widened(arguments[i], op_argument_type(op, i));

@@ -157,7 +157,7 @@ static char *access_operand(Thread thread, bool writes, const void *new_bytes) {
                    : memcpy(to, from, 1))
 
 static void load_watched(Warp *warp, const Op *op) {
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         const char *host = access_operand((Thread){warp, op, lane}, false, NULL);
         Value bits = 0;
         MOVE_WHOLE(&bits, host, op->size);
@@ -166,7 +166,7 @@ static void load_watched(Warp *warp, const Op *op) {
 }
 
 static void store_watched(Warp *warp, const Op *op) {
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         const Value *value = &operand(warp, op->c)[lane];
         char *host = access_operand((Thread){warp, op, lane}, true, value);
         MOVE_WHOLE(host, value, op->size);
@@ -183,7 +183,7 @@ static void store_watched(Warp *warp, const Op *op) {
         const uint64_t limit =                                                                                   \
             window.size < sizeof(type) || ((writes) && window.is_constant) ? 0 : window.size - sizeof(type) + 1; \
         warp->wrote |= (writes);                                                                                 \
-        EACH_LANE(lane, warp->active) {                                                                          \
+        EACH_LANE (lane, warp->active) {                                                                         \
             uint64_t at = pointers[lane] + indices[lane] * scale + bias;                                         \
             char *host = at < limit && !(at & loose) ? window.host + lane * window.lane_stride + at              \
                                                      : access_operand((Thread){warp, op, lane}, writes, NULL);   \
@@ -221,7 +221,7 @@ Closure *store_closure(const Type *type, bool is_watched) {
 
 // Copies from the address in `c`, which is aligned to `target`.
 void op_copy(Warp *warp, const Op *op) {
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         Thread thread = {warp, op, lane};
         const char *from =
             memory_access(thread, operand(warp, op->c)[lane], op->size, op->target, ACCESS_COPY_READ, NULL);
@@ -230,13 +230,13 @@ void op_copy(Warp *warp, const Op *op) {
 }
 
 void op_clear(Warp *warp, const Op *op) {
-    EACH_LANE(lane, warp->active) memset(access_operand((Thread){warp, op, lane}, true, NULL), 0, op->size);
+    EACH_LANE (lane, warp->active) memset(access_operand((Thread){warp, op, lane}, true, NULL), 0, op->size);
 }
 
 // For a bit-field, `size` is the bytes that it touches and `target` is its width * 8 + its first bit.
 void op_load_bits(Warp *warp, const Op *op) {
     unsigned spare = 64 - op->target / 8;
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         unsigned __int128 bytes = 0;
         memcpy(&bytes, access_operand((Thread){warp, op, lane}, false, NULL), op->size);
         Value high = (Value)(bytes >> op->target % 8) << spare;
@@ -247,7 +247,7 @@ void op_load_bits(Warp *warp, const Op *op) {
 
 void op_store_bits(Warp *warp, const Op *op) {
     unsigned __int128 mask = (((unsigned __int128)1 << op->target / 8) - 1) << op->target % 8;
-    EACH_LANE(lane, warp->active) {
+    EACH_LANE (lane, warp->active) {
         char *host = access_operand((Thread){warp, op, lane}, true, NULL);
         unsigned __int128 bytes = 0;
         memcpy(&bytes, host, op->size);

@@ -132,12 +132,12 @@ static unsigned number_of(Thread thread) { return thread.warp->number * LANES + 
 void checker_warp_barrier(Warp *warp, uint32_t lanes) {
     BlockHistory *history = warp->block->history;
     uint32_t now = ++run_of(warp)->checker->clock, known[LANES] = {0}, acquired = 0, first = warp->number * LANES;
-    EACH_LANE(lane, lanes) {
+    EACH_LANE (lane, lanes) {
         for (unsigned other = 0; other < LANES; other++)
             raise_to(&known[other], lanes >> other & 1 ? now : history->warp_barriers[first + lane][other]);
         raise_to(&acquired, history->acquired[first + lane]);
     }
-    EACH_LANE(lane, lanes) {
+    EACH_LANE (lane, lanes) {
         memcpy(history->warp_barriers[first + lane], known, sizeof known);
         history->acquired[first + lane] = acquired;
     }

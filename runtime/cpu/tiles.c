@@ -32,7 +32,7 @@ static Value shuffle(Warp *warp, unsigned lane, uint32_t members) {
 // From a set of lanes to a set of ranks.
 static Value as_ranks(Warp *warp, unsigned lane, Value lanes) {
     uint32_t ranks = 0;
-    EACH_LANE(member, (uint32_t)lanes) ranks |= 1u << rank_in(warp->awaited[lane], member);
+    EACH_LANE (member, (uint32_t)lanes) ranks |= 1u << rank_in(warp->awaited[lane], member);
     return ranks;
 }
 
@@ -46,7 +46,7 @@ static Value match(Warp *warp, unsigned lane, uint32_t members) {
 // Labelled groups are numbered in the order of their first lanes, and the two halves of a binary split by their vote.
 static Value split(Warp *warp, unsigned lane, uint32_t members) {
     uint32_t alike = (uint32_t)warp_match_any(warp, lane, members), firsts = 0;
-    EACH_LANE(member, members) firsts |= 1u << first_lane((uint32_t)warp_match_any(warp, member, members));
+    EACH_LANE (member, members) firsts |= 1u << first_lane((uint32_t)warp_match_any(warp, member, members));
     Value count = (Value)__builtin_popcount(firsts), number = rank_in(firsts, first_lane(alike));
     if (stopped_at(warp, lane)->meaning->variant == '2' && count == 2) number = stopped_argument(warp, lane, 1);
     return alike | number << 32 | count << 48;
