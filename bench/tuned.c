@@ -68,7 +68,7 @@ static void fit_sgemm(void *data, kjit_trial *trial) {
     size_t width = 16ul * knob(trial, 0), depth = knob(trial, 1);
     (void)data;
     trial->config.grid = kjit_xyz(SIDE / width, SIDE / 128, 1);
-    trial->config.shared_bytes = 4ul * knob(trial, 2) * (128 * (depth + 4) + depth * width);
+    trial->config.shared_bytes = 4ul * knob(trial, 2) * depth * (132 + width);
 }
 
 static void fit_hgemm(void *data, kjit_trial *trial) {
@@ -122,7 +122,7 @@ static Match product(Bench *bench, const char *name, kjit_type type, Peer *peer)
 void bench_tuned(Bench *bench) {
     const kjit_knob knobs[] = {{"COLUMNS", (const char *[]){"8", "16"}, 2},
                                {"DEPTH", (const char *[]){"8", "16", "32"}, 3},
-                               {"STAGES", (const char *[]){"2", "3"}, 2}};
+                               {"STAGES", (const char *[]){"3", "4"}, 2}};
     kjit_compile_options hopper = {.size = sizeof hopper,
                                    .arch = kjit_context_device(bench->context)->arch == 90 ? "sm_90a" : NULL};
     puts("\nThe tuned samples: a sum of 2^28 floats, and products of 4096 x 4096 matrices");

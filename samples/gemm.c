@@ -35,13 +35,13 @@ static int multiply(kjit_context *context, const char *name, bool is_half) {
     kjit_module *module;
     kjit_kernel *kernel;
     kjit_array *operands, *a, *b, *c;
-    // Two shallow stages fit in the shared memory of any GPU.
+    // Shallow stages fit in the shared memory of any GPU.
     kjit_compile_options options = {.size = sizeof options,
                                     .arch = has_wgmma ? "sm_90a" : NULL,
-                                    .defines = (const char *[]){"STAGES=2"},
+                                    .defines = (const char *[]){"DEPTH=8"},
                                     .define_count = !is_half};
     kjit_config config = kjit_grid3(kjit_xyz(n / 256, rows / 128, 1), kjit_xyz(256, 1, 1));
-    config.shared_bytes = (size_t)(has_wgmma ? 193 : is_half ? 8 : 52) << 10;
+    config.shared_bytes = (size_t)(has_wgmma ? 193 : is_half ? 8 : 37) << 10;
     snprintf(file, sizeof file, "%s.kj", name);
     check(kjit_module_from_file(&module, context, beside_program(file), &options));
     check(kjit_kernel_find(&kernel, module, name));
