@@ -50,13 +50,17 @@ int command_header(Invocation *invocation) {
     if (input.bundle.data && invocation->archs.count)
         die(EXIT_USAGE, "%s is a bundle, which is embedded as it is; leave out --arch", input.path);
     kjit_context *context = open_context("none");
-    kjit_output *made = input.bundle.data ? NULL : make_bundle(invocation, context, &input), *declarations;
+    kjit_output *made = NULL, *declarations;
+    Bytes bundle = input.bundle;
+    if (!bundle.data) {
+        made = make_bundle(invocation, context, &input);
+        bundle = (Bytes){kjit_output_data(made), kjit_output_size(made)};
+    }
     if (!invocation->compile.arch) invocation->compile.arch = "sm_90";
     must_compile(compile_input(&declarations, context, &input, KJIT_EMIT_DECLARATIONS, &invocation->compile));
     finish_compile(invocation, made ? made : declarations);
     Buffer text = {0};
-    write_header(&text, kjit_output_data(declarations),
-                 made ? (Bytes){kjit_output_data(made), kjit_output_size(made)} : input.bundle);
+    write_header(&text, kjit_output_data(declarations), bundle);
     if (text.failed) die(EXIT_MACHINE, "out of host memory");
     if (out)
         write_output_file(out, buffer_bytes(&text));

@@ -4,7 +4,8 @@ set -euo pipefail
 repository=$PWD tarball=$PWD/$1 deb=$PWD/$2 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'echo "install.sh failed at line $LINENO" >&2' ERR
-export KJIT_CACHE_DIR=$scratch/cache KJIT_DEVICE=auto
+# The calling make's job server does not reach a script.
+export KJIT_CACHE_DIR=$scratch/cache KJIT_DEVICE=auto MAKEFLAGS=-j$(nproc)
 cd "$scratch"
 
 # The two builds are unoptimised, to be quick, and borrow the header that has been fetched.
