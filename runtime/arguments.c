@@ -53,7 +53,8 @@ static kjit_status pack_integer(unsigned char *slot, const kjit_parameter_info *
     return KJIT_OK;
 }
 
-static kjit_status pack_real(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg) {
+static PART_OF_EVERY_LAUNCH kjit_status pack_real(unsigned char *slot, const kjit_parameter_info *parameter,
+                                                  const kjit_arg *arg) {
     bool is_single = parameter->type == KJIT_F32;
     double value = arg->as.f;
     if (is_integer(arg)) {
@@ -97,7 +98,7 @@ static kjit_status pack_narrow(unsigned char *slot, const kjit_parameter_info *p
 
 static bool is_byte(kjit_type type) { return type == KJIT_I8 || type == KJIT_U8; }
 
-static bool element_fits(const kjit_parameter_info *parameter, kjit_type given) {
+static PART_OF_EVERY_LAUNCH bool element_fits(const kjit_parameter_info *parameter, kjit_type given) {
     if (dtype_component(given) == parameter->type || given == KJIT_UNTYPED || !parameter->target_size) return true;
     // C has no 16-bit floats, so hosts hold their bits.
     if (given == KJIT_U16 && parameter->type >= KJIT_F16) return true;

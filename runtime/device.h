@@ -7,6 +7,7 @@
 
 // Keeps such functions together in memory, since the driver pushes them out of the caches each time.
 #define ON_EVERY_LAUNCH __attribute__((hot))
+#define PART_OF_EVERY_LAUNCH __attribute__((always_inline)) inline
 
 typedef struct Device Device;
 

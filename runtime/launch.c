@@ -11,7 +11,8 @@
 
 static const uint64_t largest_grid[3] = {INT32_MAX, 65535, 65535}, largest_block[3] = {1024, 1024, 64};
 
-static kjit_status check_resources(const kjit_kernel *kernel, uint64_t threads, size_t shared_bytes) {
+static PART_OF_EVERY_LAUNCH kjit_status check_resources(const kjit_kernel *kernel, uint64_t threads,
+                                                        size_t shared_bytes) {
     const kjit_kernel_info *info = &kernel->info;
     size_t room = kernel->device->info.max_shared_bytes - info->static_shared_bytes;
     if (!threads) return FAIL(KJIT_ERROR_LAUNCH, "%s: a block needs at least one thread", info->name);

@@ -65,7 +65,7 @@ kjit_status cuda_owner_of(uint64_t address, int *ordinal) {
 }
 
 // For memory that is mapped in pieces, this range is the whole reservation.
-static bool gpu_locate(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
+ON_EVERY_LAUNCH static bool gpu_locate(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
     static const int wanted[] = {POINTER_RANGE_START, POINTER_RANGE_SIZE};
     (void)device;
     *start = *size = 0;

@@ -26,8 +26,9 @@ static bool overlaps_variables(const kjit_kernel *kernel, Extent extent) {
     return false;
 }
 
-static void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch,
-                               const kjit_arg *args, uint64_t pointers, uint64_t steps_back) {
+static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel,
+                                                    const Launch *launch, const kjit_arg *args, uint64_t pointers,
+                                                    uint64_t steps_back) {
     Extent extents[MAX_ASSUMED_PARAMETERS];
     bool has_rival = pointers & (pointers - 1) || kernel->has_variables;
     for (uint64_t left = pointers; left; left &= left - 1) {
@@ -52,7 +53,7 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
                                        const kjit_arg *args, uint64_t resident_threads) {
     const Signature *signature = kernel->signature;
     uint64_t pointers = 0, steps_back = signature->steps_back;
-    memset(assumptions, 0, assumptions_size(signature->parameters.count));
+    assumptions->bound = assumptions->aligned = 0;
     memcpy(assumptions->grid, launch->grid, sizeof assumptions->grid);
     memcpy(assumptions->block, launch->block, sizeof assumptions->block);
     assumptions->coarsens = fills_device(launch, 2, resident_threads);
@@ -60,6 +61,7 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
     for (uint32_t i = 0; i < signature->parameters.count; i++) {
         const kjit_parameter_info *parameter = &signature->parameters.items[i];
         if (parameter_points(parameter)) pointers |= ORIGIN(i);
+        assumptions->of_parameter[i] = 0;
         if (!is_integer_parameter(parameter)) continue;
         assumptions->bound |= ORIGIN(i);
         assumptions->of_parameter[i] = args[i].as.u;
