@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MISSES = 15, PEER_MISSES = 3, HITS = 201 };
+enum { TURNS = 7, MISSES_A_TURN = 3, MISSES = TURNS * MISSES_A_TURN, HITS = 201 };
 
 static const struct {
     const char *name, *path;
@@ -43,7 +43,8 @@ static double time_kjit(kjit_context *context, const char *source, const char *n
     return elapsed;
 }
 
-static double time_nvrtc(Bench *bench, const char *source, const char *name, bool precompiles) {
+static double time_nvrtc(Bench *bench, const char *text, bool precompiles) {
+    const char *name, *source = unique_source(bench, text, &name);
     const char *options[] = {arena_printf(&bench->arena, "-arch=sm_%d", kjit_context_device(bench->context)->arch),
                              "-std=c++17",
                              ("-I" CUDA_HOME "/include"),
@@ -68,14 +69,26 @@ static double time_nvrtc(Bench *bench, const char *source, const char *name, boo
     return elapsed;
 }
 
-// The first run is left out: it loads NVRTC, or makes the precompiled header.
-static double median_nvrtc(Bench *bench, const char *text, bool precompiles) {
-    double times[PEER_MISSES + 1];
-    for (int i = 0; i <= PEER_MISSES; i++) {
-        const char *name, *source = unique_source(bench, text, &name);
-        times[i] = time_nvrtc(bench, source, name, precompiles);
+typedef struct {
+    double miss, own, hit, plain, precompiled;
+} Medians;
+
+// The rivals take turns, since a host's speed drifts. Turn 0 is left out: it loads NVRTC and precompiles the header.
+static Medians time_in_turns(Bench *bench, const char *text) {
+    double misses[MISSES + MISSES_A_TURN], own[MISSES + MISSES_A_TURN], plain[TURNS + 1], precompiled[TURNS + 1],
+        hits[HITS];
+    const char *source = NULL, *name = NULL;
+    for (int turn = 0; turn <= TURNS; turn++) {
+        plain[turn] = time_nvrtc(bench, text, false);
+        precompiled[turn] = time_nvrtc(bench, text, true);
+        for (int i = turn * MISSES_A_TURN; i < (turn + 1) * MISSES_A_TURN; i++) {
+            source = unique_source(bench, text, &name);
+            misses[i] = time_kjit(bench->context, source, name, false, &own[i]);
+        }
     }
-    return median(times + 1, PEER_MISSES);
+    for (int i = 0; i < HITS; i++) hits[i] = time_kjit(bench->context, source, name, true, NULL);
+    return (Medians){median(misses + MISSES_A_TURN, MISSES), median(own + MISSES_A_TURN, MISSES), median(hits, HITS),
+                     median(plain + 1, TURNS), median(precompiled + 1, TURNS)};
 }
 
 // A new context has no helper running, so its first compile starts one.
@@ -100,21 +113,14 @@ void bench_compile(Bench *bench) {
          "                kjit miss  own share  first miss  disk hit | NVRTC+headers   with PCH  | cupyx.jit miss   "
          "disk hit");
     for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-        const char *text = read_text(&bench->arena, subjects[i].path), *source = NULL, *name = NULL;
-        double misses[MISSES + 1], own[MISSES + 1], hits[HITS];
-        for (int round = 0; round <= MISSES; round++) {
-            source = unique_source(bench, text, &name);
-            misses[round] = time_kjit(bench->context, source, name, false, &own[round]);
-        }
-        for (int round = 0; round < HITS; round++) hits[round] = time_kjit(bench->context, source, name, true, NULL);
-        double miss = median(misses + 1, MISSES), plain = median_nvrtc(bench, text, false),
-               precompiled = median_nvrtc(bench, text, true);
-        printf("%-15s %9.1f %10.1f %11.1f %9.3f | %6.0f %5.1fx %5.0f %4.1fx", subjects[i].name, miss,
-               median(own + 1, MISSES), first_compile(bench, text), median(hits, HITS), plain, plain / miss,
-               precompiled, precompiled / miss);
+        const char *text = read_text(&bench->arena, subjects[i].path);
+        Medians ms = time_in_turns(bench, text);
+        printf("%-15s %9.1f %10.1f %11.1f %9.3f | %6.0f %5.1fx %5.0f %4.1fx", subjects[i].name, ms.miss, ms.own,
+               first_compile(bench, text), ms.hit, ms.plain, ms.plain / ms.miss, ms.precompiled,
+               ms.precompiled / ms.miss);
         double twin = figure_after(cupy, arena_printf(&bench->arena, "%s miss", subjects[i].name));
         if (twin)
-            printf(" | %6.0f %5.1fx %10.2f", twin, twin / miss,
+            printf(" | %6.0f %5.1fx %10.2f", twin, twin / ms.miss,
                    figure_after(cupy, arena_printf(&bench->arena, "%s hit", subjects[i].name)));
         putchar('\n');
     }
