@@ -27,6 +27,8 @@ void arena_free(Arena *arena);
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+static inline uint64_t round_up(uint64_t value, uint64_t step) { return (value + step - 1) / step * step; }
+
 // A growing array in an arena. Zero is the empty list.
 #define LIST(type)                \
     struct {                      \

@@ -80,6 +80,12 @@ void buffer_free(Buffer *buffer) {
     *buffer = (Buffer){0};
 }
 
+Bytes buffer_keep(Buffer *buffer, Arena *arena) {
+    Bytes kept = {arena_copy(arena, buffer_string(buffer), buffer->size), buffer->size};
+    buffer_free(buffer);
+    return kept;
+}
+
 Bytes bytes_of(const char *text) { return (Bytes){text, strlen(text)}; }
 
 bool bytes_contain(Bytes bytes, const char *text) {

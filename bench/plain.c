@@ -81,9 +81,7 @@ static const char *with_restrict(Bench *bench, const char *source) {
         buffer_add(&text, at, 1);
         if (in_head && *at == '*') buffer_text(&text, "__restrict__ ");
     }
-    const char *kept = arena_string(&bench->arena, buffer_string(&text));
-    buffer_free(&text);
-    return kept;
+    return buffer_keep(&text, &bench->arena).data;
 }
 
 // Fills in each kernel's speed over nvcc's, and its time.

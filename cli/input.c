@@ -19,17 +19,11 @@ static bool is_bundle(const char *path) {
     return has_magic || ends_with(path, ".kjb");
 }
 
-static Bytes keep(Arena *arena, Buffer *content) {
-    Bytes kept = {arena_copy(arena, buffer_string(content), content->size), content->size};
-    buffer_free(content);
-    return kept;
-}
-
 static Bytes read_bundle(Arena *arena, const char *path) {
     Buffer bytes = {0};
     int error = file_read(path, INT32_MAX, &bytes);
     if (error) die(EXIT_INPUT, "%s: %s", path, strerror(error));
-    return keep(arena, &bytes);
+    return buffer_keep(&bytes, arena);
 }
 
 static const char *read_standard_input(Invocation *invocation) {
@@ -45,7 +39,7 @@ static const char *read_standard_input(Invocation *invocation) {
     invocation->compile.name = "<stdin>";
     invocation->compile.include_dirs = folders.items;
     invocation->compile.include_dir_count = folders.count;
-    return keep(&invocation->arena, &text).data;
+    return buffer_keep(&text, &invocation->arena).data;
 }
 
 Input read_input(Invocation *invocation, const char *path) {

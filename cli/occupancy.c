@@ -12,19 +12,18 @@ static const struct {
     {110, 48, 24, 228}, {120, 48, 24, 100}, {121, 48, 24, 100},
 };
 
-static unsigned rounded_up(unsigned value, unsigned unit) { return (value + unit - 1) / unit * unit; }
 static unsigned fewer(unsigned a, unsigned b) { return a < b ? a : b; }
 
 double occupancy_on(int arch, unsigned block_threads, unsigned registers, unsigned shared_bytes) {
-    unsigned warps = rounded_up(block_threads, WARP) / WARP;
+    unsigned warps = round_up(block_threads, WARP) / WARP;
     // From sm_80 on, each block has 1 KiB more, for the driver.
-    unsigned shared = arch >= 80 ? rounded_up(shared_bytes + 1024, 128) : rounded_up(shared_bytes, 256);
+    unsigned shared = arch >= 80 ? round_up(shared_bytes + 1024, 128) : round_up(shared_bytes, 256);
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         if (limits[i].arch != arch) continue;
         unsigned blocks = fewer(limits[i].blocks, limits[i].warps / warps);
         if (registers)
             blocks =
-                fewer(blocks, PARTITION_REGISTERS / rounded_up(registers * WARP, REGISTER_UNIT) * PARTITIONS / warps);
+                fewer(blocks, PARTITION_REGISTERS / round_up(registers * WARP, REGISTER_UNIT) * PARTITIONS / warps);
         if (shared) blocks = fewer(blocks, limits[i].shared_kib * 1024 / shared);
         return (double)(blocks * warps) / limits[i].warps;
     }

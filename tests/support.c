@@ -23,9 +23,7 @@ void assert_has(const char *text, const char *part, bool is_wanted, const char *
 const char *read_text(const char *path) {
     Buffer text = {0};
     ck_assert_msg(file_read(path, SIZE_MAX, &text) == 0, "cannot read %s", path);
-    const char *kept = arena_copy(&test_arena, text.data, text.size);
-    buffer_free(&text);
-    return kept;
+    return buffer_keep(&text, &test_arena).data;
 }
 
 const char *write_text(const char *name, const char *text) {

@@ -13,9 +13,7 @@ static Node *numbered(Translator *t, Node *text) {
             buffer_printf(&out, "%u", next++);
         else
             buffer_add(&out, at, 1);
-    Node *result = build_string(t->module, (Bytes){arena_copy(t->arena, out.data, out.size), out.size}, text->position);
-    buffer_free(&out);
-    return result;
+    return build_string(t->module, buffer_keep(&out, t->arena), text->position);
 }
 
 static Node *assembly_operand(Translator *t, CXCursor cursor, const char *constraint) {

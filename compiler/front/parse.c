@@ -101,9 +101,7 @@ static Bytes source_with_questions(const Unit *unit) {
     LIST_EACH (question, unit->questions)
         buffer_printf(&text, "\nnamespace " QUESTIONS " { %s }",
                       question->is_withdrawn ? "typedef int __withdrawn;" : question->text);
-    Bytes whole = {arena_copy(unit->compilation->arena, text.data, text.size), text.size};
-    buffer_free(&text);
-    return whole;
+    return buffer_keep(&text, unit->compilation->arena);
 }
 
 // An empty file system in place of the real one stops every way of reaching a file: __has_include and #embed too.

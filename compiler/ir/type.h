@@ -89,7 +89,6 @@ static inline bool type_is_signed(const Type *type) {
     return type_is_integer(type) && scalar_info[type->kind].is_signed;
 }
 static inline bool field_is_padding(const Field *field) { return field->is_bit_field && !field->name[0]; }
-static inline uint64_t round_up(uint64_t value, uint64_t step) { return (value + step - 1) / step * step; }
 
 // C's integer promotion, and its usual arithmetic conversions.
 const Type *type_promoted(const Module *module, const Type *type);
