@@ -198,7 +198,9 @@ static kjit_status no_such_kernel(const kjit_module *module, const char *name) {
 
 // Whether they differ only in the blanks around punctuation, as "k<int,4>" and "k<int, 4>" do.
 static bool is_same_name(const char *a, const char *b) {
-    if (strchr(a, '\'')) return strcmp(a, b) == 0;
+    // A typed header looks its kernel up at every launch, by its exact name.
+    if (strcmp(a, b) == 0) return true;
+    if (strchr(a, '\'')) return false;
     for (bool is_in_word = false;; is_in_word = is_identifier_char(*a), a++, b++) {
         bool one_is_spaced = (*a == ' ') != (*b == ' ');
         a += strspn(a, " "), b += strspn(b, " ");
