@@ -90,10 +90,13 @@ TEST_WITH(a_page_is_listed_and_its_examples_and_links_work, NEEDS_ANY_DEVICE, "{
     if (starts_with(test_file, "docs/")) HAS(read_text("README.md"), TEXT("| [%s]", test_file));
     follow_links(page);
     SUCCEEDS(shell("ln -s $PWD/samples %s/samples && ln -s %s %s/build", scratch_dir, build_dir, scratch_dir));
+    int blocks = 0;
     // A block that names no language is only output.
-    for (const char *at = page, *end; (at = strstr(at, "\n```")); at = end + 4) {
+    for (const char *at = page, *end; (at = strstr(at, "\n```")); at = end + 4, blocks++) {
         const char *start = strchr(at + 1, '\n') + 1;
         end = strstr(start, "\n```");
         if (at[4] != '\n') run_block(at + 4, arena_copy(&test_arena, start, (size_t)(end + 1 - start)));
     }
+    if (strstr("README.md docs/tutorial.md docs/bundles.md docs/specialising.md docs/memory.md", test_file))
+        ck_assert_int_gt(blocks, 0);
 }
