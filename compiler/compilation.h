@@ -21,6 +21,7 @@ typedef struct {
     LIST(Bytes) file_texts; // one for each of the module's files
     Buffer cuda;
     bool cuda_has_includes;
+    const char *ptx, *ptxas_report;
     Buffer code, packed_ir;
     Artifact artifact;
 

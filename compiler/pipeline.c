@@ -23,6 +23,16 @@ static void unpack_ir(Compilation *compilation) {
         LIST_ADD(compilation->arena, compilation->file_texts, bytes_of(""));
 }
 
+static void recompile_if_unsound(Compilation *compilation) {
+    if (!restrict_audit(compilation)) return;
+    buffer_truncate(&compilation->cuda, 0);
+    buffer_truncate(&compilation->code, 0);
+    emit_cuda(compilation);
+    nvrtc_compile(compilation);
+}
+
+static void keep_report(Compilation *compilation) { NOTE(compilation, "%s", compilation->ptxas_report); }
+
 #define FOR(goal) (1u << GOAL_##goal)
 #define FOR_MACHINE_CODE (FOR(PTX) | FOR(CUBIN) | FOR(LOAD))
 #define FOR_ANY_SOURCE (~FOR(VERSIONS))
@@ -47,11 +57,11 @@ static const struct {
     {"unpack IR", unpack_ir, FOR_ANY_SOURCE, VARIANT_OF_IR, false},
     {"veil", pass_veil, FOR_ANY_SOURCE, ALL, true},
     {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
-    {"restrict", pass_restrict, FOR_ANY_SOURCE, VARIANT, false},
     {"bind", pass_bind, FOR_ANY_SOURCE, VARIANT, true},
     {"inline", pass_inline, FOR_ANY_SOURCE, VARIANT, true},
     {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
     {"coarsen", pass_coarsen, FOR_ANY_SOURCE, VARIANT, true},
+    {"restrict", pass_restrict, FOR_ANY_SOURCE, ALL, false},
     {"unroll", pass_unroll, FOR_ANY_SOURCE, VARIANT, false},
     {"promise", pass_promise, FOR_ANY_SOURCE, VARIANT, true},
     {"signatures", pass_signatures, FOR_ANY_SOURCE, ALL, false},
@@ -62,6 +72,8 @@ static const struct {
     {"emit", emit_cuda, FOR_MACHINE_CODE | FOR(CUDA), ALL, false},
     {"keep CUDA", keep_cuda, FOR(CUDA), ALL, false},
     {"NVRTC", nvrtc_compile, FOR_MACHINE_CODE, ALL, false},
+    {"audit", recompile_if_unsound, FOR_MACHINE_CODE, ALL, false},
+    {"keep report", keep_report, FOR(CUBIN), GENERAL, false},
     {"pack IR", pack_ir, FOR(INTERPRET), VARIANT, false},
 };
 

@@ -13,6 +13,8 @@ static Variable *twin_of(Module *module, const Variable *variable) {
 
 Variable *variable_rename(Module *module, Map *renames, const Variable *variable) {
     Variable *twin = twin_of(module, variable);
+    // What restrict promises holds for one block, and the copy may live longer.
+    twin->is_restrict = false;
     map_put(module->arena, renames, KEY_OF(variable), twin);
     return twin;
 }

@@ -59,10 +59,10 @@ static Node *inline_expression(void *data, Node *call) {
 static Node *expand(Inliner *inliner, const Node *call, Node *block) {
     Module *module = inliner->module;
     Map renames = {0};
-    for (uint32_t i = 0; i < call->children.count; i++)
-        node_append(module, block,
-                    build_declare(module, variable_rename(module, &renames, call->function->parameters.items[i]),
-                                  CHILD(call, i)));
+    for (uint32_t i = 0; i < call->children.count; i++) {
+        Variable *parameter = variable_rename(module, &renames, call->function->parameters.items[i]);
+        node_append(module, block, build_declare(module, parameter, CHILD(call, i)));
+    }
     inliner->size += tree_size(call->function->body);
     LIST_EACH (statement, call->function->body->children) {
         Node *copy = tree_copy(module, &renames, *statement);

@@ -37,10 +37,6 @@ Function *variant_kernel(Compilation *compilation);
 // Leaves only that kernel, and the functions and variables that it reaches.
 void pass_isolate(Compilation *compilation);
 
-// Needs the effects. Marks a pointer parameter as restrict if nothing that overlaps it is written, or it is written and
-// overlaps nothing, and if no thread can learn through it what another did.
-void pass_restrict(Compilation *compilation);
-
 // Turns the bound parameters and sizes into constants.
 void pass_bind(Compilation *compilation);
 
@@ -50,6 +46,15 @@ void pass_inline(Compilation *compilation);
 // Needs a bound block, and threads that are independent. Merges neighbours along x, gives the kernel the launched
 // gridDim.x as a last parameter, and leaves the number merged in the artifact's `lanes`: zero if it declines.
 void pass_coarsen(Compilation *compilation);
+
+// Needs the effects, and must follow every pass that adds pointer variables. In a variant, marks a pointer parameter as
+// restrict if nothing that overlaps it is written, or it is written and overlaps nothing, and if no thread can learn
+// through it what another did. In any kernel, takes the mark from a pointer that NVRTC would lose track of.
+void pass_restrict(Compilation *compilation);
+
+// Needs NVRTC's PTX. NVRTC merges the loads of `c ? in[i] : out[i]` into one, which stays read-only if `in` is. Takes
+// restrict from each kernel where that has happened, and returns whether there was one: it must be compiled again.
+bool restrict_audit(Compilation *compilation);
 
 // In a grid that cannot fill the device, unrolls small innermost loops that load.
 void pass_unroll(Compilation *compilation);

@@ -1,49 +1,180 @@
+// Gives `__restrict__` to the pointers that a launch has shown to be apart, and takes it from those that NVRTC would
+// miscompile. NVRTC (seen from 11.8 to 13.0) takes a pointer whose origin it cannot see at a glance to be based on no
+// restrict pointer, or on just one of two:
+//
+//     int *p = c ? out : out + 5;                 int *p = c ? in : out;
+//     a = *p, out[j] = 7, b = *p;   // b = a      a = *p, out[j] = 7, b = *p;   // b = a
+#include "compiler/analysis/joins.h"
 #include "compiler/analysis/polling.h"
+#include "compiler/analysis/ptx_loads.h"
+#include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 
+#define GRANTED "restrict: "
+
+typedef struct {
+    Compilation *compilation;
+    Function *kernel;
+    const Pointers *pointers;
+    Accesses accesses;
+    Joins joins;
+} Survey;
+
+static Survey survey_of(Compilation *compilation, const Pointers *pointers, Function *kernel) {
+    return (Survey){compilation, kernel, pointers, tree_accesses(pointers, kernel->body),
+                    tree_joins(pointers, kernel->body)};
+}
+
+// Says what keeps NVRTC from following pointers with these origins, if anything does.
+static const char *why_unfollowed(const Survey *survey, Origins origins) {
+    Accesses accesses = survey->accesses;
+    if (origins & survey->joins.mixed) return "meets another pointer in one value";
+    if (origins & survey->joins.escaped && (accesses.read | accesses.written) & ORIGIN_UNKNOWN)
+        return "may come back from memory, a struct or an integer";
+    // Nothing can be stale in memory that nobody writes.
+    if (origins & survey->joins.indirect & accesses.written)
+        return "is written, and is selected, reassigned or returned";
+    return NULL;
+}
+
 // Even a read-only pointer must show the writes of another kernel, or of the host, that a thread has waited for.
-static const char *objection_to_all(const Pointers *pointers, const Function *kernel, Accesses accesses) {
+static const char *objection_to_all(const Survey *survey) {
+    const Function *kernel = survey->kernel;
     if (kernel->effects & EFFECT_ASSEMBLY) return "the kernel has inline asm";
     if (kernel->effects & EFFECT_VOLATILE) return "the kernel has a volatile access";
     if (kernel->effects & EFFECT_FENCE) return "the kernel has a fence";
-    if (tree_polls(pointers, kernel->body)) return "the kernel reads an atomic's result, or polls memory";
-    if (accesses.written & ORIGIN_UNKNOWN)
+    if (tree_polls(survey->pointers, kernel->body)) return "the kernel reads an atomic's result, or polls memory";
+    if (survey->accesses.written & ORIGIN_UNKNOWN)
         return "the kernel writes through a pointer that comes from memory, a struct or an integer";
     return NULL;
 }
 
-static const char *objection_to(Compilation *compilation, const Function *kernel, Accesses accesses, uint32_t index) {
-    Arena *arena = compilation->arena;
+static const char *objection_to(const Survey *survey, uint32_t index) {
+    Arena *arena = survey->compilation->arena;
+    const Function *kernel = survey->kernel;
+    Accesses accesses = survey->accesses;
     const char *name = kernel->parameters.items[index]->name;
     bool is_written = accesses.written & ORIGIN(index);
     if (accesses.exchanged & ORIGIN(index) ||
         (is_written && kernel->effects & (EFFECT_BARRIER | EFFECT_WARP | EFFECT_ASYNC)))
         return arena_printf(arena, "threads may communicate through `%s`", name);
-    Origins rivals = (compilation->request->assumptions->of_parameter[index] | ORIGIN_UNKNOWN) & ~ORIGIN(index) &
-                     (is_written ? accesses.read | accesses.written : accesses.written);
-    if (!rivals) return NULL;
+    Origins overlapping = survey->compilation->request->assumptions->of_parameter[index] | ORIGIN_UNKNOWN;
+    Origins rivals = overlapping & ~ORIGIN(index) & (is_written ? accesses.read | accesses.written : accesses.written);
+    if (!rivals) {
+        const char *unfollowed = why_unfollowed(survey, ORIGIN(index));
+        return unfollowed ? arena_printf(arena, "`%s` %s", name, unfollowed) : NULL;
+    }
     uint32_t rival = (uint32_t)__builtin_ctzll(rivals);
-    if (rival < kernel->parameters.count)
+    if (rival < MAX_ASSUMED_PARAMETERS)
         return arena_printf(arena, "`%s` may overlap `%s`", name, kernel->parameters.items[rival]->name);
     return arena_printf(arena, "`%s` may overlap %s", name,
                         rivals & ORIGIN_MODULE ? "a variable of the module"
                                                : "a pointer that comes from memory, a struct or an integer");
 }
 
-void pass_restrict(Compilation *compilation) {
-    Function *kernel = variant_kernel(compilation);
-    Pointers pointers = pointers_of(compilation->module, uses_in_module(compilation->module));
-    Accesses accesses = tree_accesses(&pointers, kernel->body);
-    const char *general = objection_to_all(&pointers, kernel, accesses), *granted = "";
-    if (general) NOTE(compilation, "no restrict: %s", general);
-    for (uint32_t i = 0; !general && i < kernel->parameters.count; i++) {
-        Variable *parameter = kernel->parameters.items[i];
-        if (!((accesses.read | accesses.written) & ORIGIN(i)) || parameter->type->kind != TYPE_POINTER) continue;
-        const char *objection = objection_to(compilation, kernel, accesses, i);
-        if (objection) NOTE(compilation, "no restrict: %s", objection);
-        if (objection) continue;
+static void grant(const Survey *survey) {
+    Compilation *compilation = survey->compilation;
+    const char *general = objection_to_all(survey), *granted = "";
+    if (general) {
+        NOTE(compilation, "no restrict: %s", general);
+        return;
+    }
+    Origins accessed = survey->accesses.read | survey->accesses.written;
+    for (uint32_t i = 0; i < survey->kernel->parameters.count && i < MAX_ASSUMED_PARAMETERS; i++) {
+        Variable *parameter = survey->kernel->parameters.items[i];
+        if (!(accessed & ORIGIN(i)) || parameter->type->kind != TYPE_POINTER) continue;
+        const char *objection = objection_to(survey, i);
+        if (objection) {
+            NOTE(compilation, "no restrict: %s", objection);
+            continue;
+        }
         parameter->is_restrict = true;
         granted = arena_printf(compilation->arena, "%s%s`%s`", granted, granted[0] ? ", " : "", parameter->name);
     }
-    if (granted[0]) NOTE(compilation, "restrict: %s", granted);
+    if (granted[0]) NOTE(compilation, GRANTED "%s", granted);
+}
+
+typedef struct {
+    Arena *arena;
+    VariableList found;
+} Collector;
+
+static void collect_from(Collector *collector, VariableList variables) {
+    LIST_EACH (variable, variables)
+        if ((*variable)->is_restrict) LIST_ADD(collector->arena, collector->found, *variable);
+}
+
+static void collect_restricted(void *data, Node *node) {
+    if (node->kind == NODE_CALL) collect_from(data, node->function->parameters);
+    if (node->kind == NODE_DECLARE || node->kind == NODE_VARIABLE)
+        collect_from(data, (VariableList){&node->variable, 1, 1});
+}
+
+// The restrict pointers of a kernel and of all that it calls. One may be listed more than once.
+static VariableList restricted_in(const Module *module, const Function *kernel) {
+    Collector collector = {.arena = module->arena};
+    collect_from(&collector, kernel->parameters);
+    walk_with_callees(module, kernel->body, collect_restricted, &collector);
+    return collector.found;
+}
+
+static bool has_restrict(const Module *module) {
+    LIST_EACH (variable, module->variables)
+        if ((*variable)->is_restrict) return true;
+    return false;
+}
+
+static void revoke_unfollowed(const Survey *survey, VariableList restricted) {
+    LIST_EACH (variable, restricted) {
+        // A bounds check is about to put each address through a selection of its own.
+        bool is_lost = survey->compilation->request->checks || (*variable)->space != SPACE_LOCAL;
+        if (is_lost || why_unfollowed(survey, survey->pointers->of_variable[(*variable)->id]))
+            (*variable)->is_restrict = false;
+    }
+}
+
+void pass_restrict(Compilation *compilation) {
+    const Module *module = compilation->module;
+    if (!compilation->request->assumptions && !has_restrict(module)) return;
+    Pointers pointers = pointers_of(module, uses_in_module(module));
+    LIST_EACH (function, module->functions) {
+        if (!(*function)->is_kernel) continue;
+        Survey survey = survey_of(compilation, &pointers, *function);
+        revoke_unfollowed(&survey, restricted_in(module, *function));
+        if (compilation->request->assumptions) grant(&survey);
+    }
+}
+
+// The pointers whose memory is known not to change while the kernel runs.
+static Origins unchanging(const Function *kernel, Accesses accesses) {
+    Origins restricted = 0;
+    for (uint32_t i = 0; i < kernel->parameters.count && i < MAX_ASSUMED_PARAMETERS; i++)
+        if (kernel->parameters.items[i]->is_restrict) restricted |= ORIGIN(i);
+    return restricted & ~accesses.written;
+}
+
+static void withdraw_note(Compilation *compilation) {
+    LIST_EACH (note, compilation->artifact.notes)
+        if (starts_with(*note, GRANTED))
+            *note = "no restrict: NVRTC would read memory that may change as if it were read-only";
+}
+
+bool restrict_audit(Compilation *compilation) {
+    const Module *module = compilation->module;
+    if (!has_restrict(module)) return false;
+    Pointers pointers = pointers_of(module, uses_in_module(module));
+    bool has_revoked = false;
+    LIST_EACH (signature, compilation->artifact.kernels) {
+        const Function *kernel = module->functions.items[signature->function];
+        VariableList restricted = restricted_in(module, kernel);
+        if (!restricted.count) continue;
+        Accesses accesses = tree_accesses(&pointers, kernel->body);
+        Origins mixed = ptx_mixed_read_only_loads(compilation->arena, compilation->ptx, signature->symbol, kernel,
+                                                  accesses.read & ORIGIN_UNKNOWN);
+        if (!(mixed & ~unchanging(kernel, accesses))) continue;
+        LIST_EACH (variable, restricted) (*variable)->is_restrict = false;
+        has_revoked = true;
+    }
+    if (has_revoked) withdraw_note(compilation);
+    return has_revoked;
 }

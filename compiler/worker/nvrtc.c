@@ -171,10 +171,17 @@ static StringList fixed_options(Compilation *compilation) {
 static void take_code(Compilation *compilation, Program program) {
     const Nvrtc *nvrtc = compilation->nvrtc;
     size_t size = 0;
-    (compilation->wants_ptx ? nvrtc->GetPTXSize : nvrtc->GetCUBINSize)(program, &size);
-    char *code = buffer_extend(&compilation->code, size);
-    if (code) (compilation->wants_ptx ? nvrtc->GetPTX : nvrtc->GetCUBIN)(program, code);
-    if (code && compilation->wants_ptx) buffer_truncate(&compilation->code, strlen(code));
+    nvrtc->GetPTXSize(program, &size);
+    char *ptx = arena_alloc(compilation->arena, size + 1);
+    nvrtc->GetPTX(program, ptx);
+    compilation->ptx = ptx;
+    if (compilation->wants_ptx) {
+        buffer_text(&compilation->code, ptx);
+        return;
+    }
+    nvrtc->GetCUBINSize(program, &size);
+    char *cubin = buffer_extend(&compilation->code, size);
+    if (cubin) nvrtc->GetCUBIN(program, cubin);
 }
 
 static int attempt(Compilation *compilation, StringList options, const char **log) {
@@ -210,9 +217,8 @@ void nvrtc_compile(Compilation *compilation) {
     int result;
     do result = attempt(compilation, options, &log);
     while (result == NVRTC_INVALID_OPTION && drop_refused_option(compilation->nvrtc, log));
-    compilation->nvrtc_microseconds = clock_microseconds() - start;
-    if (result == NVRTC_SUCCESS && compilation->request->goal == GOAL_CUBIN && !compilation->request->assumptions)
-        LIST_ADD(compilation->arena, compilation->artifact.notes, log);
+    compilation->nvrtc_microseconds += clock_microseconds() - start;
+    compilation->ptxas_report = log;
     if (result == NVRTC_SUCCESS) return;
     if (result == NVRTC_INVALID_OPTION) GIVE_UP(compilation, KJIT_ERROR_ARGUMENT, "NVRTC refused an option: %s", log);
     if (result == NVRTC_COMPILATION) REFUSE(compilation, NOWHERE, "NVRTC refused the kernel:\n%s", log);
