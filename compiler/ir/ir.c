@@ -56,6 +56,21 @@ unsigned place_qualifiers(const Node *place) {
     }
 }
 
+static uint64_t place_alignment(const Node *place) {
+    const Node *whole = NULL;
+    uint64_t offset = place->type->alignment;
+    if (place->kind == NODE_MEMBER) {
+        whole = CHILD(place, 0);
+        offset = member_field(place)->bit_offset / 8;
+    } else if ((place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) && CHILD(place, 0)->kind == NODE_DECAY) {
+        whole = CHILD(CHILD(place, 0), 0);
+    }
+    uint64_t bits = whole ? place_alignment(whole) | offset : offset;
+    return bits & -bits;
+}
+
+bool place_is_misaligned(const Node *place) { return place_alignment(place) < place->type->alignment; }
+
 const Field *member_field(const Node *member) { return &CHILD(member, 0)->type->fields.items[member->field]; }
 
 const Type *aggregate_part_type(const Node *aggregate, uint32_t index) {

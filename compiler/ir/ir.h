@@ -207,6 +207,8 @@ Function *function_new(Module *module, const char *name, Position position);
 static inline bool node_is_expression(const Node *node) { return node->kind < NODE_BLOCK; }
 bool node_is_place(const Node *node);
 unsigned place_qualifiers(const Node *place);
+// Whether it lies in a packed struct, so that a pointer to it would promise more alignment than it has.
+bool place_is_misaligned(const Node *place);
 // The field that a MEMBER names.
 const Field *member_field(const Node *member);
 static inline bool node_is_bit_field(const Node *node) {

@@ -197,11 +197,9 @@ static Node **guardable(const Guard *g, Node **place) {
     const Node *root = *place;
     while (root->kind == NODE_MEMBER) root = CHILD(root, 0);
     if ((root->kind != NODE_INDEX && root->kind != NODE_DEREFERENCE) || map_get(&g->proven, KEY_OF(root))) return NULL;
-    // A member of a packed struct may be misaligned, and a pointer to it would hide that.
-    while ((*place)->kind == NODE_MEMBER &&
-           (node_is_bit_field(*place) || CHILD(*place, 0)->type->alignment < (*place)->type->alignment))
+    while ((*place)->kind == NODE_MEMBER && (node_is_bit_field(*place) || place_is_misaligned(*place)))
         place = &CHILD(*place, 0);
-    return place;
+    return place_is_misaligned(*place) ? NULL : place;
 }
 
 // `access` reads or changes `*place`.

@@ -1,13 +1,15 @@
 // Within one expression, a*b + c, c + a*b, their differences and x += a*b are fused. Where both sides are products,
 // the left one is, as in nvcc. A product of constants is not: compilers round it while folding.
 //
-// A product that is first given a name is fused too, where the name is set once and read only by such sums.
+// A product that is first given a name is fused too, where the name is set once and read only by such sums. A sum
+// of a product and itself is not, so that `p - p` is zero.
 #include "compiler/ir/build.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 
 typedef struct {
     uint32_t uses, uses_in_sums;
+    const Node *product;  // that it was last given
     Variable *factors[2]; // set once the product is split
 } Named;
 
@@ -16,6 +18,7 @@ typedef struct {
     VariableList temporaries;
     Named *named; // by variable, for those that existed when the pass began
     uint32_t named_count;
+    Map unfused; // the sums to leave alone
 } Fuser;
 
 static bool varies(const Node *node) {
@@ -61,6 +64,21 @@ static Node *build_fma(Module *module, Node *product, bool negated, Node *addend
     return fma;
 }
 
+// Evaluates what leads to a place, so that it can be named twice. Its own address would not do, since the member of a
+// packed struct may be misaligned.
+static void pin_place(Fuser *fuser, Node *place, Node **before) {
+    if (place->kind == NODE_MEMBER) {
+        pin_place(fuser, CHILD(place, 0), before);
+        return;
+    }
+    LIST_EACH (part, place->children) {
+        if ((*part)->kind == NODE_DECAY)
+            pin_place(fuser, CHILD(*part, 0), before);
+        else
+            evaluate_early(fuser, part, before);
+    }
+}
+
 static Node *fuse_update(Fuser *fuser, Node *node) {
     Module *module = fuser->module;
     Node *place = CHILD(node, 0), *before = NULL;
@@ -68,13 +86,10 @@ static Node *fuse_update(Fuser *fuser, Node *node) {
     // The place is about to be written twice in the text, and it must still be found once, after the factors.
     if (has_side_effects(place) || has_side_effects(CHILD(node, 1))) {
         bool ignored = false;
-        Node *product = bare_product(CHILD(node, 1), &ignored), *address = build_address(module, place);
+        Node *product = bare_product(CHILD(node, 1), &ignored);
         evaluate_early(fuser, &CHILD(product, 0), &before);
         evaluate_early(fuser, &CHILD(product, 1), &before);
-        if (has_side_effects(place)) {
-            evaluate_early(fuser, &address, &before);
-            place = build_dereference(module, address);
-        }
+        if (has_side_effects(place)) pin_place(fuser, place, &before);
     }
     Node *old = build_convert(module, node_clone(module, place), node->computed);
     return build_comma(module, before,
@@ -84,7 +99,7 @@ static Node *fuse_update(Fuser *fuser, Node *node) {
 static Node *fuse_sum(void *data, Node *node) {
     Fuser *fuser = data;
     Module *module = fuser->module;
-    if (!is_sum(node)) return node;
+    if (!is_sum(node) || map_get(&fuser->unfused, KEY_OF(node))) return node;
     Node *left = CHILD(node, 0), *right = CHILD(node, 1), *before = NULL;
     bool subtracts = node->op == OP_SUBTRACT;
     if (node->kind == NODE_UPDATE) return is_product(right) ? fuse_update(fuser, node) : node;
@@ -100,11 +115,33 @@ static Named *named_by(const Fuser *fuser, const Node *node) {
     return names && node->variable->id < fuser->named_count ? &fuser->named[node->variable->id] : NULL;
 }
 
+// The product that an operand is or names, whatever its sign. Returns NULL if there is none.
+static const Node *product_behind(const Fuser *fuser, const Node *node) {
+    while (node && node->kind == NODE_UNARY && node->op == OP_NEGATE) node = CHILD(node, 0);
+    if (!node) return NULL;
+    const Named *named = named_by(fuser, node);
+    return named ? named->product : is_product(node) ? node : NULL;
+}
+
+static bool is_same_product(const Node *a, const Node *b) {
+    if (!a || !b) return false;
+    return trees_match(a, b) || (trees_match(CHILD(a, 0), CHILD(b, 1)) && trees_match(CHILD(a, 1), CHILD(b, 0)));
+}
+
 static void count_uses(void *data, Node *node) {
-    Named *named = named_by(data, node);
-    if (named && node->kind == NODE_VARIABLE) named->uses++;
-    for (uint32_t i = node->kind == NODE_UPDATE; is_sum(node) && i < 2; i++) {
-        named = named_by(data, CHILD(node, i));
+    Fuser *fuser = data;
+    Named *named = named_by(fuser, node->kind == NODE_ASSIGN ? CHILD(node, 0) : node);
+    if (named && node->kind == NODE_VARIABLE)
+        named->uses++;
+    else if (named)
+        named->product = product_behind(fuser, CHILD(node, node->kind == NODE_ASSIGN));
+    if (!is_sum(node)) return;
+    if (is_same_product(product_behind(fuser, CHILD(node, 0)), product_behind(fuser, CHILD(node, 1)))) {
+        map_put(fuser->module->arena, &fuser->unfused, KEY_OF(node), node);
+        return;
+    }
+    for (uint32_t i = node->kind == NODE_UPDATE; i < 2; i++) {
+        named = named_by(fuser, CHILD(node, i));
         if (named) named->uses_in_sums++;
     }
 }
