@@ -64,10 +64,18 @@ static Node *finish_alone(Coarsener *c, const Rest *rest, Position at) {
                         STATEMENT_OF(module, NODE_RETURN, at, NULL));
 }
 
+// Whether it could fault, or be undefined, if it ran ahead of its guard.
 static bool is_risky_early(const Node *node) {
-    bool divides = node->kind == NODE_BINARY && (node->op == OP_DIVIDE || node->op == OP_REMAINDER);
-    return node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE ||
-           (divides && CHILD(node, 1)->kind != NODE_INTEGER);
+    switch (node->kind) {
+    case NODE_INDEX:
+    case NODE_DEREFERENCE:
+    case NODE_CALL: return true;
+    case NODE_BUILTIN: return builtins[node->builtin].effects & ~(unsigned)EFFECT_APPROXIMATE;
+    case NODE_BINARY:
+        if (node->op != OP_DIVIDE && node->op != OP_REMAINDER) return false;
+        return CHILD(node, 1)->kind != NODE_INTEGER || (int64_t)CHILD(node, 1)->integer <= 0;
+    default: return false;
+    }
 }
 
 static Node *at_both_ends(Coarsener *c, Operator op, const Node *value, const Node *limit) {
