@@ -25,7 +25,7 @@ static inline bool parameter_points(const kjit_parameter_info *parameter) {
     return parameter->kind == KJIT_PARAMETER_POINTER || parameter->kind == KJIT_PARAMETER_ARRAY;
 }
 
-// A global or constant variable. In an instance, code reaches a global one through the pointer named `link`.
+// A global or constant variable. In an instance, code may reach it through the pointer named `link`.
 typedef struct {
     const char *name, *symbol, *link;
     uint32_t id; // in the IR

@@ -64,6 +64,7 @@ TEST_WITH(gives_the_expected_output, NEEDS_ANY_DEVICE, CASES) {
     Case read = read_case(test_file);
     assert_gives_expected(&read, "");
     assert_gives_expected(&read, "--check");
+    assert_gives_expected(&read, "--specialize eager");
     if (!strstr(read.flags, "direct-only")) assert_gives_expected(&read, "--lower cg");
 }
 

@@ -7,7 +7,11 @@
 static Outcome specialise(const char *parameters, const char *body, const char *words) {
     const char *source = TEXT(
         "#include <cuda_fp16.h>\n#include <cooperative_groups/memcpy_async.h>\nnamespace cg = cooperative_groups;\n"
-        "struct Box { float *p; };\n__device__ float total;\n__global__ void k(%s, int n) { %s }\n",
+        "struct Box { float *p; };\n__device__ float total;\n"
+        "__device__ const float *either(int c, const float *a, const float *b) { return c ? a : b; }\n"
+        "__device__ float *at(float *p, int i) { return p + i; }\n"
+        "__device__ float sum(const float *p, int n) { float s = 0; while (n--) s += *p++; return s; }\n"
+        "__global__ void k(%s, int n) { %s }\n",
         parameters, body);
     Outcome outcome = shell("kjit specialize %s k %s", write_text("k.cu", source), words);
     SUCCEEDS(outcome);
@@ -35,6 +39,15 @@ TEST(restrict_is_given_only_where_it_is_sound) {
         {"*(float *)((size_t)out + n) = in[i];", "", "writes through a pointer that comes from memory", ""},
         {"out[i] = in[i] + *box.p;", "", "`out` may overlap a pointer that comes from memory", "i"},
         {"out[i] = 1; total = in[out - in];", "", "writes through a pointer", ""},
+        {"const float *p = i & 1 ? in : out; out[i] = *p;", "", "`in` meets another pointer", ""},
+        {"if (!in) in = out; out[i] = in[i];", "", "`out` meets another pointer", ""},
+        {"out[i] = *either(i, in, out);", "", "`in` meets another pointer", ""},
+        {"out[i] = *either(i, in, &total); total = 1;", "", "`in` meets another pointer", "o"},
+        {"__shared__ float s[1]; s[0] = 1; out[i] = *(i ? in : s);", "", "`in` meets another pointer", "o"},
+        {"const float *both[] = {in, out}; out[i] = *both[i & 1] + *in;", "", "`in` may come back from memory", ""},
+        {"*at(out, i) = in[i];", "", "`out` is written, and is selected, reassigned or returned", "i"},
+        {"while (n--) *out++ = *in++;", "", "`out` is written, and is selected", "i"},
+        {"total = sum(in, n) + sum(out, n);", "", "restrict: `in`, `out`", "io"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Outcome outcome = specialise("const float *in, float *out, Box box", TEXT(INDEX "%s", rows[i].body),
@@ -42,6 +55,117 @@ TEST(restrict_is_given_only_where_it_is_sound) {
         HAS(outcome.err, rows[i].note);
         assert_has(outcome.out, "*__restrict__ in", strchr(rows[i].granted, 'i'), rows[i].body, (int)i);
         assert_has(outcome.out, "*__restrict__ out", strchr(rows[i].granted, 'o'), rows[i].body, (int)i);
+    }
+}
+
+TEST(a_load_that_may_see_a_write_is_not_read_only) {
+    static const struct {
+        const char *body;
+        bool is_read_only;
+    } rows[] = {
+        {"out[n] = 7; out[i] = i & 1 ? out[i] : in[i];", false},
+        {"total = i; __syncwarp(); out[i] = i & 1 ? (&total)[i / 999] : in[i];", false},
+        {"out[i] += i & 1 ? in[i] : in[i * i];", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *body = TEXT("int i = threadIdx.x; %s", rows[i].body);
+        Outcome variant = specialise("const float *in, float *out", body, "--grid 1 --block 64 n=9 --emit ptx");
+        const char *general = compile_text(
+            TEXT("__device__ float total;\n__global__ void k(const float *__restrict__ in, float *out, int n) { %s }",
+                 body),
+            KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90"));
+        assert_has(variant.out, "ld.global.nc", rows[i].is_read_only, body, (int)i);
+        assert_has(variant.err, "as if it were read-only", !rows[i].is_read_only, body, (int)i);
+        assert_has(general, "ld.global.nc", rows[i].is_read_only, body, (int)i);
+    }
+}
+
+TEST(the_users_restrict_stays_unless_nvrtc_would_lose_track) {
+    static const struct {
+        const char *body;
+        bool stays;
+    } rows[] = {
+        {"x[n] = y[n];", true},
+        {"int *p = n ? x : y; *p = 1;", false},
+        {"while (n--) *x++ = *y;", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *source = TEXT("__device__ void f(int *__restrict__ x, int *y, int n) { %s }\n"
+                                  "__global__ void k(int *a, int *b, int n) { f(a, b, n); }",
+                                  rows[i].body);
+        assert_has(compile_text(source, KJIT_EMIT_CUDA, OPTIONS(.arch = "sm_90")), "__restrict__", rows[i].stays,
+                   rows[i].body, (int)i);
+    }
+}
+
+// The emitted text is run, since the CPU device reads the IR.
+CPU_TEST(a_bit_field_keeps_its_type_when_a_helper_is_inlined) {
+    const char *source =
+        write_text("k.cu", "struct B { unsigned lo : 4, hi : 4, rest : 24; };\n"
+                           "__device__ unsigned top(unsigned x, unsigned y) { return (x - y) >> 28; }\n"
+                           "__global__ void k(const int *a, int *b) {\n"
+                           "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                           "    B v = ((const B *)a)[i];\n"
+                           "    b[i] = top(v.lo, v.hi);\n"
+                           "}\n");
+    const char *variant = write_text("v.cu", SUCCEEDS(shell("kjit specialize %s k --grid 4096 --block 256", source)));
+    LACKS(read_text(variant), "top");
+    ck_assert_str_eq(SUCCEEDS(shell("kjit run %s k --device cpu --grid 1 --block 1 a=fill:4:16 b=fill:4:0 "
+                                    "launched_blocks=4096 --print b",
+                                    variant)),
+                     "15 15 15 15\n");
+}
+
+DEVICE_TEST(a_load_stays_behind_its_guard) {
+    static const char *const loads[] = {"*limit", "__ldg(limit)", "__ldcg(limit) + 1", "(int)normf(1, (float *)limit)"};
+    for (size_t i = 0; i < COUNT_OF(loads); i++) {
+        const char *source = write_text("k.cu", TEXT("__global__ void k(const int *limit, int *b) {\n"
+                                                     "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                                                     "    if (limit && i >= %s) return;\n"
+                                                     "    b[i] = 1;\n"
+                                                     "}\n",
+                                                     loads[i]));
+        HAS(SUCCEEDS(shell("kjit run %s k --device %s --specialize eager --grid 4096 --block 256 limit=null "
+                           "b=fill:1048576:0 --print b",
+                           source, test_device)),
+            "1 1 1 1\n");
+    }
+}
+
+DEVICE_TEST(constant_data_has_one_address_in_a_module) {
+    static const char *const tables[] = {"__constant__ int", "__device__ const int", "__constant__ const int"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        kjit_module *module;
+        kjit_kernel *general, *variant, *instance;
+        kjit_array *out = array_of(KJIT_I64, 3, NULL);
+        long long found[3];
+        OK(kjit_module_from_source(&module, device_context(),
+                                   TEXT("%s table[4] = {10, 20, 30, 40};\n"
+                                        "__device__ const int *cursor = table, *const last = &table[3];\n"
+                                        "__device__ void step(long long *out) {\n"
+                                        "    out[0] = cursor - table, out[1] = last - cursor, out[2] = *cursor;\n"
+                                        "    cursor = &table[out[0] + 1];\n"
+                                        "}\n"
+                                        "__global__ void general(long long *out) { step(out); }\n"
+                                        "__global__ void variant(long long *out) { step(out); }\n"
+                                        "template <int> __global__ void instance(long long *out) { step(out); }\n",
+                                        tables[i]),
+                                   NULL));
+        OK(kjit_kernel_find(&general, module, "general"));
+        OK(kjit_kernel_find(&variant, module, "variant"));
+        OK(kjit_kernel_find(&instance, module, "instance<0>"));
+        OK(kjit_kernel_specialize(variant, KJIT_SPECIALIZE_EAGER));
+        kjit_kernel *turns[] = {general, variant, instance, general};
+        for (long long turn = 0; turn < 4; turn++) {
+            OK(KJIT_LAUNCH(turns[turn], kjit_grid(1, 1), out));
+            OK(kjit_array_to_host(out, 3, found));
+            SAME_BYTES(found, ((long long[]){turn, 3 - turn, 10 + 10 * turn}), sizeof found);
+        }
+        kjit_variant_counts counts = {.size = sizeof counts};
+        OK(kjit_kernel_variants(&counts, variant));
+        ck_assert_uint_eq(counts.specialized_launches, 1);
+        for (int turn = 0; turn < 3; turn++) kjit_kernel_free(turns[turn]);
+        kjit_module_free(module);
     }
 }
 

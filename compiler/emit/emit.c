@@ -1,6 +1,7 @@
 // The module as a whole: its variables and functions.
 #include "compiler/emit/emit.h"
 
+#include "compiler/analysis/linkage.h"
 #include "compiler/emit/emitter.h"
 #include "compiler/ir/constant.h"
 #include "compiler/ir/walk.h"
@@ -35,7 +36,7 @@ static void emit_global(Globals *globals, const Variable *variable);
 static void emit_mentioned_global(void *data, Node *node) {
     const Globals *globals = data;
     if (node->kind != NODE_VARIABLE) return;
-    if (is_linked(globals->e, node->variable))
+    if (is_linked(globals->e, node->variable) && kernels_may_write(node->variable))
         REFUSE(globals->e->compilation, node->position,
                "an initial value that holds the address of a __device__ variable is not supported in a template kernel "
                "that is found by name; list the kernel in the compile options");
@@ -115,12 +116,15 @@ void emit_cuda(Compilation *compilation) {
                        .out = &compilation->cuda,
                        .is_raw = ARENA_ARRAY(arena, bool, module->variables.count)};
     Emitter *e = &emitter;
+    if (compilation->request->is_instance) e->is_linked = variables_to_link(module);
     name_module(e);
     emit_records(e);
     LIST_EACH (function, module->functions)
         if (!(*function)->is_kernel) emit_head(e, *function), PUT(e, ";\n");
     Globals globals = {e, ARENA_ARRAY(arena, bool, module->variables.count)};
+    e->is_in_initial_value = true;
     LIST_EACH (variable, module->variables) emit_global(&globals, *variable);
+    e->is_in_initial_value = false;
     LIST_EACH (function, module->functions) {
         PUT(e, "\n");
         e->line = NOWHERE;

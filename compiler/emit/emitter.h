@@ -11,6 +11,8 @@ typedef struct {
     Buffer *out;
     const char **type_names, **variable_names, **function_names; // by id
     bool *is_raw;                                                // by variable: declared as bytes
+    const bool *is_linked;                                       // by variable; NULL in a module's first cubin
+    bool is_in_initial_value;
     Map module_names, local_names;
     Map needed; // helpers and headers, by name
     StringList helpers, headers;
@@ -22,10 +24,9 @@ typedef struct {
 
 enum { PRECEDENCE_COMMA = 1, PRECEDENCE_ASSIGN, PRECEDENCE_SELECT, PRECEDENCE_UNARY = 14, PRECEDENCE_POSTFIX };
 
-// An instance shares its module's global variables, so it reaches each through a pointer that the runtime sets.
+// An instance shares its module's variables, and reaches some through a pointer that the runtime sets.
 static inline bool is_linked(const Emitter *e, const Variable *variable) {
-    return e->compilation->request->is_instance && variable->space == SPACE_GLOBAL &&
-           !(variable->qualifiers & QUALIFIER_CONST);
+    return e->is_linked && e->is_linked[variable->id];
 }
 
 // names.c
@@ -40,6 +41,8 @@ void emit_records(Emitter *e);
 
 // expressions.c. Adds parentheses if the expression binds less tightly than `precedence`.
 void emit_expression(Emitter *e, const Node *node, int precedence);
+// For a place that is changed, and a value that is converted or unused: a bit-field is not cast to its type.
+void emit_uncast(Emitter *e, const Node *node, int precedence);
 void emit_initializer(Emitter *e, const Node *value);
 
 // lowering.c

@@ -1,3 +1,4 @@
+#include "compiler/analysis/uses.h"
 #include "compiler/emit/emitter.h"
 
 #include <inttypes.h>
@@ -92,8 +93,17 @@ static int precedence_of(const Node *node) {
     }
 }
 
+static void emit_bare(Emitter *e, const Node *node);
+
+void emit_uncast(Emitter *e, const Node *node, int precedence) {
+    bool wraps = precedence_of(node) < precedence;
+    if (wraps) PUT(e, "(");
+    emit_bare(e, node);
+    if (wraps) PUT(e, ")");
+}
+
 static void emit_infix(Emitter *e, const Node *node, const char *spelling, int left, int right) {
-    emit_expression(e, CHILD(node, 0), left);
+    (node_changes_place(node) ? emit_uncast : emit_expression)(e, CHILD(node, 0), left);
     PUT(e, "%s", spelling);
     emit_expression(e, CHILD(node, 1), right);
 }
@@ -111,9 +121,10 @@ static void emit_member(Emitter *e, const Node *node) {
 }
 
 static void emit_variable_use(Emitter *e, const Variable *variable) {
+    bool uses_link = is_linked(e, variable) && !e->is_in_initial_value;
     const char *name =
-        is_linked(e, variable) ? arena_printf(e->arena, "kjit_link_%u", variable->id) : e->variable_names[variable->id];
-    if (!e->is_raw[variable->id] && !is_linked(e, variable))
+        uses_link ? arena_printf(e->arena, "kjit_link_%u", variable->id) : e->variable_names[variable->id];
+    if (!e->is_raw[variable->id] && !uses_link)
         PUT(e, "%s", name);
     else
         PUT(e, "(*(%s)%s)",
@@ -142,7 +153,8 @@ static void emit_bare(Emitter *e, const Node *node) {
     case NODE_ADDRESS: emit_prefix(e, "&", CHILD(node, 0), PRECEDENCE_UNARY); break;
     case NODE_DECAY: emit_bare(e, CHILD(node, 0)); break;
     case NODE_CONVERT:
-        emit_prefix(e, arena_printf(e->arena, "(%s)", spell(e, node->type)), CHILD(node, 0), PRECEDENCE_UNARY);
+        PUT(e, "(%s)", spell(e, node->type));
+        emit_uncast(e, CHILD(node, 0), PRECEDENCE_UNARY);
         break;
     // Its operand is parenthesised so that two minus signs never touch.
     case NODE_UNARY:
@@ -151,12 +163,14 @@ static void emit_bare(Emitter *e, const Node *node) {
     case NODE_BINARY: emit_infix(e, node, arena_printf(e->arena, " %s ", op), precedence, precedence + 1); break;
     case NODE_ASSIGN: emit_infix(e, node, " = ", PRECEDENCE_UNARY, PRECEDENCE_ASSIGN); break;
     case NODE_UPDATE:
-        if (is_prefix_step(node))
-            emit_prefix(e, node->op == OP_ADD ? "++" : "--", CHILD(node, 0), PRECEDENCE_UNARY);
-        else
+        if (is_prefix_step(node)) {
+            PUT(e, "%s%s", op, op);
+            emit_uncast(e, CHILD(node, 0), PRECEDENCE_UNARY);
+        } else {
             emit_infix(e, node, arena_printf(e->arena, " %s= ", op), PRECEDENCE_UNARY, PRECEDENCE_ASSIGN);
+        }
         break;
-    case NODE_POSTFIX: emit_expression(e, CHILD(node, 0), PRECEDENCE_POSTFIX), PUT(e, "%s%s", op, op); break;
+    case NODE_POSTFIX: emit_uncast(e, CHILD(node, 0), PRECEDENCE_POSTFIX), PUT(e, "%s%s", op, op); break;
     case NODE_SELECT:
         emit_infix(e, node, " ? ", PRECEDENCE_SELECT + 1, PRECEDENCE_SELECT + 1);
         emit_prefix(e, " : ", CHILD(node, 2), PRECEDENCE_SELECT);
@@ -168,9 +182,14 @@ static void emit_bare(Emitter *e, const Node *node) {
     }
 }
 
+// C++ promotes a narrow bit-field to int whatever its declared type, which is the one that it has in the IR.
 void emit_expression(Emitter *e, const Node *node, int precedence) {
-    bool wraps = precedence_of(node) < precedence;
-    if (wraps) PUT(e, "(");
-    emit_bare(e, node);
+    if (!node_is_bit_field(node_changes_place(node) ? CHILD(node, 0) : node)) {
+        emit_uncast(e, node, precedence);
+        return;
+    }
+    bool wraps = PRECEDENCE_UNARY < precedence;
+    PUT(e, "%s(%s)", wraps ? "(" : "", spell(e, node->type));
+    emit_uncast(e, node, PRECEDENCE_UNARY);
     if (wraps) PUT(e, ")");
 }

@@ -117,7 +117,9 @@ static void emit_assembly(Emitter *e, const Node *node) {
         for (; section < wanted; section++) PUT(e, " : ");
         buffer_quote(e->out, (Bytes){constraint, strcspn(constraint, ",")});
         constraint += strcspn(constraint, ",") + 1;
-        emit_head(e, "", CHILD(node, i));
+        PUT(e, " (");
+        (wanted == 1 ? emit_uncast : emit_expression)(e, CHILD(node, i), PRECEDENCE_COMMA);
+        PUT(e, ")");
     }
     for (; node->integer & ASSEMBLY_CLOBBERS_MEMORY && section < 3; section++) PUT(e, " : ");
     PUT(e, "%s)", section == 3 ? "\"memory\"" : "");
@@ -146,7 +148,7 @@ static void emit_statement(Emitter *e, const Node *node) {
         PUT(e, "return");
         if (CHILD(node, 0)) PUT(e, " "), emit_expression(e, CHILD(node, 0), PRECEDENCE_COMMA);
         break;
-    default: emit_expression(e, node, PRECEDENCE_COMMA);
+    default: emit_uncast(e, node, PRECEDENCE_COMMA);
     }
     PUT(e, ";");
 }

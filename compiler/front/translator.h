@@ -41,10 +41,11 @@ typedef struct {
     Arena *arena;
     Module *module;
     Map declarations; // cursor to Variable, Function or Record
-    Map records;      // Type to Record
-    Map wrappers;     // array Type to a record that holds one
-    Map used_names;   // of what kernels reach, other than kernels
-    Map traits;       // Node or Variable to Trait
+    Map link_names;
+    Map records;    // Type to Record
+    Map wrappers;   // array Type to a record that holds one
+    Map used_names; // of what kernels reach, other than kernels
+    Map traits;     // Node or Variable to Trait
     LIST(Pending) pending;
     CursorList answers;
     jmp_buf ask_clang;

@@ -93,13 +93,22 @@ static const char *link_name_of(Translator *t, CXCursor declaration) {
     return strrchr(unique, '@') && strchr(strrchr(unique, '@'), '>') ? unique : name;
 }
 
+// The statics that one macro expansion declares have the same unique name in clang.
+static const char *distinct_name(Translator *t, const char *name) {
+    const char *distinct = name;
+    for (unsigned number = 2; map_get(&t->link_names, bytes_of(distinct)); number++)
+        distinct = arena_printf(t->arena, "%s#%u", name, number);
+    map_put(t->arena, &t->link_names, bytes_of(distinct), distinct);
+    return distinct;
+}
+
 Variable *declare_static(Translator *t, CXCursor declaration, CXCursor user) {
     CXCursor definition = clang_getCursorDefinition(declaration);
     if (!clang_Cursor_isNull(definition)) declaration = definition;
     const Type *type = cursor_type(t, declaration);
     Variable *variable = new_variable(t, declaration, type, space_of(t, declaration, user));
     variable->alignment = larger(variable->alignment, alignment_of(t, declaration));
-    variable->link_name = link_name_of(t, declaration);
+    variable->link_name = distinct_name(t, link_name_of(t, declaration));
     CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
     if (variable->space == SPACE_DYNAMIC_SHARED) {
         if (type->kind != TYPE_ARRAY || type->count)

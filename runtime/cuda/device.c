@@ -33,13 +33,13 @@ static kjit_status gpu_synchronize(Device *device) {
     return KJIT_OK;
 }
 
-// Constant memory cannot be shared between modules, so it is copied.
+// Constant data that the code does not reach through a link is copied.
 static int link_variable(void *module, const Exported *variable, uint64_t *address) {
     uint64_t own = 0, link = 0;
     int result = *address && variable->link[0] ? CUDA_OK : cu.ModuleGetGlobal(&own, NULL, module, variable->symbol);
     // NVRTC may drop a const variable whose every use it folded.
-    if (result) return variable->is_read_only ? CUDA_OK : result;
-    bool copies = *address && variable->is_constant;
+    if (result) return variable->is_read_only && !variable->link[0] ? CUDA_OK : result;
+    bool copies = *address && variable->is_constant && !variable->link[0];
     if (copies) result = cu.MemcpyDtoD(own, *address, variable->size);
     if (!*address || !variable->link[0]) *address = own;
     if (!result && variable->link[0]) result = cu.ModuleGetGlobal(&link, NULL, module, variable->link);
@@ -51,7 +51,7 @@ static kjit_status gpu_load(Device *device, const Artifact *artifact, uint64_t *
     void *previous = enter(device);
     int loaded = cu.ModuleLoadData(program, artifact->code.data), result = loaded;
     for (uint32_t i = 0; !result && i < artifact->variables.count; i++)
-        if (!artifact->variables.items[i].is_read_only || !addresses[i])
+        if (!artifact->variables.items[i].is_read_only || !addresses[i] || artifact->variables.items[i].link[0])
             result = link_variable(*program, &artifact->variables.items[i], &addresses[i]);
     if (result && !loaded) cu.ModuleUnload(*program);
     return gpu_status(device, leave(device, previous, result), "loading the compiled code");
