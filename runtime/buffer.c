@@ -121,11 +121,6 @@ static kjit_status wrap_in(kjit_buffer **buffer, kjit_context *context, uint64_t
     TRY(context_require_device(context));
     Device *device = context->device;
     kjit_memory_kind kind = options->kind || bytes ? options->kind : KJIT_MEMORY_DEVICE;
-    uint64_t start, size;
-    if (bytes && device->info.kind == KJIT_DEVICE_GPU && device->operations->locate(device, address, &start, &size) &&
-        bytes > start + size - address)
-        return FAIL(KJIT_ERROR_ARGUMENT, "%zu bytes leave their buffer: its allocation ends after %zu", bytes,
-                    (size_t)(start + size - address));
     if (bytes) TRY(device->operations->borrow(device, address, bytes, &kind));
     bool fits = kind && (!options->kind || kind == options->kind);
     *buffer = fits ? blank_buffer(context, bytes, kind) : NULL;

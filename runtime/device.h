@@ -64,8 +64,11 @@ typedef struct {
     // Lets kernels reach someone else's memory, until it is disowned. Gives its kind, or zero if they cannot.
     kjit_status (*borrow)(Device *device, uint64_t address, size_t bytes, kjit_memory_kind *kind);
     void (*disown)(Device *device, uint64_t address, size_t bytes);
-    // The allocation that holds the address. Returns false if there is none.
+    // The allocation that holds the address, which no array runs out of. Returns false if there is none, as for memory
+    // that its owner maps or registers piece by piece.
     bool (*locate)(Device *device, uint64_t address, uint64_t *start, uint64_t *size);
+    // That allocation or else the unbroken run of such pieces, all of which can be copied. Too slow for every launch.
+    bool (*extent)(Device *device, uint64_t address, uint64_t *start, uint64_t *size);
     kjit_status (*transfer)(Device *device, const Transfer *transfer, void *stream);
     kjit_status (*fill)(Device *device, const Fill *fill, void *stream);
 

@@ -107,13 +107,22 @@ static kjit_status cpu_fill(Device *device, const Fill *fill, void *stream) {
     return KJIT_OK;
 }
 
-static bool cpu_locate(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
-    (void)device;
+static bool find_region(uint64_t address, bool may_be_borrowed, uint64_t *start, uint64_t *size) {
     pthread_rwlock_rdlock(&heap.lock);
     const Region *region = heap_find(&heap, address);
-    if (region) *start = region->start, *size = region->size;
+    bool is_found = region && (region->allocation || may_be_borrowed);
+    if (is_found) *start = region->start, *size = region->size;
     pthread_rwlock_unlock(&heap.lock);
-    return region;
+    return is_found;
+}
+
+// Borrowed regions may be parts of one array.
+static bool cpu_locate(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
+    return (void)device, find_region(address, false, start, size);
+}
+
+static bool cpu_extent(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {
+    return (void)device, find_region(address, true, start, size);
 }
 
 static bool cpu_aside_begin(Device *device, void *stream, int *saved) {
@@ -163,6 +172,7 @@ static const DeviceOperations cpu_operations = {
     .borrow = cpu_borrow,
     .disown = cpu_disown,
     .locate = cpu_locate,
+    .extent = cpu_extent,
     .transfer = cpu_transfer,
     .fill = cpu_fill,
     .stream_wait = cpu_stream_wait,

@@ -119,7 +119,12 @@ static DeviceOperations gpu_operations = {
     .launch = gpu_launch,
 };
 
-static void complete_operations(void) { gpu_add_memory(&gpu_operations), gpu_add_streams(&gpu_operations); }
+static void complete_operations(void) {
+    gpu_add_memory(&gpu_operations);
+    gpu_add_moves(&gpu_operations);
+    gpu_add_pointers(&gpu_operations);
+    gpu_add_streams(&gpu_operations);
+}
 
 static const DeviceOperations *all_operations(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -35,11 +35,14 @@ enum {
 };
 enum { STREAM_NON_BLOCKING = 1, CAPTURE_MODE_RELAXED = 2 };
 enum {
+    POINTER_CONTEXT = 1,
     POINTER_MEMORY_TYPE = 2,
     POINTER_IS_MANAGED = 8,
     POINTER_DEVICE = 9,
+    POINTER_ALLOWS_LEGACY_IPC = 10,
     POINTER_RANGE_START = 11,
-    POINTER_RANGE_SIZE = 12
+    POINTER_RANGE_SIZE = 12,
+    POINTER_POOL = 17
 };
 enum { MEMORY_HOST = 1, MEMORY_DEVICE = 2, MEMORY_UNIFIED = 4 };
 enum { ATTACH_GLOBAL = 1, HOST_PORTABLE_AND_MAPPED = 3, EVENT_UNTIMED = 2, POOL_RELEASE_THRESHOLD = 4 };
@@ -98,6 +101,7 @@ typedef struct {
        unsigned block_z, unsigned shared_bytes, void *stream, void **arguments))                                      \
     X(MemAlloc, "_v2", (uint64_t *address, size_t bytes))                                                             \
     X(MemFree, "_v2", (uint64_t address))                                                                             \
+    X(MemGetAddressRange, "_v2", (uint64_t *start, size_t *size, uint64_t address))                                   \
     X(MemGetInfo, "_v2", (size_t *available, size_t *total))                                                          \
     X(MemcpyHtoD, "_v2", (uint64_t address, const void *host, size_t bytes))                                          \
     X(PointerGetAttributes, "", (unsigned count, const int *attributes, void **values, uint64_t address))             \

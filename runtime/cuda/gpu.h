@@ -42,8 +42,14 @@ static inline kjit_status gpu_status(Device *device, int result, const char *doi
     })
 #define ON_GPU(device, doing, call) gpu_status(device, IN_CONTEXT(device, call), doing)
 
+// pointers.c. How many of these bytes one copy or fill can take: the driver refuses to run past a range of pinned
+// memory.
+uint64_t bytes_in_one_move(uint64_t address, uint64_t bytes);
+
 // Each file fills in its own part of the table.
 void gpu_add_memory(DeviceOperations *operations);
+void gpu_add_moves(DeviceOperations *operations);
+void gpu_add_pointers(DeviceOperations *operations);
 void gpu_add_streams(DeviceOperations *operations);
 
 #endif

@@ -14,7 +14,7 @@ static kjit_status find_memory(Watched *watched, Device *device, const kjit_para
     uint64_t address = argument_start(arg);
     watched->type = parameter->type, watched->address = address, watched->size = argument_extent(arg);
     if (watched->size != UNKNOWN_EXTENT) return KJIT_OK;
-    if (device->operations->locate(device, address, &watched->address, &watched->size)) return KJIT_OK;
+    if (device->operations->extent(device, address, &watched->address, &watched->size)) return KJIT_OK;
     return FAIL(KJIT_ERROR_ARGUMENT,
                 "cannot tell how much memory '%s' points to, in order to restore it; pass an array or a span",
                 parameter->name);

@@ -31,14 +31,22 @@ static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, co
                                                     uint64_t steps_back) {
     Extent extents[MAX_ASSUMED_PARAMETERS];
     bool has_rival = pointers & (pointers - 1) || kernel->has_variables;
+    bool rivals_are_allocations = !kernel->has_variables;
     for (uint64_t left = pointers; left; left &= left - 1) {
         unsigned i = (unsigned)__builtin_ctzll(left);
         uint64_t address, size = argument_extent(&args[i]);
         memcpy(&address, launch->arguments[i], sizeof address);
         if (address % WIDEST_ACCESS == 0) assumptions->aligned |= ORIGIN(i);
         if (!has_rival) continue;
-        extents[i] = size == UNKNOWN_EXTENT ? raw_extent(kernel->device, address, steps_back & ORIGIN(i))
-                                            : (Extent){argument_start(&args[i]), argument_start(&args[i]) + size};
+        bool may_step_back = steps_back & ORIGIN(i);
+        if (size != UNKNOWN_EXTENT)
+            extents[i] = (Extent){argument_start(&args[i]), argument_start(&args[i]) + size};
+        else if (rivals_are_allocations && left == ORIGIN(i))
+            // The last pointer is in one of the others' allocations or in none, so the driver need not be asked.
+            extents[i] = (Extent){address - may_step_back, address + 1};
+        else
+            extents[i] = raw_extent(kernel->device, address, may_step_back);
+        rivals_are_allocations &= size == UNKNOWN_EXTENT && !may_step_back;
         if (kernel->has_variables && overlaps_variables(kernel, extents[i]))
             assumptions->of_parameter[i] |= ORIGIN_MODULE;
         for (uint64_t earlier = pointers & (ORIGIN(i) - 1); earlier; earlier &= earlier - 1) {
