@@ -36,6 +36,7 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_strings(bytes, artifact->check_objects);
     pack_number(bytes, artifact->lanes);
     pack_strings(bytes, artifact->notes);
+    pack_string(bytes, artifact->why_unrepeatable);
     pack_strings(bytes, artifact->includes);
     pack_number(bytes, artifact->kernels.count);
     LIST_EACH (kernel, artifact->kernels) pack_signature(kernel, bytes);
@@ -93,6 +94,7 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     artifact->check_objects = unpack_strings(&in, arena);
     artifact->lanes = unpack_below(&in, WIDEST_ACCESS + 1);
     artifact->notes = unpack_strings(&in, arena);
+    artifact->why_unrepeatable = unpack_string(&in);
     artifact->includes = unpack_strings(&in, arena);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, artifact->kernels, unpack_signature(&in, arena));

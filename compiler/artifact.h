@@ -43,7 +43,8 @@ typedef struct {
     StringList check_sites, check_objects; // what the numbers in a BoundsReport stand for
     uint32_t lanes; // the launched threads that each of its own stands for; 0 if it was not worth compiling
     StringList includes;
-    StringList notes; // what was done to a variant, or why not
+    StringList notes;             // what was done to a variant, or why not
+    const char *why_unrepeatable; // of a variant: what keeps it from being compared with the general kernel, or ""
     LIST(Signature) kernels;
     LIST(Exported) variables;
 } Artifact;

@@ -61,6 +61,8 @@ typedef struct {
     const char *roles;
     // Set if other arithmetic arguments, such as sqrt(2), are taken as double.
     bool promotes;
+    // Set for an atomic that leaves the same integer in memory, whichever thread comes first.
+    bool commutes;
     // Set for what kjit knows only in order to say why it is refused.
     const char *refusal;
     // Set if the CPU device has no meaning for it.

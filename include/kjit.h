@@ -48,13 +48,13 @@ typedef enum {
     KJIT_ERROR_DRIVER = 8,      /* any other error from the CUDA driver */
     KJIT_ERROR_IO = 9,          /* a file could not be read or written */
     KJIT_ERROR_INTERNAL = 10,   /* a bug in kjit */
-    KJIT_ERROR_CHECK = 11       /* a checked launch found a mistake; the context stays usable */
+    KJIT_ERROR_CHECK = 11       /* a checked or verified launch found a mistake; the context stays usable */
 } kjit_status;
 
 /* The message of the calling thread's last failed call, valid until its next one. Never NULL. */
 KJIT_API const char *kjit_error_message(void);
 
-/* The warnings of the calling thread's last checked launch on the CPU device, or "". */
+/* The warnings of the calling thread's last verified launch, or checked one on the CPU device, or "". */
 KJIT_API const char *kjit_check_warnings(void);
 
 /* The version of the library in use, such as "0.1.0". */
@@ -70,7 +70,11 @@ typedef enum {
     KJIT_SPECIALIZE_DEFAULT = 0,
     KJIT_SPECIALIZE_AUTO = 1,  /* in the background, once a launch recurs; the CPU device is left alone */
     KJIT_SPECIALIZE_EAGER = 2, /* before a launch, which waits for it */
-    KJIT_SPECIALIZE_OFF = 3
+    KJIT_SPECIALIZE_OFF = 3,
+    /* Like eager, but each launch first waits for its stream, and runs its variants and the general kernel on copies of
+     * the memory. If they differ, the general kernel makes the launch, which returns KJIT_ERROR_CHECK. If they cannot
+     * be compared, it makes the launch too, and kjit_check_warnings says why. */
+    KJIT_SPECIALIZE_VERIFY = 4
 } kjit_specialize;
 
 typedef struct {
@@ -88,7 +92,7 @@ typedef struct {
     /* Receives a line for each compile and cache event, on the thread that caused it. */
     void (*log)(void *log_data, const char *line);
     void *log_data;
-    /* Default: $KJIT_SPECIALIZE, which is auto, eager or off, else auto. */
+    /* Default: $KJIT_SPECIALIZE, which is auto, eager, off or verify, else auto. */
     kjit_specialize specialize;
     /* The cache's size, past which the entries that were used longest ago go. Default: $KJIT_CACHE_SIZE, else 1 GiB. */
     uint64_t cache_bytes;
@@ -476,8 +480,9 @@ typedef struct {
     size_t size;
     unsigned compiled; /* the variants that are loaded, dropped ones too */
     unsigned pending; /* those being compiled, and one more while the latest launch's are still to be loaded or timed */
-    uint64_t launches, specialized_launches; /* while the mode was not off */
-    double longest_load_ms;                  /* the most that loading a variant has held up a launch */
+    uint64_t launches, specialized_launches;         /* while the mode was not off */
+    double longest_load_ms;                          /* the most that loading a variant has held up a launch */
+    uint64_t verified_launches, unverified_launches; /* those that agreed, and those that could not be compared */
 } kjit_variant_counts;
 
 /* The caller sets counts->size. */

@@ -56,13 +56,17 @@ static kjit_status open_device(kjit_context *context, const char *name) {
 }
 
 static kjit_status choose_mode(kjit_specialize *mode) {
-    static const char *const names[] = {
-        [KJIT_SPECIALIZE_AUTO] = "auto", [KJIT_SPECIALIZE_EAGER] = "eager", [KJIT_SPECIALIZE_OFF] = "off"};
+    static const char *const names[] = {[KJIT_SPECIALIZE_AUTO] = "auto",
+                                        [KJIT_SPECIALIZE_EAGER] = "eager",
+                                        [KJIT_SPECIALIZE_OFF] = "off",
+                                        [KJIT_SPECIALIZE_VERIFY] = "verify"};
     if ((unsigned)*mode >= COUNT_OF(names)) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_specialize", *mode);
     const char *name = setting(NULL, "KJIT_SPECIALIZE");
     for (kjit_specialize each = KJIT_SPECIALIZE_AUTO; !*mode && each < COUNT_OF(names); each++)
         if (!name || strcmp(name, names[each]) == 0) *mode = each;
-    return *mode ? KJIT_OK : FAIL(KJIT_ERROR_ARGUMENT, "KJIT_SPECIALIZE is '%s'; use auto, eager or off", name);
+    return *mode ? KJIT_OK
+                 : FAIL(KJIT_ERROR_ARGUMENT,
+                        "KJIT_SPECIALIZE is '%s'; use auto, eager or off, or verify to check the variants", name);
 }
 
 kjit_status kjit_open(kjit_context **context, const kjit_options *options) {

@@ -65,6 +65,7 @@ TEST_WITH(gives_the_expected_output, NEEDS_ANY_DEVICE, CASES) {
     assert_gives_expected(&read, "");
     assert_gives_expected(&read, "--check");
     assert_gives_expected(&read, "--specialize eager");
+    assert_gives_expected(&read, "--specialize verify");
     if (!strstr(read.flags, "direct-only")) assert_gives_expected(&read, "--lower cg");
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/analysis/polling.h"
 #include "compiler/analysis/ranges.h"
+#include "compiler/analysis/repeatable.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 
@@ -131,4 +132,6 @@ void pass_signatures(Compilation *compilation) {
     LIST_EACH (function, compilation->module->functions)
         if ((*function)->is_kernel)
             LIST_ADD(compilation->arena, compilation->artifact.kernels, signature_of(compilation, *function, &habits));
+    if (compilation->request->assumptions)
+        compilation->artifact.why_unrepeatable = why_unrepeatable(&habits.pointers, variant_kernel(compilation));
 }

@@ -11,7 +11,7 @@ enum { H100_RESIDENT_THREADS = 132 * 2048 };
 
 kjit_status kjit_kernel_specialize(kjit_kernel *kernel, kjit_specialize mode) {
     REQUIRE(kernel);
-    if ((unsigned)mode > KJIT_SPECIALIZE_OFF) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_specialize", mode);
+    if ((unsigned)mode > KJIT_SPECIALIZE_VERIFY) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_specialize", mode);
     if (kernel->specialiser) kernel->specialiser->mode = mode ? mode : kernel->module->context->specialize;
     return KJIT_OK;
 }
@@ -106,6 +106,8 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
     if (s) {
         pthread_mutex_lock(&s->lock);
         found.launches = s->launches, found.longest_load_ms = s->longest_load_ms;
+        found.verified_launches = s->verified_launches;
+        found.unverified_launches = s->unverified_launches;
         for (unsigned i = 0; i < s->variant_count; i++) {
             found.compiled += s->variants[i]->kernel != NULL;
             found.pending += !s->variants[i]->is_settled && !s->variants[i]->errand->is_done;
@@ -128,7 +130,7 @@ static void explain_variant(Buffer *out, const Tuple *tuple, int candidate) {
     const kjit_output *output = variant->kernel       ? variant->kernel->part->output
                                 : variant->is_settled ? variant->errand->output
                                                       : NULL;
-    buffer_printf(out, "  the %s variant: ", candidate == COARSE ? "coarsened" : "plain");
+    buffer_printf(out, "  the %s variant: ", candidate_name(candidate));
     if (!variant->is_settled)
         buffer_text(out, "being compiled\n");
     else if (!output)
@@ -157,6 +159,11 @@ static void explain_tuples(Buffer *out, Specialiser *s) {
             if (tuple->variants[candidate]) explain_variant(out, tuple, candidate);
         if (!tuple->variants[COARSE]) buffer_text(out, "    " GRID_TOO_SMALL);
     }
+    if (s->verified_launches)
+        buffer_printf(out, "verified against the general kernel: %" PRIu64 " launches\n", s->verified_launches);
+    if (s->unverified_launches)
+        buffer_printf(out, "could not be compared: %" PRIu64 " launches; %s\n", s->unverified_launches,
+                      s->why_unverified);
     pthread_mutex_unlock(&s->lock);
 }
 

@@ -191,6 +191,7 @@ ON_EVERY_LAUNCH kjit_status specialiser_launch(Specialiser *s, Launch *launch, c
     kjit_specialize mode = atomic_load_explicit(&s->mode, memory_order_relaxed);
     if (mode == KJIT_SPECIALIZE_OFF || (mode == KJIT_SPECIALIZE_AUTO && device->kind == KJIT_DEVICE_CPU))
         return variant_launch(s, NULL, launch);
+    if (mode == KJIT_SPECIALIZE_VERIFY) return verify_and_launch(s, launch, args);
     Assumptions revealed;
     assume_everything(&revealed, s->kernel, launch, args, device->resident_threads);
     Tuple *tuple =
@@ -201,19 +202,37 @@ ON_EVERY_LAUNCH kjit_status specialiser_launch(Specialiser *s, Launch *launch, c
     return variant_launch(s, tuple->chosen, launch);
 }
 
+// The caller holds the lock, and is in an aside.
+static Tuple *load_for(Specialiser *s, const Launch *launch, const kjit_arg *args, bool insists) {
+    Assumptions assumptions;
+    assume_everything(&assumptions, s->kernel, launch, args, s->kernel->device->info.resident_threads);
+    Tuple *tuple = count_launch(s, &assumptions, insists);
+    if (!tuple) return NULL;
+    ask_for_all(s, tuple, &assumptions, true);
+    load_all(s, tuple, true);
+    return tuple;
+}
+
 kjit_status specialiser_prepare(Specialiser *s, const Launch *launch, const kjit_arg *args) {
     Device *device = s->kernel->device;
-    Assumptions assumptions;
     int saved;
     if (s->mode == KJIT_SPECIALIZE_OFF) return KJIT_OK;
     if (!device->operations->aside_begin(device, launch->stream, &saved))
         return FAIL(KJIT_ERROR_ARGUMENT,
                     "%s: a variant cannot be loaded while a graph is being captured; prepare it before", launch->name);
-    assume_everything(&assumptions, s->kernel, launch, args, device->info.resident_threads);
     pthread_mutex_lock(&s->lock);
-    Tuple *tuple = count_launch(s, &assumptions, true);
-    if (tuple) ask_for_all(s, tuple, &assumptions, true), load_all(s, tuple, true);
+    load_for(s, launch, args, true);
     pthread_mutex_unlock(&s->lock);
     device->operations->aside_end(device, saved);
     return KJIT_OK;
+}
+
+void specialiser_candidates(Specialiser *s, const Launch *launch, const kjit_arg *args, Variant *variants[CANDIDATES]) {
+    pthread_mutex_lock(&s->lock);
+    s->launches++;
+    const Tuple *tuple = load_for(s, launch, args, false);
+    for (int candidate = PLAIN; candidate < CANDIDATES; candidate++)
+        variants[candidate] =
+            tuple && variant_suits(tuple->variants[candidate], launch) ? tuple->variants[candidate] : NULL;
+    pthread_mutex_unlock(&s->lock);
 }

@@ -20,6 +20,8 @@ typedef struct {
 // A tuple's candidates, from the least specialised.
 enum { GENERAL, PLAIN, COARSE, CANDIDATES };
 
+static inline const char *candidate_name(int candidate) { return candidate == COARSE ? "coarsened" : "plain"; }
+
 typedef struct Trial Trial;
 
 // A kind of launch that has been seen.
@@ -52,6 +54,8 @@ struct Specialiser {
     unsigned variant_count;
     uint64_t launches;
     double longest_load_ms;
+    uint64_t verified_launches, unverified_launches;
+    char why_unverified[256]; // the latest reason
 };
 
 // Gives NULL for a kernel that cannot have variants.
@@ -59,6 +63,12 @@ kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel);
 void specialiser_free(Specialiser *specialiser);
 kjit_status specialiser_launch(Specialiser *specialiser, Launch *launch, const kjit_arg *args);
 kjit_status specialiser_prepare(Specialiser *specialiser, const Launch *launch, const kjit_arg *args);
+// Counts the launch, and gives each variant that suits it, loaded. The caller is in an aside.
+void specialiser_candidates(Specialiser *specialiser, const Launch *launch, const kjit_arg *args,
+                            Variant *variants[CANDIDATES]);
+
+// verify.c
+kjit_status verify_and_launch(Specialiser *specialiser, Launch *launch, const kjit_arg *args);
 
 // assume.c. All that is true of the launch, on a device that `resident_threads` fill.
 void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch, const kjit_arg *args,

@@ -1,0 +1,61 @@
+#include "compiler/analysis/repeatable.h"
+
+#include "compiler/analysis/polling.h"
+#include "compiler/ir/walk.h"
+
+typedef struct {
+    const Pointers *pointers;
+    const char *reason;
+    bool has_outside_pointer; // one that does not come from a pointer parameter or from an address
+} Search;
+
+static bool holds_pointer(const Type *type) {
+    if (type->kind == TYPE_ARRAY) return holds_pointer(type->target);
+    LIST_EACH (field, type->fields)
+        if (holds_pointer(field->type)) return true;
+    return type->kind == TYPE_POINTER;
+}
+
+static bool may_bring_in_pointer(const Pointers *pointers, const Node *node) {
+    if (node->kind == NODE_BUILTIN)
+        return node->type->kind == TYPE_POINTER && builtins[node->builtin].effects & EFFECT_READS;
+    if (!holds_pointer(node->type)) return false;
+    if (node->kind == NODE_CONVERT)
+        return CHILD(node, 0)->type->kind != TYPE_POINTER || holds_pointer(node->type->target);
+    if (node->kind == NODE_INTEGER) return node->integer;
+    bool is_punned = node->kind == NODE_MEMBER && CHILD(node, 0)->type->is_union;
+    return is_punned || place_origins(pointers, node) & ~(ORIGIN_LOCAL | ORIGIN_SHARED);
+}
+
+static const char *objection_to_builtin(const Node *call, bool is_result_used) {
+    const Builtin *builtin = &builtins[call->builtin];
+    if (call->builtin == BUILTIN_printf) return "it prints";
+    if (call->builtin == BUILTIN_clock || call->builtin == BUILTIN_clock64) return "it reads the clock";
+    if (!(builtin->effects & EFFECT_ATOMIC)) return NULL;
+    if (call->builtin == BUILTIN___kjit_narrow_add || !type_is_integer(call->type))
+        return "it has float atomics, whose order changes their result";
+    return is_result_used || !builtin->commutes ? "the order of its atomics shows in their results" : NULL;
+}
+
+static void look(void *data, Node *node) {
+    Search *search = data;
+    search->has_outside_pointer |= may_bring_in_pointer(search->pointers, node);
+    // A block discards the values of its statements.
+    LIST_EACH (child, node->children)
+        if (!search->reason && *child && (*child)->kind == NODE_BUILTIN)
+            search->reason = objection_to_builtin(*child, node->kind != NODE_BLOCK);
+}
+
+const char *why_unrepeatable(const Pointers *pointers, const Function *kernel) {
+    if (kernel->effects & EFFECT_ASSEMBLY) return "it has inline asm";
+    Search search = {.pointers = pointers};
+    walk_with_callees(pointers->module, kernel->body, look, &search);
+    if (search.reason) return search.reason;
+    if (tree_polls(pointers, kernel->body)) return "it polls memory that others may change";
+    LIST_EACH (parameter, kernel->parameters)
+        search.has_outside_pointer |= (*parameter)->type->kind != TYPE_POINTER && holds_pointer((*parameter)->type);
+    Accesses accesses = tree_accesses(pointers, kernel->body);
+    if (search.has_outside_pointer && (accesses.read | accesses.written) & ORIGIN_UNKNOWN)
+        return "it uses a pointer from memory, a struct or an integer, whose extent is unknown";
+    return NULL;
+}
