@@ -1,6 +1,6 @@
 // Random kernels must give the same results however they are compiled. Fusion is off where another compiler takes part.
 #include "tests/harness.h"
-#include "tests/random_kernel.h"
+#include "tests/random/kernels.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

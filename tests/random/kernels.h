@@ -1,0 +1,28 @@
+// Seeded random kernels whose every result is defined by the language.
+#ifndef TESTS_RANDOM_KERNELS_H
+#define TESTS_RANDOM_KERNELS_H
+
+#include "base/buffer.h"
+
+enum { RANDOM_THREADS = 64 };
+
+// Writes the kernels k0, k1 and so on, each `(const int *in, long long *out)` for one block of RANDOM_THREADS. Unless
+// they communicate, they use nothing of CUDA's but threadIdx.x.
+void random_kernels(Buffer *source, uint64_t seed, int count, bool communicate);
+
+typedef enum { IN_ONE_DIMENSION, IN_TWO_DIMENSIONS, COMMUNICATES } ArrayKernelKind;
+
+ArrayKernelKind array_kernel_kind(int index);
+
+enum { RECORD_BYTES = 9 };
+
+// Writes the kernels s0::k, s1::k and so on, each with an element type T of its own and the parameters
+//
+//     const T *a, T *b, T *c, T *optional, const T *t, Packed *records, const int *in, const int *limit,
+//     int n, int width, int m, unsigned s
+//
+// They have no race even where a, b and c are the same. `optional` and `limit` may be null, and t has 1,024 elements to
+// spare. A kernel that communicates needs blocks of RANDOM_THREADS.
+void random_array_kernels(Buffer *source, uint64_t seed, int count);
+
+#endif
