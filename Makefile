@@ -83,9 +83,10 @@ $(BUILD)/generated/stamp.c: $(STAMPED) $(DEPS)/clang.mk
 	    build_folder "$(abspath build)" libclang_soname "$(CLANG_SONAME)" libclang_folder "$(dir $(CLANG_LIBRARY))" >$@
 
 # It stays loaded, since threads that it has touched may outlive a dlclose.
-$(BUILD)/$(SONAME): $(call objects,$(LIBRARY))
+$(BUILD)/$(SONAME): $(call objects,$(LIBRARY)) packaging/exports.map
 	@echo "  LINK $@"
-	@$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,-z,nodelete $^ -o $@ $(SYSTEM_LIBRARIES)
+	@$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,-z,nodelete -Wl,--version-script=packaging/exports.map \
+	    $(filter %.o,$^) -o $@ $(SYSTEM_LIBRARIES)
 
 $(BUILD)/libkjit.so: $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $@
@@ -93,8 +94,8 @@ $(BUILD)/libkjit.so: $(BUILD)/$(SONAME)
 # One object with only the API visible, so that kjit's inner names cannot clash with a program's.
 $(BUILD)/libkjit.a: $(call objects,$(LIBRARY))
 	@echo "  AR   $@"
-	@$(LD) -r $^ -o $(BUILD)/objects/kjit.o
-	@objcopy --localize-hidden $(BUILD)/objects/kjit.o
+	@$(LD) -r --force-group-allocation $^ -o $(BUILD)/objects/kjit.o
+	@objcopy --localize-hidden --wildcard --keep-global-symbol='kjit_*' $(BUILD)/objects/kjit.o
 	@rm -f $@ && $(AR) rcs $@ $(BUILD)/objects/kjit.o
 
 # A search path serves only a program's own libraries, so it also links those of libclang's that were unpacked.
