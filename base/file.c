@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
@@ -32,13 +33,52 @@ int file_read(const char *path, size_t limit, Buffer *content) {
     return error;
 }
 
+// A write past the file size limit, or to a pipe with no reader, also raises a signal in the thread
+// that made it. That would end the host, so it is blocked meanwhile, and then taken.
+typedef struct {
+    sigset_t mask, pending;
+} SignalState;
+
+static void block_write_signals(SignalState *before) {
+    sigset_t raised;
+    sigemptyset(&raised);
+    sigaddset(&raised, SIGXFSZ);
+    sigaddset(&raised, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &raised, &before->mask);
+    sigpending(&before->pending);
+}
+
+static void restore_signals(const SignalState *before, int error) {
+    int number = error == EFBIG ? SIGXFSZ : error == EPIPE ? SIGPIPE : 0;
+    // One that was pending already is the host's.
+    if (number && !sigismember(&before->pending, number)) {
+        sigset_t raised;
+        sigemptyset(&raised);
+        sigaddset(&raised, number);
+        sigtimedwait(&raised, NULL, &(struct timespec){0});
+    }
+    pthread_sigmask(SIG_SETMASK, &before->mask, NULL);
+}
+
 int file_write_descriptor(int descriptor, Bytes content) {
-    for (size_t done = 0; done < content.size;) {
+    SignalState before;
+    int error = 0;
+    block_write_signals(&before);
+    for (size_t done = 0; done < content.size && !error;) {
         ssize_t wrote = write(descriptor, content.data + done, content.size - done);
-        if (wrote < 0 && errno != EINTR) return errno;
+        if (wrote < 0 && errno != EINTR) error = errno;
         if (wrote > 0) done += (size_t)wrote;
     }
-    return 0;
+    restore_signals(&before, error);
+    return error;
+}
+
+int file_resize(int descriptor, off_t size) {
+    SignalState before;
+    block_write_signals(&before);
+    int error = ftruncate(descriptor, size) == 0 ? 0 : errno;
+    restore_signals(&before, error);
+    return error;
 }
 
 int file_publish(const char *path, Bytes content, mode_t mode) {

@@ -1,4 +1,4 @@
-// Whole files. Each function returns 0 or an errno value.
+// Whole files. Each function returns 0 or an errno value, and none raises a signal.
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
@@ -10,6 +10,7 @@
 int file_read_descriptor(int descriptor, size_t limit, Buffer *content);
 int file_read(const char *path, size_t limit, Buffer *content);
 int file_write_descriptor(int descriptor, Bytes content);
+int file_resize(int descriptor, off_t size);
 // Writes beside `path` and renames, so that a reader sees the old content or all of the new.
 int file_publish(const char *path, Bytes content, mode_t mode);
 // Creates `path` and its missing parents.

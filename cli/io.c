@@ -53,8 +53,8 @@ void write_output_file(const char *path, Bytes content) {
             file_publish(exists && realpath(path, real) ? real : path, content, exists ? status.st_mode & 0777 : 0666);
     }
     if (error)
-        die(error == ENOSPC || error == EDQUOT ? EXIT_MACHINE : EXIT_INPUT, "cannot write %s: %s", path,
-            strerror(error));
+        die(error == ENOSPC || error == EDQUOT || error == EFBIG ? EXIT_MACHINE : EXIT_INPUT, "cannot write %s: %s",
+            path, strerror(error));
 }
 
 kjit_context *open_context(const char *device) {

@@ -3,6 +3,7 @@
 #include "base/nearest.h"
 #include "cli/cli.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -75,6 +76,8 @@ static int run_command(Words words) {
 
 int main(int argc, char **argv) {
     int exit_status = 0;
+    // Standard output that passes the file size limit is then an error like any other.
+    signal(SIGXFSZ, SIG_IGN);
     if (argc < 2) die(EXIT_USAGE, "nothing to do; try `kjit --help`");
     if (strcmp(argv[1], "--version") == 0)
         printf("kjit %s\n", kjit_version());

@@ -66,13 +66,26 @@ static kjit_status collect(void *files, const CacheFolder *folder, const Found *
     return KJIT_OK;
 }
 
+static bool is_later(struct timespec a, struct timespec b) {
+    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
 static int by_use(const void *first, const void *second) {
-    const struct timespec *a = &((const Found *)first)->used, *b = &((const Found *)second)->used;
-    return a->tv_sec != b->tv_sec ? (a->tv_sec > b->tv_sec) - (a->tv_sec < b->tv_sec) : (int)(a->tv_nsec - b->tv_nsec);
+    struct timespec a = ((const Found *)first)->used, b = ((const Found *)second)->used;
+    return is_later(a, b) - is_later(b, a);
+}
+
+// A time that is still to come says nothing of when a file was used, so such files go first. The
+// present is read off the usage file, since a file server's clock may not be this machine's.
+static void demote_future_files(Found *files, size_t count, int usage) {
+    struct stat now;
+    if (futimens(usage, NULL) != 0 || fstat(usage, &now) != 0) return;
+    for (size_t i = 0; i < count; i++)
+        if (is_later(files[i].used, now.st_mtim)) files[i].used = (struct timespec){0};
 }
 
 // It frees an eighth more than it must, so that the next sweep is far off. Returns the blocks that remain.
-static uint64_t sweep(const CacheFolder *folder) {
+static uint64_t sweep(const CacheFolder *folder, int usage) {
     Buffer list = {0};
     visit_files(folder, collect, &list);
     Found *files = (Found *)list.data;
@@ -80,6 +93,7 @@ static uint64_t sweep(const CacheFolder *folder) {
     uint64_t blocks = list.failed ? folder->limit / BLOCK : 0,
              wanted = folder->limit / BLOCK - folder->limit / BLOCK / 8;
     for (size_t i = 0; i < count; i++) blocks += blocks_of(files[i].bytes);
+    demote_future_files(files, count, usage);
     if (count) qsort(files, count, sizeof *files, by_use);
     // What cannot be removed is not counted either, or every write would sweep.
     for (size_t i = 0; i < count && blocks > wanted; blocks -= blocks_of(files[i++].bytes))
@@ -103,13 +117,16 @@ void cache_note_growth(const CacheFolder *folder, size_t bytes) {
                     : -1;
     if (usage < 0) return;
     bool is_unknown = !length_of(usage);
-    for (uint64_t left = blocks_of(bytes), step; left; left -= step)
-        file_write_descriptor(usage, (Bytes){marks, step = left < sizeof marks ? left : sizeof marks});
+    for (uint64_t left = blocks_of(bytes), step; left; left -= step) {
+        step = left < sizeof marks ? left : sizeof marks;
+        // Under a file size limit, the count may stop short of the cache's own limit.
+        is_unknown |= file_write_descriptor(usage, (Bytes){marks, step}) != 0;
+    }
     uint64_t before = length_of(usage);
     if ((is_unknown || before > folder->limit / BLOCK) &&
         (flock(usage, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)) {
-        uint64_t remaining = sweep(folder), after = length_of(usage);
-        if (ftruncate(usage, (off_t)(remaining + (after > before ? after - before : 0))) != 0) unlink(path);
+        uint64_t remaining = sweep(folder, usage), after = length_of(usage);
+        if (file_resize(usage, (off_t)(remaining + (after > before ? after - before : 0))) != 0) unlink(path);
         flock(usage, LOCK_UN);
     }
     close(usage);

@@ -5,7 +5,7 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <unistd.h>
 
 static const char *const fixed_arguments[] = {
     "-x",
@@ -106,17 +106,17 @@ static Bytes source_with_questions(const Unit *unit) {
 
 // An empty file system in place of the real one stops every way of reaching a file: __has_include and #embed too.
 static const char *empty_file_system(Compilation *compilation) {
+    // It is described in a new pipe for each parse, since even a file in memory counts against a file size limit.
     static int description = -1;
-    if (description < 0) {
-        int made = memfd_create("no-files", MFD_CLOEXEC),
-            error = made < 0
-                        ? errno
-                        : file_write_descriptor(made, bytes_of("{'version': 0, 'fallthrough': false, 'roots': []}"));
-        if (error)
-            GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "cannot hide the file system from the compiler: %s",
-                    strerror(error));
-        description = made;
-    }
+    int ends[2] = {-1, -1};
+    Bytes text = bytes_of("{'version': 0, 'fallthrough': false, 'roots': []}");
+    close(description);
+    int error = pipe(ends) == 0 ? file_write_descriptor(ends[1], text) : errno;
+    close(ends[1]);
+    description = ends[0];
+    if (error)
+        GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "cannot hide the file system from the compiler: %s",
+                strerror(error));
     const char *path = arena_printf(compilation->arena, "/proc/self/fd/%d", description);
     if (!file_exists(path))
         GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "cannot hide the file system from the compiler without /proc");
