@@ -36,7 +36,7 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(patsubst $(BUILD)/%,%,$(1)))
 # What both the library and the helper need.
 COMMON := $(wildcard base/*.c grammar/*.c compiler/ir/*.c) compiler/request.c compiler/artifact.c \
           compiler/analysis/uses.c compiler/analysis/origins.c compiler/worker/protocol.c $(BUILD)/generated/stamp.c
-LIBRARY := $(COMMON) compiler/worker/pool.c $(wildcard runtime/*.c runtime/*/*.c)
+LIBRARY := $(COMMON) compiler/worker/pool.c compiler/worker/process.c $(wildcard runtime/*.c runtime/*/*.c)
 WORKER := $(COMMON) $(filter-out $(LIBRARY),$(wildcard compiler/*.c compiler/*/*.c)) \
           $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c
 CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/dtype.c base/file.c base/hash.c base/knob.c base/nearest.c base/narrow.c

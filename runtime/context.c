@@ -91,6 +91,7 @@ kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
     if (log_path && strcmp(log_path, "0") != 0) snprintf(opened->log_path, sizeof opened->log_path, "%s", log_path);
     snprintf(opened->arch, sizeof opened->arch, "sm_%d", device->arch ? device->arch : 75);
     pthread_mutex_init(&opened->lock, NULL);
+    fork_guard_start(&opened->guard, &opened->lock, HELD_BRIEFLY, NULL, NULL);
     opened->specialize = chosen.specialize;
     background_start(&opened->background, opened);
     pool_start(&opened->pool);
@@ -106,6 +107,7 @@ void kjit_close(kjit_context *context) {
     pool_stop(&context->pool);
     toolchain_free(&context->toolchain);
     if (context->device) context->device->operations->close(context->device);
+    fork_guard_stop(&context->guard);
     free(context);
 }
 

@@ -24,6 +24,7 @@ struct kjit_context {
 
     atomic_bool default_may_be_waiting; // as a kjit_stream's may_be_waiting
 
+    ForkGuard guard;
     pthread_mutex_t lock; // guards what follows
     kjit_stream *streams;
     kjit_compiler_info compiler;

@@ -13,6 +13,7 @@ struct kjit_graph {
     kjit_stream *origin; // while it is being captured
     void *handle;
     pthread_mutex_t lock;
+    ForkGuard guard;
     Step *first, **end;
     bool may_wait;
     atomic_uint noted;
@@ -77,6 +78,7 @@ void kjit_graph_free(kjit_graph *graph) {
     }
     kjit_stream_free(graph->origin);
     kjit_close(graph->context);
+    fork_guard_stop(&graph->guard);
     free(graph);
 }
 
@@ -90,6 +92,7 @@ kjit_status kjit_capture_begin(kjit_stream *stream) {
     if (!graph) return FAIL_NO_MEMORY();
     graph->context = stream->context, graph->serial = ++serials, graph->origin = stream, graph->end = &graph->first;
     pthread_mutex_init(&graph->lock, NULL);
+    fork_guard_start(&graph->guard, &graph->lock, HELD_BRIEFLY, NULL, NULL);
     retain(&stream->context->references), retain(&stream->references);
     kjit_status status = device_captures(device) ? device->operations->capture_begin(device, stream->handle) : KJIT_OK;
     if (status == KJIT_OK)

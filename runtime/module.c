@@ -79,6 +79,7 @@ static kjit_status load(kjit_module **module, kjit_context *context, kjit_output
     made->references = 1;
     made->context = context, made->is_final = is_final;
     pthread_mutex_init(&made->lock, NULL);
+    fork_guard_start(&made->guard, &made->lock, HELD_LONG, NULL, NULL);
     retain(&context->references);
     kjit_status status = add_part(made, output, NULL);
     if (status == KJIT_OK)
@@ -161,6 +162,7 @@ void kjit_module_free(kjit_module *module) {
     }
     if (module->bounds_report) device->operations->release(device, module->bounds_report, PLAIN_MEMORY);
     kjit_close(module->context);
+    fork_guard_stop(&module->guard);
     free(module);
 }
 

@@ -37,6 +37,7 @@ struct kjit_module {
     Part *first;
     bool is_final;        // it came compiled, and there is no compiler for variants
     pthread_mutex_t lock; // guards the list of parts, the first finding of each kernel, and the report
+    ForkGuard guard;      // a part joins the list, and a kernel gets its entry, only once it is whole
     uint64_t bounds_report;
 };
 

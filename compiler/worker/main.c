@@ -6,6 +6,7 @@
 #include "compiler/worker/watchdog.h"
 
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +37,7 @@ static bool answer(Nvrtc *nvrtc, Bytes packed) {
                    .nvrtc_version = nvrtc_version(nvrtc),
                    .clang_version = front_clang_version(&arena)};
     reply_pack(&reply, &bytes);
-    bool sent = !artifact.failed && !bytes.failed && frame_send(WORKER_SOCKET, buffer_bytes(&bytes)) == 0;
+    bool sent = !artifact.failed && !bytes.failed && frame_send(WORKER_SOCKET, buffer_bytes(&bytes), NULL) == 0;
     buffer_free(&artifact);
     buffer_free(&bytes);
     compilation_free(&compilation);
@@ -45,9 +46,11 @@ static bool answer(Nvrtc *nvrtc, Bytes packed) {
 }
 
 static void serve(void *nvrtc_path) {
+    // The host reads standard error only to learn why a helper did not start. Standard output is /dev/null.
+    dup2(STDOUT_FILENO, STDERR_FILENO);
     Nvrtc *nvrtc = nvrtc_at(nvrtc_path);
     Buffer packed = {0};
-    while (frame_receive(WORKER_SOCKET, &packed, 0) == 0 && answer(nvrtc, buffer_bytes(&packed)))
+    while (frame_receive(WORKER_SOCKET, &packed, NULL) == 0 && answer(nvrtc, buffer_bytes(&packed)))
         buffer_truncate(&packed, 0);
     shutdown(WORKER_SOCKET, SHUT_RDWR);
 }
@@ -61,6 +64,8 @@ int main(int argc, char **argv) {
     // Descriptors that the host left open would keep its pipes and files alive.
     if (syscall(SYS_close_range, WORKER_SOCKET + 1, ~0u, 0) != 0)
         for (int descriptor = WORKER_SOCKET + 1; descriptor < 4096; descriptor++) close(descriptor);
+    // Whatever clang or NVRTC may write, a file size limit is to be an error and not a death.
+    signal(SIGXFSZ, SIG_IGN);
     // clang reads these despite -nostdinc, and they are no part of the cache key.
     static const char *const search_paths[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     for (size_t i = 0; i < COUNT_OF(search_paths); i++) unsetenv(search_paths[i]);
@@ -71,6 +76,7 @@ int main(int argc, char **argv) {
     // Parse on the watched thread, and leave crashes to the watchdog.
     setenv("LIBCLANG_NOTHREADS", "1", 1);
     setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
-    watchdog_supervise(serve, argv[1]);
-    _exit(EXIT_SUCCESS);
+    int error = watchdog_supervise(serve, argv[1]);
+    if (error) fprintf(stderr, "it cannot make a thread, for lack of memory or of processes: %s\n", strerror(error));
+    _exit(error ? EXIT_FAILURE : EXIT_SUCCESS);
 }

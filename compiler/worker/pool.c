@@ -1,47 +1,45 @@
 #include "compiler/worker/pool.h"
 
-#include "base/clock.h"
 #include "base/error.h"
-#include "base/stamp.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 // The helper keeps its own deadline. The host's is for one that cannot, such as one that was stopped.
-enum { GRACE_MS = 5000, EXIT_NOT_LOADED = 127 };
+enum { GRACE_MS = 5000 };
+
+static void start_condition(Pool *pool) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&pool->freed, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+// After a fork, the helpers are the parent's, and so are the threads that used or waited for them.
+static void forget_helpers(void *data, bool was_held) {
+    (void)was_held;
+    Pool *pool = data;
+    while (pool->idle_count) close(pool->idle[--pool->idle_count].socket);
+    for (unsigned i = 0; i < MAX_WORKERS; i++) {
+        if (pool->waited_on[i]) close(pool->waited_on[i]);
+        pool->waited_on[i] = 0;
+    }
+    pool->busy_count = 0;
+    start_condition(pool);
+}
 
 void pool_start(Pool *pool) {
-    *pool = (Pool){.lock = PTHREAD_MUTEX_INITIALIZER, .freed = PTHREAD_COND_INITIALIZER, .owner = getpid()};
-}
-
-// Returns its wait status, or 0 in a host that reaps children by itself. A helper exits once its socket closes.
-static int dismiss(Worker worker, bool is_stuck) {
-    int status = 0;
-    // The pid is certainly still the helper's only while it has not been reaped.
-    if (is_stuck && waitpid(worker.pid, &status, WNOHANG) == 0) kill(worker.pid, SIGKILL);
-    shutdown(worker.socket, SHUT_RDWR);
-    close(worker.socket);
-    while (waitpid(worker.pid, &status, 0) < 0 && errno == EINTR) {
-    }
-    return status;
-}
-
-// After a fork, the helpers are the parent's.
-static void forget_inherited(Pool *pool) {
-    if (pool->owner == getpid()) return;
-    for (unsigned i = 0; i < pool->idle_count; i++) close(pool->idle[i].socket);
-    pool_start(pool);
+    *pool = (Pool){.lock = PTHREAD_MUTEX_INITIALIZER};
+    start_condition(pool);
+    fork_guard_start(&pool->guard, &pool->lock, HELD_BRIEFLY, forget_helpers, pool);
 }
 
 void pool_stop(Pool *pool) {
-    forget_inherited(pool);
-    for (unsigned i = 0; i < pool->idle_count; i++) dismiss(pool->idle[i], true);
+    fork_guard_stop(&pool->guard);
+    for (unsigned i = 0; i < pool->idle_count; i++) worker_end(&pool->idle[i], false);
 }
 
 void pool_interrupt(Pool *pool) {
@@ -63,86 +61,56 @@ static bool note_waiting(Pool *pool, int before, int after) {
     return goes_on;
 }
 
-// In a host that closed its standard streams, a new descriptor could take their place.
-static int raised(int descriptor) {
-    if (descriptor > WORKER_SOCKET) return descriptor;
-    int high = fcntl(descriptor, F_DUPFD_CLOEXEC, WORKER_SOCKET + 1);
-    close(descriptor);
-    return high;
+static Countdown patience_for(const Request *request) {
+    return countdown_start((uint64_t)request->timeout_ms + GRACE_MS);
 }
 
-static int spawn_with_socket(pid_t *pid, const char *program, const char *nvrtc, int socket) {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    int error = posix_spawn_file_actions_adddup2(&actions, socket, WORKER_SOCKET);
-    for (int stream = 0; stream < WORKER_SOCKET && !error; stream++)
-        error = posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-    // Its own process group keeps a Ctrl-C that the host survives from killing it.
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    if (!error)
-        error = posix_spawn(pid, program, &actions, &attributes,
-                            (char *const[]){(char *)program, (char *)nvrtc, (char *)build_stamp, NULL}, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
-static kjit_status spawn(Worker *worker, const char *program, const char *nvrtc) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-        return FAIL(KJIT_ERROR_UNAVAILABLE, "cannot make a socket for the compiler: %s", strerror(errno));
-    worker->socket = raised(ends[0]);
-    int theirs = raised(ends[1]);
-    int error = worker->socket < 0 || theirs < 0 ? EMFILE : spawn_with_socket(&worker->pid, program, nvrtc, theirs);
-    if (theirs >= 0) close(theirs);
-    if (!error) return KJIT_OK;
-    if (worker->socket >= 0) close(worker->socket);
-    return error == ENOMEM ? FAIL_NO_MEMORY()
-                           : FAIL(KJIT_ERROR_UNAVAILABLE, "cannot start the compiler %s: %s", program, strerror(error));
-}
-
-// Takes a place in the pool, and returns the idle helper that had it, if any.
-static Worker take_place(Pool *pool) {
-    forget_inherited(pool);
+// Takes a place in the pool, and gives the idle helper that had it, if any. A request waits for as
+// long as the queue moves.
+static kjit_status take_place(Pool *pool, const Request *request, Worker *worker) {
+    Countdown patience = patience_for(request);
     pthread_mutex_lock(&pool->lock);
-    while (pool->busy_count == MAX_WORKERS) pthread_cond_wait(&pool->freed, &pool->lock);
-    pool->busy_count++;
-    Worker worker = pool->idle_count ? pool->idle[--pool->idle_count] : (Worker){0};
+    for (uint64_t seen = pool->finished; pool->busy_count == MAX_WORKERS; seen = pool->finished) {
+        if (countdown_has_ended(&patience)) break;
+        uint64_t until = clock_nanoseconds() + COUNTDOWN_STEP_MS * 1000000ull;
+        struct timespec time = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
+        pthread_cond_timedwait(&pool->freed, &pool->lock, &time);
+        if (pool->finished != seen) patience = patience_for(request);
+    }
+    bool has_place = pool->busy_count < MAX_WORKERS;
+    pool->busy_count += has_place;
+    *worker = has_place && pool->idle_count ? pool->idle[--pool->idle_count] : (Worker){0};
     pthread_mutex_unlock(&pool->lock);
-    return worker;
+    if (has_place) return KJIT_OK;
+    return FAIL(KJIT_ERROR_COMPILE, "%s: error: all %d compilers were busy for longer than the limit of %u ms\n",
+                request->source.name, MAX_WORKERS, request->timeout_ms);
 }
 
 static void leave_place(Pool *pool, Worker worker) {
     pthread_mutex_lock(&pool->lock);
     pool->busy_count--;
+    pool->finished++;
     if (worker.pid) pool->idle[pool->idle_count++] = worker;
     pthread_cond_signal(&pool->freed);
     pthread_mutex_unlock(&pool->lock);
 }
 
-static kjit_status explain_death(int error, int status, const Request *request, const char *program) {
-    if (error == ENOMEM) return FAIL_NO_MEMORY();
-    if (error == ETIMEDOUT)
-        return FAIL(KJIT_ERROR_COMPILE, "%s: error: the compiler did not answer within %u ms\n", request->source.name,
-                    request->timeout_ms);
-    if (WIFSIGNALED(status))
-        return FAIL(KJIT_ERROR_UNAVAILABLE, "the compiler was killed by signal %d; the machine may be short of memory",
-                    WTERMSIG(status));
-    if (WEXITSTATUS(status) == EXIT_OTHER_BUILD)
-        return FAIL(KJIT_ERROR_UNAVAILABLE,
-                    "the compiler %s is from another build of kjit; rebuild or reinstall, and link the program again",
-                    program);
-    if (WEXITSTATUS(status) && WEXITSTATUS(status) != EXIT_NOT_LOADED)
-        return FAIL(KJIT_ERROR_INTERNAL, "the compiler %s exited with status %d", program, WEXITSTATUS(status));
-    return FAIL(KJIT_ERROR_UNAVAILABLE,
-                "the compiler %s did not start. It needs libclang 19 or newer (the package libclang1-19); run it by "
-                "hand to see what is missing",
-                program);
+// The lock holds off a fork, whose child would keep the helper's end of the socket open, and so
+// hide its death.
+static kjit_status start_worker(Pool *pool, Worker *worker, const char *program, const char *nvrtc) {
+    pthread_mutex_lock(&pool->lock);
+    kjit_status status = worker_start(worker, program, nvrtc);
+    pthread_mutex_unlock(&pool->lock);
+    return status;
+}
+
+// Returns 0 or an errno value.
+static int exchange(Pool *pool, int socket, const Request *request, Bytes packed, Buffer *reply) {
+    Countdown patience = patience_for(request);
+    buffer_truncate(reply, 0);
+    int error = note_waiting(pool, 0, socket) ? frame_send(socket, packed, &patience) : ECANCELED;
+    if (!error) error = frame_receive(socket, reply, &patience);
+    return note_waiting(pool, socket, 0) ? error : ECANCELED;
 }
 
 // A helper that was idle may have died or retired since its last reply. Its failure to answer
@@ -151,31 +119,31 @@ static kjit_status converse(Pool *pool, Worker *worker, const char *program, con
                             Bytes packed, Buffer *reply) {
     for (;;) {
         bool is_fresh = !worker->pid;
-        kjit_status status = is_fresh ? spawn(worker, program, nvrtc) : KJIT_OK;
-        if (status != KJIT_OK) {
-            *worker = (Worker){0};
-            return status;
+        if (is_fresh) TRY(start_worker(pool, worker, program, nvrtc));
+        int error = exchange(pool, worker->socket, request, packed, reply);
+        if (!error) {
+            worker_note_answer(worker);
+            return KJIT_OK;
         }
-        buffer_truncate(reply, 0);
-        int error = note_waiting(pool, 0, worker->socket) ? frame_send(worker->socket, packed) : ECANCELED;
-        if (!error)
-            error = frame_receive(worker->socket, reply,
-                                  clock_microseconds() + 1000 * ((uint64_t)request->timeout_ms + GRACE_MS));
-        if (!note_waiting(pool, worker->socket, 0)) error = ECANCELED;
-        if (!error) return KJIT_OK;
-        int ending = dismiss(*worker, error != EPIPE);
-        *worker = (Worker){0};
-        if (is_fresh || error != EPIPE) return explain_death(error, ending, request, program);
+        Ending ending = worker_end(worker, is_fresh && error == EPIPE);
+        if (error == ENOMEM) return FAIL_NO_MEMORY();
+        if (error == ETIMEDOUT)
+            return FAIL(KJIT_ERROR_COMPILE, "%s: error: the compiler did not answer within %u ms\n",
+                        request->source.name, request->timeout_ms);
+        if (error != EPIPE) return FAIL(KJIT_ERROR_UNAVAILABLE, "cannot reach the compiler: %s", strerror(error));
+        if (is_fresh) return worker_explain(&ending, program);
     }
 }
 
 kjit_status pool_ask(Pool *pool, const char *program, const char *nvrtc, const Request *request, Buffer *reply) {
     Buffer packed = {0};
+    Worker worker;
     request_pack(request, &packed);
-    Worker worker = take_place(pool);
-    kjit_status status = packed.failed ? FAIL_NO_MEMORY()
-                                       : converse(pool, &worker, program, nvrtc, request, buffer_bytes(&packed), reply);
-    leave_place(pool, worker);
+    kjit_status status = packed.failed ? FAIL_NO_MEMORY() : take_place(pool, request, &worker);
+    if (status == KJIT_OK) {
+        status = converse(pool, &worker, program, nvrtc, request, buffer_bytes(&packed), reply);
+        leave_place(pool, worker);
+    }
     buffer_free(&packed);
     return status;
 }

@@ -2,26 +2,23 @@
 #ifndef COMPILER_WORKER_POOL_H
 #define COMPILER_WORKER_POOL_H
 
+#include "base/fork.h"
 #include "compiler/request.h"
+#include "compiler/worker/process.h"
 #include "compiler/worker/protocol.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/types.h>
 
 enum { MAX_WORKERS = 16 };
 
 typedef struct {
-    pid_t pid;
-    int socket;
-} Worker;
-
-typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t freed;
-    pid_t owner;
+    ForkGuard guard;
     Worker idle[MAX_WORKERS];
     unsigned idle_count, busy_count;
+    uint64_t finished;          // requests so far
     int waited_on[MAX_WORKERS]; // sockets, or zero
     atomic_bool is_interrupted;
 } Pool;

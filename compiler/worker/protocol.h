@@ -3,6 +3,7 @@
 #define COMPILER_WORKER_PROTOCOL_H
 
 #include "base/arena.h"
+#include "base/countdown.h"
 #include "base/hash.h"
 #include "kjit.h"
 
@@ -31,8 +32,9 @@ void reply_pack(const Reply *reply, Buffer *bytes);
 // The reply points into `bytes`.
 bool reply_unpack(Reply *reply, Arena *arena, Bytes bytes);
 
-// Both return 0 or an errno value, with EPIPE for a peer that is gone. A deadline is in clock_microseconds; 0 is none.
-int frame_send(int socket, Bytes payload);
-int frame_receive(int socket, Buffer *payload, uint64_t deadline);
+// Both return 0 or an errno value, with EPIPE for a peer that is gone, and ETIMEDOUT once the
+// countdown has ended. With none, they wait for ever.
+int frame_send(int socket, Bytes payload, Countdown *countdown);
+int frame_receive(int socket, Buffer *payload, Countdown *countdown);
 
 #endif

@@ -1,9 +1,10 @@
 #include "compiler/worker/watchdog.h"
 
-#include "base/clock.h"
 #include "base/file.h"
+#include "base/rlimits.h"
 #include "compiler/worker/protocol.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -18,12 +19,13 @@ enum { LEAST_OWN_MS = 10000, OWN_SHARE_OF_TIMEOUT = 6 };
 enum { STACK_BYTES = 64 << 20, MEMORY_LIMIT_MIB = 3584, RESTART_MIB = 1024, BUSY_POLL_MS = 20, IDLE_POLL_MS = 250 };
 
 static struct {
-    pthread_mutex_t lock;  // held by whoever replies
-    uint64_t deadline;     // 0 while idle
+    pthread_mutex_t lock; // held by whoever replies
+    bool is_busy;
+    Countdown countdown;
     uint64_t own_deadline; // 0 once NVRTC has started
     char name[256];
     unsigned timeout_ms, own_ms;
-    Buffer crash_reply;
+    Buffer crash_reply, no_memory_reply;
     void (*serve)(void *data);
     void *data;
     atomic_bool finished;
@@ -46,16 +48,30 @@ static uint64_t processor_ms(void) {
 
 bool watchdog_want_restart(void) { return resident_mib() > RESTART_MIB; }
 
+// What the compile had read is lost with it, so nothing may be cached on its word.
+static void pack_failure(Buffer *bytes, kjit_status status, const char *message) {
+    buffer_truncate(bytes, 0);
+    reply_pack(&(Reply){.status = status, .message = message, .is_uncacheable = true}, bytes);
+}
+
 static void pack_last_words(Buffer *bytes, const char *cause) {
     char message[1024];
     snprintf(message, sizeof message, "%s: error: %s\n", watch.name, cause);
-    buffer_truncate(bytes, 0);
-    reply_pack(&(Reply){.status = KJIT_ERROR_COMPILE, .message = message}, bytes);
+    pack_failure(bytes, KJIT_ERROR_COMPILE, message);
 }
 
+static void pack_no_memory(Buffer *bytes) {
+    char message[1024];
+    snprintf(message, sizeof message, "the compiler ran out of memory%s", rlimits_note().text);
+    pack_failure(bytes, KJIT_ERROR_MEMORY, message);
+}
+
+// clang, NVRTC and the arenas all abort when an allocation fails, which only errno then shows.
 static void on_crash(int signal_number) {
     (void)signal_number;
-    frame_send(WORKER_SOCKET, buffer_bytes(&watch.crash_reply)); // NOLINT(bugprone-signal-handler): it only calls send
+    // NOLINTBEGIN(bugprone-signal-handler): these only call poll and send
+    frame_send(WORKER_SOCKET, buffer_bytes(errno == ENOMEM ? &watch.no_memory_reply : &watch.crash_reply), NULL);
+    // NOLINTEND(bugprone-signal-handler)
     _exit(EXIT_FAILURE);
 }
 
@@ -65,14 +81,17 @@ void watchdog_begin(const Request *request) {
     pack_last_words(&watch.crash_reply,
                     "the compiler crashed on this source. The usual cause is code or macros that nest many thousands "
                     "of levels deep; if there is none, this is a bug to report");
+    pack_no_memory(&watch.no_memory_reply);
     watch.timeout_ms = request->timeout_ms;
     watch.own_ms =
         watch.timeout_ms / OWN_SHARE_OF_TIMEOUT > LEAST_OWN_MS ? watch.timeout_ms / OWN_SHARE_OF_TIMEOUT : LEAST_OWN_MS;
     // A long source has a second more for each 100 kB.
     watch.own_ms += (unsigned)((request->source.text.size + request->ir.size) / 100);
     watch.own_deadline = processor_ms() + watch.own_ms;
-    watch.deadline = clock_microseconds() + 1000 * (uint64_t)request->timeout_ms;
+    watch.countdown = countdown_start(request->timeout_ms);
+    watch.is_busy = true;
     pthread_mutex_unlock(&watch.lock);
+    errno = 0;
 }
 
 void watchdog_enter_nvrtc(void) {
@@ -83,7 +102,7 @@ void watchdog_enter_nvrtc(void) {
 
 void watchdog_end(void) {
     pthread_mutex_lock(&watch.lock);
-    watch.deadline = 0;
+    watch.is_busy = false;
     pthread_mutex_unlock(&watch.lock);
 }
 
@@ -91,8 +110,8 @@ void watchdog_end(void) {
 static bool enforce_limits(void) {
     char cause[256] = "";
     pthread_mutex_lock(&watch.lock);
-    bool is_busy = watch.deadline;
-    if (is_busy && clock_microseconds() > watch.deadline)
+    bool is_busy = watch.is_busy;
+    if (is_busy && countdown_has_ended(&watch.countdown))
         snprintf(cause, sizeof cause,
                  "compiling took longer than the limit of %u ms; simplify the kernel, or raise the timeout",
                  watch.timeout_ms);
@@ -109,7 +128,7 @@ static bool enforce_limits(void) {
     if (cause[0]) {
         Buffer reply = {0};
         pack_last_words(&reply, cause);
-        frame_send(WORKER_SOCKET, buffer_bytes(&reply));
+        frame_send(WORKER_SOCKET, buffer_bytes(&reply), NULL);
         _exit(EXIT_FAILURE);
     }
     pthread_mutex_unlock(&watch.lock);
@@ -130,7 +149,7 @@ static void *run_server(void *unused) {
     return unused;
 }
 
-void watchdog_supervise(void (*serve)(void *data), void *data) {
+int watchdog_supervise(void (*serve)(void *data), void *data) {
     watch.serve = serve;
     watch.data = data;
     pid_t host = getppid();
@@ -138,10 +157,12 @@ void watchdog_supervise(void (*serve)(void *data), void *data) {
     pthread_t server;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    if (pthread_create(&server, &attributes, run_server, NULL)) return;
+    int error = pthread_create(&server, &attributes, run_server, NULL);
+    if (error) return error;
     // A child of the host may hold the socket open after the host is gone, so the parent is watched as well.
     while (!watch.finished && getppid() == host) {
         int pause = enforce_limits() ? BUSY_POLL_MS : IDLE_POLL_MS;
-        if (poll(&(struct pollfd){WORKER_SOCKET, POLLRDHUP, 0}, 1, pause) > 0) return;
+        if (poll(&(struct pollfd){WORKER_SOCKET, POLLRDHUP, 0}, 1, pause) > 0) break;
     }
+    return 0;
 }

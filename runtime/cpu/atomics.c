@@ -104,7 +104,7 @@ static Value vector_add(const Call *call) {
 }
 
 static Value wide_atomic(const Call *call) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_t *lock = &run_of(call->thread.warp)->program->heap->edit_lock;
     enum { SIZE = 16 };
     bool compares = call->variant == SWAP_IF_EQUAL;
     char *host = memory_access(call->thread, call->x[0], SIZE, SIZE,
@@ -112,10 +112,10 @@ static Value wide_atomic(const Call *call) {
          old[SIZE];
     const char *expected = memory_access(call->thread, call->x[1], SIZE, 1, ACCESS_COPY_READ, NULL);
     const char *value = memory_access(call->thread, call->x[1 + compares], SIZE, 1, ACCESS_COPY_READ, NULL);
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(lock);
     memcpy(old, host, SIZE);
     if (!compares || memcmp(old, expected, SIZE) == 0) memcpy(host, value, SIZE);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(lock);
     memcpy(memory_access(call->thread, call->destination, SIZE, 1, ACCESS_WRITE, NULL), old, SIZE);
     return 0;
 }

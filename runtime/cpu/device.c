@@ -13,7 +13,10 @@ enum { ARCH = 90, MULTIPROCESSORS = 64, THREADS_EACH = 2048, BLOCKS_EACH = 32, S
 enum { THREADS_THAT_FILL = 1024 };
 
 // One for the process, so that contexts share their arrays as they do on a GPU.
-static Heap heap = {.lock = PTHREAD_RWLOCK_INITIALIZER};
+static Heap heap;
+
+// It has a priority so that a constructor of the program's may use the device.
+__attribute__((constructor(101))) static void start_heap(void) { heap_start(&heap); }
 
 static void cpu_close(Device *device) { free(device); }
 

@@ -9,6 +9,27 @@
 enum { GAP = 1024, LEAST_ALIGNMENT = 256 };
 #define LARGEST_REGION ((size_t)1 << 40)
 
+// The launches that held the lock do not go on in the child of a fork.
+static void forget_launches(void *heap, bool was_held) {
+    (void)was_held;
+    pthread_rwlock_init(&((Heap *)heap)->lock, NULL);
+}
+
+void heap_start(Heap *heap) {
+    *heap = (Heap){.lock = PTHREAD_RWLOCK_INITIALIZER, .edit_lock = PTHREAD_MUTEX_INITIALIZER};
+    fork_guard_start(&heap->guard, &heap->edit_lock, HELD_BRIEFLY, forget_launches, heap);
+}
+
+static void begin_edit(Heap *heap) {
+    pthread_rwlock_wrlock(&heap->lock);
+    pthread_mutex_lock(&heap->edit_lock);
+}
+
+static void end_edit(Heap *heap) {
+    pthread_mutex_unlock(&heap->edit_lock);
+    pthread_rwlock_unlock(&heap->lock);
+}
+
 // How many regions begin at or before the address.
 static size_t rank_of(const Heap *heap, uint64_t address) {
     size_t low = 0, high = heap->count;
@@ -55,30 +76,30 @@ uint64_t heap_allocate(Heap *heap, size_t size, size_t alignment, const char *na
     void *allocation = size < LARGEST_REGION ? calloc(1, size + alignment + 2 * GAP) : NULL;
     if (!allocation) return 0;
     Region region = {round_up((uintptr_t)allocation + GAP, alignment), size, name, is_constant, allocation};
-    pthread_rwlock_wrlock(&heap->lock);
+    begin_edit(heap);
     bool is_known = insert(heap, region);
-    pthread_rwlock_unlock(&heap->lock);
+    end_edit(heap);
     if (!is_known) free(allocation);
     return is_known ? region.start : 0;
 }
 
 bool heap_borrow(Heap *heap, uint64_t address, size_t size) {
-    pthread_rwlock_wrlock(&heap->lock);
+    begin_edit(heap);
     bool is_known = insert(heap, (Region){.start = address, .size = size});
     heap->borrowed += is_known;
-    pthread_rwlock_unlock(&heap->lock);
+    end_edit(heap);
     return is_known;
 }
 
 // With no size, it takes the heap's own region.
 static void take_out(Heap *heap, uint64_t address, size_t borrowed_size) {
-    pthread_rwlock_wrlock(&heap->lock);
+    begin_edit(heap);
     Region *region = &heap->regions[rank_of(heap, address) - 1];
     while (borrowed_size ? region->allocation || region->size != borrowed_size : !region->allocation) region--;
     free(region->allocation);
     heap->borrowed -= borrowed_size != 0;
     memmove(region, region + 1, (size_t)(heap->regions + --heap->count - region) * sizeof *region);
-    pthread_rwlock_unlock(&heap->lock);
+    end_edit(heap);
 }
 
 void heap_release(Heap *heap, uint64_t address) { take_out(heap, address, 0); }

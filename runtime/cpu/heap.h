@@ -2,6 +2,7 @@
 #ifndef RUNTIME_CPU_HEAP_H
 #define RUNTIME_CPU_HEAP_H
 
+#include "base/fork.h"
 #include "kjit.h"
 
 #include <pthread.h>
@@ -15,10 +16,15 @@ typedef struct {
 
 typedef struct {
     pthread_rwlock_t lock; // a launch reads the regions for as long as it runs
-    Region *regions;       // in order of address
+    // Held for a moment, inside that lock: to change the regions, or for a 16-byte atomic.
+    pthread_mutex_t edit_lock;
+    ForkGuard guard;
+    Region *regions; // in order of address
     size_t count, capacity, borrowed;
 } Heap;
 
+// A heap lasts as long as the process.
+void heap_start(Heap *heap);
 // Returns 0 when out of memory. The memory is zeroed.
 uint64_t heap_allocate(Heap *heap, size_t size, size_t alignment, const char *name, bool is_constant);
 void heap_release(Heap *heap, uint64_t address);

@@ -9,6 +9,16 @@
 
 enum { HOT = 3, PROBES = 8 };
 
+// A thread that the child of a fork lacks may have left a variant half made, so the child starts afresh.
+static void forget_variants(void *data, bool was_held) {
+    Specialiser *s = data;
+    if (!was_held) return;
+    s->latest = NULL;
+    s->variant_count = 0;
+    memset((void *)s->shortcuts, 0, sizeof s->shortcuts);
+    memset(s->tuples, 0, sizeof s->tuples);
+}
+
 kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
     size_t count = kernel->signature->parameters.count, key_size = assumptions_size(count);
     *specialiser = NULL;
@@ -21,6 +31,7 @@ kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
     made->histories = (History *)(made + 1);
     made->keys = (char *)(made->histories + 2 + count);
     pthread_mutex_init(&made->lock, NULL);
+    fork_guard_start(&made->guard, &made->lock, HELD_LONG, forget_variants, made);
     for (size_t i = 0; i < count; i++)
         if (is_integer_parameter(&kernel->signature->parameters.items[i])) made->integers |= ORIGIN(i);
     *specialiser = made;
@@ -29,6 +40,7 @@ kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
 
 void specialiser_free(Specialiser *specialiser) {
     if (!specialiser) return;
+    fork_guard_stop(&specialiser->guard);
     for (unsigned i = 0; i < TUPLE_SLOTS; i++) trial_free(specialiser->kernel->device, specialiser->tuples[i].trial);
     for (unsigned i = 0; i < specialiser->variant_count; i++) {
         errand_free(specialiser->variants[i]->errand);

@@ -46,6 +46,7 @@ struct Specialiser {
     // Settled tuples that assume all that their launches reveal. A launch finds them without the lock.
     _Atomic(Tuple *) shortcuts[1 << SHORTCUT_BITS];
 
+    ForkGuard guard;
     pthread_mutex_t lock; // guards what follows
     uint64_t always_bound, never_bound;
     History *histories; // of the block, the grid, and then each parameter
