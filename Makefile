@@ -34,7 +34,7 @@ SONAME := libkjit.so.0
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(patsubst $(BUILD)/%,%,$(1)))
 
 # What both the library and the helper need.
-COMMON := $(wildcard base/*.c grammar/*.c compiler/ir/*.c) compiler/request.c compiler/artifact.c \
+COMMON := $(wildcard base/*.c grammar/*.c compiler/ir/*.c) compiler/request.c compiler/artifact.c compiler/dependency.c \
           compiler/analysis/uses.c compiler/analysis/origins.c compiler/worker/protocol.c $(BUILD)/generated/stamp.c
 LIBRARY := $(COMMON) compiler/worker/pool.c compiler/worker/process.c $(wildcard runtime/*.c runtime/*/*.c)
 WORKER := $(COMMON) $(filter-out $(LIBRARY),$(wildcard compiler/*.c compiler/*/*.c)) \

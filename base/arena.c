@@ -12,20 +12,20 @@ struct ArenaChunk {
     max_align_t bytes[];
 };
 
-static _Noreturn void run_out(const Arena *arena) {
+void arena_run_out(const Arena *arena) {
     if (arena->out_of_memory) longjmp(*arena->out_of_memory, 1);
     abort();
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-    if (size > SIZE_MAX / 2) run_out(arena);
+    if (size > SIZE_MAX / 2) arena_run_out(arena);
     size = (size + _Alignof(max_align_t) - 1) & ~(_Alignof(max_align_t) - 1);
     if (!arena->chunks || size > arena->capacity - arena->used) {
         size_t capacity = arena->chunks ? arena->capacity * 2 : FIRST_CHUNK;
         if (capacity > LARGEST_CHUNK) capacity = LARGEST_CHUNK;
         if (capacity < size) capacity = size;
         ArenaChunk *chunk = calloc(1, sizeof *chunk + capacity);
-        if (!chunk) run_out(arena);
+        if (!chunk) arena_run_out(arena);
         chunk->next = arena->chunks;
         arena->chunks = chunk;
         arena->used = 0;

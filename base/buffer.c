@@ -81,6 +81,10 @@ void buffer_free(Buffer *buffer) {
 }
 
 Bytes buffer_keep(Buffer *buffer, Arena *arena) {
+    if (buffer->failed) {
+        buffer_free(buffer);
+        arena_run_out(arena);
+    }
     Bytes kept = {arena_copy(arena, buffer_string(buffer), buffer->size), buffer->size};
     buffer_free(buffer);
     return kept;

@@ -34,7 +34,8 @@ void buffer_truncate(Buffer *buffer, size_t size);
 const char *buffer_string(const Buffer *buffer);
 Bytes buffer_bytes(const Buffer *buffer);
 void buffer_free(Buffer *buffer);
-// Moves the data, with its NUL, into the arena, and frees the buffer.
+// Moves the data, with its NUL, into the arena, and frees the buffer. If the buffer ran out of memory, so does the
+// arena.
 Bytes buffer_keep(Buffer *buffer, Arena *arena);
 
 Bytes bytes_of(const char *text);

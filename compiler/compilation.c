@@ -4,6 +4,19 @@
 
 enum { WIDEST_EXCERPT = 160 };
 
+static bool depend_on(Compilation *compilation, const char *path, bool reads) {
+    Dependency seen;
+    Buffer scratch = {0};
+    compilation->is_uncacheable |= !dependency_observe(&seen, path, reads, &scratch);
+    buffer_free(&scratch);
+    dependency_record(&compilation->dependencies, compilation->arena, seen);
+    return seen.kind != DEPENDENCY_ABSENT;
+}
+
+bool depend_on_presence(Compilation *compilation, const char *path) { return depend_on(compilation, path, false); }
+
+bool depend_on_content(Compilation *compilation, const char *path) { return depend_on(compilation, path, true); }
+
 Bytes source_line(const Compilation *compilation, Position position) {
     Bytes text = compilation->file_texts.items[position.file];
     uint32_t line = position.line;

@@ -25,7 +25,7 @@ typedef struct {
     Buffer code, packed_ir;
     Artifact artifact;
 
-    DependencyList dependencies;
+    DependencySet dependencies;
     bool is_uncacheable;
     uint64_t nvrtc_microseconds;
 
@@ -37,6 +37,10 @@ typedef struct {
     void (*release)(void *resource);
     void *resource;
 } Compilation;
+
+// These look at a path, and make the result depend on what is there. Each returns whether a file is.
+bool depend_on_presence(Compilation *compilation, const char *path);
+bool depend_on_content(Compilation *compilation, const char *path);
 
 Bytes source_line(const Compilation *compilation, Position position);
 // Adds `file:line:column: severity: message`, the line and a caret.

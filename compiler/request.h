@@ -51,7 +51,7 @@ typedef struct {
     // These can make a compile fail, but do not change its result, and are no part of the cache key.
     bool arch_is_device; // the user did not choose the architecture, so an older one may stand in
     int driver_version;
-    const char *directory;
+    const char *directory; // which the cache does add to the key of code with line information
     unsigned timeout_ms;
 } Request;
 

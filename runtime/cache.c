@@ -1,15 +1,13 @@
 // The request's key leads to an entry or, if the source includes files, to a manifest that lists their paths. The
-// entry's key is then a hash of the first key and of what each path holds now. So no timestamp is ever trusted, and a
+// entry's key is then a hash of the first key and of what is at each path now. So no timestamp is ever trusted, and a
 // manifest that is out of date can only cause a miss.
 #include "runtime/cache.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "runtime/cache_upkeep.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { KIND_ENTRY, KIND_MANIFEST };
 
@@ -29,36 +27,34 @@ bool cache_key(const kjit_context *context, const Request *request, Hash *key) {
     Buffer material = {0};
     pack_hash(&material, context->toolchain.identity);
     request_pack_key(request, &material);
+    // NVRTC writes the whole path of each file into line information.
+    if (request->line_info) pack_string(&material, request->directory);
     return finish_key(&material, key);
 }
 
-static void pack_dependency(Buffer *material, Dependency dependency) {
-    pack_string(material, dependency.path);
-    pack_hash(material, dependency.content);
-}
-
-// Returns false if the path's state cannot be told.
-static bool observe(Dependency *dependency, Buffer *scratch) {
-    struct stat status;
-    if (stat(dependency->path, &status) != 0) return errno == ENOENT || errno == ENOTDIR;
-    if (S_ISDIR(status.st_mode)) return true;
-    buffer_truncate(scratch, 0);
-    if (!S_ISREG(status.st_mode) || file_read(dependency->path, SIZE_MAX, scratch) != 0) return false;
-    dependency->content = hash_bytes(buffer_bytes(scratch));
-    return true;
+static bool extend_key(Hash *key, DependencyList dependencies) {
+    Buffer material = {0};
+    pack_hash(&material, *key);
+    dependencies_pack_key(&material, dependencies);
+    return finish_key(&material, key);
 }
 
 static bool follow_manifest(Reader *manifest, Hash *key) {
-    Buffer material = {0}, scratch = {0};
+    Buffer list = {0}, scratch = {0};
+    uint32_t count = unpack_count(manifest);
     bool is_known = true;
-    pack_hash(&material, *key);
-    for (uint32_t left = unpack_count(manifest); left && is_known; left--) {
-        Dependency dependency = {.path = unpack_string(manifest)};
-        is_known = observe(&dependency, &scratch);
-        pack_dependency(&material, dependency);
+    for (uint32_t i = 0; i < count && is_known; i++) {
+        Dependency seen;
+        const char *path = unpack_string(manifest);
+        bool was_read = unpack_number(manifest);
+        is_known = !manifest->failed && dependency_observe(&seen, path, was_read, &scratch);
+        if (is_known) buffer_add(&list, &seen, sizeof seen);
     }
+    is_known = is_known && !manifest->failed && !list.failed &&
+               extend_key(key, (DependencyList){(Dependency *)list.data, count, count});
+    buffer_free(&list);
     buffer_free(&scratch);
-    return finish_key(&material, key) && is_known && !manifest->failed;
+    return is_known;
 }
 
 bool cache_lookup(const kjit_context *context, Hash key, Buffer *storage, Bytes *artifact) {
@@ -93,22 +89,23 @@ static int publish_entry(const kjit_context *context, Hash key, const Reply *rep
 }
 
 static int publish_with_manifest(const kjit_context *context, Hash key, const Reply *reply) {
-    Buffer material = {0}, manifest = {0};
-    Hash entry_key;
-    pack_hash(&material, key);
-    LIST_EACH (dependency, reply->dependencies) pack_dependency(&material, *dependency);
-    int error = finish_key(&material, &entry_key) ? publish_entry(context, entry_key, reply) : ENOMEM;
+    Buffer manifest = {0};
+    Hash entry_key = key;
+    int error = extend_key(&entry_key, reply->dependencies) ? publish_entry(context, entry_key, reply) : ENOMEM;
     if (error) return error;
     pack_number(&manifest, KIND_MANIFEST);
     pack_number(&manifest, reply->dependencies.count);
-    LIST_EACH (dependency, reply->dependencies) pack_string(&manifest, dependency->path);
+    LIST_EACH (dependency, reply->dependencies) {
+        pack_string(&manifest, dependency->path);
+        pack_number(&manifest, dependency->kind == DEPENDENCY_READ);
+    }
     return publish(context, key, &manifest);
 }
 
 bool cache_store(const kjit_context *context, Hash key, const Reply *reply) {
     if (reply->is_uncacheable || !toolchain_is_current(&context->toolchain)) {
         context_log(context, "not cached: %s",
-                    reply->is_uncacheable ? "the source reads the time or probes for files"
+                    reply->is_uncacheable ? "the source reads the time or probes for files, or a file changed meanwhile"
                                           : "the compiler was replaced while the program ran");
         return false;
     }

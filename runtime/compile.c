@@ -13,18 +13,16 @@
 
 enum { LONGEST_WAIT_MS = 15000 };
 
-static kjit_status read_source(Request *request, const char *path, Buffer *content) {
+static kjit_status read_source(const char *path, Buffer *content) {
     int error = file_read(path, MAX_SOURCE_BYTES, content);
     if (error == ENOMEM) return FAIL_NO_MEMORY();
     if (error && error != EFBIG)
         return FAIL(error == ENOENT ? KJIT_ERROR_NOT_FOUND : KJIT_ERROR_IO, "cannot read %s: %s", path,
                     strerror(error));
-    request->source = (NamedText){path, buffer_bytes(content)};
-    request->is_file = true;
     return KJIT_OK;
 }
 
-static kjit_status ask_helper(kjit_output *output, kjit_context *context, Request *request, Reply *reply) {
+kjit_status compile_in_helper(kjit_output *output, kjit_context *context, const Request *request, Reply *reply) {
     TRY(pool_ask(&context->pool, context->toolchain.helper, context->toolchain.nvrtc, request, &output->storage));
     if (!reply_unpack(reply, &output->arena, buffer_bytes(&output->storage)))
         return FAIL(KJIT_ERROR_INTERNAL, "the compiler's reply is damaged");
@@ -58,7 +56,7 @@ static kjit_status obtain(kjit_output *output, kjit_context *context, Request *r
     if (may_cache && look_in_cache(output, context, request, key)) return KJIT_OK;
 
     Reply reply;
-    TRY(ask_helper(output, context, request, &reply));
+    TRY(compile_in_helper(output, context, request, &reply));
     if (!artifact_unpack(&output->artifact, &output->arena, reply.artifact))
         return FAIL(KJIT_ERROR_INTERNAL, "the compiler's result is damaged");
     output->info.nvrtc_ms = (double)reply.nvrtc_microseconds / 1000;
@@ -78,13 +76,9 @@ typedef struct {
 } Job;
 
 static kjit_status first_request(Request *request, kjit_output *output, Job *job) {
-    char here[PATH_MAX];
     TRY(make_request(request, &output->arena, job->context, job->goal, &job->options));
-    if (job->path)
-        TRY(read_source(request, job->path, &job->file));
-    else
-        request->source.text = bytes_of(job->text);
-    request->directory = arena_string(&output->arena, getcwd(here, sizeof here) ? here : "");
+    if (job->path) TRY(read_source(job->path, &job->file));
+    set_source(request, &output->arena, job->path, job->path ? buffer_bytes(&job->file) : bytes_of(job->text));
     output->no_cache = job->options.no_cache;
     if (job->goal >= GOAL_LOAD) request_pack(request, &output->request);
     return output->request.failed ? FAIL_NO_MEMORY() : KJIT_OK;
@@ -215,7 +209,7 @@ static kjit_status ask_versions(kjit_output *output, void *data) {
     Reply reply;
     TRY(toolchain_require(&context->toolchain, true));
     TRY(make_request(&request, &output->arena, context, GOAL_VERSIONS, &job->options));
-    TRY(ask_helper(output, context, &request, &reply));
+    TRY(compile_in_helper(output, context, &request, &reply));
     pthread_mutex_lock(&context->lock);
     if (!context->compiler.nvrtc_version) {
         snprintf(context->clang_version, sizeof context->clang_version, "%s", reply.clang_version);

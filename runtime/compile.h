@@ -17,4 +17,7 @@ kjit_status compile_packed(kjit_output **output, kjit_context *context, Bytes re
 // The output keeps the request, as a module's does.
 kjit_status compile_request(kjit_output **output, kjit_context *context, const Request *request, bool no_cache);
 
+// Goes past the cache. The reply lives in `output`, and lists its dependencies even if the source is refused.
+kjit_status compile_in_helper(kjit_output *output, kjit_context *context, const Request *request, Reply *reply);
+
 #endif

@@ -4,6 +4,7 @@
 #include "grammar/features.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { OLDEST_CUDA = 7000 };
 
@@ -68,6 +69,13 @@ kjit_status make_request(Request *request, Arena *arena, const kjit_context *con
         LIST_ADD(arena, request->headers, ((NamedText){header->name, bytes_of(header->text)}));
     }
     return KJIT_OK;
+}
+
+void set_source(Request *request, Arena *arena, const char *path, Bytes text) {
+    char here[PATH_MAX];
+    request->source = (NamedText){path ? path : request->source.name, text};
+    request->is_file = path;
+    request->directory = arena_string(arena, getcwd(here, sizeof here) ? here : "");
 }
 
 kjit_status check_emit(kjit_emit emit) {

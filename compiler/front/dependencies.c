@@ -15,11 +15,15 @@ static bool is_virtual(const char *path) {
     return starts_with(path, LIBRARY_FOLDER) || starts_with(path, MEMORY_FOLDER);
 }
 
-static void record(Unit *unit, const char *path, Hash content) {
-    Compilation *compilation = unit->compilation;
-    if (is_virtual(path) || map_get(&unit->recorded_paths, bytes_of(path))) return;
-    map_put(compilation->arena, &unit->recorded_paths, bytes_of(path), unit);
-    LIST_ADD(compilation->arena, compilation->dependencies, ((Dependency){path, content}));
+static void record(Unit *unit, Dependency seen) {
+    if (!is_virtual(seen.path)) dependency_record(&unit->compilation->dependencies, unit->compilation->arena, seen);
+}
+
+// clang is given such a file from memory, as the parse that last read it left it.
+static bool is_blanked(const Unit *unit, CXFile file) {
+    LIST_EACH (blanked, unit->blanked)
+        if (clang_File_isEqual(clang_getFile(unit->clang, blanked->Filename), file)) return true;
+    return false;
 }
 
 static void list_include(Compilation *compilation, const char *path) {
@@ -33,15 +37,17 @@ static bool try_place(Unit *unit, const char *path, CXFile found) {
     bool exists = is_virtual(path) ? clang_getFile(unit->clang, path) != NULL : file_exists(path);
     if (!exists || !found || !clang_File_isEqual(clang_getFile(unit->clang, path), found)) {
         // If something is there after all, it came during the parse. Calling it absent makes the next lookup miss.
-        record(unit, path, (Hash){0});
+        record(unit, (Dependency){.path = path, .kind = DEPENDENCY_ABSENT});
         return false;
     }
     Bytes text = {0};
     text.data = clang_getFileContents(unit->clang, found, &text.size);
-    if (!text.data || probes_files(text))
+    CXFileUniqueID id = {0};
+    if (!text.data || clang_getFileUniqueID(found, &id) != 0 || probes_files(text))
         unit->compilation->is_uncacheable = true;
-    else
-        record(unit, path, hash_bytes(text));
+    bool is_known = map_get(&unit->compilation->dependencies.indices, bytes_of(path));
+    if (text.data && !(is_known && is_blanked(unit, found)))
+        record(unit, (Dependency){path, DEPENDENCY_READ, hash_bytes(text), {id.data[0], id.data[1]}});
     return true;
 }
 
@@ -81,7 +87,7 @@ static enum CXChildVisitResult visit_directive(CXCursor cursor, CXCursor parent,
     return CXChildVisit_Continue;
 }
 
-// Runs after every parse. The first sight of a path is the one kept, from before anything in it was blanked out.
+// Runs after every parse, so that a file that was saved between two of them is noticed.
 void unit_record_dependencies(Unit *unit) {
     Compilation *compilation = unit->compilation;
     if (compilation->request->sees_no_files) return;

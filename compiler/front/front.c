@@ -253,6 +253,6 @@ void front_translate(Compilation *compilation) {
     if (try_with_few_builtins(first)) return;
     unit_release(first);
     compilation->status = KJIT_OK, compilation->error_count = 0;
-    compilation->dependencies.count = compilation->artifact.includes.count = 0;
+    compilation->artifact.includes.count = 0;
     parse_and_translate(start_unit(compilation, true));
 }

@@ -202,12 +202,13 @@ static void start_module(Unit *unit) {
 }
 
 // Build systems pass the toolkit's own folder, whose headers would hide the stand-ins and need nvcc.
-static StringList users_folders(const Compilation *compilation) {
+static StringList users_folders(Compilation *compilation) {
     StringList folders = {0};
     LIST_EACH (folder, compilation->request->include_dirs)
         if (compilation->request->sees_no_files ||
-            !file_exists(arena_printf(compilation->arena, "%s/cuda_runtime_api.h", *folder)) ||
-            !file_exists(arena_printf(compilation->arena, "%s/device_launch_parameters.h", *folder)))
+            !depend_on_presence(compilation, arena_printf(compilation->arena, "%s/cuda_runtime_api.h", *folder)) ||
+            !depend_on_presence(compilation,
+                                arena_printf(compilation->arena, "%s/device_launch_parameters.h", *folder)))
             LIST_ADD(compilation->arena, folders, *folder);
     return folders;
 }

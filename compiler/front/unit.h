@@ -46,7 +46,7 @@ typedef struct {
     Vocabulary vocabulary;
     LIST(Question) questions;
     bool had_errors; // in any parse
-    Map file_numbers, fragments, recorded_paths;
+    Map file_numbers, fragments;
     UnsavedList blanked;   // the files in which something was blanked out, as they now are
     const char *host_text; // the source and those files, as they were
     LIST(Casualty) casualties;

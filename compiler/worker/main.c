@@ -31,8 +31,8 @@ static bool answer(Nvrtc *nvrtc, Bytes packed) {
     Reply reply = {.status = compilation.status,
                    .message = buffer_string(&compilation.diagnostics),
                    .artifact = buffer_bytes(&artifact),
-                   .dependencies = compilation.dependencies,
-                   .is_uncacheable = compilation.is_uncacheable,
+                   .dependencies = compilation.dependencies.list,
+                   .is_uncacheable = compilation.is_uncacheable || compilation.dependencies.has_changed,
                    .nvrtc_microseconds = compilation.nvrtc_microseconds,
                    .nvrtc_version = nvrtc_version(nvrtc),
                    .clang_version = front_clang_version(&arena)};
@@ -66,9 +66,10 @@ int main(int argc, char **argv) {
         for (int descriptor = WORKER_SOCKET + 1; descriptor < 4096; descriptor++) close(descriptor);
     // Whatever clang or NVRTC may write, a file size limit is to be an error and not a death.
     signal(SIGXFSZ, SIG_IGN);
-    // clang reads these despite -nostdinc, and they are no part of the cache key.
-    static const char *const search_paths[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
-    for (size_t i = 0; i < COUNT_OF(search_paths); i++) unsetenv(search_paths[i]);
+    // clang and NVRTC take options from the environment, such as CPATH and NVRTC_APPEND_FLAGS, which
+    // is no part of the cache key. The loader has already read what it needs.
+    clearenv();
+    setenv("CLANG_NO_DEFAULT_CONFIG", "1", 1);
     // Each compile would otherwise hand its memory back and fault it in again, which is a tenth of its time.
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);

@@ -1,9 +1,10 @@
 #include "compiler/worker/nvrtc.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/rlimits.h"
 #include "compiler/worker/watchdog.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +52,7 @@ static void load(Nvrtc *nvrtc) {
     const char *slash = strrchr(path, '/');
     nvrtc->folder = slash ? arena_copy(&nvrtc->arena, path, (size_t)(slash - path)) : ".";
     void *library = dlopen(path, RTLD_LAZY);
-    if (!library) nvrtc->problem = arena_string(&nvrtc->arena, dlerror());
+    if (!library) nvrtc->problem = arena_printf(&nvrtc->arena, "%s%s", dlerror(), rlimits_note().text);
 #define RESOLVE(name, parameters)                                                     \
     if (!nvrtc->problem && !(*(void **)&nvrtc->name = dlsym(library, "nvrtc" #name))) \
         nvrtc->problem = "it has no nvrtc" #name ", so it is not NVRTC 11.8 or newer";
@@ -121,18 +122,39 @@ void nvrtc_choose_target(Compilation *compilation) {
                 VERSION_PARTS(driver), VERSION_PARTS(nvrtc->version), driver / 1000);
 }
 
+static void depend_on_folder(Compilation *compilation, const char *folder) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_name[0] != '.')
+            depend_on_content(compilation, arena_printf(compilation->arena, "%s/%s", folder, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free((void *)entries);
+}
+
+// The headers come in packages that are updated apart from NVRTC, which does not say what it read.
+// The hundreds that make up CCCL are known by the one that holds its version.
+static void depend_on_toolkit(Compilation *compilation, const char *folder) {
+    static const char *const cccl_folders[] = {"", "/cccl", "/../../cuda_cccl/include"};
+    static const char *const cccl_versions[] = {"__cccl/version.h", "detail/__config"};
+    Arena *arena = compilation->arena;
+    depend_on_folder(compilation, arena_printf(arena, "%s/cooperative_groups", folder));
+    depend_on_folder(compilation, arena_printf(arena, "%s/cooperative_groups/details", folder));
+    for (size_t i = 0; i < COUNT_OF(cccl_folders); i++)
+        for (size_t j = 0; j < COUNT_OF(cccl_versions); j++)
+            depend_on_content(compilation,
+                              arena_printf(arena, "%s%s/cuda/std/%s", folder, cccl_folders[i], cccl_versions[j]));
+}
+
 static void add_toolkit_headers(Compilation *compilation, StringList *options) {
     static const char *const beside_nvrtc[] = {"../include", "../../cuda_runtime/include",
                                                "../targets/x86_64-linux/include", "../../include"};
     Arena *arena = compilation->arena;
     for (size_t i = 0; i < COUNT_OF(beside_nvrtc); i++) {
         const char *folder = arena_printf(arena, "%s/%s", compilation->nvrtc->folder, beside_nvrtc[i]);
-        const char *path = arena_printf(arena, "%s/cooperative_groups.h", folder);
-        Buffer text = {0};
-        bool found = file_read(path, MAX_SOURCE_BYTES, &text) == 0;
-        if (found) LIST_ADD(arena, compilation->dependencies, ((Dependency){path, hash_bytes(buffer_bytes(&text))}));
-        buffer_free(&text);
-        if (!found) continue;
+        if (!depend_on_content(compilation, arena_printf(arena, "%s/cooperative_groups.h", folder))) continue;
+        depend_on_toolkit(compilation, folder);
         LIST_ADD(arena, *options, arena_printf(arena, "-I%s", folder));
         LIST_ADD(arena, *options, arena_printf(arena, "-I%s/cccl", folder));
         LIST_ADD(arena, *options, arena_printf(arena, "-I%s/../../cuda_cccl/include", folder));

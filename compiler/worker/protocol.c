@@ -8,11 +8,7 @@ void reply_pack(const Reply *reply, Buffer *bytes) {
     pack_number(bytes, reply->status);
     pack_string(bytes, reply->message);
     pack_bytes(bytes, reply->artifact);
-    pack_number(bytes, reply->dependencies.count);
-    LIST_EACH (dependency, reply->dependencies) {
-        pack_string(bytes, dependency->path);
-        pack_hash(bytes, dependency->content);
-    }
+    dependencies_pack(bytes, reply->dependencies);
     pack_number(bytes, reply->is_uncacheable);
     pack_number(bytes, reply->nvrtc_microseconds);
     pack_number(bytes, (uint64_t)reply->nvrtc_version);
@@ -24,11 +20,7 @@ bool reply_unpack(Reply *reply, Arena *arena, Bytes bytes) {
     *reply = (Reply){.status = (kjit_status)unpack_number(&in)};
     reply->message = unpack_string(&in);
     reply->artifact = unpack_bytes(&in);
-    for (uint32_t left = unpack_count(&in); left; left--) {
-        Dependency dependency = {.path = unpack_string(&in)};
-        dependency.content = unpack_hash(&in);
-        LIST_ADD(arena, reply->dependencies, dependency);
-    }
+    reply->dependencies = dependencies_unpack(&in, arena);
     reply->is_uncacheable = unpack_number(&in);
     reply->nvrtc_microseconds = unpack_number(&in);
     reply->nvrtc_version = (int)unpack_number(&in);

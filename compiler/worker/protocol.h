@@ -4,18 +4,10 @@
 
 #include "base/arena.h"
 #include "base/countdown.h"
-#include "base/hash.h"
+#include "compiler/dependency.h"
 #include "kjit.h"
 
 enum { WORKER_SOCKET = 3, DEFAULT_TIMEOUT_MS = 60000, EXIT_OTHER_BUILD = 3 };
-
-// A path that a result depends on: a file that was included, or a place where one was looked for in vain.
-typedef struct {
-    const char *path;
-    Hash content; // zero where absent
-} Dependency;
-
-typedef LIST(Dependency) DependencyList;
 
 typedef struct {
     kjit_status status;

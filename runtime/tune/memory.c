@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "runtime/arguments.h"
+#include "runtime/tune/includes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,33 +20,61 @@ static void add_size(Buffer *material, kjit_dim size) {
     buffer_printf(material, "%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", size.x, size.y, size.z);
 }
 
-kjit_status search_name(Hash *name, const kjit_context *context, const kjit_tune_options *options,
+// Stored results are found by exactly these bytes.
+static void add_problem(Buffer *material, const kjit_context *context, const kjit_tune_options *options,
                         const kjit_config *config, const kjit_arg *args, size_t count) {
-    Buffer material = {0};
-    // A file that cannot be read is reported when it is compiled.
-    if (options->path) file_read(options->path, MAX_SOURCE_BYTES, &material);
-    if (options->source) buffer_text(&material, options->source);
-    add_text(&material, context->device->info.name);
-    add_text(&material, options->kernel);
-    add_text(&material, options->problem);
+    add_text(material, context->device->info.name);
+    add_text(material, options->kernel);
+    add_text(material, options->problem);
     for (size_t i = 0; options->compile->defines && i < options->compile->define_count; i++)
-        add_text(&material, options->compile->defines[i]);
+        add_text(material, options->compile->defines[i]);
     for (const kjit_knob *knob = options->knobs; knob && knob < options->knobs + options->knob_count; knob++) {
-        add_text(&material, knob->name);
-        for (size_t i = 0; i < knob->value_count; i++) add_text(&material, knob->values[i]);
+        add_text(material, knob->name);
+        for (size_t i = 0; i < knob->value_count; i++) add_text(material, knob->values[i]);
     }
-    for (size_t i = 0; i < options->block_count; i++) add_size(&material, options->blocks[i]);
-    add_size(&material, config->grid);
-    buffer_printf(&material, "%d %zu\n", config->cover, config->shared_bytes);
+    for (size_t i = 0; i < options->block_count; i++) add_size(material, options->blocks[i]);
+    add_size(material, config->grid);
+    buffer_printf(material, "%d %zu\n", config->cover, config->shared_bytes);
     for (const kjit_arg *arg = args; arg && arg < args + count; arg++) {
         bool is_integer = arg->kind == KJIT_ARG_INT || arg->kind == KJIT_ARG_UINT,
              is_sized = arg->kind == KJIT_ARG_ARRAY || arg->kind == KJIT_ARG_SPAN;
-        buffer_printf(&material, "%" PRIu64 "\n", is_integer ? arg->as.u : is_sized ? argument_extent(arg) : 0);
+        buffer_printf(material, "%" PRIu64 "\n", is_integer ? arg->as.u : is_sized ? argument_extent(arg) : 0);
     }
-    bool is_whole = !material.failed;
-    *name = hash_bytes(buffer_bytes(&material));
+}
+
+static void add_compilation(Buffer *material, const kjit_context *context, const kjit_compile_options *options,
+                            Hash includes) {
+    buffer_printf(material, "%016" PRIx64 "%016" PRIx64 "\n", includes.high, includes.low);
+    add_text(material, options->arch);
+    buffer_printf(material, "%d %d %d %u %d %d %d\n", options->cuda_version, options->lowering, options->fmad,
+                  options->max_registers, options->fast_math, options->check,
+                  context->specialize != KJIT_SPECIALIZE_OFF);
+    for (size_t i = 0; options->headers && i < options->header_count; i++) {
+        add_text(material, options->headers[i].name);
+        add_text(material, options->headers[i].text);
+    }
+}
+
+kjit_status search_name(SearchName *name, kjit_context *context, const kjit_tune_options *options,
+                        const kjit_config *config, const kjit_arg *args, size_t count) {
+    Buffer material = {0};
+    Hash includes = {0};
+    // A file that cannot be read is reported when it is compiled.
+    bool is_read = !options->path || file_read(options->path, MAX_SOURCE_BYTES, &material) == 0;
+    if (options->source) buffer_text(&material, options->source);
+    Bytes source = buffer_bytes(&material);
+    kjit_status status = is_read && !material.failed ? hash_includes(&includes, context, options, source) : KJIT_OK;
+    // The compiler does not say which of the headers in memory it used.
+    bool has_headers =
+        !hash_equal(includes, (Hash){0}) || (options->compile->header_count && bytes_contain(source, "include"));
+
+    add_problem(&material, context, options, config, args, count);
+    name->brief = has_headers ? (Hash){0} : hash_bytes(buffer_bytes(&material));
+    add_compilation(&material, context, options->compile, includes);
+    name->full = hash_bytes(buffer_bytes(&material));
+    if (material.failed) status = FAIL_NO_MEMORY();
     buffer_free(&material);
-    return is_whole ? KJIT_OK : FAIL_NO_MEMORY();
+    return status;
 }
 
 static void path_of(char path[PATH_MAX], const kjit_context *context, Hash name) {
@@ -57,7 +86,7 @@ static uint64_t number_after(const Buffer *text, const char *label) {
     return at && strchr(at + 1, '\n') ? strtoull(at + strlen(label), NULL, 10) : 0;
 }
 
-size_t tuning_recall(const kjit_context *context, Hash name, double *ms) {
+static size_t recall(const kjit_context *context, Hash name, double *ms) {
     char path[PATH_MAX];
     Buffer text = {0};
     path_of(path, context, name);
@@ -67,6 +96,11 @@ size_t tuning_recall(const kjit_context *context, Hash name, double *ms) {
     *ms = (double)number_after(&text, "\nnanoseconds ") / 1e6;
     buffer_free(&text);
     return number;
+}
+
+size_t tuning_recall(const kjit_context *context, const SearchName *name, double *ms) {
+    size_t number = recall(context, name->full, ms);
+    return number || hash_equal(name->brief, (Hash){0}) ? number : recall(context, name->brief, ms);
 }
 
 void tuning_remember(const kjit_context *context, Hash name, const kjit_tune_options *options, const kjit_trial *best) {

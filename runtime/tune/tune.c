@@ -1,9 +1,9 @@
 // Searches the combinations of knob values and block sizes. They are numbered with the block changing fastest, and then
 // the last knob.
 #include "base/error.h"
-#include "base/knob.h"
 #include "runtime/launch.h"
 #include "runtime/tune/buffers.h"
+#include "runtime/tune/knobs.h"
 #include "runtime/tune/memory.h"
 
 #include <stdlib.h>
@@ -43,26 +43,19 @@ void kjit_tuning_free(kjit_tuning *tuning) {
 
 static kjit_status build(const Search *search, kjit_tuning *tuning) {
     const kjit_tune_options *options = &search->options;
-    Arena *arena = &tuning->arena;
     kjit_trial *trial = &tuning->trial;
-    kjit_compile_options compile = search->compile;
-    const char **values = ARENA_ARRAY(arena, const char *, options->knob_count), *name = options->kernel;
-    StringList defines = {0};
-    for (size_t i = 0; compile.defines && i < compile.define_count; i++) LIST_ADD(arena, defines, compile.defines[i]);
-    size_t rest = (trial->number - 1) / options->block_count;
-    for (size_t i = options->knob_count; i--; rest /= options->knobs[i].value_count) {
-        const kjit_knob *knob = &options->knobs[i];
-        values[i] = arena_string(arena, knob->values[rest % knob->value_count]);
-        name = knob_apply(arena, knob->name, values[i], name, &defines);
-    }
-    trial->values = values;
+    Combination combination = combination_at(&tuning->arena, options, (trial->number - 1) / options->block_count);
+    trial->values = combination.values;
     trial->config = search->config;
     trial->config.block = options->blocks[(trial->number - 1) % options->block_count];
-    compile.defines = defines.items, compile.define_count = defines.count, compile.kernels = &name,
+    kjit_compile_options compile = search->compile;
+    compile.defines = combination.defines.items;
+    compile.define_count = combination.defines.count;
+    compile.kernels = &combination.kernel;
     compile.kernel_count = 1;
     TRY(options->path ? kjit_module_from_file(&trial->module, search->context, options->path, &compile)
                       : kjit_module_from_source(&trial->module, search->context, options->source, &compile));
-    return kjit_kernel_find(&trial->kernel, trial->module, name);
+    return kjit_kernel_find(&trial->kernel, trial->module, combination.kernel);
 }
 
 static int by_value(const void *a, const void *b) {
@@ -136,12 +129,25 @@ static kjit_status consider(Search *search, size_t number, bool is_timed) {
     return status;
 }
 
-// A remembered configuration is checked against the reference again, since a header may have changed.
+static kjit_status name_of(const Search *search, SearchName *name) {
+    return search_name(name, search->context, &search->options, &search->config, search->args, search->count);
+}
+
+// If a file was saved during the search, the times are of neither its old text nor its new.
+static void remember_best(const Search *search, Hash started_as) {
+    SearchName name;
+    if (name_of(search, &name) == KJIT_OK && hash_equal(name.full, started_as))
+        tuning_remember(search->context, name.full, &search->options, &search->best->trial);
+    else
+        context_log(search->context, "the tuning is not remembered: its source changed during the search");
+}
+
+// A remembered configuration is checked against the reference again, since the data may have changed.
 static kjit_status find_best(Search *search) {
-    Hash name;
+    SearchName name;
     double ms;
-    TRY(search_name(&name, search->context, &search->options, &search->config, search->args, search->count));
-    size_t remembered = search->options.retune ? 0 : tuning_recall(search->context, name, &ms);
+    TRY(name_of(search, &name));
+    size_t remembered = search->options.retune ? 0 : tuning_recall(search->context, &name, &ms);
     if (remembered && remembered <= search->total) {
         for (size_t number = 1; number < remembered && !search->best; number++) TRY(consider(search, number, false));
         TRY(consider(search, remembered, false));
@@ -152,7 +158,7 @@ static kjit_status find_best(Search *search) {
     }
     for (size_t number = 1; number <= search->total; number++) TRY(consider(search, number, true));
     if (!search->best) return FAIL(search->first_rejection, "%s", search->first_rejected->trial.rejection);
-    tuning_remember(search->context, name, &search->options, &search->best->trial);
+    remember_best(search, name.full);
     return KJIT_OK;
 }
 
