@@ -1,6 +1,8 @@
 // `kjit bundle` and `kjit header`.
+#include "base/hash.h"
 #include "cli/cli.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -28,14 +30,26 @@ int command_bundle(Invocation *invocation) {
     return 0;
 }
 
-static void write_header(Buffer *text, const char *declarations, Bytes bundle) {
+// The guard is of the content, so that another header is never taken for this one. If that has the
+// same names, the C compiler says so.
+static void write_guards(Buffer *text, const char *declarations, Bytes bundle) {
     // The declarations start with that of the function that loads the module.
-    const char *loader = strstr(declarations, "kjit_status ") + strlen("kjit_status ");
-    int length = (int)strcspn(loader, "(");
+    const char *prefix = strstr(declarations, "kjit_status ") + strlen("kjit_status ");
+    int length = (int)(strcspn(prefix, "(") - strlen("_load"));
+    uint64_t content = hash_bytes(bundle).low ^ hash_bytes(bytes_of(declarations)).low;
+    buffer_printf(text, "#ifndef KJIT_HEADER_%016" PRIX64 "\n", content);
+    buffer_printf(text, "#define KJIT_HEADER_%016" PRIX64 "\n\n", content);
+    buffer_printf(text, "#ifdef KJIT_PREFIX_TAKEN_%.*s\n", length, prefix);
     buffer_printf(text,
-                  "/* Written by kjit header. */\n#ifndef KJIT_HEADER_%.*s\n#define KJIT_HEADER_%.*s\n\n#include "
-                  "<kjit.h>\n\n%s\n",
-                  length, loader, length, loader, declarations);
+                  "#error \"two headers have names that start with %.*s_; write one with kjit header --prefix\"\n",
+                  length, prefix);
+    buffer_printf(text, "#endif\n#define KJIT_PREFIX_TAKEN_%.*s\n\n", length, prefix);
+}
+
+static void write_header(Buffer *text, const char *declarations, Bytes bundle) {
+    buffer_text(text, "/* Written by kjit header. */\n");
+    write_guards(text, declarations, bundle);
+    buffer_printf(text, "#include <kjit.h>\n\n%s\n", declarations);
     buffer_printf(text, "%.*s {\n    static const unsigned char bundle[] = {", (int)strcspn(declarations, ";"),
                   declarations);
     for (size_t i = 0; i < bundle.size; i++)
@@ -58,6 +72,7 @@ int command_header(Invocation *invocation) {
     }
     if (!invocation->compile.arch) invocation->compile.arch = "sm_90";
     must_compile(compile_input(&declarations, context, &input, KJIT_EMIT_DECLARATIONS, &invocation->compile));
+    use_includes(invocation, kjit_output_info(declarations));
     finish_compile(invocation, made ? made : declarations);
     Buffer text = {0};
     write_header(&text, kjit_output_data(declarations), bundle);

@@ -46,6 +46,7 @@ static kjit_arg make_argument(const Call *call, size_t index) {
     if (parameter->kind == KJIT_PARAMETER_SCALAR) return parse_scalar(parameter, binding->text);
     if (parameter->kind == KJIT_PARAMETER_POINTER && strcmp(binding->text, "null") == 0) return kjit_arg_pointer(NULL);
     HostArray *host = &binding->host;
+    if (names_file(binding->text)) use_file(call->invocation, binding->text, FILE_ARRAY);
     *host = parse_array(parameter, binding->text);
     size_t bytes = host->count * kjit_type_size(host->type);
     if (parameter->kind == KJIT_PARAMETER_STRUCT) return kjit_arg_struct(host->data, bytes);
@@ -110,6 +111,7 @@ void call_load(Call *call, const char *kernel, const kjit_compile_options *optio
     kjit_compile_options only = *options;
     only.kernels = &kernel, only.kernel_count = 1;
     kjit_module *module = load_module(call->context, &call->input, &only);
+    use_includes(call->invocation, kjit_module_info(module));
     must(kjit_kernel_find(&call->kernel, module, kernel));
     kjit_module_free(module);
 }

@@ -8,12 +8,20 @@
 
 enum { EXIT_INPUT = 1, EXIT_USAGE = 2, EXIT_MACHINE = 3 };
 
+typedef enum { FILE_SOURCE, FILE_INCLUDE, FILE_ARRAY, FILE_OUTPUT, FILE_RULE, FILE_SAVED_ARRAY } FileRole;
+
+typedef struct {
+    const char *path;
+    FileRole role;
+} UsedFile;
+
 // Everything that the command line said, and memory that lasts until exit.
 typedef struct {
     Arena arena;
     const char *command;
     StringList words; // what was not a flag
     StringList include_dirs, defines, kernels, prints, saves, blocks, tries, compared, archs;
+    LIST(UsedFile) files;
     kjit_compile_options compile;
     kjit_emit emit;
     const char *output, *device, *grid, *shared, *dependency_file, *dependency_target;
@@ -31,6 +39,10 @@ void must(kjit_status status);
 void finish_output(void);
 void write_output_file(const char *path, Bytes content);
 kjit_context *open_context(const char *device);
+
+// files.c. Call these before anything is written. They exit if an output would replace another file in use.
+void use_file(Invocation *invocation, const char *path, FileRole role);
+void use_includes(Invocation *invocation, const kjit_compile_info *info);
 
 // input.c. At most one of `source` and `bundle` is set; with neither, the source is the file at `path`.
 typedef struct {
@@ -52,8 +64,6 @@ const char *output_path(const Invocation *invocation);
 void write_code(const char *path, const kjit_output *output);
 // The GPU if it is to give the architecture and there is one, and else the device `otherwise`.
 kjit_context *open_target(const Invocation *invocation, const char *otherwise);
-// Exits if `path`, which may be NULL, is one of the includes.
-void refuse_to_overwrite(const char *path, const kjit_compile_info *info);
 // Exits with the diagnostics unless the compile succeeded.
 void must_compile(kjit_status status);
 // Shows the warnings and writes the dependency file. Exits if warnings are errors.

@@ -1,4 +1,3 @@
-#include "base/file.h"
 #include "cli/cli.h"
 
 #include <stdio.h>
@@ -7,8 +6,6 @@
 
 const char *output_path(const Invocation *invocation) {
     const char *out = invocation->output && strcmp(invocation->output, "-") != 0 ? invocation->output : NULL;
-    if (out && is_same_file(invocation->words.items[0], out))
-        die(EXIT_USAGE, "the output %s is the source itself", out);
     if (!out && invocation->emit == KJIT_EMIT_CUBIN && isatty(STDOUT_FILENO))
         die(EXIT_USAGE, "a cubin is binary; give -o OUT");
     return out;
@@ -30,12 +27,6 @@ kjit_context *open_target(const Invocation *invocation, const char *otherwise) {
     return open_context(otherwise);
 }
 
-void refuse_to_overwrite(const char *path, const kjit_compile_info *info) {
-    for (size_t i = 0; path && i < info->include_count; i++)
-        if (is_same_file(path, info->includes[i]))
-            die(EXIT_USAGE, "the output %s is a file that the source includes", path);
-}
-
 void must_compile(kjit_status status) {
     if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
     must(status);
@@ -44,7 +35,7 @@ void must_compile(kjit_status status) {
 void finish_compile(Invocation *invocation, const kjit_output *output) {
     const kjit_compile_info *info = kjit_output_info(output);
     const char *warnings = invocation->hides_warnings ? "" : info->warnings;
-    refuse_to_overwrite(output_path(invocation), info);
+    use_includes(invocation, info);
     diagnose(warnings);
     if (invocation->warnings_fail && warnings[0]) die(EXIT_INPUT, "there were warnings, and -Werror is set");
     if (invocation->lists_dependencies || invocation->dependency_file) write_dependencies(invocation, info);

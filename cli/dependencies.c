@@ -1,5 +1,4 @@
 // The rule that tells make what a compile read.
-#include "base/file.h"
 #include "cli/cli.h"
 
 #include <string.h>
@@ -29,10 +28,7 @@ void write_dependencies(Invocation *invocation, const kjit_compile_info *info) {
                            ? invocation->dependency_file
                            : arena_printf(&invocation->arena, "%.*s.d",
                                           (int)(dot && !strchr(dot, '/') ? (size_t)(dot - out) : strlen(out)), out);
-    if (is_same_file(source, path)) die(EXIT_USAGE, "the dependency file %s is the source itself", path);
-    if (strcmp(out, path) == 0 || is_same_file(out, path))
-        die(EXIT_USAGE, "the dependency file %s is the output itself; name another with -MF", path);
-    refuse_to_overwrite(path, info);
+    use_file(invocation, path, FILE_RULE);
     write_output_file(path, buffer_bytes(&rule));
     buffer_free(&rule);
 }

@@ -17,6 +17,8 @@ static const Flag flags[] = {
      "what to write (default: ptx; for specialize, cuda)"},
     {"--kernel", "NAME", BUILDING " inspect cache", add_text, AT(kernels),
      "compile only this kernel, such as 'gemm<float, 4>'; repeatable"},
+    {"--prefix", "NAME", "header", set_text, AT(compile.prefix),
+     "start its names with NAME_ (default: the source's name)"},
     {"--grid", "X[,Y[,Z]]", LAUNCHING, set_grid, AT(grid), "blocks in the grid"},
     {"--cover", "X[,Y[,Z]]", LAUNCHING, set_cover, AT(grid),
      "instead of --grid, at least this many threads; --block is then optional"},

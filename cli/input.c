@@ -43,7 +43,9 @@ static const char *read_standard_input(Invocation *invocation) {
 }
 
 Input read_input(Invocation *invocation, const char *path) {
-    if (strcmp(path, "-") == 0) return (Input){path, .source = read_standard_input(invocation)};
+    bool is_standard_input = strcmp(path, "-") == 0;
+    use_file(invocation, is_standard_input ? "/dev/stdin" : path, FILE_SOURCE);
+    if (is_standard_input) return (Input){path, .source = read_standard_input(invocation)};
     return is_bundle(path) ? (Input){path, .bundle = read_bundle(&invocation->arena, path)} : (Input){.path = path};
 }
 

@@ -71,6 +71,8 @@ static int run_command(Words words) {
     invocation.command = command->name;
     parse_flags(&invocation, words + (named != NULL));
     if (invocation.wants_json) diagnose_as_json();
+    const char *out = output_path(&invocation);
+    if (out) use_file(&invocation, out, FILE_OUTPUT);
     return command->run(&invocation);
 }
 

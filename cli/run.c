@@ -49,9 +49,11 @@ static void time_kernel(const Call *call) {
 
 int command_run(Invocation *invocation) {
     static Call call;
-    LIST_EACH (word, invocation->saves)
+    LIST_EACH (word, invocation->saves) {
         if (!strchr(*word, '=') || ends_with(*word, "="))
             die(EXIT_USAGE, "--save takes PARAMETER=FILE.npy, not '%s'", *word);
+        use_file(invocation, strchr(*word, '=') + 1, FILE_SAVED_ARRAY);
+    }
     settle_sizes(invocation);
     call_open(&call, invocation, NULL);
     call_load(&call, invocation->words.items[1], &invocation->compile);

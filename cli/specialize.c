@@ -12,6 +12,7 @@ int command_specialize(Invocation *invocation) {
     call_bind(&call, true);
     must(kjit_kernel_emit(&output, call.kernel, &invocation->config, call.args, call.count,
                           invocation->has_emit ? invocation->emit : KJIT_EMIT_CUDA));
+    use_includes(invocation, kjit_output_info(output));
     fputs(kjit_output_info(output)->notes, stderr);
     write_code(out, output);
     kjit_output_free(output);

@@ -6,12 +6,14 @@
 #include "base/narrow.h"
 #include "cli/npy.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool is_real(kjit_type type) { return type >= KJIT_F32; }
 static NarrowFormat format_of(kjit_type type) { return type == KJIT_F16 ? NARROW_HALF : NARROW_BFLOAT; }
@@ -148,10 +150,33 @@ static HostArray from_file(const kjit_parameter_info *parameter, const char *pat
     return array;
 }
 
+static bool starts_with_number(const char *text) {
+    char *end;
+    (void)strtod(text, &end);
+    if (starts_with(text, "true") || starts_with(text, "false")) end = strchr(text, 'e') + 1;
+    if (end != text && *end == 'f') end++;
+    return end != text && (!*end || *end == ',');
+}
+
+// A word that can mean nothing else is a file if there is one, or if it ends as a file's name does.
+bool names_file(const char *text) {
+    if (ends_with(text, ".npy")) return true;
+    if (starts_with(text, "arange:") || starts_with(text, "random:") || starts_with(text, "fill:") ||
+        starts_with_number(text))
+        return false;
+    const char *dot = strrchr(text, '.');
+    return access(text, F_OK) == 0 || (dot && isalpha((unsigned char)dot[1]) && !strchr(text, ','));
+}
+
 HostArray parse_array(const kjit_parameter_info *parameter, const char *text) {
-    if (ends_with(text, ".npy")) return from_file(parameter, text);
+    if (names_file(text)) return from_file(parameter, text);
     bool is_counting = starts_with(text, "arange:"), is_random = starts_with(text, "random:");
-    if (!is_counting && !is_random && !starts_with(text, "fill:")) return listed(parameter, text);
+    bool is_generated = is_counting || is_random || starts_with(text, "fill:");
+    if (!is_generated && isalpha((unsigned char)text[0]) && !starts_with_number(text))
+        die(EXIT_INPUT,
+            "'%s' is %s, and '%s' is not a number, a list of numbers, arange:N, fill:N:V, random:N or a file",
+            parameter->name, parameter->type_name, text);
+    if (!is_generated) return listed(parameter, text);
     HostArray shape = parse_shape(parameter, strchr(text, ':') + 1, is_counting || is_random ? '\0' : ':', &text);
     if (is_counting || is_random)
         return shaped((is_counting ? counting : random_values)(parameter, shape.count), shape);

@@ -20,6 +20,8 @@ HostArray host_array_new(kjit_type type, size_t count);
 // Each exits, naming the parameter, if the text is not a value of its type.
 kjit_arg parse_scalar(const kjit_parameter_info *parameter, const char *text);
 HostArray parse_array(const kjit_parameter_info *parameter, const char *text);
+// Whether parse_array takes the text for a path.
+bool names_file(const char *text);
 
 void print_array(const HostArray *array);
 

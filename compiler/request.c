@@ -29,6 +29,7 @@ void request_pack_key(const Request *request, Buffer *bytes) {
     pack_number(bytes, request->files.count);
     LIST_EACH (file, request->files) pack_named(bytes, *file);
     pack_string(bytes, request->arch);
+    pack_string(bytes, request->prefix);
     pack_bytes(bytes, request->assumptions ? KEY_OF(*request->assumptions) : bytes_of(""));
     pack_bytes(bytes, request->ir);
 #define PACK(field) pack_number(bytes, (uint64_t)request->field);
@@ -50,6 +51,7 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
     for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->headers, unpack_named(&in));
     for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->files, unpack_named(&in));
     request->arch = unpack_string(&in);
+    request->prefix = unpack_string(&in);
     Bytes assumptions = unpack_bytes(&in);
     if (assumptions.size == sizeof(Assumptions))
         request->assumptions = (const Assumptions *)arena_copy(arena, assumptions.data, assumptions.size);

@@ -36,6 +36,7 @@ typedef struct {
     NamedTextList headers;
     NamedTextList files; // a bundle's, which stand in for those at their paths
     const char *arch;
+    const char *prefix; // of the names in declarations; NULL or "" for the default
     int cuda_version;
     kjit_lowering lowering;
     kjit_fmad fmad;

@@ -171,6 +171,7 @@ typedef struct {
     bool no_file_includes __attribute__((aligned(8))); /* the source sees only `headers` and kjit's own */
     /* A module starts with the template instances that the source spells out, as compiled output and bundles do. */
     bool spelled_instances __attribute__((aligned(8)));
+    const char *prefix; /* of the names in KJIT_EMIT_DECLARATIONS; default: from the source's name */
 } kjit_compile_options;
 
 typedef enum {

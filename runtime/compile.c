@@ -44,9 +44,7 @@ static bool look_in_cache(kjit_output *output, const kjit_context *context, cons
 
 // With no claim, it goes without the cache.
 static kjit_status obtain(kjit_output *output, kjit_context *context, Request *request, CacheClaim *claim) {
-    if (request->source.text.size > MAX_SOURCE_BYTES)
-        return FAIL(KJIT_ERROR_COMPILE, "%s: error: the source is larger than the limit of %d MiB\n",
-                    request->source.name, MAX_SOURCE_BYTES >> 20);
+    TRY(check_source(request->source));
     TRY(toolchain_require(&context->toolchain, request->goal != GOAL_INTERPRET));
     Hash key;
     bool may_cache = claim && cache_key(context, request, &key);

@@ -5,6 +5,7 @@
 #include "runtime/context.h"
 
 kjit_status check_target(const kjit_compile_options *options);
+kjit_status check_source(NamedText source);
 kjit_status check_emit(kjit_emit emit);
 // The request has no source text yet, and points into the options.
 kjit_status make_request(Request *request, Arena *arena, const kjit_context *context, Goal goal,

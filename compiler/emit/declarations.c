@@ -126,7 +126,8 @@ void emit_declarations(Compilation *compilation) {
     const Module *module = compilation->module;
     Arena *arena = compilation->arena;
     const char *name = compilation->request->source.name, *base = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
-    const char *stem = identifier(arena, base, strcspn(base, "."));
+    const char *chosen = compilation->request->prefix;
+    const char *stem = chosen[0] ? chosen : identifier(arena, base, strcspn(base, "."));
     Declarer d = {arena,
                   &compilation->code,
                   stem[0] > '9' ? stem : arena_printf(arena, "k%s", stem),

@@ -78,7 +78,8 @@ static enum CXChildVisitResult visit_directive(CXCursor cursor, CXCursor parent,
         arena_printf(arena, "%.*s%s", slash ? (int)(slash - includer_path) + 1 : 0, includer_path, name);
 
     bool ended = name[0] == '/' && try_place(unit, name, found);
-    if (!ended && !uses_angle_brackets(unit, cursor, beside, found)) ended = try_place(unit, beside, found);
+    // For a name in brackets that is nowhere else, clang looks here too.
+    if (!ended && (!found || !uses_angle_brackets(unit, cursor, beside, found))) ended = try_place(unit, beside, found);
     if (!ended) ended = try_place(unit, arena_printf(arena, MEMORY_FOLDER "%s", name), found);
     LIST_EACH (folder, unit->include_dirs)
         if (!ended) ended = try_place(unit, arena_printf(arena, "%s/%s", *folder, name), found);

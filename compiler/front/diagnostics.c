@@ -145,6 +145,8 @@ void report_diagnostic(Unit *unit, CXDiagnostic diagnostic) {
         Position at = position_of(unit, note);
         const char *text = message_of(unit, note);
         if (!at.line || question_at(unit, at) || starts_with(text, "in file included")) continue;
+        // The user cannot give clang a flag.
+        if (starts_with(text, "use -f")) continue;
         if (!in_library(unit, at))
             report(compilation, "note", at, "%s", text);
         else if (strstr(text, "not viable"))

@@ -206,6 +206,8 @@ static bool plan_removal(Unit *unit, CXDiagnostic diagnostic, RemovalList *remov
     // A guess that names no instance is dropped, but an error inside the instance is the kernel's own.
     if (question && !question->failure && clang_equalLocations(location, clang_getDiagnosticLocation(diagnostic)))
         return question->is_withdrawn = true;
+    // clang reads no further than this one.
+    if (starts_with(take_string(arena, clang_getDiagnosticSpelling(diagnostic)), "bracket nesting")) return false;
     if (starts_with(path, LIBRARY_FOLDER) || question || starts_with(category, "Lexical") ||
         starts_with(category, "User-Defined"))
         return false;

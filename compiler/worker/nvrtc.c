@@ -11,7 +11,7 @@
 
 // The part of NVRTC's stable C interface that kjit uses, so that building needs no toolkit.
 typedef struct Program *Program;
-enum { NVRTC_SUCCESS = 0, NVRTC_INVALID_OPTION = 5, NVRTC_COMPILATION = 6 };
+enum { NVRTC_SUCCESS = 0, NVRTC_OUT_OF_MEMORY = 1, NVRTC_INVALID_OPTION = 5, NVRTC_COMPILATION = 6 };
 
 #define NVRTC_FUNCTIONS(X)                                                                     \
     X(Version, (int *major, int *minor))                                                       \
@@ -177,7 +177,6 @@ static StringList fixed_options(Compilation *compilation) {
     LIST_ADD(arena, options, "-w");
     if (request->fast_math) LIST_ADD(arena, options, "--use_fast_math");
     LIST_ADD(arena, options, request->fmad == KJIT_FMAD_NVRTC ? "--fmad=true" : "--fmad=false");
-    if (request->goal == GOAL_CUBIN) LIST_ADD(arena, options, "--ptxas-options=-v");
     if (request->line_info) LIST_ADD(arena, options, "-lineinfo");
     if (request->max_registers)
         LIST_ADD(arena, options, arena_printf(arena, "--maxrregcount=%u", request->max_registers));
@@ -231,18 +230,33 @@ static bool drop_refused_option(Nvrtc *nvrtc, const char *log) {
     return false;
 }
 
+static int run(Compilation *compilation, StringList options, bool with_report, const char **log) {
+    if (with_report) LIST_ADD(compilation->arena, options, "--ptxas-options=-v");
+    int result;
+    do result = attempt(compilation, options, log);
+    while (result == NVRTC_INVALID_OPTION && drop_refused_option(compilation->nvrtc, *log));
+    return result;
+}
+
 void nvrtc_compile(Compilation *compilation) {
     StringList options = fixed_options(compilation);
     const char *log = "";
     watchdog_enter_nvrtc();
     uint64_t start = clock_microseconds();
-    int result;
-    do result = attempt(compilation, options, &log);
-    while (result == NVRTC_INVALID_OPTION && drop_refused_option(compilation->nvrtc, log));
+    int result = run(compilation, options, compilation->request->goal == GOAL_CUBIN, &log);
+    // ptxas's report takes the place of its errors in the log.
+    if (result == NVRTC_COMPILATION && strstr(log, "ptxas info")) result = run(compilation, options, false, &log);
     compilation->nvrtc_microseconds += clock_microseconds() - start;
     compilation->ptxas_report = log;
     if (result == NVRTC_SUCCESS) return;
     if (result == NVRTC_INVALID_OPTION) GIVE_UP(compilation, KJIT_ERROR_ARGUMENT, "NVRTC refused an option: %s", log);
+    if (result == NVRTC_OUT_OF_MEMORY || strstr(log, "error: out of memory") ||
+        strstr(log, "Memory allocation failure"))
+        GIVE_UP(compilation, KJIT_ERROR_MEMORY, "NVRTC ran out of memory%s", rlimits_note().text);
+    if (!log[0] || starts_with(log, "ptxas fatal   : Ptx assembly aborted"))
+        GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE,
+                "NVRTC failed with code %d and gave no reason, as it may when short of memory%s", result,
+                rlimits_note().text);
     if (result == NVRTC_COMPILATION) REFUSE(compilation, NOWHERE, "NVRTC refused the kernel:\n%s", log);
-    GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "NVRTC failed with code %d: %s", result, log);
+    GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "NVRTC failed with code %d%s: %s", result, rlimits_note().text, log);
 }

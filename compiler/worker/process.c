@@ -97,7 +97,7 @@ Ending worker_end(Worker *worker, bool has_hung_up) {
     if (!reap(worker->pid, &ending.status, has_hung_up ? EXIT_WAIT_MS : 0)) {
         kill(worker->pid, SIGKILL);
         // Even this may not end one that a debugger holds, or that hangs on a file server.
-        reap(worker->pid, &ending.status, EXIT_WAIT_MS);
+        reap(worker->pid, NULL, EXIT_WAIT_MS);
     }
     close(worker->socket);
     if (worker->complaints && read(worker->complaints, ending.complaint, sizeof ending.complaint - 1) > 0)
@@ -111,8 +111,9 @@ kjit_status worker_explain(const Ending *ending, const char *program) {
     LimitsNote limits = rlimits_note();
     if (WIFSIGNALED(ending->status)) {
         int number = WTERMSIG(ending->status);
-        return FAIL(KJIT_ERROR_UNAVAILABLE, "the compiler was killed by signal %d (%s)%s%s", number, strsignal(number),
-                    limits.text, number == SIGKILL ? "; the machine may be short of memory" : "");
+        const char *cause = limits.text[0] || number != SIGKILL ? limits.text : "; the machine may be short of memory";
+        return FAIL(KJIT_ERROR_UNAVAILABLE, "the compiler was killed by signal %d (%s)%s", number, strsignal(number),
+                    cause);
     }
     if (WEXITSTATUS(ending->status) == EXIT_OTHER_BUILD)
         return FAIL(KJIT_ERROR_UNAVAILABLE,
@@ -127,5 +128,5 @@ kjit_status worker_explain(const Ending *ending, const char *program) {
     if (WEXITSTATUS(ending->status))
         return FAIL(KJIT_ERROR_INTERNAL, "the compiler %s exited with status %d%s", program,
                     WEXITSTATUS(ending->status), limits.text);
-    return FAIL(KJIT_ERROR_UNAVAILABLE, "the compiler %s ended without an answer%s", program, limits.text);
+    return FAIL(KJIT_ERROR_UNAVAILABLE, "the compiler %s hung up without an answer%s", program, limits.text);
 }

@@ -14,7 +14,7 @@ typedef struct {
 } Worker;
 
 typedef struct {
-    int status;          // as from waitpid; zero where it cannot be known
+    int status;          // as from waitpid; zero if it had to be killed, or the host reaped it
     char complaint[512]; // why it could not start, if it or the loader said
 } Ending;
 

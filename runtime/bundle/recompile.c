@@ -23,6 +23,7 @@ static kjit_status recompile(kjit_output *scratch, void *data) {
     Request *request = &bundle.source;
     request->goal = asked.goal, request->timeout_ms = asked.timeout_ms;
     request->arch = asked.arch, request->arch_is_device = asked.arch_is_device;
+    request->prefix = asked.prefix;
     if (asked.kernels.count) request->kernels = asked.kernels;
     return compile_request(job->result, job->context, request, job->options.no_cache);
 }
