@@ -163,6 +163,16 @@ TEST(the_entries_that_were_used_longest_ago_are_evicted) {
     HAS(SUCCEEDS(shell("KJIT_CACHE_SIZE=2GiB kjit cache stats")), "limit:   2147483648");
 }
 
+TEST(entries_dated_in_the_future_do_not_keep_new_ones_out) {
+    setenv("KJIT_CACHE_SIZE", "64K", 1);
+    for (int i = 0; i < 16; i++) ck_assert_int_eq(compile_value(1000 + i), COMPILED);
+    SUCCEEDS(shell("find $KJIT_CACHE_DIR -type f -exec touch -d tomorrow {} +"));
+    ck_assert_int_eq(compile_value(1003), HIT);
+    for (int i = 0; i < 8; i++) ck_assert_int_eq(compile_value(2000 + i), COMPILED);
+    for (int i = 0; i < 8; i++) ck_assert_int_eq(compile_value(2000 + i), HIT);
+    ck_assert_int_eq(compile_value(1003), HIT);
+}
+
 TEST(a_cache_that_was_never_counted_is_brought_under_the_limit) {
     for (int i = 0; i < 12; i++) ck_assert_int_eq(compile_value(1000 + i), COMPILED);
     HAS(SUCCEEDS(shell("rm $KJIT_CACHE_DIR/kjit-usage && KJIT_CACHE_SIZE=16K kjit samples/saxpy.kj >/dev/null && kjit "

@@ -33,6 +33,34 @@ TEST(no_output_replaces_an_input_or_another_output) {
     ck_assert_str_eq(read_text(header), "enum { N = 1 };");
 }
 
+CPU_TEST(no_command_writes_over_what_it_reads) {
+    write_text("k.h", "enum { N = 1 };");
+    write_text("k.kj", "#include \"k.h\"\n__global__ void k(int *p, int *q) { *p += N; }");
+    const char *run = "kjit run k.kj k --device cpu --grid 1 --block 1 q=0";
+    const char *specialize = "kjit specialize k.kj k --grid 1 --block 1";
+    SUCCEEDS(shell("cd %s && ln -s k.kj link && ln k.h hard && kjit bundle k.kj --arch sm_90 -o k.kjb && "
+                   "%s p=5 --save p=p.npy",
+                   scratch_dir, run));
+    const char *sums = TEXT("cd %s && cksum k.* p.npy", scratch_dir), *before = SUCCEEDS(shell("%s", sums));
+    const char *const cases[][2] = {
+        {TEXT("%s p=0 --save p=k.kj", run), "the source itself"},
+        {TEXT("%s p=0 --save p=link", run), "the source itself"},
+        {TEXT("%s p=0 --save p=hard", run), "a file that the source includes"},
+        {TEXT("%s p=0 --save p=k.new --save q=./k.new", run), "where another array is saved"},
+        {"kjit run k.kjb k --device cpu --grid 1 --block 1 p=0 q=0 --save p=k.kjb", "the source itself"},
+        {TEXT("%s -o k.h", specialize), "a file that the source includes"},
+        {TEXT("%s p=p.npy -o p.npy", specialize), "an array that is passed"},
+        {"kjit - -o k.kj <k.kj", "the source itself"},
+        {"kjit - -o k.ptx -MF k.kj <k.kj", "the source itself"},
+        {"kjit k.kj -o k.ptx -MF ./k.ptx", "the output itself"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_exit(shell("cd %s && %s", scratch_dir, cases[i][0]), 2, cases[i][1]);
+    ck_assert_str_eq(SUCCEEDS(shell("%s", sums)), before);
+    const char *step = TEXT("cd %s && %s p=p.npy --save p=p.npy --print p", scratch_dir, run);
+    ck_assert_str_eq(SUCCEEDS(shell("%s && %s", step, step)), "7\n8\n");
+}
+
 TEST(exit_statuses_tell_the_causes_apart) {
     assert_exit(shell("kjit absent.kj"), 1, "absent.kj: No such file");
     assert_exit(shell("kjit samples/saxpy.kj -o /proc/nowhere/out"), 1, "cannot write /proc/nowhere/out");

@@ -90,3 +90,69 @@ TEST(a_stored_tuning_of_version_1_is_found) {
     ck_assert_str_eq(SUCCEEDS(shell(COMMAND, write_text("k.cu", SOURCE), "2")),
                      "block=32,1,1 EACH=2 WASTE=5000 1.2345 ms (remembered)\n");
 }
+
+// The results were stored by kjit 0.1.0, for these arguments and tests/tuning/k.cu.
+#define RELEASED "kjit tune k.cu %s --device cpu --grid 1 --block 1 --try T=1,2 p=0 %s"
+
+static bool is_remembered(const char *kernel, const char *flags) {
+    return strstr(SUCCEEDS(shell("cd %s && " RELEASED, scratch_dir, kernel, flags)), "(remembered)");
+}
+
+TEST(released_results_are_found_unless_a_header_could_have_changed) {
+    SUCCEEDS(shell("cp tests/tuning/k.cu tests/tuning/value.inc %s && mkdir -p $KJIT_CACHE_DIR/tuning && "
+                   "cp tests/tuning/*.txt $KJIT_CACHE_DIR/tuning",
+                   scratch_dir));
+    ck_assert(is_remembered("plain", ""));
+    ck_assert(is_remembered("fast", "--fast-math -I ."));
+    ck_assert(!is_remembered("plain", "-DINCLUDES"));
+    ck_assert(is_remembered("plain", "-DINCLUDES"));
+}
+
+TEST(tuning_follows_every_header_and_option) {
+    write_text("k.cu", "#include \"outer.h\"\n#if T == 2\n#include <second.h>\n#endif\n__global__ void k(int *p) {}");
+    write_text("outer.h", "#include \"inner.h\"\n");
+    write_text("inner.h", "");
+    write_text("b/second.h", "#error this configuration does not compile\n");
+    const char *folders = "-I a -I b";
+    static const char *const edits[] = {"true", "echo >>inner.h", "echo >b/second.h", "mkdir a && echo // >a/second.h"};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        SUCCEEDS(shell("cd %s && %s", scratch_dir, edits[i]));
+        ck_assert_msg(!is_remembered("k", folders), "after `%s`", edits[i]);
+        ck_assert(is_remembered("k", folders));
+    }
+    ck_assert(!is_remembered("k", "-I a -I b --fast-math"));
+    ck_assert(!is_remembered("k", "-I a -I b --max-registers 32"));
+    SUCCEEDS(shell("cd %s && mv a moved && kjit cache clear", scratch_dir));
+    ck_assert(is_remembered("k", "-I moved"));
+}
+
+static void save_header(void *text, const kjit_trial *trial) {
+    (void)trial;
+    if (text) write_text("edited.h", text);
+}
+
+static bool is_remembered_with(const char *header, const char *saved_meanwhile) {
+    const kjit_compile_options *compile = OPTIONS(.headers = &(kjit_header){"given.h", header}, .header_count = 1,
+                                                  .include_dirs = &scratch_dir, .include_dir_count = 1);
+    kjit_tune_options options = {.size = sizeof options,
+                                 .source = "#include <given.h>\n#include <edited.h>\n__global__ void k() {}",
+                                 .kernel = "k",
+                                 .compile = compile,
+                                 .progress = save_header,
+                                 .data = (void *)saved_meanwhile};
+    kjit_config config = kjit_grid(1, 1);
+    kjit_tuning *tuning;
+    OK(kjit_tune(&tuning, device_context(), &options, &config, NULL, 0));
+    bool remembered = kjit_tuning_best(tuning)->is_remembered;
+    kjit_tuning_free(tuning);
+    return remembered;
+}
+
+DEVICE_TEST(tuning_follows_headers_in_memory_and_those_saved_meanwhile) {
+    write_text("edited.h", "");
+    ck_assert(!is_remembered_with("// one", "// saved"));
+    write_text("edited.h", "");
+    ck_assert(!is_remembered_with("// one", NULL));
+    ck_assert(is_remembered_with("// one", NULL));
+    ck_assert(!is_remembered_with("// two", NULL));
+}
