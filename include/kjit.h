@@ -14,7 +14,8 @@
  * - If it can fail it returns a status, and kjit_error_message() gives the cause. A handle that it was to create is
  *   then NULL.
  * - Each handle has one free function, for which NULL is harmless. Handles may be freed in any order, since children
- *   keep their parents alive.
+ *   keep their parents alive, and also after their CUDA context has been reset.
+ * - It never ruins a graph capture, kjit's or the program's. What cannot be done during one is KJIT_ERROR_ARGUMENT.
  * - An options pointer may be NULL. An options struct starts with its own size, and zero in a field means the default:
  *
  *     kjit_compile_options options = {.size = sizeof options, .lowering = KJIT_LOWER_CG};
@@ -42,7 +43,7 @@ typedef enum {
     KJIT_ERROR_COMPILE = 2,     /* the source is at fault; the message holds the diagnostics */
     KJIT_ERROR_NOT_FOUND = 3,   /* no such file, kernel, variable or feature */
     KJIT_ERROR_LAUNCH = 4,      /* the device cannot run this grid, block or shared size */
-    KJIT_ERROR_UNAVAILABLE = 5, /* the machine lacks a driver, a GPU, a compiler or a capability */
+    KJIT_ERROR_UNAVAILABLE = 5, /* the machine lacks a driver, a GPU, a compiler or a capability, or CUDA was reset */
     KJIT_ERROR_MEMORY = 6,      /* out of host or device memory */
     KJIT_ERROR_FAULT = 7,       /* a kernel made a bad access, trapped or failed an assertion; a GPU stays so */
     KJIT_ERROR_DRIVER = 8,      /* any other error from the CUDA driver */
@@ -101,7 +102,7 @@ typedef struct {
 KJIT_API kjit_status kjit_open(kjit_context **context, const kjit_options *options);
 KJIT_API void kjit_close(kjit_context *context);
 
-/* Waits for all work on the device. */
+/* Waits for all the work that is queued on the device, and completes the frees that captures had put off. */
 KJIT_API kjit_status kjit_synchronize(kjit_context *context);
 
 typedef enum { KJIT_DEVICE_NONE = 0, KJIT_DEVICE_GPU = 1, KJIT_DEVICE_CPU = 2 } kjit_device_kind;
@@ -110,9 +111,9 @@ typedef struct {
     kjit_device_kind kind;
     const char *name;
     int ordinal;
-    int arch;           /* 90 for sm_90 */
-    int driver_version; /* 1000 * major + 10 * minor, as are all CUDA versions here */
-    int multiprocessors;
+    int arch;                /* 90 for sm_90 */
+    int driver_version;      /* 1000 * major + 10 * minor, as are all CUDA versions here */
+    int multiprocessors;     /* in a green context, its share */
     size_t max_shared_bytes; /* a block's, static and dynamic together */
     size_t memory_bytes;
     bool cooperative_launch;
@@ -262,7 +263,7 @@ KJIT_API kjit_status kjit_module_from_source(kjit_module **module, kjit_context 
 KJIT_API const kjit_compile_info *kjit_module_info(const kjit_module *module);
 /* The name of each kernel in turn, then NULL. */
 KJIT_API const char *kjit_module_kernel_name(const kjit_module *module, size_t index);
-/* Safe while its kernels are queued: unloading waits for them. */
+/* Safe while its kernels are queued: unloading waits for them, or is put off until after a capture. */
 KJIT_API void kjit_module_free(kjit_module *module);
 
 /* Copy `size` bytes at `offset` of a __device__ or __constant__ variable, such as "table" or "ns::count". They wait for

@@ -70,7 +70,9 @@ KJIT_API kjit_status kjit_buffer_fill_on(kjit_stream *stream, kjit_buffer *buffe
 KJIT_API kjit_status kjit_buffer_copy_on(kjit_stream *stream, kjit_buffer *to, size_t to_offset, kjit_buffer *from,
                                          size_t from_offset, size_t bytes);
 
-/* Safe while work that uses it is queued: the memory goes once that is done, and once its arrays are gone too. */
+/* Safe while work that uses it is queued: the memory goes once that is done, and once its arrays are gone too. The call
+ * waits, unless a stream that may have used the buffer is being captured. Then kjit_synchronize, kjit_close or another
+ * free completes it after the capture, and calls any `release` on its own thread. */
 KJIT_API void kjit_buffer_free(kjit_buffer *buffer);
 /* The same, but stream-ordered memory goes back in the order of `stream`, and the host does not wait. */
 KJIT_API void kjit_buffer_free_on(kjit_stream *stream, kjit_buffer *buffer);
@@ -144,7 +146,7 @@ KJIT_API kjit_status kjit_array_write(kjit_array *array, size_t count, const voi
 KJIT_API kjit_status kjit_array_to_host_strided(kjit_array *array, void *host, const int64_t *host_strides);
 KJIT_API kjit_status kjit_array_write_strided(kjit_array *array, const void *host, const int64_t *host_strides);
 
-/* Safe while work that uses it is queued: the last array of a buffer waits for that work. */
+/* Safe while work that uses it is queued: the last array of a buffer frees it, as kjit_buffer_free does. */
 KJIT_API void kjit_array_free(kjit_array *array);
 
 /* ---- Other libraries' arrays, with no copy ---- */

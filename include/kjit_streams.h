@@ -10,6 +10,7 @@ typedef struct kjit_stream kjit_stream;
 KJIT_API kjit_status kjit_stream_new(kjit_stream **stream, kjit_context *context);
 /* Uses a CUstream or cudaStream_t of the same CUDA context. Its owner destroys it, after this handle is freed. */
 KJIT_API kjit_status kjit_stream_adopt(kjit_stream **stream, kjit_context *context, void *handle);
+/* On a GPU, it fails while the stream is being captured. */
 KJIT_API kjit_status kjit_stream_synchronize(kjit_stream *stream);
 /* The CUstream or cudaStream_t, for other libraries. */
 KJIT_API void *kjit_stream_handle(const kjit_stream *stream);
@@ -26,7 +27,7 @@ typedef struct kjit_event kjit_event;
 
 KJIT_API kjit_status kjit_event_new(kjit_event **event, kjit_context *context);
 KJIT_API kjit_status kjit_event_record(kjit_event *event, kjit_stream *stream);
-/* The host waits. */
+/* The host waits. On a GPU, this and the next two fail for an event that was recorded in a capture. */
 KJIT_API kjit_status kjit_event_synchronize(kjit_event *event);
 KJIT_API kjit_status kjit_event_is_reached(bool *is_reached, kjit_event *event);
 /* Waits for both, which must have been recorded. */

@@ -52,7 +52,7 @@ static kjit_status move_rows(const Copy *copy, size_t rank, size_t joined, uint6
     *packed += width * height;
     Transfer transfer = copy->writes ? (Transfer){address, host, width, height, pitch, width}
                                      : (Transfer){host, address, width, height, width, pitch};
-    return copy->device->operations->transfer(copy->device, &transfer, NULL);
+    return copy->device->operations->transfer(copy->device, &transfer, OWN_STREAM);
 }
 
 static kjit_status copy_elements(kjit_array *array, const Layout *layout, char *host, const int64_t *host_strides,
@@ -76,7 +76,7 @@ static kjit_status copy_elements(kjit_array *array, const Layout *layout, char *
     if (!packed) return host_memory_failure((size_t)expected);
     if (writes && !is_in_order) shuffle(&copy, copy.rank, copy.host, packed);
     kjit_status status = move_rows(&copy, copy.rank, joined, (uint64_t)width, copy.address, &cursor),
-                waited = copy.device->operations->stream_wait(copy.device, NULL);
+                waited = copy.device->operations->stream_wait(copy.device, OWN_STREAM);
     if (!writes && !is_in_order && status == KJIT_OK && waited == KJIT_OK) shuffle(&copy, copy.rank, copy.host, packed);
     if (!is_in_order) free(packed);
     return status == KJIT_OK ? waited : status;

@@ -29,7 +29,7 @@ static kjit_status launch_and_read(kjit_kernel *kernel, const Launch *launch, Bo
         TRY(device_write(device, *address, NULL, sizeof *report));
     }
     TRY(device->operations->launch(device, kernel->entry, launch));
-    TRY(device->operations->stream_wait(device, launch->stream));
+    TRY(device->operations->stream_wait(device, launch->stream ? launch->stream : OWN_STREAM));
     TRY(device_read(device, report, *address, sizeof *report));
     return report->site ? device_write(device, *address, NULL, sizeof *report) : KJIT_OK;
 }

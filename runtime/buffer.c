@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "runtime/memory_pool.h"
+#include "runtime/waits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,9 +26,8 @@ ON_EVERY_LAUNCH void buffer_note_stream(kjit_buffer *buffer, kjit_stream *stream
 }
 
 kjit_status buffer_settle(kjit_buffer *buffer) {
-    if (buffer->used_anywhere) return kjit_synchronize(buffer->info.context);
-    for (size_t i = 0; i < REMEMBERED_STREAMS && buffer->streams[i]; i++)
-        TRY(kjit_stream_synchronize(buffer->streams[i]));
+    if (buffer->used_anywhere) return context_settle(buffer->info.context);
+    for (size_t i = 0; i < REMEMBERED_STREAMS && buffer->streams[i]; i++) TRY(stream_settle(buffer->streams[i]));
     return KJIT_OK;
 }
 
@@ -35,7 +35,7 @@ kjit_status buffer_hand_out(kjit_buffer *buffer) {
     Device *device = buffer->info.context->device;
     TRY(buffer_settle(buffer));
     buffer->used_anywhere = true;
-    return device->operations->stream_wait(device, NULL);
+    return device->operations->stream_wait(device, OWN_STREAM);
 }
 
 static kjit_status check_kind_and_size(kjit_memory_kind kind, size_t bytes) {
@@ -73,6 +73,12 @@ static kjit_buffer *blank_buffer(kjit_context *context, size_t bytes, kjit_memor
     return buffer;
 }
 
+static kjit_status allocate(kjit_buffer *buffer, size_t bytes) {
+    Device *device = buffer->info.context->device;
+    kjit_status status = device->operations->allocate(device, bytes, &buffer->placement, &buffer->allocation);
+    return status == KJIT_ERROR_MEMORY && deferred_retry() ? allocate(buffer, bytes) : status;
+}
+
 kjit_status kjit_buffer_new(kjit_buffer **buffer, kjit_context *context, size_t bytes,
                             const kjit_buffer_options *options) {
     REQUIRE(buffer);
@@ -92,10 +98,9 @@ kjit_status kjit_buffer_new(kjit_buffer **buffer, kjit_context *context, size_t 
                                   kjit_stream_handle(chosen.stream)};
     if (chosen.pool) retain(&(made->pool = chosen.pool)->references);
     size_t slack = chosen.alignment > LEAST_ALIGNMENT ? chosen.alignment - 1 : 0;
-    kjit_status status =
-        bytes ? device->operations->allocate(device, bytes + slack, &made->placement, &made->allocation) : KJIT_OK;
+    kjit_status status = bytes ? allocate(made, bytes + slack) : KJIT_OK;
     if (status != KJIT_OK) {
-        made->allocation = 0;
+        made->allocation = made->info.bytes = 0;
         kjit_buffer_free(made);
         return status;
     }
@@ -109,7 +114,7 @@ static kjit_status wrap_a_copy(kjit_buffer **buffer, kjit_context *context, uint
                                const kjit_wrap_options *options) {
     TRY(kjit_buffer_new(buffer, context, bytes,
                         &(kjit_buffer_options){.size = sizeof(kjit_buffer_options), .kind = options->kind}));
-    kjit_status status = kjit_synchronize(context);
+    kjit_status status = context_settle(context);
     if (status == KJIT_OK) status = device_copy(context->device, (*buffer)->address, address, bytes);
     if (status != KJIT_OK) kjit_buffer_free(*buffer), *buffer = NULL;
     if (status == KJIT_OK && options->release) options->release(options->owner);
@@ -164,24 +169,9 @@ void *kjit_buffer_data(kjit_buffer *buffer) {
     return (void *)(uintptr_t)buffer->address;
 }
 
-// Returns whether the stream now waits for all the work that kjit has queued on the buffer.
-static bool follows_its_work(kjit_stream *stream, kjit_buffer *buffer) {
-    kjit_stream *users[1 + REMEMBERED_STREAMS] = {NULL};
-    size_t count = 1;
-    for (; count <= REMEMBERED_STREAMS && buffer->streams[count - 1]; count++)
-        users[count] = buffer->streams[count - 1];
-    return !stream_capture(stream) && stream_check(stream, buffer->info.context->device) == KJIT_OK &&
-           kjit_stream_join(stream, users, count) == KJIT_OK;
-}
-
-// A fault ends the queued work too, so the memory can go whether or not the waits succeed.
-static void free_buffer(kjit_buffer *buffer, kjit_stream *stream, bool may_order) {
-    if (!buffer || !release(&buffer->references)) return;
+static void destroy(kjit_buffer *buffer, void *stream) {
     Device *device = buffer->info.context->device;
-    bool is_ordered = may_order && buffer->placement.is_ordered && !buffer->streams[REMEMBERED_STREAMS - 1] &&
-                      follows_its_work(stream, buffer);
-    if (buffer->info.bytes && !is_ordered) buffer_settle(buffer);
-    buffer->placement.stream = is_ordered ? kjit_stream_handle(stream) : NULL;
+    buffer->placement.stream = stream;
     if (buffer->allocation) device->operations->release(device, buffer->allocation, &buffer->placement);
     if (buffer->is_borrowed && buffer->info.bytes)
         device->operations->disown(device, buffer->address, buffer->info.bytes);
@@ -192,6 +182,45 @@ static void free_buffer(kjit_buffer *buffer, kjit_stream *stream, bool may_order
     free(buffer);
 }
 
-void kjit_buffer_free(kjit_buffer *buffer) { free_buffer(buffer, NULL, false); }
+static bool has_captured_stream(kjit_buffer *buffer) {
+    for (size_t i = 0; i < REMEMBERED_STREAMS && buffer->streams[i]; i++)
+        if (stream_is_captured(buffer->streams[i])) return true;
+    return buffer->used_anywhere && any_stream_is_captured(buffer->info.context);
+}
 
-void kjit_buffer_free_on(kjit_stream *stream, kjit_buffer *buffer) { free_buffer(buffer, stream, true); }
+// A fault ends the queued work, and so does the end of the context. After any other failure it may still be running.
+static bool finish_work(kjit_buffer *buffer) {
+    if (has_captured_stream(buffer)) return false;
+    kjit_status status = buffer_settle(buffer);
+    return status == KJIT_OK || status == KJIT_ERROR_FAULT || status == KJIT_ERROR_UNAVAILABLE;
+}
+
+static bool try_free(void *object) {
+    kjit_buffer *buffer = object;
+    if (buffer->info.bytes && !finish_work(buffer)) return false;
+    destroy(buffer, OWN_STREAM);
+    return true;
+}
+
+// Returns whether the stream now waits for all the work that kjit has queued on the buffer.
+static bool follows_its_work(kjit_stream *stream, kjit_buffer *buffer) {
+    kjit_context *context = buffer->info.context;
+    void *waiter = kjit_stream_handle(stream);
+    if (buffer->streams[REMEMBERED_STREAMS - 1] || stream_check(stream, context->device) != KJIT_OK) return false;
+    if (stream && stream_is_captured(stream)) return false;
+    for (size_t i = 0; i < REMEMBERED_STREAMS && buffer->streams[i]; i++)
+        if (buffer->streams[i] != stream && !stream_lead(buffer->streams[i], context, waiter)) return false;
+    return stream_lead(NULL, context, waiter);
+}
+
+void kjit_buffer_free(kjit_buffer *buffer) {
+    if (buffer && release(&buffer->references)) free_or_defer(&buffer->deferred, try_free, buffer);
+}
+
+void kjit_buffer_free_on(kjit_stream *stream, kjit_buffer *buffer) {
+    if (!buffer || !release(&buffer->references)) return;
+    if (buffer->placement.is_ordered && follows_its_work(stream, buffer))
+        destroy(buffer, kjit_stream_handle(stream));
+    else
+        free_or_defer(&buffer->deferred, try_free, buffer);
+}

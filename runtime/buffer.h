@@ -18,6 +18,7 @@ struct kjit_buffer {
     // The streams, other than the default one, that have used it. Past these, or once its address is out, any may have.
     _Atomic(kjit_stream *) streams[REMEMBERED_STREAMS];
     atomic_bool used_anywhere;
+    Deferred deferred;
 };
 
 void buffer_note_stream(kjit_buffer *buffer, kjit_stream *stream);

@@ -30,15 +30,15 @@ static kjit_status make_move(const Step *move, kjit_stream *stream, bool blocks)
             return FAIL(KJIT_ERROR_ARGUMENT,
                         "a copy between two devices is blocking, or on a stream other than the default one");
         if (blocks) TRY(buffer_settle(buffer));
-        if (blocks && is_elsewhere) TRY(own->operations->stream_wait(own, NULL));
+        if (blocks && is_elsewhere) TRY(own->operations->stream_wait(own, OWN_STREAM));
         if (stream) buffer_note_stream(buffer, stream);
     }
     if (stream_capture(stream)) TRY(graph_add_move(stream_capture(stream), move));
     if (stream_capture(stream) && !device_captures(device)) return KJIT_OK;
-    void *handle = kjit_stream_handle(stream);
+    void *handle = blocks ? OWN_STREAM : kjit_stream_handle(stream);
     TRY(move->buffers[1] ? device->operations->transfer(device, &move->transfer, handle)
                          : device->operations->fill(device, &move->fill, handle));
-    return blocks ? device->operations->stream_wait(device, NULL) : KJIT_OK;
+    return blocks ? device->operations->stream_wait(device, OWN_STREAM) : KJIT_OK;
 }
 
 static kjit_status fill(kjit_stream *stream, bool blocks, kjit_buffer *buffer, size_t offset, size_t bytes,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "runtime/waits.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -101,7 +102,9 @@ kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
     return KJIT_OK;
 }
 
+// Every handle ends here when it is freed, so the last of a context's is sure to.
 void kjit_close(kjit_context *context) {
+    if (context) deferred_retry();
     if (!context || !release(&context->references)) return;
     background_stop(&context->background);
     pool_stop(&context->pool);
@@ -119,7 +122,10 @@ kjit_status context_require_device(const kjit_context *context) {
 
 kjit_status kjit_synchronize(kjit_context *context) {
     REQUIRE(context);
-    return context->device ? context->device->operations->synchronize(context->device) : KJIT_OK;
+    if (!context->device) return KJIT_OK;
+    kjit_status status = context_settle(context);
+    deferred_retry();
+    return status;
 }
 
 const kjit_device_info *kjit_context_device(const kjit_context *context) {

@@ -5,14 +5,15 @@
 #include <unistd.h>
 
 kjit_status device_copy(Device *device, uint64_t to, uint64_t from, size_t bytes) {
-    TRY(device->operations->transfer(device, &(Transfer){.to = to, .from = from, .width = bytes, .height = 1}, NULL));
-    return device->operations->stream_wait(device, NULL);
+    TRY(device->operations->transfer(device, &(Transfer){.to = to, .from = from, .width = bytes, .height = 1},
+                                     OWN_STREAM));
+    return device->operations->stream_wait(device, OWN_STREAM);
 }
 
 kjit_status device_write(Device *device, uint64_t address, const void *host, size_t bytes) {
     if (host) return device_copy(device, address, (uintptr_t)host, bytes);
-    TRY(device->operations->fill(device, &(Fill){.address = address, .count = bytes, .pattern_bytes = 1}, NULL));
-    return device->operations->stream_wait(device, NULL);
+    TRY(device->operations->fill(device, &(Fill){.address = address, .count = bytes, .pattern_bytes = 1}, OWN_STREAM));
+    return device->operations->stream_wait(device, OWN_STREAM);
 }
 
 kjit_status device_read(Device *device, void *host, uint64_t address, size_t bytes) {

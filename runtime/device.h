@@ -1,4 +1,5 @@
 // What the runtime needs of a device. Handles are the device's own, and a NULL stream is its default stream.
+// No operation ruins a graph capture, whoever began it: one that would is refused.
 #ifndef RUNTIME_DEVICE_H
 #define RUNTIME_DEVICE_H
 
@@ -39,10 +40,12 @@ typedef struct {
     size_t pattern_bytes;
 } Fill;
 
-typedef enum { STREAM_IDLE, STREAM_BUSY, STREAM_CAPTURING } StreamState;
+// The stream for kjit's own fills, copies and waits. It follows the default one, but can be used during any capture.
+#define OWN_STREAM ((void *)UINTPTR_MAX)
 
 typedef struct {
     void (*close)(Device *device);
+    // Waits for all the work that is queued. What a capture has recorded is not queued.
     kjit_status (*synchronize)(Device *device);
 
     // The artifact outlives the program. Unloading waits for the program's kernels. `addresses` has a slot for each of
@@ -74,7 +77,6 @@ typedef struct {
 
     kjit_status (*stream_new)(Device *device, void **stream);
     kjit_status (*stream_wait)(Device *device, void *stream);
-    StreamState (*stream_state)(Device *device, void *stream);
     void (*stream_free)(Device *device, void *stream);
 
     kjit_status (*event_new)(Device *device, bool is_timed, void **event);
@@ -86,10 +88,14 @@ typedef struct {
     kjit_status (*event_elapsed)(Device *device, void *start, void *end, double *ms);
     void (*event_free)(Device *device, void *event);
 
-    // Brackets work that would spoil a graph capture. Returns false, and needs no end, if there is one in its way.
+    // Brackets work on the stream that must not be captured. Returns false, and needs no end, if a capture is in its
+    // way.
     bool (*aside_begin)(Device *device, void *stream, int *saved);
     void (*aside_end)(Device *device, int saved);
     // A device that lacks these has its graphs replayed step by step.
+    bool (*stream_is_captured)(Device *device, void *stream);
+    // A new event after the work that is queued on the stream, which must not be in a capture. NULL if that fails.
+    void *(*stream_mark)(Device *device, void *stream);
     kjit_status (*capture_begin)(Device *device, void *stream);
     kjit_status (*capture_end)(Device *device, void *stream, void **graph);
     kjit_status (*graph_launch)(Device *device, void *graph, void *stream);
@@ -104,6 +110,9 @@ struct Device {
     bool is_dry;
     Suspects suspects;
 };
+
+// Whether work runs later than it is queued, and the device itself keeps what is captured.
+static inline bool device_captures(const Device *device) { return device->operations->capture_begin; }
 
 #define PLAIN_MEMORY (&(const Placement){.kind = KJIT_MEMORY_DEVICE})
 

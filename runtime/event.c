@@ -11,11 +11,14 @@ struct kjit_event {
     _Atomic(uint64_t) capture; // the serial of the one that it was last recorded in
 };
 
-static kjit_status make_event(kjit_event **event, kjit_context *context, bool is_timed) {
+kjit_status kjit_event_new(kjit_event **event, kjit_context *context) {
+    REQUIRE(event);
+    *event = NULL;
+    REQUIRE(context);
     TRY(context_require_device(context));
     kjit_event *made = calloc(1, sizeof *made);
     kjit_status status =
-        made ? context->device->operations->event_new(context->device, is_timed, &made->handle) : FAIL_NO_MEMORY();
+        made ? context->device->operations->event_new(context->device, true, &made->handle) : FAIL_NO_MEMORY();
     if (status != KJIT_OK) {
         free(made);
         return status;
@@ -24,13 +27,6 @@ static kjit_status make_event(kjit_event **event, kjit_context *context, bool is
     retain(&context->references);
     *event = made;
     return KJIT_OK;
-}
-
-kjit_status kjit_event_new(kjit_event **event, kjit_context *context) {
-    REQUIRE(event);
-    *event = NULL;
-    REQUIRE(context);
-    return make_event(event, context, true);
 }
 
 void kjit_event_free(kjit_event *event) {
@@ -90,12 +86,13 @@ static kjit_status make_wait(kjit_stream *const *waiters, size_t count, kjit_str
     const kjit_stream *any = awaited;
     for (size_t i = 0; i < count && !any; i++) any = waiters[i];
     if (!any || !count) return KJIT_OK;
-    kjit_event *event;
-    TRY(make_event(&event, any->context, false));
-    kjit_status status = kjit_event_record(event, awaited);
+    Device *device = any->context->device;
+    kjit_event event = {.context = any->context};
+    TRY(device->operations->event_new(device, false, &event.handle));
+    kjit_status status = kjit_event_record(&event, awaited);
     for (size_t i = 0; i < count && status == KJIT_OK; i++)
-        if (waiters[i] != awaited) status = kjit_stream_wait_event(waiters[i], event);
-    kjit_event_free(event);
+        if (waiters[i] != awaited) status = kjit_stream_wait_event(waiters[i], &event);
+    device->operations->event_free(device, event.handle);
     return status;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/dtype.h"
 #include "base/error.h"
+#include "runtime/waits.h"
 
 #include <string.h>
 
@@ -69,9 +70,9 @@ kjit_status kjit_array_from_interface(kjit_array **array, kjit_context *context,
     TRY(OPTIONS_READ(&wrap, options, kjit_wrap_options));
     TRY(read_interface(&layout, &given));
     TRY(array_borrow(array, context, (uintptr_t)given.data, &layout, given.is_read_only, &wrap));
-    // A stream that fails has no more work to do, and the next call on the array says so.
-    Device *device = (*array)->info.buffer->info.context->device;
-    if (given.stream) device->operations->stream_wait(device, given.stream);
+    // The stream may be in a capture by now. A device that fails has no more work to do, and the next call says so.
+    kjit_context *own = (*array)->info.buffer->info.context;
+    if (given.stream && own->device->operations->stream_wait(own->device, given.stream) != KJIT_OK) context_settle(own);
     return KJIT_OK;
 }
 

@@ -33,9 +33,6 @@ static kjit_array *array_in(const kjit_arg *arg) { return arg->kind == KJIT_ARG_
 
 kjit_status graph_add_launch(kjit_graph *graph, kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
                              size_t count) {
-    if (kernel->checks && device_captures(kernel->device))
-        return FAIL(KJIT_ERROR_ARGUMENT, "%s: a checked launch waits for its report, so it cannot be captured",
-                    kernel->info.name);
     size_t struct_bytes = 0;
     for (size_t i = 0; i < count; i++) struct_bytes += args[i].kind == KJIT_ARG_STRUCT ? args[i].size : 0;
     Step *step = calloc(1, sizeof *step + count * sizeof *args + struct_bytes);
@@ -94,11 +91,11 @@ kjit_status kjit_capture_begin(kjit_stream *stream) {
     pthread_mutex_init(&graph->lock, NULL);
     fork_guard_start(&graph->guard, &graph->lock, HELD_BRIEFLY, NULL, NULL);
     retain(&stream->context->references), retain(&stream->references);
+    pthread_mutex_lock(&stream->context->lock);
     kjit_status status = device_captures(device) ? device->operations->capture_begin(device, stream->handle) : KJIT_OK;
-    if (status == KJIT_OK)
-        stream->capture = graph;
-    else
-        kjit_graph_free(graph);
+    if (status == KJIT_OK) stream->capture = graph;
+    pthread_mutex_unlock(&stream->context->lock);
+    if (status != KJIT_OK) kjit_graph_free(graph);
     return status;
 }
 

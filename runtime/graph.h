@@ -16,9 +16,6 @@ typedef struct Step {
     kjit_arg args[];
 } Step;
 
-// Whether the device must still be given the work.
-static inline bool device_captures(const Device *device) { return device->operations->capture_begin; }
-
 kjit_status graph_add_launch(kjit_graph *graph, kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
                              size_t count);
 kjit_status graph_add_move(kjit_graph *graph, const Step *move);

@@ -6,6 +6,7 @@
 #include "runtime/bounds.h"
 #include "runtime/graph.h"
 #include "runtime/variants/specialiser.h"
+#include "runtime/waits.h"
 
 #include <inttypes.h>
 
@@ -148,6 +149,9 @@ ON_EVERY_LAUNCH kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *
     kjit_graph *capture = stream_capture(launch.owner);
     if (cuda_is_forked && device->info.kind == KJIT_DEVICE_GPU) return cuda_refuse_fork();
     if (!launch.grid[0]) return KJIT_OK;
+    if (kernel->checks && launch.owner && stream_is_captured(launch.owner))
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: a checked launch waits for its report, so it cannot be captured",
+                    launch.name);
     if (capture) TRY(graph_add_launch(capture, kernel, config, args, count));
     if (capture && !device_captures(device)) return KJIT_OK;
     // A checked launch may itself find the fault.

@@ -7,6 +7,7 @@
 #include "grammar/features.h"
 #include "runtime/bundle/bundle.h"
 #include "runtime/variants/specialiser.h"
+#include "runtime/waits.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -149,9 +150,12 @@ const char *kjit_module_kernel_name(const kjit_module *module, size_t index) {
                                                                            : NULL;
 }
 
-void kjit_module_free(kjit_module *module) {
-    if (!module || !release(&module->references)) return;
+// Launches do not note their streams, so its kernels may be on any, or in any capture.
+static bool try_free(void *object) {
+    kjit_module *module = object;
     Device *device = module->context->device;
+    if (any_stream_is_captured(module->context)) return false;
+    streams_settle(module->context);
     for (Part *part = module->first, *next; part; part = next) {
         next = part->next;
         for (uint32_t i = 0; i < part->output->artifact.kernels.count; i++)
@@ -164,6 +168,11 @@ void kjit_module_free(kjit_module *module) {
     kjit_close(module->context);
     fork_guard_stop(&module->guard);
     free(module);
+    return true;
+}
+
+void kjit_module_free(kjit_module *module) {
+    if (module && release(&module->references)) free_or_defer(&module->deferred, try_free, module);
 }
 
 static kjit_status prepare(kjit_kernel *kernel) {

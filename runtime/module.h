@@ -2,6 +2,7 @@
 #define RUNTIME_MODULE_H
 
 #include "runtime/compile.h"
+#include "runtime/deferred.h"
 
 typedef struct Part Part;
 typedef struct Specialiser Specialiser;
@@ -39,6 +40,7 @@ struct kjit_module {
     pthread_mutex_t lock; // guards the list of parts, the first finding of each kernel, and the report
     ForkGuard guard;      // a part joins the list, and a kernel gets its entry, only once it is whole
     uint64_t bounds_report;
+    Deferred deferred;
 };
 
 // The caller holds the lock. Takes over `output`, and gives its one kernel.

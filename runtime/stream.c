@@ -1,6 +1,7 @@
 #include "runtime/stream.h"
 
 #include "base/error.h"
+#include "runtime/waits.h"
 
 #include <stdlib.h>
 
@@ -24,7 +25,9 @@ static kjit_status make_stream(kjit_stream **stream, kjit_context *context, bool
     made->context = context;
     retain(&context->references);
     pthread_mutex_lock(&context->lock);
-    made->next = context->streams, context->streams = made;
+    made->serial = context->streams ? context->streams->serial + 1 : 0;
+    made->next = context->streams;
+    context->streams = made;
     pthread_mutex_unlock(&context->lock);
     *stream = made;
     return KJIT_OK;
@@ -53,8 +56,10 @@ kjit_status kjit_stream_synchronize(kjit_stream *stream) {
 
 void *kjit_stream_handle(const kjit_stream *stream) { return stream ? stream->handle : NULL; }
 
-void kjit_stream_free(kjit_stream *stream) {
-    if (!stream || !release(&stream->references)) return;
+// A stream is part of its capture until that ends.
+static bool try_free(void *object) {
+    kjit_stream *stream = object;
+    if (!stream->is_adopted && stream_is_captured(stream)) return false;
     Device *device = stream->context->device;
     pthread_mutex_lock(&stream->context->lock);
     kjit_stream **link = &stream->context->streams;
@@ -64,20 +69,9 @@ void kjit_stream_free(kjit_stream *stream) {
     if (!stream->is_adopted) device->operations->stream_free(device, stream->handle);
     kjit_close(stream->context);
     free(stream);
+    return true;
 }
 
-static bool allows_loading(Device *device, void *handle, atomic_bool *may_be_waiting) {
-    bool was_waiting = atomic_exchange(may_be_waiting, false);
-    StreamState state = device->operations->stream_state(device, handle);
-    if (was_waiting && state != STREAM_IDLE) *may_be_waiting = true;
-    return state == STREAM_IDLE || (state == STREAM_BUSY && !was_waiting);
-}
-
-bool streams_allow_loading(kjit_context *context) {
-    bool allow = allows_loading(context->device, NULL, &context->default_may_be_waiting);
-    pthread_mutex_lock(&context->lock);
-    for (kjit_stream *stream = context->streams; stream && allow; stream = stream->next)
-        allow = allows_loading(context->device, stream->handle, &stream->may_be_waiting);
-    pthread_mutex_unlock(&context->lock);
-    return allow;
+void kjit_stream_free(kjit_stream *stream) {
+    if (stream && release(&stream->references)) free_or_defer(&stream->deferred, try_free, stream);
 }

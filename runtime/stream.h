@@ -2,6 +2,7 @@
 #define RUNTIME_STREAM_H
 
 #include "runtime/context.h"
+#include "runtime/deferred.h"
 
 struct kjit_stream {
     atomic_uint references;
@@ -10,7 +11,12 @@ struct kjit_stream {
     bool is_adopted;
     _Atomic(kjit_graph *) capture; // that it records into
     atomic_bool may_be_waiting;    // a kernel that may wait has been queued since it was last seen idle
-    kjit_stream *next;             // in its context's list
+    Deferred deferred;
+
+    // Its context's lock guards these.
+    kjit_stream *next; // in the context's list, which has the newest first
+    uint64_t serial;
+    bool is_captured_by_program; // now, or at some time before
 };
 
 // A stream must be on the device that its work is for. NULL always is.
@@ -23,8 +29,5 @@ static inline void stream_note_waiting(kjit_stream *stream, kjit_context *contex
 static inline kjit_graph *stream_capture(const kjit_stream *stream) {
     return stream ? atomic_load_explicit(&stream->capture, memory_order_acquire) : NULL;
 }
-
-// Loading code waits for the whole device, so it could hang behind a kernel that waits for what the host does next.
-bool streams_allow_loading(kjit_context *context);
 
 #endif

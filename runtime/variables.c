@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/nearest.h"
 #include "runtime/module.h"
+#include "runtime/waits.h"
 
 #include <string.h>
 
@@ -46,7 +47,7 @@ static kjit_status copy(kjit_module *module, const char *name, size_t offset, si
         return FAIL(KJIT_ERROR_ARGUMENT,
                     "'%s' is const, so its value may be built into the code; declare it without const", name);
     if (!size) return KJIT_OK;
-    TRY(device->operations->synchronize(device));
+    TRY(context_settle(module->context));
     if (to) return device_read(device, to, address + offset, size);
     for (const Part *part = module->first; part; part = part->next)
         if (part_variable(part, name, &address)) TRY(device_write(device, address + offset, from, size));

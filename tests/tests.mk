@@ -42,4 +42,4 @@ $(BUILD)/tests $(BUILD)/stress:
 
 $(BUILD)/fake/libcuda.so.1: $(BUILD)/objects/tests/fake/driver.o
 	@mkdir -p $(@D)
-	@$(LINK) -shared $< -o $@
+	@$(LINK) -shared -Wl,-soname,libcuda.so.1 $< -o $@

@@ -160,8 +160,6 @@ static kjit_status cpu_event_query(Device *device, void *event, bool *is_reached
 
 static kjit_status cpu_stream_wait(Device *device, void *stream) { return (void)stream, cpu_synchronize(device); }
 
-static StreamState cpu_stream_state(Device *device, void *stream) { return (void)device, (void)stream, STREAM_IDLE; }
-
 static const DeviceOperations cpu_operations = {
     .close = cpu_close,
     .synchronize = cpu_synchronize,
@@ -179,7 +177,6 @@ static const DeviceOperations cpu_operations = {
     .transfer = cpu_transfer,
     .fill = cpu_fill,
     .stream_wait = cpu_stream_wait,
-    .stream_state = cpu_stream_state,
     .event_new = cpu_event_new,
     .event_record = cpu_event_record,
     .event_follow = cpu_event_follow,

@@ -20,48 +20,56 @@ kjit_status gpu_failure(Device *device, int result, const char *doing) {
     return status;
 }
 
-static void gpu_close(Device *device) {
-    if (gpu_of(device)->holds_primary) cu.DevicePrimaryCtxRelease(gpu_of(device)->handle);
-    free(device);
+static void let_go(Gpu *gpu) {
+    if (gpu->holds_primary) cu.DevicePrimaryCtxRelease(gpu->handle);
+    free(gpu);
 }
 
-static kjit_status gpu_synchronize(Device *device) {
-    if (cuda_is_forked) return cuda_refuse_fork();
-    unsigned suspects = suspects_count(&device->suspects);
-    TRY(ON_GPU(device, "waiting for the GPU", cu.CtxSynchronize()));
-    suspects_clear(&device->suspects, suspects);
-    return KJIT_OK;
+static void gpu_close(Device *device) {
+    gpu_move_out((Gpu *)device);
+    let_go((Gpu *)device);
+}
+
+static int copy_and_wait(const Gpu *gpu, uint64_t to, uint64_t from, size_t bytes) {
+    void *stream = OWN_STREAM;
+    int result = use_stream(gpu, &stream);
+    if (!result) result = cu.MemcpyAsync(to, from, bytes, stream);
+    return result ? result : cu.StreamSynchronize(stream);
 }
 
 // Constant data that the code does not reach through a link is copied.
-static int link_variable(void *module, const Exported *variable, uint64_t *address) {
+static int link_variable(const Gpu *gpu, void *module, const Exported *variable, uint64_t *address) {
     uint64_t own = 0, link = 0;
     int result = *address && variable->link[0] ? CUDA_OK : cu.ModuleGetGlobal(&own, NULL, module, variable->symbol);
     // NVRTC may drop a const variable whose every use it folded.
     if (result) return variable->is_read_only && !variable->link[0] ? CUDA_OK : result;
     bool copies = *address && variable->is_constant && !variable->link[0];
-    if (copies) result = cu.MemcpyDtoD(own, *address, variable->size);
+    if (copies) result = copy_and_wait(gpu, own, *address, variable->size);
     if (!*address || !variable->link[0]) *address = own;
     if (!result && variable->link[0]) result = cu.ModuleGetGlobal(&link, NULL, module, variable->link);
-    if (!result && variable->link[0]) result = cu.MemcpyHtoD(link, address, sizeof *address);
-    return result || (!copies && !variable->link[0]) ? result : cu.StreamSynchronize(NULL);
+    if (!result && variable->link[0]) result = copy_and_wait(gpu, link, (uintptr_t)address, sizeof *address);
+    return result;
 }
 
-static kjit_status gpu_load(Device *device, const Artifact *artifact, uint64_t *addresses, void **program) {
-    void *previous = enter(device);
+static int load_module(const Gpu *gpu, const Artifact *artifact, uint64_t *addresses, void **program) {
     int loaded = cu.ModuleLoadData(program, artifact->code.data), result = loaded;
     for (uint32_t i = 0; !result && i < artifact->variables.count; i++)
         if (!artifact->variables.items[i].is_read_only || !addresses[i] || artifact->variables.items[i].link[0])
-            result = link_variable(*program, &artifact->variables.items[i], &addresses[i]);
+            result = link_variable(gpu, *program, &artifact->variables.items[i], &addresses[i]);
     if (result && !loaded) cu.ModuleUnload(*program);
-    return gpu_status(device, leave(device, previous, result), "loading the compiled code");
+    return result;
 }
 
-static void gpu_unload(Device *device, void *program) {
-    void *previous = enter(device);
-    cu.CtxSynchronize();
-    leave(device, previous, cu.ModuleUnload(program));
+static kjit_status gpu_load(Device *device, const Artifact *artifact, uint64_t *addresses, void **program) {
+    return ON_GPU(device, "loading the compiled code", load_module(gpu_of(device), artifact, addresses, program));
 }
+
+static int unload_module(const Gpu *gpu, void *program) {
+    wait_for_own_stream(gpu);
+    return cu.ModuleUnload(program);
+}
+
+static void gpu_unload(Device *device, void *program) { IN_CONTEXT(device, unload_module(gpu_of(device), program)); }
 
 static int prepare_function(const Device *device, void *function, kjit_kernel_info *info) {
     int shared = 0, local = 0;
@@ -79,31 +87,38 @@ static int prepare_function(const Device *device, void *function, kjit_kernel_in
 
 static kjit_status gpu_find(Device *device, void *program, const Signature *signature, kjit_kernel_info *info,
                             void **entry) {
-    void *previous = enter(device);
-    int result = cu.ModuleGetFunction(entry, program, signature->symbol);
-    if (!result) result = prepare_function(device, *entry, info);
-    return gpu_status(device, leave(device, previous, result), "loading the kernel");
+    TRY(ON_GPU(device, "loading the kernel", cu.ModuleGetFunction(entry, program, signature->symbol)));
+    return ON_GPU(device, "loading the kernel", prepare_function(device, *entry, info));
 }
 
 static kjit_status gpu_resident_blocks(Device *device, void *entry, unsigned threads, size_t shared_bytes,
                                        unsigned *blocks) {
     int each = 0;
-    void *previous = enter(device);
     int result =
-        leave(device, previous, cu.OccupancyMaxActiveBlocksPerMultiprocessor(&each, entry, (int)threads, shared_bytes));
+        IN_CONTEXT(device, cu.OccupancyMaxActiveBlocksPerMultiprocessor(&each, entry, (int)threads, shared_bytes));
     *blocks = (unsigned)(each * device->info.multiprocessors);
     return gpu_status(device, result, "working out the occupancy");
 }
 
-ON_EVERY_LAUNCH static kjit_status gpu_launch(Device *device, void *entry, const Launch *launch) {
+static PART_OF_EVERY_LAUNCH int launch_function(void *entry, const Launch *launch) {
     const unsigned *grid = launch->grid, *block = launch->block;
-    void *previous = enter(device);
-    int result = launch->cooperative
-                     ? cu.LaunchCooperativeKernel(entry, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                                                  launch->shared_bytes, launch->stream, launch->arguments)
-                     : cu.LaunchKernel(entry, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                                       launch->shared_bytes, launch->stream, launch->arguments, NULL);
-    if (leave(device, previous, result) == CUDA_OK) return KJIT_OK;
+    int result = check_default_stream(launch->stream);
+    if (result) return result;
+    return launch->cooperative
+               ? cu.LaunchCooperativeKernel(entry, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                                            launch->shared_bytes, launch->stream, launch->arguments)
+               : cu.LaunchKernel(entry, grid[0], grid[1], grid[2], block[0], block[1], block[2], launch->shared_bytes,
+                                 launch->stream, launch->arguments, NULL);
+}
+
+// A launch is allowed in every capture mode, so it saves the cost of changing that.
+ON_EVERY_LAUNCH static kjit_status gpu_launch(Device *device, void *entry, const Launch *launch) {
+    int result = check_alive(gpu_of(device));
+    if (result == CUDA_OK) {
+        void *previous = enter(device);
+        result = leave(device, previous, launch_function(entry, launch));
+    }
+    if (result == CUDA_OK) return KJIT_OK;
     char doing[256];
     snprintf(doing, sizeof doing, "launching '%s'", launch->name);
     return gpu_failure(device, result, doing);
@@ -111,7 +126,6 @@ ON_EVERY_LAUNCH static kjit_status gpu_launch(Device *device, void *entry, const
 
 static DeviceOperations gpu_operations = {
     .close = gpu_close,
-    .synchronize = gpu_synchronize,
     .load = gpu_load,
     .unload = gpu_unload,
     .find = gpu_find,
@@ -120,10 +134,12 @@ static DeviceOperations gpu_operations = {
 };
 
 static void complete_operations(void) {
+    gpu_add_events(&gpu_operations);
     gpu_add_memory(&gpu_operations);
     gpu_add_moves(&gpu_operations);
     gpu_add_pointers(&gpu_operations);
     gpu_add_streams(&gpu_operations);
+    gpu_add_waits(&gpu_operations);
 }
 
 static const DeviceOperations *all_operations(void) {
@@ -194,9 +210,9 @@ kjit_status cuda_device_open(Device **device, int ordinal) {
     if (ordinal == CURRENT_GPU) cu.CtxGetCurrent(&gpu->context);
     int result = gpu->context ? adopt_current(gpu) : share_primary(gpu, ordinal == CURRENT_GPU ? 0 : ordinal);
     if (!result) result = describe(gpu);
-    gpu->base.memory_owner = gpu->context;
+    if (!result) result = gpu_move_in(gpu);
     if (result)
-        gpu_close(&gpu->base);
+        let_go(gpu);
     else
         *device = &gpu->base;
     return driver_status(result, "opening the GPU");

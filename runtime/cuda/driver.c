@@ -29,6 +29,7 @@ static void disable_driver(void) {
     cuda_is_forked = true;
 #define DISABLE(name, suffix, parameters) cu.name = (int(*) parameters)(void (*)(void))refuse;
     DRIVER_FUNCTIONS(DISABLE)
+    NEWER_DRIVER_FUNCTIONS(DISABLE)
 }
 
 static void load(void) {
@@ -47,6 +48,8 @@ static void load(void) {
 #define RESOLVE(name, suffix, parameters) \
     if (!(*(void **)&cu.name = dlsym(library, "cu" #name suffix))) missing = "cu" #name suffix;
     DRIVER_FUNCTIONS(RESOLVE)
+#define RESOLVE_IF_PRESENT(name, suffix, parameters) *(void **)&cu.name = dlsym(library, "cu" #name suffix);
+    NEWER_DRIVER_FUNCTIONS(RESOLVE_IF_PRESENT)
     pthread_atfork(NULL, NULL, disable_driver);
     if (missing)
         snprintf(load_problem, sizeof load_problem, "the NVIDIA driver has no %s; update it", missing);
@@ -77,14 +80,47 @@ kjit_status driver_open(void) {
     return KJIT_ERROR_UNAVAILABLE;
 }
 
-// The results after which a context can do nothing more: a bad address, a timeout, an assertion, a trap and their kin.
+// The results after which a context can do nothing more.
 static bool is_fault(int result) {
-    return result == 700 || result == 702 || result == 710 || (result >= 714 && result <= 719);
+    switch (result) {
+    case 214:         // an uncorrectable error of the memory
+    case 220:         // or of NVLink
+    case 226:         // an exception that the GPU contained
+    case 700:         // a bad address
+    case 702:         // a timeout
+    case 710:         // an assertion
+    case 714 ... 719: // a bad stack, instruction, alignment, address space or program counter, or a trap
+    case 721:         // tensor memory that a kernel left allocated
+    case 810:         // the MPS server ended this client
+    case 911:         // an external device failed
+        return true;
+    default: return false;
+    }
+}
+
+static const char *refusal_of(int result) {
+    switch (result) {
+    case REFUSED_DEFAULT_STREAM:
+        return "the default stream cannot be used while a stream that synchronises with it is being captured; use "
+               "another stream, or end the capture first";
+    case REFUSED_CAPTURED_STREAM: return "the stream is being captured; do this before the capture or after it";
+    case REFUSED_CAPTURED_EVENT:
+        return "the event was recorded in a capture, so only that capture's streams can wait for it; record it again";
+    case REFUSED_OUTSIDE_EVENT:
+        return "a stream that is being captured can wait only for work of the same capture; wait before it begins";
+    default: return NULL;
+    }
 }
 
 kjit_status driver_failure(int result, const char *doing) {
     const char *name = NULL, *text = NULL;
     if (result == CUDA_FORKED) return cuda_refuse_fork();
+    if (refusal_of(result)) return FAIL(KJIT_ERROR_ARGUMENT, "%s was refused: %s", doing, refusal_of(result));
+    if (result == CUDA_CONTEXT_DESTROYED || result == CUDA_SHUT_DOWN)
+        return FAIL(KJIT_ERROR_UNAVAILABLE,
+                    "%s failed: the CUDA context has been reset or destroyed, with all that was in it; free its "
+                    "handles, and open a new context",
+                    doing);
     if (cu.GetErrorName(result, &name) != CUDA_OK || cu.GetErrorString(result, &text) != CUDA_OK)
         name = text = "an unknown error";
     if (is_fault(result))

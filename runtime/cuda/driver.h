@@ -8,12 +8,20 @@
 enum {
     CUDA_OK = 0,
     CUDA_OUT_OF_MEMORY = 2,
+    CUDA_SHUT_DOWN = 4,
     CUDA_STUB_LIBRARY = 34,
     CUDA_NO_DEVICE = 100,
     CUDA_NOT_READY = 600,
     CUDA_LAUNCH_OUT_OF_RESOURCES = 701,
+    CUDA_CONTEXT_DESTROYED = 709,
     CUDA_COOPERATIVE_TOO_LARGE = 720,
-    CUDA_FORKED = -1, // kjit's own
+    CUDA_CAPTURE_IMPLICIT = 906,
+    // kjit's own. The refusals stand for calls that it did not make, since they would have ruined a capture.
+    CUDA_FORKED = -1,
+    REFUSED_DEFAULT_STREAM = -2,
+    REFUSED_CAPTURED_STREAM = -3,
+    REFUSED_CAPTURED_EVENT = -4,
+    REFUSED_OUTSIDE_EVENT = -5,
 };
 
 enum {
@@ -33,10 +41,13 @@ enum {
     FUNCTION_REGISTERS = 4,
     FUNCTION_MAX_DYNAMIC_SHARED = 8
 };
-enum { STREAM_NON_BLOCKING = 1, CAPTURE_MODE_RELAXED = 2 };
+enum { STREAM_NON_BLOCKING = 1, STREAM_LEGACY = 1, CAPTURE_MODE_RELAXED = 2 };
+enum { CONTEXT_BLOCKING_SYNC = 4, EVENT_BLOCKING_SYNC = 1, RESOURCE_MULTIPROCESSORS = 1 };
 enum {
     POINTER_CONTEXT = 1,
     POINTER_MEMORY_TYPE = 2,
+    POINTER_DEVICE_ADDRESS = 3,
+    POINTER_BUFFER_ID = 7,
     POINTER_IS_MANAGED = 8,
     POINTER_DEVICE = 9,
     POINTER_ALLOWS_LEGACY_IPC = 10,
@@ -53,6 +64,14 @@ typedef struct {
     void *security;
     unsigned char reserved[64];
 } PoolProperties;
+
+// CUdevResource, for multiprocessors.
+typedef struct {
+    int type;
+    unsigned char internal[92];
+    unsigned count;
+    unsigned char rest[44];
+} Resource;
 
 // CUDA_MEMCPY2D.
 typedef struct {
@@ -84,12 +103,11 @@ typedef struct {
     X(CtxGetCurrent, "", (void **context))                                                                            \
     X(CtxSetCurrent, "", (void *context))                                                                             \
     X(CtxGetDevice, "", (int *device))                                                                                \
-    X(CtxSynchronize, "", (void))                                                                                     \
+    X(CtxGetFlags, "", (unsigned *flags))                                                                             \
     X(ModuleLoadData, "", (void **module, const void *image))                                                         \
     X(ModuleUnload, "", (void *module))                                                                               \
     X(ModuleGetFunction, "", (void **function, void *module, const char *name))                                       \
     X(ModuleGetGlobal, "_v2", (uint64_t *address, size_t *bytes, void *module, const char *name))                     \
-    X(MemcpyDtoD, "_v2", (uint64_t to, uint64_t from, size_t bytes))                                                  \
     X(FuncGetAttribute, "", (int *value, int attribute, void *function))                                              \
     X(FuncSetAttribute, "", (void *function, int attribute, int value))                                               \
     X(OccupancyMaxActiveBlocksPerMultiprocessor, "", (int *blocks, void *function, int threads, size_t shared_bytes)) \
@@ -103,9 +121,10 @@ typedef struct {
     X(MemFree, "_v2", (uint64_t address))                                                                             \
     X(MemGetAddressRange, "_v2", (uint64_t *start, size_t *size, uint64_t address))                                   \
     X(MemGetInfo, "_v2", (size_t *available, size_t *total))                                                          \
-    X(MemcpyHtoD, "_v2", (uint64_t address, const void *host, size_t bytes))                                          \
     X(PointerGetAttributes, "", (unsigned count, const int *attributes, void **values, uint64_t address))             \
     X(StreamIsCapturing, "", (void *stream, int *status))                                                             \
+    X(StreamGetCaptureInfo, "_v2",                                                                                    \
+      (void *stream, int *status, uint64_t *id, void **graph, void **nodes, size_t *count))                           \
     X(ThreadExchangeStreamCaptureMode, "", (int *mode))                                                               \
     X(EventCreate, "", (void **event, unsigned flags))                                                                \
     X(EventRecord, "", (void *event, void *stream))                                                                   \
@@ -137,13 +156,19 @@ typedef struct {
     X(GraphLaunch, "", (void *runnable, void *stream))                                                                \
     X(GraphExecDestroy, "", (void *runnable))                                                                         \
     X(StreamCreate, "", (void **stream, unsigned flags))                                                              \
-    X(StreamQuery, "", (void *stream))                                                                                \
     X(StreamSynchronize, "", (void *stream))                                                                          \
     X(StreamDestroy, "_v2", (void *stream))
+
+// These are NULL before CUDA 12.0 for the first, and 12.4 for the others.
+#define NEWER_DRIVER_FUNCTIONS(X)                                           \
+    X(CtxGetId, "", (void *context, uint64_t *id))                          \
+    X(CtxGetDevResource, "", (void *context, Resource *resource, int type)) \
+    X(StreamGetGreenCtx, "", (void *stream, void **green_context))
 
 typedef struct {
 #define MEMBER(name, suffix, parameters) int(*name) parameters;
     DRIVER_FUNCTIONS(MEMBER)
+    NEWER_DRIVER_FUNCTIONS(MEMBER)
 #undef MEMBER
     int version;
 } Driver;

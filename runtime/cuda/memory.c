@@ -2,9 +2,16 @@
 #include "base/error.h"
 #include "runtime/cuda/gpu.h"
 
-static int allocate_as(size_t bytes, const Placement *placement, uint64_t *address) {
-    if (placement->pool) return cu.MemAllocFromPoolAsync(address, bytes, placement->pool, placement->stream);
-    if (placement->is_ordered) return cu.MemAllocAsync(address, bytes, placement->stream);
+static int allocate_in_order(const Gpu *gpu, size_t bytes, const Placement *placement, uint64_t *address) {
+    void *stream = placement->stream;
+    int result = use_uncaptured_stream(gpu, &stream);
+    if (result) return result;
+    return placement->pool ? cu.MemAllocFromPoolAsync(address, bytes, placement->pool, stream)
+                           : cu.MemAllocAsync(address, bytes, stream);
+}
+
+static int allocate_as(const Gpu *gpu, size_t bytes, const Placement *placement, uint64_t *address) {
+    if (placement->is_ordered) return allocate_in_order(gpu, bytes, placement, address);
     if (placement->kind == KJIT_MEMORY_PINNED) return cu.MemHostAlloc(address, bytes, HOST_PORTABLE_AND_MAPPED);
     return placement->kind == KJIT_MEMORY_MANAGED ? cu.MemAllocManaged(address, bytes, ATTACH_GLOBAL)
                                                   : cu.MemAlloc(address, bytes);
@@ -12,7 +19,7 @@ static int allocate_as(size_t bytes, const Placement *placement, uint64_t *addre
 
 static kjit_status gpu_allocate(Device *device, size_t bytes, const Placement *placement, uint64_t *address) {
     size_t available = 0, total = 0;
-    int result = IN_CONTEXT(device, allocate_as(bytes, placement, address));
+    int result = IN_CONTEXT(device, allocate_as(gpu_of(device), bytes, placement, address));
     if (result != CUDA_OUT_OF_MEMORY) return gpu_status(device, result, "allocating memory");
     if (placement->kind == KJIT_MEMORY_PINNED) return host_memory_failure(bytes);
     IN_CONTEXT(device, cu.MemGetInfo(&available, &total));
@@ -20,14 +27,28 @@ static kjit_status gpu_allocate(Device *device, size_t bytes, const Placement *p
                 available, total);
 }
 
-static int release_as(uint64_t address, const Placement *placement) {
-    if (placement->is_ordered) return cu.MemFreeAsync(address, placement->stream);
-    cu.StreamSynchronize(NULL);
+static int release_as(const Gpu *gpu, uint64_t address, const Placement *placement) {
+    void *stream = placement->stream;
+    if (placement->is_ordered) {
+        int result = use_stream(gpu, &stream);
+        return result ? result : cu.MemFreeAsync(address, stream);
+    }
+    wait_for_own_stream(gpu);
     return placement->kind == KJIT_MEMORY_PINNED ? cu.MemFreeHost(address) : cu.MemFree(address);
 }
 
+// Pools and their memory belong to the device, so they outlive a context and must still be freed.
+static void free_orphan(void *pool, uint64_t address) {
+    int mode = CAPTURE_MODE_RELAXED;
+    cu.ThreadExchangeStreamCaptureMode(&mode);
+    if (address) cu.MemFree(address);
+    if (pool) cu.MemPoolDestroy(pool);
+    cu.ThreadExchangeStreamCaptureMode(&mode);
+}
+
 static void gpu_release(Device *device, uint64_t address, const Placement *placement) {
-    IN_CONTEXT(device, release_as(address, placement));
+    int result = IN_CONTEXT(device, release_as(gpu_of(device), address, placement));
+    if (result == CUDA_CONTEXT_DESTROYED && placement->is_ordered) free_orphan(NULL, address);
 }
 
 // It keeps what is freed into it, which is the point of having one.
@@ -38,7 +59,9 @@ static kjit_status gpu_pool_new(Device *device, void **pool) {
     return KJIT_OK;
 }
 
-static void gpu_pool_free(Device *device, void *pool) { IN_CONTEXT(device, cu.MemPoolDestroy(pool)); }
+static void gpu_pool_free(Device *device, void *pool) {
+    if (IN_CONTEXT(device, cu.MemPoolDestroy(pool)) == CUDA_CONTEXT_DESTROYED) free_orphan(pool, 0);
+}
 
 void gpu_add_memory(DeviceOperations *operations) {
     operations->allocate = gpu_allocate;

@@ -21,7 +21,9 @@ static bool suits_2d_copy(const Transfer *t) {
            fits_one_move(t->from, (t->height - 1) * t->from_pitch + t->width);
 }
 
-static int copy_rows(const Transfer *t, void *stream) {
+static int copy_rows(const Gpu *gpu, const Transfer *t, void *stream) {
+    int result = use_stream(gpu, &stream);
+    if (result) return result;
     if (suits_2d_copy(t)) {
         RowCopy copy = {{.memory_type = MEMORY_UNIFIED, .address = t->from, .pitch = t->from_pitch},
                         {.memory_type = MEMORY_UNIFIED, .address = t->to, .pitch = t->to_pitch},
@@ -29,14 +31,13 @@ static int copy_rows(const Transfer *t, void *stream) {
                         t->height};
         return cu.Memcpy2DAsync(&copy, stream);
     }
-    int result = CUDA_OK;
     for (uint64_t row = 0; row < t->height && !result; row++)
         result = copy_row(t->to + row * t->to_pitch, t->from + row * t->from_pitch, t->width, stream);
     return result;
 }
 
 static kjit_status gpu_transfer(Device *device, const Transfer *transfer, void *stream) {
-    return ON_GPU(device, "copying memory", copy_rows(transfer, stream));
+    return ON_GPU(device, "copying memory", copy_rows(gpu_of(device), transfer, stream));
 }
 
 // The driver sets at most four bytes at a time, so a longer pattern is set a column at a time.
@@ -54,9 +55,9 @@ static int set_patterns(const Fill *fill, uint64_t address, uint64_t count, void
 }
 
 // A pattern that lies across two ranges of pinned memory is set a byte at a time.
-static int set_memory(const Fill *fill, void *stream) {
+static int set_memory(const Gpu *gpu, const Fill *fill, void *stream) {
     uint64_t size = fill->pattern_bytes;
-    int result = CUDA_OK;
+    int result = use_stream(gpu, &stream);
     for (uint64_t done = 0; done < fill->count && !result;) {
         uint64_t address = fill->address + done * size;
         uint64_t count = bytes_in_one_move(address, (fill->count - done) * size) / size;
@@ -69,7 +70,7 @@ static int set_memory(const Fill *fill, void *stream) {
 }
 
 static kjit_status gpu_fill(Device *device, const Fill *fill, void *stream) {
-    return ON_GPU(device, "filling memory", set_memory(fill, stream));
+    return ON_GPU(device, "filling memory", set_memory(gpu_of(device), fill, stream));
 }
 
 void gpu_add_moves(DeviceOperations *operations) {

@@ -5,6 +5,7 @@
 #include "runtime/tune/buffers.h"
 #include "runtime/tune/knobs.h"
 #include "runtime/tune/memory.h"
+#include "runtime/waits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,8 @@ static kjit_status run(Search *search, kjit_trial *trial, bool is_timed) {
     bool specialises = is_timed && search->context->specialize != KJIT_SPECIALIZE_OFF &&
                        search->context->device->info.kind == KJIT_DEVICE_GPU;
     if (search->options.configure) search->options.configure(search->options.data, trial);
+    if (trial->config.stream && stream_is_captured(trial->config.stream))
+        return FAIL(KJIT_ERROR_ARGUMENT, "tuning runs the kernel, so its stream cannot be one that is being captured");
     TRY(launch_plan(&launch, &arguments, trial->kernel, &trial->config, search->args, search->count));
     if (!search->buffers.device) TRY(buffers_keep(&search->buffers, trial->kernel, search->args, &search->options));
     TRY(buffers_restore(&search->buffers));

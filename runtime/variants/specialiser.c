@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "runtime/stream.h"
+#include "runtime/waits.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 // A driver that runs nothing. It exists to inject the faults that FAKE_* variables name; every launch fails.
+// A test that loads it into its own process can also replace its functions in `cu`.
 #include "runtime/cuda/driver.h"
 
 #include <stdio.h>
@@ -9,7 +10,7 @@
 // NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter)
 
 enum { NOT_SUPPORTED = 801 };
-static int handle;
+static int handle, streams[2];
 
 static int setting(const char *name, int otherwise) {
     const char *text = getenv(name);
@@ -26,6 +27,8 @@ int cuDeviceGetName(char *name, int size, int device) { return snprintf(name, (s
 int cuDevicePrimaryCtxRetain(void **context, int device) { return *context = &handle, 0; }
 int cuCtxGetCurrent(void **context) { return *context = NULL, 0; }
 int cuMemAlloc_v2(uint64_t *address, size_t bytes) { return *address = 4096, setting("FAKE_ALLOCATE", 0); }
+int cuMemHostAlloc(uint64_t *address, size_t bytes, unsigned flags) { return *address = 8192, 0; }
+int cuStreamCreate(void **stream, unsigned flags) { return *stream = &streams[flags], 0; }
 int cuMemGetInfo_v2(size_t *available, size_t *total) { return *available = 1000, *total = 2000, 0; }
 int cuModuleGetFunction(void **function, void *module, const char *name) { return *function = &handle, 0; }
 int cuFuncGetAttribute(int *value, int attribute, void *function) {
@@ -33,6 +36,17 @@ int cuFuncGetAttribute(int *value, int attribute, void *function) {
 }
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *function, int threads, size_t shared_bytes) {
     return *blocks = 1, 0;
+}
+
+// A reset gives the context another number, and zero stands for none.
+int cuCtxGetId(void *context, uint64_t *id) {
+    *id = (uint64_t)setting("FAKE_CONTEXT", 1);
+    return *id ? 0 : CUDA_CONTEXT_DESTROYED;
+}
+
+int cuCtxGetDevResource(void *context, Resource *resource, int type) {
+    resource->count = (unsigned)setting("FAKE_MULTIPROCESSORS", 1024);
+    return 0;
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
@@ -54,19 +68,16 @@ GIVES(cuDevicePrimaryCtxRelease_v2, 0)
 GIVES(cuDevicePrimaryCtxGetState, 0)
 GIVES(cuCtxSetCurrent, 0)
 GIVES(cuCtxGetDevice, 0)
-GIVES(cuCtxSynchronize, 0)
+GIVES(cuCtxGetFlags, 0)
 GIVES(cuModuleLoadData, 0)
 GIVES(cuModuleUnload, 0)
 GIVES(cuModuleGetGlobal_v2, 0)
-GIVES(cuMemcpyDtoD_v2, 0)
 GIVES(cuFuncSetAttribute, 0)
 GIVES(cuMemFree_v2, 0)
-GIVES(cuMemcpyHtoD_v2, 0)
 GIVES(cuMemsetD8Async, 0)
 GIVES(cuMemcpyAsync, 0)
 GIVES(cuMemAllocManaged, NOT_SUPPORTED)
-GIVES(cuMemHostAlloc, NOT_SUPPORTED)
-GIVES(cuMemFreeHost, NOT_SUPPORTED)
+GIVES(cuMemFreeHost, 0)
 GIVES(cuMemAllocAsync, NOT_SUPPORTED)
 GIVES(cuMemAllocFromPoolAsync, NOT_SUPPORTED)
 GIVES(cuMemFreeAsync, NOT_SUPPORTED)
@@ -77,25 +88,24 @@ GIVES(cuMemcpy2DAsync_v2, NOT_SUPPORTED)
 GIVES(cuMemsetD16Async, NOT_SUPPORTED)
 GIVES(cuMemsetD32Async, NOT_SUPPORTED)
 GIVES(cuMemsetD2D32Async, NOT_SUPPORTED)
-GIVES(cuEventQuery, NOT_SUPPORTED)
-GIVES(cuEventSynchronize, NOT_SUPPORTED)
-GIVES(cuStreamWaitEvent, NOT_SUPPORTED)
-GIVES(cuStreamBeginCapture_v2, NOT_SUPPORTED)
-GIVES(cuStreamEndCapture, NOT_SUPPORTED)
-GIVES(cuGraphInstantiate_v2, NOT_SUPPORTED)
+GIVES(cuEventQuery, 0)
+GIVES(cuEventSynchronize, 0)
+GIVES(cuStreamWaitEvent, 0)
+GIVES(cuStreamBeginCapture_v2, 0)
+GIVES(cuStreamEndCapture, 0)
+GIVES(cuGraphInstantiate_v2, 0)
 GIVES(cuGraphDestroy, NOT_SUPPORTED)
 GIVES(cuGraphLaunch, NOT_SUPPORTED)
-GIVES(cuGraphExecDestroy, NOT_SUPPORTED)
+GIVES(cuGraphExecDestroy, 0)
 GIVES(cuMemGetAddressRange_v2, NOT_SUPPORTED)
-GIVES(cuPointerGetAttributes, NOT_SUPPORTED)
-GIVES(cuStreamIsCapturing, NOT_SUPPORTED)
-GIVES(cuThreadExchangeStreamCaptureMode, NOT_SUPPORTED)
-GIVES(cuEventCreate, NOT_SUPPORTED)
-GIVES(cuEventRecord, NOT_SUPPORTED)
+GIVES(cuPointerGetAttributes, 0)
+GIVES(cuStreamIsCapturing, 0)
+GIVES(cuThreadExchangeStreamCaptureMode, 0)
+GIVES(cuEventCreate, 0)
+GIVES(cuEventRecord, 0)
 GIVES(cuEventElapsedTime, NOT_SUPPORTED)
-GIVES(cuEventDestroy_v2, NOT_SUPPORTED)
-GIVES(cuStreamQuery, 0)
-GIVES(cuStreamCreate, 0)
+GIVES(cuEventDestroy_v2, 0)
+GIVES(cuStreamGetCaptureInfo_v2, 0)
 GIVES(cuStreamSynchronize, 0)
 GIVES(cuStreamDestroy_v2, 0)
 // NOLINTEND(misc-unused-parameters,readability-non-const-parameter)

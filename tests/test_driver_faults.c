@@ -1,0 +1,155 @@
+// What kjit does when the driver fails, or is one that the machine lacks. The fake driver is loaded into the test.
+#include "runtime/cuda/driver.h"
+#include "tests/harness.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#define STORE "__global__ void k(int *out) { *out = 7; }"
+#define WRAPPED ((void *)0x10000)
+#define REPLACE(name, function) (cu.name = (__typeof__(cu.name))(void (*)(void))(function))
+
+static int releases, unloads, stream_frees, wait_result, capture_status;
+
+static void count_release(void *owner) { releases += !owner; }
+static int count_unload(void) { return unloads++, CUDA_OK; }
+static int count_stream_free(void) { return stream_frees++, CUDA_OK; }
+static int give_wait_result(void) { return wait_result; }
+static int give_capture_status(void *stream, int *status) { return *status = stream ? capture_status : 0, CUDA_OK; }
+
+static int must_not_be_called(void) {
+    ck_abort_msg("the driver was given a handle that it must not be");
+    return CUDA_OK;
+}
+
+static int as_device_memory(unsigned count, const int *attributes, void **values, uint64_t address) {
+    for (unsigned i = 0; i < count; i++)
+        if (attributes[i] == POINTER_MEMORY_TYPE && address == (uintptr_t)WRAPPED) *(int *)values[i] = MEMORY_DEVICE;
+    return CUDA_OK;
+}
+
+static void use_fake_driver(void) {
+    ck_assert_ptr_nonnull(dlopen(TEXT("%s/fake/libcuda.so.1", build_dir), RTLD_LAZY));
+    setenv("FAKE_LAUNCH", "0", 1);
+    test_device = "gpu";
+    OK(driver_open());
+    REPLACE(PointerGetAttributes, as_device_memory);
+    REPLACE(EventSynchronize, give_wait_result);
+    REPLACE(StreamIsCapturing, give_capture_status);
+    REPLACE(ModuleUnload, count_unload);
+    REPLACE(StreamDestroy, count_stream_free);
+}
+
+static kjit_buffer *wrapped_in(kjit_context *context) {
+    kjit_buffer *buffer;
+    kjit_wrap_options options = {.size = sizeof options, .release = count_release};
+    OK(kjit_buffer_wrap(&buffer, context, WRAPPED, 4, &options));
+    return buffer;
+}
+
+TEST(every_sticky_error_is_a_fault) {
+    static const int sticky[] = {214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
+    use_fake_driver();
+    kjit_kernel *kernel = kernel_of(STORE, "k");
+    for (size_t i = 0; i < COUNT_OF(sticky); i++) {
+        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), NULL));
+        wait_result = sticky[i];
+        FAILS(kjit_synchronize(device_context()), KJIT_ERROR_FAULT, "since the last kjit_synchronize: 'k'");
+    }
+    wait_result = 713;
+    FAILS(kjit_synchronize(device_context()), KJIT_ERROR_DRIVER, "713");
+}
+
+TEST(an_owner_is_not_released_after_a_failed_wait) {
+    use_fake_driver();
+    wait_result = 900;
+    kjit_buffer_free(wrapped_in(device_context()));
+    ck_assert_int_eq(kjit_synchronize(device_context()), KJIT_ERROR_DRIVER);
+    ck_assert_int_eq(releases, 0);
+    wait_result = CUDA_OK;
+    OK(kjit_synchronize(device_context()));
+    ck_assert_int_eq(releases, 1);
+    // After a fault nothing runs.
+    wait_result = 700;
+    kjit_buffer_free(wrapped_in(device_context()));
+    ck_assert_int_eq(releases, 2);
+}
+
+// The first round has the program's capture, and the second kjit's.
+TEST_ROUNDS(frees_are_put_off_until_the_capture_has_ended, NEEDS_NOTHING, NULL, 2) {
+    kjit_context *context;
+    kjit_stream *stream;
+    kjit_module *module;
+    kjit_graph *graph = NULL;
+    use_fake_driver();
+    OK(kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = "gpu"}));
+    OK(kjit_stream_new(&stream, context));
+    OK(kjit_module_from_source(&module, context, STORE, NULL));
+    if (test_round) OK(kjit_capture_begin(stream));
+    capture_status = 1;
+    kjit_buffer_free(wrapped_in(context));
+    kjit_module_free(module);
+    if (!test_round) kjit_stream_free(stream);
+    OK(kjit_synchronize(context));
+    ck_assert(releases == 0 && unloads == 0 && stream_frees == 0);
+    capture_status = 0;
+    if (test_round) OK(kjit_capture_end(&graph, stream));
+    kjit_close(context);
+    kjit_graph_free(graph);
+    if (test_round) kjit_stream_free(stream);
+    // The second stream is the context's own, so the context has gone too.
+    ck_assert(releases == 1 && unloads == 1 && stream_frees == 2);
+}
+
+static int allocate_once_released(uint64_t *address) {
+    *address = 4096;
+    return releases ? CUDA_OK : CUDA_OUT_OF_MEMORY;
+}
+
+TEST(running_out_of_memory_completes_the_frees_that_were_put_off) {
+    kjit_stream *stream;
+    use_fake_driver();
+    REPLACE(MemAlloc, allocate_once_released);
+    OK(kjit_stream_new(&stream, device_context()));
+    capture_status = 1;
+    kjit_buffer_free(wrapped_in(device_context()));
+    capture_status = 0;
+    ck_assert_int_eq(releases, 0);
+    array_of(KJIT_I32, 1, NULL);
+    kjit_stream_free(stream);
+}
+
+// In the first round the context is gone, and in the second another has taken its handle.
+TEST_ROUNDS(no_handle_of_a_context_that_was_reset_reaches_the_driver, NEEDS_NOTHING, NULL, 2) {
+    kjit_stream *stream;
+    kjit_event *event;
+    use_fake_driver();
+    kjit_kernel *kernel = kernel_of(STORE, "k");
+    kjit_array *array = array_of(KJIT_I32, 1, NULL);
+    kjit_buffer *buffer = wrapped_in(device_context());
+    OK(kjit_stream_new(&stream, device_context()));
+    OK(kjit_event_new(&event, device_context()));
+    setenv("FAKE_CONTEXT", test_round ? "2" : "0", 1);
+    REPLACE(ModuleUnload, must_not_be_called);
+    REPLACE(MemFree, must_not_be_called);
+    REPLACE(MemFreeHost, must_not_be_called);
+    REPLACE(StreamDestroy, must_not_be_called);
+    REPLACE(StreamIsCapturing, must_not_be_called);
+    REPLACE(EventDestroy, must_not_be_called);
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), array), KJIT_ERROR_UNAVAILABLE, "has been reset");
+    FAILS(kjit_array_to_host(array, 1, &(int){0}), KJIT_ERROR_UNAVAILABLE, "has been reset");
+    kjit_buffer_free(buffer);
+    kjit_stream_free(stream);
+    kjit_event_free(event);
+    ck_assert_int_eq(releases, 1);
+}
+
+TEST(a_context_with_part_of_the_gpu_reports_that_part) {
+    const kjit_device_info *whole;
+    use_fake_driver();
+    setenv("FAKE_MULTIPROCESSORS", "16", 1);
+    OK(kjit_gpu_describe(&whole, 0));
+    const kjit_device_info *part = kjit_context_device(device_context());
+    ck_assert(part->multiprocessors == 16 && whole->multiprocessors == 1024);
+    ck_assert_uint_eq(part->resident_threads, whole->resident_threads / 64);
+}
