@@ -53,7 +53,8 @@ typedef struct {
 } kjit_buffer_info;
 
 KJIT_API const kjit_buffer_info *kjit_buffer_describe(const kjit_buffer *buffer);
-/* The address. kjit cannot see what uses it, so from now on the buffer waits for the whole device. */
+/* The address, which for wrapped memory is the pointer that was given. kjit cannot see what uses it, so from now on the
+ * buffer waits for the whole device. */
 KJIT_API void *kjit_buffer_data(kjit_buffer *buffer);
 
 /* These follow the work that is queued on their buffers, and return when done. Offsets and sizes are in bytes. A

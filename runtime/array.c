@@ -151,7 +151,7 @@ size_t kjit_array_count(const kjit_array *array) { return array ? array->info.co
 void *kjit_array_data(kjit_array *array) {
     if (!array) return NULL;
     array->info.buffer->used_anywhere = true;
-    return (void *)(uintptr_t)array->address;
+    return buffer_pointer(array->info.buffer, array->address);
 }
 
 void kjit_array_free(kjit_array *array) {

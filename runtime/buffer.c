@@ -126,17 +126,20 @@ static kjit_status wrap_in(kjit_buffer **buffer, kjit_context *context, uint64_t
     TRY(context_require_device(context));
     Device *device = context->device;
     kjit_memory_kind kind = options->kind || bytes ? options->kind : KJIT_MEMORY_DEVICE;
-    if (bytes) TRY(device->operations->borrow(device, address, bytes, &kind));
+    uint64_t device_address = address;
+    if (bytes) TRY(device->operations->borrow(device, &device_address, bytes, &kind));
     bool fits = kind && (!options->kind || kind == options->kind);
     *buffer = fits ? blank_buffer(context, bytes, kind) : NULL;
-    if (!*buffer && bytes) device->operations->disown(device, address, bytes);
+    if (!*buffer && bytes) device->operations->disown(device, device_address, bytes);
     if (!fits && options->copies) return wrap_a_copy(buffer, context, address, bytes, options);
     if (!fits)
         return FAIL(KJIT_ERROR_ARGUMENT,
                     "the pointer is to %s memory, not to %s memory; set `copies` to have it copied", kind_names[kind],
                     kind_names[options->kind ? options->kind : KJIT_MEMORY_DEVICE]);
     if (!*buffer) return FAIL_NO_MEMORY();
-    (*buffer)->address = address, (*buffer)->release = options->release, (*buffer)->owner = options->owner;
+    (*buffer)->address = device_address;
+    (*buffer)->host_shift = address - device_address;
+    (*buffer)->release = options->release, (*buffer)->owner = options->owner;
     // Its owner may have work on it in any stream.
     (*buffer)->is_borrowed = (*buffer)->used_anywhere = true;
     return KJIT_OK;
@@ -166,7 +169,7 @@ const kjit_buffer_info *kjit_buffer_describe(const kjit_buffer *buffer) { return
 void *kjit_buffer_data(kjit_buffer *buffer) {
     if (!buffer) return NULL;
     buffer->used_anywhere = true;
-    return (void *)(uintptr_t)buffer->address;
+    return buffer_pointer(buffer, buffer->address);
 }
 
 static void destroy(kjit_buffer *buffer, void *stream) {

@@ -8,7 +8,8 @@ enum { REMEMBERED_STREAMS = 4 };
 struct kjit_buffer {
     atomic_uint references;
     kjit_buffer_info info;
-    uint64_t address;
+    uint64_t address;    // that kernels use
+    uint64_t host_shift; // from there to where the host has wrapped memory
     uint64_t allocation; // zero if it is empty or someone else's
     Placement placement;
     kjit_pool *pool;
@@ -20,6 +21,11 @@ struct kjit_buffer {
     atomic_bool used_anywhere;
     Deferred deferred;
 };
+
+// The program's pointer to one of the buffer's addresses.
+static inline void *buffer_pointer(const kjit_buffer *buffer, uint64_t address) {
+    return (void *)(uintptr_t)(address + buffer->host_shift);
+}
 
 void buffer_note_stream(kjit_buffer *buffer, kjit_stream *stream);
 // Waits for the work on those streams. A device's own blocking operations wait for the default one.

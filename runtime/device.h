@@ -64,8 +64,9 @@ typedef struct {
     void (*release)(Device *device, uint64_t address, const Placement *placement);
     kjit_status (*pool_new)(Device *device, void **pool);
     void (*pool_free)(Device *device, void *pool);
-    // Lets kernels reach someone else's memory, until it is disowned. Gives its kind, or zero if they cannot.
-    kjit_status (*borrow)(Device *device, uint64_t address, size_t bytes, kjit_memory_kind *kind);
+    // Lets kernels reach someone else's memory, until it is disowned. Gives its kind, or zero if they cannot, and
+    // replaces the address by the one that they must use.
+    kjit_status (*borrow)(Device *device, uint64_t *address, size_t bytes, kjit_memory_kind *kind);
     void (*disown)(Device *device, uint64_t address, size_t bytes);
     // The allocation that holds the address, which no array runs out of. Returns false if there is none, as for memory
     // that its owner maps or registers piece by piece.

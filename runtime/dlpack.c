@@ -107,7 +107,7 @@ static kjit_status export_array(Export **export, DLTensor *tensor, kjit_array *a
     for (size_t axis = 0; axis < info->rank; axis++) (*export)->strides[axis] = info->strides[axis] / size;
     retain(&((*export)->array = array)->references);
     DLDeviceType place = device->kind == KJIT_DEVICE_CPU ? kDLCPU : places[info->buffer->info.kind];
-    *tensor = (DLTensor){.data = info->count ? (void *)(uintptr_t)array->address : NULL,
+    *tensor = (DLTensor){.data = info->count ? buffer_pointer(info->buffer, array->address) : NULL,
                          .device = {place, place == kDLCUDA ? device->ordinal : 0},
                          .ndim = (int32_t)info->rank,
                          .dtype = {type_codes[info->type], (uint8_t)(8 * size), 1},

@@ -153,3 +153,45 @@ TEST(a_context_with_part_of_the_gpu_reports_that_part) {
     ck_assert(part->multiprocessors == 16 && whole->multiprocessors == 1024);
     ck_assert_uint_eq(part->resident_threads, whole->resident_threads / 64);
 }
+
+enum { PAGE = 4096, DEVICE_SHIFT = 1 << 20 };
+static void *launched_with;
+
+// Three registered pages, of which only the first two are also adjacent for the device.
+static int as_host_memory(unsigned count, const int *attributes, void **values, uint64_t address) {
+    uint64_t page = (address - (uintptr_t)WRAPPED) / PAGE;
+    for (unsigned i = 0; i < count && page < 3; i++) {
+        if (attributes[i] == POINTER_MEMORY_TYPE) *(int *)values[i] = MEMORY_HOST;
+        if (attributes[i] == POINTER_RANGE_START) *(uint64_t *)values[i] = address / PAGE * PAGE;
+        if (attributes[i] == POINTER_RANGE_SIZE) *(uint64_t *)values[i] = PAGE;
+        if (attributes[i] == POINTER_DEVICE_ADDRESS) *(uint64_t *)values[i] = address + (1 + page / 2) * DEVICE_SHIFT;
+    }
+    return CUDA_OK;
+}
+
+static int note_launch(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                       unsigned block_y, unsigned block_z, unsigned shared, void *stream, void **arguments,
+                       void **extra) {
+    (void)function, (void)grid_x, (void)grid_y, (void)grid_z, (void)block_x, (void)block_y, (void)block_z;
+    (void)shared, (void)stream, (void)extra;
+    memcpy(&launched_with, arguments[0], sizeof launched_with);
+    return CUDA_OK;
+}
+
+TEST(kernels_get_the_device_address_of_wrapped_host_memory) {
+    kjit_buffer *buffer;
+    kjit_array *array;
+    use_fake_driver();
+    cu.PointerGetAttributes = as_host_memory;
+    cu.LaunchKernel = note_launch;
+    FAILS(kjit_buffer_wrap(&buffer, device_context(), WRAPPED, (size_t)3 * PAGE, NULL), KJIT_ERROR_ARGUMENT,
+          "ends after 8192");
+    OK(kjit_buffer_wrap(&buffer, device_context(), WRAPPED, (size_t)2 * PAGE, NULL));
+    kjit_array_options options = {.size = sizeof options, .buffer = buffer, .offset = 16};
+    OK(kjit_array_shaped(&array, NULL, KJIT_I32, 1, &(int64_t){1}, &options));
+    OK(KJIT_LAUNCH(kernel_of(STORE, "k"), kjit_grid(1, 1), array));
+    ck_assert_ptr_eq(launched_with, (char *)WRAPPED + 16 + DEVICE_SHIFT);
+    ck_assert(kjit_buffer_data(buffer) == WRAPPED && kjit_array_data(array) == (char *)WRAPPED + 16);
+    kjit_array_free(array);
+    kjit_buffer_free(buffer);
+}

@@ -78,7 +78,9 @@ static kjit_status cpu_handle_new(Device *device, void **handle) { return (void)
 static void cpu_handle_free(Device *device, void *handle) { (void)device, (void)handle; }
 
 // Host memory is of whichever kind it is said to be.
-static kjit_status cpu_borrow(Device *device, uint64_t address, size_t bytes, kjit_memory_kind *kind) {
+// NOLINTNEXTLINE(readability-non-const-parameter)
+static kjit_status cpu_borrow(Device *device, uint64_t *given, size_t bytes, kjit_memory_kind *kind) {
+    uint64_t address = *given;
     (void)device;
     if (!*kind) *kind = KJIT_MEMORY_DEVICE;
     pthread_rwlock_rdlock(&heap.lock);

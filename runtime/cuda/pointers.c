@@ -83,26 +83,48 @@ static bool gpu_extent(Device *device, uint64_t address, uint64_t *start, uint64
     return IN_CONTEXT(device, measure(address, start, size)) == CUDA_OK && *size;
 }
 
-// A reserved range counts whole, since its owner may map more of it later.
-static uint64_t room_from(uint64_t address, const Range *first, uint64_t wanted) {
-    bool is_host = first->kind == KJIT_MEMORY_PINNED;
-    uint64_t end = first->start + first->size;
-    for (Range next; first->is_piece && end - address < wanted; end = next.start + next.size)
-        if (range_at(end, &next) || !next.is_piece || (next.kind == KJIT_MEMORY_PINNED) != is_host) break;
-    return end - address;
+// On some systems, kernels reach registered host memory at another address than the host does. The answer depends on
+// the current context.
+static uint64_t device_address_of(uint64_t address) {
+    uint64_t found = 0;
+    cu.PointerGetAttributes(1, &(int){POINTER_DEVICE_ADDRESS}, (void *[]){&found}, address);
+    return found ? found : address;
 }
 
-static kjit_status gpu_borrow(Device *device, uint64_t address, size_t bytes, kjit_memory_kind *kind) {
-    Range range;
-    TRY(driver_status(range_at(address, &range), "asking what a pointer is"));
-    *kind = range.kind;
-    uint64_t room = range.size ? room_from(address, &range, bytes) : bytes;
-    if (bytes > room)
+typedef struct {
+    Range first;
+    uint64_t device_address;
+    uint64_t room; // the bytes that follow with no break, counted until there are enough
+} Loan;
+
+// A reserved range counts whole, since its owner may map more of it later.
+static int survey(Loan *loan, uint64_t address, uint64_t bytes) {
+    Range *first = &loan->first, next;
+    int result = range_at(address, first);
+    bool is_host = first->kind == KJIT_MEMORY_PINNED;
+    loan->device_address = is_host ? device_address_of(address) : address;
+    loan->room = first->size ? first->start + first->size - address : bytes;
+    while (first->is_piece && loan->room < bytes) {
+        uint64_t end = address + loan->room;
+        if (range_at(end, &next) || !next.is_piece || (next.kind == KJIT_MEMORY_PINNED) != is_host) break;
+        if (is_host && device_address_of(end) != loan->device_address + loan->room) break;
+        loan->room = next.start + next.size - address;
+    }
+    return result;
+}
+
+static kjit_status gpu_borrow(Device *device, uint64_t *address, size_t bytes, kjit_memory_kind *kind) {
+    Loan loan = {0};
+    TRY(ON_GPU(device, "asking what a pointer is", survey(&loan, *address, bytes)));
+    if (bytes > loan.room)
         return FAIL(KJIT_ERROR_ARGUMENT, "%zu bytes leave their buffer: its allocation ends after %zu", bytes,
-                    (size_t)room);
-    if (range.kind != KJIT_MEMORY_DEVICE || range.ordinal == device->info.ordinal) return KJIT_OK;
-    return FAIL(KJIT_ERROR_ARGUMENT, "the memory is on GPU %d, but the context is on GPU %d", range.ordinal,
-                device->info.ordinal);
+                    (size_t)loan.room);
+    if (loan.first.kind == KJIT_MEMORY_DEVICE && loan.first.ordinal != device->info.ordinal)
+        return FAIL(KJIT_ERROR_ARGUMENT, "the memory is on GPU %d, but the context is on GPU %d", loan.first.ordinal,
+                    device->info.ordinal);
+    *kind = loan.first.kind;
+    *address = loan.device_address;
+    return KJIT_OK;
 }
 
 static void gpu_disown(Device *device, uint64_t address, size_t bytes) { (void)device, (void)address, (void)bytes; }
