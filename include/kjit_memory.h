@@ -115,8 +115,11 @@ typedef struct {
     size_t offset;
     kjit_buffer *buffer; /* it belongs to the array */
     bool is_fortran;     /* it was made in that order, which its plain copies then use too */
-    bool is_contiguous;  /* in its own order; only then can it be passed as a plain pointer */
+    bool is_contiguous;  /* in its own order */
     bool is_read_only;
+    /* It is contiguous, or is an import that has no gaps in Fortran order. Such an import's plain copies are in C
+     * order. */
+    bool fits_plain_pointer;
 } kjit_array_info;
 
 KJIT_API const kjit_array_info *kjit_array_describe(const kjit_array *array);

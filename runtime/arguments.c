@@ -125,7 +125,7 @@ static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *
     if (arg->kind == KJIT_ARG_ARRAY && arg->as.array) {
         const kjit_array *array = arg->as.array;
         if (!element_fits(parameter, array->info.type)) return wrong_kind(arg);
-        if (!parameter->rank && !array->info.is_contiguous)
+        if (!parameter->rank && !array->info.fits_plain_pointer)
             return MISFIT("a view that is not contiguous; take it as a kjit::array, or copy it");
         if (array->info.is_read_only && !parameter->target_is_const) return MISFIT("a read-only array");
         if (array->memory_owner != device->memory_owner) return MISFIT("an array on another device");

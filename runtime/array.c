@@ -78,6 +78,7 @@ kjit_status array_make(kjit_array **array, kjit_buffer *buffer, size_t offset, L
                          .memory_owner = buffer->info.context->device->memory_owner,
                          .info = {layout->type, rank, layout->count, made->sizes, made->sizes + rank, offset, buffer,
                                   is_fortran, layout_is_packed(layout, is_fortran), is_read_only}};
+    made->info.fits_plain_pointer = made->info.is_contiguous;
     memcpy(made->sizes, layout->shape, rank * sizeof(int64_t));
     memcpy(made->sizes + rank, layout->strides, rank * sizeof(int64_t));
     retain(&buffer->references);

@@ -11,8 +11,11 @@
     layout_of(&(layout), array)
 
 static kjit_status view_of(kjit_array **view, const kjit_array *array, int64_t shift, Layout *layout, bool is_fortran) {
-    return array_make(view, array->info.buffer, array->info.offset + (size_t)shift, layout, is_fortran,
-                      array->info.is_read_only);
+    const kjit_array_info *info = &array->info;
+    TRY(array_make(view, info->buffer, info->offset + (size_t)shift, layout, is_fortran, info->is_read_only));
+    bool is_fortran_import = info->fits_plain_pointer && !info->is_contiguous;
+    if (is_fortran_import) (*view)->info.fits_plain_pointer |= layout_is_packed(layout, true);
+    return KJIT_OK;
 }
 
 kjit_status kjit_array_slice_axis(kjit_array **slice, kjit_array *array, size_t axis, int64_t first, int64_t count,

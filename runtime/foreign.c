@@ -22,6 +22,8 @@ kjit_status array_borrow(kjit_array **array, kjit_context *context, uint64_t dat
                                  device->operations->locate(device, data, &allocation, &size) && start < allocation
                              ? FAIL(KJIT_ERROR_ARGUMENT, "the array leaves its buffer: it starts before its allocation")
                              : array_make(array, buffer, (size_t)-layout->low, layout, false, is_read_only);
+    // Its maker may have meant either order.
+    if (status == KJIT_OK) (*array)->info.fits_plain_pointer |= layout_is_packed(layout, true);
     if (status == KJIT_OK && buffer->is_borrowed) buffer->release = options->release, buffer->owner = options->owner;
     if (status == KJIT_OK && !buffer->is_borrowed && options->release) options->release(options->owner);
     kjit_buffer_free(buffer);

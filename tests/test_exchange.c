@@ -104,6 +104,31 @@ DEVICE_TEST(an_interface_goes_in_and_out_with_no_copy) {
     kjit_array_free(back), kjit_array_free(turned), kjit_array_free(array);
 }
 
+DEVICE_TEST(an_import_in_fortran_order_goes_to_a_plain_pointer) {
+    kjit_kernel *kernel = kernel_of("__global__ void k(int *a) { a[1] += 10; }", "k");
+    DLManagedTensor tensor = {.dl_tensor = two_by_three()};
+    kjit_array_interface interface = described();
+    kjit_array *imports[2], *columns, *row;
+    tensor.dl_tensor.strides = (int64_t[]){1, 2};
+    interface.strides = (int64_t[]){4, 8};
+    interface.stride_count = 2;
+    OK(kjit_array_from_dlpack_legacy(&imports[0], device_context(), &tensor));
+    OK(kjit_array_from_interface(&imports[1], device_context(), &interface, NULL));
+    for (size_t i = 0; i < COUNT_OF(imports); i++) {
+        int found[6];
+        OK(kjit_array_slice_axis(&columns, imports[i], 1, 1, 2, 1));
+        OK(kjit_array_slice(&row, imports[i], 0, 1));
+        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), imports[i]));
+        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), columns));
+        FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), row), KJIT_ERROR_ARGUMENT, "not contiguous");
+        OK(kjit_array_to_host(imports[i], 6, found));
+        SAME_BYTES(found, ((int[]){0, 2, 4, 11, 13, 5}), sizeof found);
+        kjit_array_free(row);
+        kjit_array_free(columns);
+        kjit_array_free(imports[i]);
+    }
+}
+
 #define INTERFACE_REFUSED(change, part)                                                                  \
     do {                                                                                                 \
         kjit_array_interface i = described();                                                            \
