@@ -85,6 +85,27 @@ TEST(with_no_compiler_the_stored_code_must_fit) {
     HAS(shell("FAKE_VERSION=12040 %s", run).err, "a driver for CUDA 12.4");
 }
 
+TEST(tegra_and_desktop_gpus_share_no_cubin) {
+    static const struct {
+        const char *held;
+        int arch;
+        bool fits;
+    } rows[] = {{"sm_80", 87, false}, {"sm_87", 89, false}, {"sm_100", 101, false},
+                {"sm_87", 87, true},  {"sm_80", 89, true},  {"sm_100", 103, true}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        // The PTX is for the newest architecture, so only a cubin can fit.
+        SUCCEEDS(shell("kjit bundle samples/saxpy.kj --arch %s,sm_120 -o %s/k.kjb", rows[i].held, scratch_dir));
+        Outcome outcome =
+            shell("KJIT_NVRTC=/nowhere FAKE_ARCH=%d FAKE_LAUNCH=0 LD_LIBRARY_PATH=%s/fake:$LD_LIBRARY_PATH "
+                  "kjit run %s/k.kjb saxpy --device gpu --grid 1 --block 1 a=2 x=3 y=4 n=1",
+                  rows[i].arch, build_dir, scratch_dir);
+        if (rows[i].fits)
+            SUCCEEDS(outcome);
+        else
+            HAS(outcome.err, "bundle it again");
+    }
+}
+
 CPU_TEST(a_damaged_or_newer_bundle_is_refused) {
     Buffer bytes = {0};
     kjit_module *module;

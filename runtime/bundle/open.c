@@ -13,11 +13,20 @@ typedef struct {
     bool is_final;
 } Opener;
 
+// Its cubins run on no other GPU, and it runs no other's.
+static bool is_tegra(int arch) {
+    static const int archs[] = {32, 53, 62, 72, 87, 88, 101, 110};
+    for (size_t i = 0; i < COUNT_OF(archs); i++)
+        if (arch == archs[i]) return true;
+    return false;
+}
+
 static bool fits(const BundleTarget *target, const kjit_device_info *device) {
     int arch = arch_number(target->arch);
     if (device->kind != KJIT_DEVICE_GPU || arch > device->arch) return false;
     if (device->driver_version < least_driver_for(target->nvrtc_version, target->is_ptx)) return false;
-    return target->is_ptx || (strchr(target->arch, 'a') ? arch == device->arch : arch / 10 == device->arch / 10);
+    if (target->is_ptx || arch == device->arch) return true;
+    return arch / 10 == device->arch / 10 && !strchr(target->arch, 'a') && !is_tegra(arch) && !is_tegra(device->arch);
 }
 
 static int merit(const BundleTarget *target) {
