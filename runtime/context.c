@@ -96,7 +96,7 @@ kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
     opened->specialize = chosen.specialize;
     background_start(&opened->background, opened);
     pool_start(&opened->pool);
-    toolchain_find(&opened->toolchain, setting(chosen.nvrtc, "KJIT_NVRTC"), device->driver_version);
+    toolchain_find(&opened->toolchain, setting(chosen.nvrtc, "KJIT_NVRTC"), device);
     cache_folder_choose(&opened->cache, setting(chosen.cache_dir, "KJIT_CACHE_DIR"));
     *context = opened;
     return KJIT_OK;

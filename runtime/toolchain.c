@@ -85,8 +85,17 @@ static void find_libclang(Toolchain *toolchain) {
         try_path(toolchain->libclang, toolchain->helper, folder_length(toolchain->helper), libclang_soname);
 }
 
-// Returns whether it found an NVRTC whose code the driver can load. Another is kept for want of better.
-static bool search_nvrtc(Toolchain *toolchain, Bytes root, const char *pattern, int driver_version) {
+// The newest major version of NVRTC that can serve the device. A driver loads no code from a later one than its own,
+// NVRTC 12 dropped the GPUs before sm_50, and 13 those before sm_75. tools/deps.sh fetches by the same rule.
+static int newest_nvrtc_for(const kjit_device_info *device) {
+    if (device->kind != KJIT_DEVICE_GPU) return INT_MAX;
+    int by_arch = device->arch < 50 ? 11 : device->arch < 75 ? 12 : INT_MAX;
+    int by_driver = device->driver_version / 1000;
+    return by_arch < by_driver ? by_arch : by_driver;
+}
+
+// Returns whether it found an NVRTC whose major version is at most `newest`. Another is kept for want of better.
+static bool search_nvrtc(Toolchain *toolchain, Bytes root, const char *pattern, int newest) {
     char wildcard[2 * PATH_MAX], *end = wildcard;
     for (size_t i = 0; i < root.size && i < PATH_MAX - 128; *end++ = root.data[i++])
         if (strchr("*?[\\", root.data[i])) *end++ = '\\';
@@ -98,8 +107,7 @@ static bool search_nvrtc(Toolchain *toolchain, Bytes root, const char *pattern, 
     for (size_t i = matches.gl_pathc; i-- && !is_usable;) {
         const char *path = matches.gl_pathv[i];
         int length = folder_length(path);
-        bool fits =
-            !driver_version || strtol(path + length + 1 + strlen(NVRTC_STEM), NULL, 10) <= driver_version / 1000;
+        bool fits = strtol(path + length + 1 + strlen(NVRTC_STEM), NULL, 10) <= newest;
         if (fits || !toolchain->nvrtc[0])
             is_usable = try_path(toolchain->nvrtc, path, length, path + length + 1) && fits;
     }
@@ -107,22 +115,22 @@ static bool search_nvrtc(Toolchain *toolchain, Bytes root, const char *pattern, 
     return is_usable;
 }
 
-static void find_nvrtc(Toolchain *toolchain, const char *chosen, int driver_version) {
+static void find_nvrtc(Toolchain *toolchain, const char *chosen, int newest) {
     if (chosen) {
         if (file_exists(chosen) && realpath(chosen, toolchain->nvrtc)) return;
-        if (!search_nvrtc(toolchain, bytes_of(chosen), "", driver_version))
-            search_nvrtc(toolchain, bytes_of(chosen), "/lib*", driver_version);
+        if (!search_nvrtc(toolchain, bytes_of(chosen), "", newest))
+            search_nvrtc(toolchain, bytes_of(chosen), "/lib*", newest);
         return;
     }
     for (size_t i = 0; i < COUNT_OF(nvrtc_places); i++) {
         const char *pattern = nvrtc_places[i].pattern,
                    *list = nvrtc_places[i].variable ? getenv(nvrtc_places[i].variable) : NULL;
-        if (!nvrtc_places[i].variable && search_nvrtc(toolchain, bytes_of(""), pattern, driver_version)) return;
+        if (!nvrtc_places[i].variable && search_nvrtc(toolchain, bytes_of(""), pattern, newest)) return;
         for (Bytes root; list && (root = next_folder(&list)).size;)
-            if (search_nvrtc(toolchain, root, pattern, driver_version)) return;
+            if (search_nvrtc(toolchain, root, pattern, newest)) return;
     }
     // Where `make` puts the one that it fetches.
-    search_nvrtc(toolchain, bytes_of(build_folder), "/deps/nvidia/cu*/lib", driver_version);
+    search_nvrtc(toolchain, bytes_of(build_folder), "/deps/nvidia/cu*/lib", newest);
 }
 
 static Hash identify(const Toolchain *toolchain) {
@@ -130,10 +138,10 @@ static Hash identify(const Toolchain *toolchain) {
     return hash_bytes((Bytes){(const char *)parts, sizeof parts});
 }
 
-void toolchain_find(Toolchain *toolchain, const char *nvrtc, int driver_version) {
+void toolchain_find(Toolchain *toolchain, const char *nvrtc, const kjit_device_info *device) {
     find_helper(toolchain);
     find_libclang(toolchain);
-    find_nvrtc(toolchain, nvrtc, driver_version);
+    find_nvrtc(toolchain, nvrtc, newest_nvrtc_for(device));
     toolchain->identity = identify(toolchain);
     toolchain->libclang_identity = build_id_of(toolchain->libclang);
 }

@@ -14,8 +14,8 @@ typedef struct {
     Hash libclang_identity;                                     // zero if not found
 } Toolchain;
 
-// `nvrtc` may be NULL, and `driver_version` 0. What is missing is reported by toolchain_require.
-void toolchain_find(Toolchain *toolchain, const char *nvrtc, int driver_version);
+// `nvrtc` may be NULL. What is missing is reported by toolchain_require.
+void toolchain_find(Toolchain *toolchain, const char *nvrtc, const kjit_device_info *device);
 kjit_status toolchain_require(const Toolchain *toolchain, bool needs_nvrtc);
 // False once one of the files has been replaced.
 bool toolchain_is_current(const Toolchain *toolchain);

@@ -113,16 +113,26 @@ group_build() {
     } >"$deps/clang.mk"
 }
 
-# kjit itself knows best where NVRTC may be.
+# kjit itself knows best where NVRTC may be, and has already chosen the one that suits best.
 group_nvrtc() {
-    KJIT_DEVICE=none "$deps/../kjit" doctor | grep -q 'cannot find NVRTC' || return 0
+    report=$("$deps/../kjit" doctor || true)
+    driver=$(echo "$report" | sed -n 's/^driver: *CUDA \([0-9]*\).*/\1/p')
+    oldest_gpu=$(echo "$report" | sed -n 's/^GPU:.*, sm_\([0-9]*\),.*/\1/p' | sort -n | head -n 1)
+    found=$(echo "$report" | sed -n 's/^NVRTC: *\([0-9]*\).*/\1/p')
+    # A driver loads no code from a later major version. NVRTC 12 dropped the GPUs before sm_50, and 13 those before sm_75.
+    newest=${driver:-99}
+    if [ "${oldest_gpu:-75}" -lt 75 ] && [ "$newest" -gt 12 ]; then newest=12; fi
+    if [ "${oldest_gpu:-75}" -lt 50 ]; then newest=11; fi
+    if echo "$report" | grep -q 'cannot find NVRTC'; then
+        lacking=NVRTC
+    elif [ "${found:-0}" -gt "$newest" ] && [ -z "${KJIT_NVRTC:-}" ]; then
+        lacking="an NVRTC for this GPU and driver"
+    else
+        return 0
+    fi
     package='nvidia-cuda-nvrtc==13.0.*'
-    # A driver loads only code from its own major version or an older one.
-    case $("$deps/../kjit" doctor) in
-    *"CUDA 12."*) package=nvidia-cuda-nvrtc-cu12 ;;
-    *"CUDA 11."*) package=nvidia-cuda-nvrtc-cu11 ;;
-    esac
-    pip_install NVRTC "$deps" "$package"
+    [ "$newest" -ge 13 ] || package=nvidia-cuda-nvrtc-cu$newest
+    pip_install "$lacking" "$deps" "$package"
 }
 
 # The cg lowering needs NVIDIA's headers, and the tests assemble PTX with ptxas.
