@@ -98,6 +98,16 @@ CPU_TEST(pointers_into_two_wrapped_halves_of_an_array_may_overlap) {
     kjit_buffer_free(high);
 }
 
+GPU_TEST(the_end_of_an_allocation_meets_it_whichever_parameter_it_is) {
+    enum { COUNT = 128 };
+    int *low = kjit_array_data(array_of(KJIT_I32, COUNT, NULL)),
+        *high = kjit_array_data(array_of(KJIT_I32, COUNT, NULL));
+    ck_assert_ptr_eq(low + COUNT, high);
+    HAS(launch_eagerly(high, low, -COUNT), "`y` may overlap `x`");
+    HAS(launch_eagerly(low, high, 0), "restrict: `x`, `y`");
+    HAS(launch_eagerly(low + 1, high, -1), "`y` may overlap `x`");
+}
+
 GPU_TEST(allocations_from_a_pool_and_managed_ones_are_apart) {
     int *managed;
     use_primary_context();

@@ -26,12 +26,25 @@ static bool overlaps_variables(const kjit_kernel *kernel, Extent extent) {
     return false;
 }
 
+// The one whose allocation the driver need not be asked for. There is none unless all are raw.
+static PART_OF_EVERY_LAUNCH uint64_t highest_raw_pointer(const kjit_arg *args, uint64_t pointers) {
+    uint64_t highest = 0, top = 0;
+    for (; pointers; pointers &= pointers - 1) {
+        unsigned i = (unsigned)__builtin_ctzll(pointers);
+        if (argument_extent(&args[i]) != UNKNOWN_EXTENT) return 0;
+        if (argument_start(&args[i]) < top) continue;
+        top = argument_start(&args[i]);
+        highest = ORIGIN(i);
+    }
+    return highest;
+}
+
 static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel,
                                                     const Launch *launch, const kjit_arg *args, uint64_t pointers,
                                                     uint64_t steps_back) {
     Extent extents[MAX_ASSUMED_PARAMETERS];
     bool has_rival = pointers & (pointers - 1) || kernel->has_variables;
-    bool rivals_are_allocations = !kernel->has_variables;
+    uint64_t highest = kernel->has_variables ? 0 : highest_raw_pointer(args, pointers);
     for (uint64_t left = pointers; left; left &= left - 1) {
         unsigned i = (unsigned)__builtin_ctzll(left);
         uint64_t address, size = argument_extent(&args[i]);
@@ -41,12 +54,11 @@ static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, co
         bool may_step_back = steps_back & ORIGIN(i);
         if (size != UNKNOWN_EXTENT)
             extents[i] = (Extent){argument_start(&args[i]), argument_start(&args[i]) + size};
-        else if (rivals_are_allocations && left == ORIGIN(i))
-            // The last pointer is in one of the others' allocations or in none, so the driver need not be asked.
+        else if (highest == ORIGIN(i))
+            // The others stand for whole allocations, and can meet this one only by holding it or the byte before.
             extents[i] = (Extent){address - may_step_back, address + 1};
         else
             extents[i] = raw_extent(kernel->device, address, may_step_back);
-        rivals_are_allocations &= size == UNKNOWN_EXTENT && !may_step_back;
         if (kernel->has_variables && overlaps_variables(kernel, extents[i]))
             assumptions->of_parameter[i] |= ORIGIN_MODULE;
         for (uint64_t earlier = pointers & (ORIGIN(i) - 1); earlier; earlier &= earlier - 1) {
