@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define STORE "__global__ void k(int *out) { *out = 7; }"
-#define WRAPPED ((void *)0x10000)
+#define WRAPPED ((char *)0x10000)
 #define REPLACE(name, function) (cu.name = (__typeof__(cu.name))(void (*)(void))(function))
 
 static int releases, unloads, stream_frees, wait_result, capture_status;
@@ -190,8 +190,8 @@ TEST(kernels_get_the_device_address_of_wrapped_host_memory) {
     kjit_array_options options = {.size = sizeof options, .buffer = buffer, .offset = 16};
     OK(kjit_array_shaped(&array, NULL, KJIT_I32, 1, &(int64_t){1}, &options));
     OK(KJIT_LAUNCH(kernel_of(STORE, "k"), kjit_grid(1, 1), array));
-    ck_assert_ptr_eq(launched_with, (char *)WRAPPED + 16 + DEVICE_SHIFT);
-    ck_assert(kjit_buffer_data(buffer) == WRAPPED && kjit_array_data(array) == (char *)WRAPPED + 16);
+    ck_assert_ptr_eq(launched_with, WRAPPED + 16 + DEVICE_SHIFT);
+    ck_assert(kjit_buffer_data(buffer) == WRAPPED && kjit_array_data(array) == WRAPPED + 16);
     kjit_array_free(array);
     kjit_buffer_free(buffer);
 }
