@@ -12,7 +12,8 @@ KJIT_API kjit_status kjit_stream_new(kjit_stream **stream, kjit_context *context
 KJIT_API kjit_status kjit_stream_adopt(kjit_stream **stream, kjit_context *context, void *handle);
 /* On a GPU, it fails while the stream is being captured. */
 KJIT_API kjit_status kjit_stream_synchronize(kjit_stream *stream);
-/* The CUstream or cudaStream_t, for other libraries. */
+/* The CUstream or cudaStream_t, for other libraries. As on an adopted stream, an array that is used on it then waits
+ * for the whole device. */
 KJIT_API void *kjit_stream_handle(const kjit_stream *stream);
 /* Work that is queued still runs. */
 KJIT_API void kjit_stream_free(kjit_stream *stream);

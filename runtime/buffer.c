@@ -95,7 +95,7 @@ kjit_status kjit_buffer_new(kjit_buffer **buffer, kjit_context *context, size_t 
     kjit_buffer *made = blank_buffer(context, bytes, chosen.kind);
     if (!made) return FAIL_NO_MEMORY();
     made->placement = (Placement){chosen.kind, chosen.is_stream_ordered, chosen.pool ? chosen.pool->handle : NULL,
-                                  kjit_stream_handle(chosen.stream)};
+                                  stream_handle(chosen.stream)};
     if (chosen.pool) retain(&(made->pool = chosen.pool)->references);
     size_t slack = chosen.alignment > LEAST_ALIGNMENT ? chosen.alignment - 1 : 0;
     kjit_status status = bytes ? allocate(made, bytes + slack) : KJIT_OK;
@@ -208,7 +208,7 @@ static bool try_free(void *object) {
 // Returns whether the stream now waits for all the work that kjit has queued on the buffer.
 static bool follows_its_work(kjit_stream *stream, kjit_buffer *buffer) {
     kjit_context *context = buffer->info.context;
-    void *waiter = kjit_stream_handle(stream);
+    void *waiter = stream_handle(stream);
     if (buffer->streams[REMEMBERED_STREAMS - 1] || stream_check(stream, context->device) != KJIT_OK) return false;
     if (stream && stream_is_captured(stream)) return false;
     for (size_t i = 0; i < REMEMBERED_STREAMS && buffer->streams[i]; i++)
@@ -223,7 +223,7 @@ void kjit_buffer_free(kjit_buffer *buffer) {
 void kjit_buffer_free_on(kjit_stream *stream, kjit_buffer *buffer) {
     if (!buffer || !release(&buffer->references)) return;
     if (buffer->placement.is_ordered && follows_its_work(stream, buffer))
-        destroy(buffer, kjit_stream_handle(stream));
+        destroy(buffer, stream_handle(stream));
     else
         free_or_defer(&buffer->deferred, try_free, buffer);
 }

@@ -35,7 +35,7 @@ static kjit_status make_move(const Step *move, kjit_stream *stream, bool blocks)
     }
     if (stream_capture(stream)) TRY(graph_add_move(stream_capture(stream), move));
     if (stream_capture(stream) && !device_captures(device)) return KJIT_OK;
-    void *handle = blocks ? OWN_STREAM : kjit_stream_handle(stream);
+    void *handle = blocks ? OWN_STREAM : stream_handle(stream);
     TRY(move->buffers[1] ? device->operations->transfer(device, &move->transfer, handle)
                          : device->operations->fill(device, &move->fill, handle));
     return blocks ? device->operations->stream_wait(device, OWN_STREAM) : KJIT_OK;

@@ -1,13 +1,14 @@
 // Events, and the waits between streams that are made of them.
 #include "base/error.h"
 #include "runtime/graph.h"
+#include "runtime/waits.h"
 
 #include <stdlib.h>
 
 struct kjit_event {
     kjit_context *context;
     void *handle;
-    atomic_bool is_recorded;
+    atomic_bool is_recorded, is_in_programs_capture;
     _Atomic(uint64_t) capture; // the serial of the one that it was last recorded in
 };
 
@@ -40,9 +41,10 @@ kjit_status kjit_event_record(kjit_event *event, kjit_stream *stream) {
     REQUIRE(event);
     Device *device = event->context->device;
     TRY(stream_check(stream, device));
-    TRY(device->operations->event_record(device, event->handle, kjit_stream_handle(stream)));
+    TRY(device->operations->event_record(device, event->handle, stream_handle(stream)));
     event->is_recorded = true;
     event->capture = graph_serial(stream_capture(stream));
+    event->is_in_programs_capture = stream && stream->is_shared && !event->capture && stream_is_captured(stream);
     return KJIT_OK;
 }
 
@@ -53,7 +55,8 @@ kjit_status kjit_stream_wait_event(kjit_stream *stream, kjit_event *event) {
     if (device->info.kind != own->info.kind)
         return FAIL(KJIT_ERROR_ARGUMENT, "a GPU and the CPU device cannot wait for each other");
     if (event->capture) TRY(graph_draw_in(stream, event->context, event->capture));
-    return device->operations->event_follow(device, event->handle, kjit_stream_handle(stream));
+    if (stream && event->is_in_programs_capture) stream_share(stream);
+    return device->operations->event_follow(device, event->handle, stream_handle(stream));
 }
 
 kjit_status kjit_event_synchronize(kjit_event *event) {

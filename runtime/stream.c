@@ -22,6 +22,7 @@ static kjit_status make_stream(kjit_stream **stream, kjit_context *context, bool
         return status;
     }
     made->references = 1;
+    made->is_shared = is_adopted;
     made->context = context;
     retain(&context->references);
     pthread_mutex_lock(&context->lock);
@@ -54,7 +55,18 @@ kjit_status kjit_stream_synchronize(kjit_stream *stream) {
     return device->operations->stream_wait(device, stream->handle);
 }
 
-void *kjit_stream_handle(const kjit_stream *stream) { return stream ? stream->handle : NULL; }
+// The lock lets a wait that is just recording an event on it finish that first.
+void stream_share(kjit_stream *stream) {
+    if (stream->is_shared) return;
+    pthread_mutex_lock(&stream->context->lock);
+    stream->is_shared = true;
+    pthread_mutex_unlock(&stream->context->lock);
+}
+
+void *kjit_stream_handle(const kjit_stream *stream) {
+    if (stream) stream_share((kjit_stream *)stream);
+    return stream_handle(stream);
+}
 
 // A stream is part of its capture until that ends.
 static bool try_free(void *object) {

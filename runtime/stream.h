@@ -11,13 +11,16 @@ struct kjit_stream {
     bool is_adopted;
     _Atomic(kjit_graph *) capture; // that it records into
     atomic_bool may_be_waiting;    // a kernel that may wait has been queued since it was last seen idle
+    atomic_bool is_shared;         // the program can capture it without kjit's knowing
     Deferred deferred;
 
     // Its context's lock guards these.
     kjit_stream *next; // in the context's list, which has the newest first
     uint64_t serial;
-    bool is_captured_by_program; // now, or at some time before
 };
+
+static inline void *stream_handle(const kjit_stream *stream) { return stream ? stream->handle : NULL; }
+void stream_share(kjit_stream *stream);
 
 // A stream must be on the device that its work is for. NULL always is.
 kjit_status stream_check(const kjit_stream *stream, const Device *device);

@@ -7,18 +7,14 @@ static bool has_queues(const kjit_context *context) { return device_captures(con
 // The caller of these two holds the context's lock, which keeps kjit from beginning a capture meanwhile.
 static bool is_captured(kjit_stream *stream) {
     Device *device = stream->context->device;
-    if (stream->capture) return true;
-    if (!device->operations->stream_is_captured(device, stream->handle)) return false;
-    stream->is_captured_by_program = true;
-    return true;
+    return stream->capture || (stream->is_shared && device->operations->stream_is_captured(device, stream->handle));
 }
 
-// No lock covers the program's captures, and the driver can crash if an event is recorded on a stream just as another
-// thread ends its capture. So a stream that the program has once been seen to capture is left alone.
+// The program may begin and end a capture of a shared stream at any moment, and the driver can crash if an event is
+// recorded on it just then. Asking first does not help, so such a stream is left alone.
 static void *mark(kjit_stream *stream) {
     Device *device = stream->context->device;
-    if (stream->is_captured_by_program || is_captured(stream)) return NULL;
-    return device->operations->stream_mark(device, stream->handle);
+    return stream->is_shared || stream->capture ? NULL : device->operations->stream_mark(device, stream->handle);
 }
 
 static void *lock_and_mark(kjit_stream *stream) {
@@ -97,22 +93,24 @@ bool stream_lead(kjit_stream *stream, kjit_context *context, void *waiter) {
 }
 
 // The caller holds the lock. With no stream, it asks of the default one.
-static bool allows_loading(kjit_context *context, kjit_stream *stream) {
+static bool allows_loading(kjit_context *context, kjit_stream *stream, const kjit_stream *callers) {
     Device *device = context->device;
     atomic_bool *may_be_waiting = stream ? &stream->may_be_waiting : &context->default_may_be_waiting;
     if (stream && is_captured(stream)) return false;
     if (!atomic_exchange(may_be_waiting, false)) return true;
-    if (reach(device, stream ? mark(stream) : device->operations->stream_mark(device, NULL), false)) return true;
+    void *event =
+        !stream || stream == callers ? device->operations->stream_mark(device, stream_handle(stream)) : mark(stream);
+    if (reach(device, event, false)) return true;
     *may_be_waiting = true;
     return false;
 }
 
-bool streams_allow_loading(kjit_context *context) {
+bool streams_allow_loading(kjit_context *context, const kjit_stream *callers) {
     if (!has_queues(context)) return true;
     pthread_mutex_lock(&context->lock);
-    bool allow = allows_loading(context, NULL);
+    bool allow = allows_loading(context, NULL, callers);
     for (kjit_stream *stream = context->streams; stream && allow; stream = stream->next)
-        allow = allows_loading(context, stream);
+        allow = allows_loading(context, stream, callers);
     pthread_mutex_unlock(&context->lock);
     return allow;
 }

@@ -10,7 +10,7 @@ bool any_stream_is_captured(kjit_context *context);
 
 // Waits for the work that is queued on the stream or, if that cannot be told apart, on the whole device.
 kjit_status stream_settle(kjit_stream *stream);
-// Waits for each of the context's streams that can be waited for.
+// Waits for each of the context's streams that is neither shared nor being captured.
 void streams_settle(kjit_context *context);
 // Waits for all the work that is queued on the device.
 kjit_status context_settle(kjit_context *context);
@@ -19,6 +19,7 @@ kjit_status context_settle(kjit_context *context);
 bool stream_lead(kjit_stream *stream, kjit_context *context, void *waiter);
 
 // Loading code waits for the whole device, so it could hang behind a kernel that waits for what the host does next.
-bool streams_allow_loading(kjit_context *context);
+// `callers` is the stream that the caller is about to launch on.
+bool streams_allow_loading(kjit_context *context, const kjit_stream *callers);
 
 #endif

@@ -1,5 +1,6 @@
 // What kjit does when the driver fails, or is one that the machine lacks. The fake driver is loaded into the test.
 #include "runtime/cuda/driver.h"
+#include "runtime/stream.h"
 #include "tests/harness.h"
 
 #include <dlfcn.h>
@@ -85,7 +86,10 @@ TEST_ROUNDS(frees_are_put_off_until_the_capture_has_ended, NEEDS_NOTHING, NULL, 
     OK(kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = "gpu"}));
     OK(kjit_stream_new(&stream, context));
     OK(kjit_module_from_source(&module, context, STORE, NULL));
-    if (test_round) OK(kjit_capture_begin(stream));
+    if (test_round)
+        OK(kjit_capture_begin(stream));
+    else
+        ck_assert_ptr_nonnull(kjit_stream_handle(stream));
     capture_status = 1;
     kjit_buffer_free(wrapped_in(context));
     kjit_module_free(module);
@@ -101,6 +105,33 @@ TEST_ROUNDS(frees_are_put_off_until_the_capture_has_ended, NEEDS_NOTHING, NULL, 
     ck_assert(releases == 1 && unloads == 1 && stream_frees == 2);
 }
 
+static void *watched_stream;
+static int records;
+
+static int count_record(void *event, void *stream) {
+    (void)event;
+    records += stream == watched_stream;
+    return CUDA_OK;
+}
+
+// Another thread could be ending a capture of it, which would crash the driver.
+TEST(no_wait_records_an_event_on_a_stream_that_the_program_has) {
+    kjit_config config = kjit_grid(1, 1);
+    use_fake_driver();
+    cu.EventRecord = count_record;
+    kjit_array *array = array_of(KJIT_I32, 1, NULL);
+    OK(kjit_stream_new(&config.stream, device_context()));
+    watched_stream = config.stream->handle;
+    OK(KJIT_LAUNCH(kernel_of(STORE, "k"), config, array));
+    for (int round = 0; round < 2; round++) {
+        OK(kjit_array_to_host(array, 1, &(int){0}));
+        OK(kjit_synchronize(device_context()));
+        ck_assert_int_eq(records, 2);
+        ck_assert_ptr_eq(kjit_stream_handle(config.stream), watched_stream);
+    }
+    kjit_stream_free(config.stream);
+}
+
 static int allocate_once_released(uint64_t *address) {
     *address = 4096;
     return releases ? CUDA_OK : CUDA_OUT_OF_MEMORY;
@@ -110,7 +141,7 @@ TEST(running_out_of_memory_completes_the_frees_that_were_put_off) {
     kjit_stream *stream;
     use_fake_driver();
     REPLACE(MemAlloc, allocate_once_released);
-    OK(kjit_stream_new(&stream, device_context()));
+    OK(kjit_stream_adopt(&stream, device_context(), &stream));
     capture_status = 1;
     kjit_buffer_free(wrapped_in(device_context()));
     capture_status = 0;

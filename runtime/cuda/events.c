@@ -53,19 +53,13 @@ static kjit_status gpu_event_record(Device *device, void *event, void *stream) {
     return ON_GPU(device, "recording an event", record(event, stream));
 }
 
-// Another thread may have begun a capture since the caller looked.
-static int record_outside_capture(Event *event, void *stream) {
-    int result = record(event, is_default_stream(stream) ? OWN_STREAM : stream);
-    return !result && event->capture ? REFUSED_CAPTURED_STREAM : result;
-}
-
 static void *gpu_stream_mark(Device *device, void *stream) {
     Event *event = calloc(1, sizeof *event);
     if (!event || create(event, device, false)) {
         free(event);
         return NULL;
     }
-    if (IN_CONTEXT(device, record_outside_capture(event, stream)) == CUDA_OK) return event;
+    if (IN_CONTEXT(device, record(event, is_default_stream(stream) ? OWN_STREAM : stream)) == CUDA_OK) return event;
     gpu_event_free(device, event);
     return NULL;
 }

@@ -66,7 +66,7 @@ static int by_value(const void *a, const void *b) {
 static kjit_status measure(Search *search, kjit_trial *trial) {
     Device *device = search->context->device;
     const DeviceOperations *operations = device->operations;
-    void *stream = kjit_stream_handle(trial->config.stream);
+    void *stream = stream_handle(trial->config.stream);
     double times[RUNS];
     for (int i = 0; i < 2; i++)
         if (!search->events[i]) TRY(operations->event_new(device, true, &search->events[i]));

@@ -148,7 +148,8 @@ static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions
         !device->operations->aside_begin(device, launch->stream, &saved))
         return false;
     if (is_eager) ready_eagerly(s, tuple, assumptions, launch);
-    if (!is_eager && tuple->stage == TUPLE_COMPILING && streams_allow_loading(s->kernel->module->context))
+    if (!is_eager && tuple->stage == TUPLE_COMPILING &&
+        streams_allow_loading(s->kernel->module->context, launch->owner))
         load_all(s, tuple, false);
     bool has_launched =
         !is_eager && tuple->stage == TUPLE_TIMING && trial_advance(s, tuple, assumptions, launch, status);
