@@ -1,6 +1,9 @@
 // Fills and copies of a buffer's bytes.
 #include "base/error.h"
-#include "runtime/graph.h"
+#include "runtime/buffer.h"
+#include "runtime/capture.h"
+
+#include <stdlib.h>
 
 #include <string.h>
 
@@ -17,6 +20,16 @@ static Device *mover_of(const Step *move, const kjit_stream *stream) {
            *second = move->buffers[1] ? move->buffers[1]->info.context->device : first;
     if (first->info.kind != second->info.kind) return first->info.kind == KJIT_DEVICE_GPU ? first : second;
     return stream && stream->context->device->memory_owner == second->memory_owner ? second : first;
+}
+
+static kjit_status graph_add_move(kjit_graph *graph, const Step *move) {
+    Step *step = malloc(sizeof *step);
+    if (!step) return FAIL_NO_MEMORY();
+    *step = *move;
+    for (size_t i = 0; i < COUNT_OF(step->buffers); i++)
+        if (step->buffers[i]) retain(&step->buffers[i]->references);
+    graph_append(graph, step, false);
+    return KJIT_OK;
 }
 
 static kjit_status make_move(const Step *move, kjit_stream *stream, bool blocks) {

@@ -19,13 +19,13 @@ static bool finish_key(Buffer *material, Hash *key) {
 }
 
 bool cache_key(const kjit_context *context, const Request *request, Hash *key) {
-    const char *objection = cache_folder_objection(&context->cache);
+    const char *objection = cache_folder_objection(context->cache);
     if (objection) {
-        context_log(context, "the cache %s is not used: %s", context->cache.path, objection);
+        context_log(context, "the cache %s is not used: %s", context->cache->path, objection);
         return false;
     }
     Buffer material = {0};
-    pack_hash(&material, context->toolchain.identity);
+    pack_hash(&material, context->compiler_identity);
     request_pack_key(request, &material);
     // NVRTC writes the whole path of each file into line information.
     if (request->line_info) pack_string(&material, request->directory);
@@ -59,23 +59,23 @@ static bool follow_manifest(Reader *manifest, Hash *key) {
 
 bool cache_lookup(const kjit_context *context, Hash key, Buffer *storage, Bytes *artifact) {
     Bytes payload;
-    if (!cache_file_read(&context->cache, key, storage, &payload)) return false;
+    if (!cache_file_read(context->cache, key, storage, &payload)) return false;
     Reader in = reader_of(payload);
     if (unpack_number(&in) == KIND_MANIFEST) {
-        if (!follow_manifest(&in, &key) || !cache_file_read(&context->cache, key, storage, &payload)) return false;
+        if (!follow_manifest(&in, &key) || !cache_file_read(context->cache, key, storage, &payload)) return false;
         in = reader_of(payload);
         if (unpack_number(&in) != KIND_ENTRY) return false;
     }
     // libclang is checked here and not in the key, so that a node that has none can use a cache filled elsewhere.
     Hash libclang = unpack_hash(&in);
     *artifact = unpack_bytes(&in);
-    return !in.failed &&
-           (!context->toolchain.libclang[0] || hash_equal(libclang, context->toolchain.libclang_identity));
+    bool has_clang = !hash_equal(context->clang_identity, (Hash){0});
+    return !in.failed && (!has_clang || hash_equal(libclang, context->clang_identity));
 }
 
 static int publish(const kjit_context *context, Hash key, Buffer *payload) {
-    int error = payload->failed ? ENOMEM : cache_file_write(&context->cache, key, buffer_bytes(payload));
-    if (!error) cache_note_growth(&context->cache, cache_file_size(buffer_bytes(payload)));
+    int error = payload->failed ? ENOMEM : cache_file_write(context->cache, key, buffer_bytes(payload));
+    if (!error) cache_note_growth(context->cache, cache_file_size(buffer_bytes(payload)));
     buffer_free(payload);
     return error;
 }
@@ -83,7 +83,7 @@ static int publish(const kjit_context *context, Hash key, Buffer *payload) {
 static int publish_entry(const kjit_context *context, Hash key, const Reply *reply) {
     Buffer payload = {0};
     pack_number(&payload, KIND_ENTRY);
-    pack_hash(&payload, context->toolchain.libclang_identity);
+    pack_hash(&payload, context->clang_identity);
     pack_bytes(&payload, reply->artifact);
     return publish(context, key, &payload);
 }
@@ -103,15 +103,14 @@ static int publish_with_manifest(const kjit_context *context, Hash key, const Re
 }
 
 bool cache_store(const kjit_context *context, Hash key, const Reply *reply) {
-    if (reply->is_uncacheable || !toolchain_is_current(&context->toolchain)) {
-        context_log(context, "not cached: %s",
-                    reply->is_uncacheable ? "the source reads the time or probes for files, or a file changed meanwhile"
-                                          : "the compiler was replaced while the program ran");
+    if (reply->is_uncacheable) {
+        context_log(context, "not cached: the source reads the time or probes for files, or a file or the compiler "
+                             "changed meanwhile");
         return false;
     }
     int error =
         reply->dependencies.count ? publish_with_manifest(context, key, reply) : publish_entry(context, key, reply);
-    if (error) context_log(context, "not cached: cannot write to %s: %s", context->cache.path, strerror(error));
+    if (error) context_log(context, "not cached: cannot write to %s: %s", context->cache->path, strerror(error));
     return !error;
 }
 
@@ -119,12 +118,12 @@ kjit_status kjit_cache_inspect(kjit_cache_report *report, kjit_context *context,
     REQUIRE(report);
     REQUIRE(context);
     if ((unsigned)action > KJIT_CACHE_CLEAR) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_cache_action", action);
-    kjit_cache_report found = {.dir = context->cache.path,
-                               .objection = cache_folder_objection(&context->cache),
-                               .limit = context->cache.limit};
+    kjit_cache_report found = {.dir = context->cache->path,
+                               .objection = cache_folder_objection(context->cache),
+                               .limit = context->cache->limit};
     // A report that cannot be written is refused before anything is removed.
     TRY(REPORT_WRITE(report, &found, kjit_cache_report));
-    kjit_status status = cache_folder_inspect(&context->cache, action, &found);
+    kjit_status status = cache_folder_inspect(context->cache, action, &found);
     REPORT_WRITE(report, &found, kjit_cache_report);
     return status;
 }

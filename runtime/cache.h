@@ -2,6 +2,9 @@
 #ifndef RUNTIME_CACHE_H
 #define RUNTIME_CACHE_H
 
+#include "compiler/request.h"
+#include "compiler/worker/protocol.h"
+#include "runtime/cache_folder.h"
 #include "runtime/context.h"
 
 // Returns false if the request must go without the cache.

@@ -3,7 +3,9 @@
 #ifndef RUNTIME_CACHE_CLAIM_H
 #define RUNTIME_CACHE_CLAIM_H
 
-#include "runtime/context.h"
+#include "runtime/cache_folder.h"
+
+#include <stdatomic.h>
 
 typedef struct {
     bool is_held;
@@ -13,7 +15,8 @@ typedef struct {
 
 // Returns once the claim is held, its holder has finished, or the wait has lasted long enough. Look in the cache again
 // then.
-void cache_claim(CacheClaim *claim, kjit_context *context, Hash key, unsigned longest_wait_ms);
+void cache_claim(CacheClaim *claim, const CacheFolder *folder, Hash key, unsigned longest_wait_ms,
+                 const atomic_bool *is_interrupted);
 void cache_claim_release(CacheClaim *claim);
 
 #endif

@@ -10,7 +10,7 @@
 
 enum { CACHE_NAME_SIZE = 80 };
 
-typedef struct {
+typedef struct CacheFolder {
     char path[PATH_MAX - 128]; // "" if there is no place for one
     uint64_t limit;
 } CacheFolder;

@@ -23,9 +23,10 @@ static kjit_status read_source(const char *path, Buffer *content) {
 }
 
 kjit_status compile_in_helper(kjit_output *output, kjit_context *context, const Request *request, Reply *reply) {
-    TRY(pool_ask(&context->pool, context->toolchain.helper, context->toolchain.nvrtc, request, &output->storage));
+    TRY(pool_ask(context->pool, context->toolchain->helper, context->toolchain->nvrtc, request, &output->storage));
     if (!reply_unpack(reply, &output->arena, buffer_bytes(&output->storage)))
         return FAIL(KJIT_ERROR_INTERNAL, "the compiler's reply is damaged");
+    reply->is_uncacheable |= !toolchain_is_current(context->toolchain);
     return reply->status == KJIT_OK ? KJIT_OK : FAIL(reply->status, "%s", reply->message);
 }
 
@@ -45,12 +46,12 @@ static bool look_in_cache(kjit_output *output, const kjit_context *context, cons
 // With no claim, it goes without the cache.
 static kjit_status obtain(kjit_output *output, kjit_context *context, Request *request, CacheClaim *claim) {
     TRY(check_source(request->source));
-    TRY(toolchain_require(&context->toolchain, request->goal != GOAL_INTERPRET));
+    TRY(toolchain_require(context->toolchain, request->goal != GOAL_INTERPRET));
     Hash key;
     bool may_cache = claim && cache_key(context, request, &key);
     if (may_cache && look_in_cache(output, context, request, key)) return KJIT_OK;
-    if (may_cache)
-        cache_claim(claim, context, key, request->timeout_ms < LONGEST_WAIT_MS ? request->timeout_ms : LONGEST_WAIT_MS);
+    unsigned wait_ms = request->timeout_ms < LONGEST_WAIT_MS ? request->timeout_ms : LONGEST_WAIT_MS;
+    if (may_cache) cache_claim(claim, context->cache, key, wait_ms, &context->pool->is_interrupted);
     if (may_cache && look_in_cache(output, context, request, key)) return KJIT_OK;
 
     Reply reply;
@@ -197,7 +198,7 @@ kjit_status kjit_cache_fill(kjit_context *context, const char *path, const kjit_
     kjit_output_free(output);
     return is_stored ? KJIT_OK
                      : FAIL(KJIT_ERROR_IO, "%s compiles, but was not stored in the cache %s; KJIT_LOG=1 says why", path,
-                            context->cache.path);
+                            context->cache->path);
 }
 
 static kjit_status ask_versions(kjit_output *output, void *data) {
@@ -205,14 +206,14 @@ static kjit_status ask_versions(kjit_output *output, void *data) {
     kjit_context *context = job->context;
     Request request;
     Reply reply;
-    TRY(toolchain_require(&context->toolchain, true));
+    TRY(toolchain_require(context->toolchain, true));
     TRY(make_request(&request, &output->arena, context, GOAL_VERSIONS, &job->options));
     TRY(compile_in_helper(output, context, &request, &reply));
     pthread_mutex_lock(&context->lock);
     if (!context->compiler.nvrtc_version) {
         snprintf(context->clang_version, sizeof context->clang_version, "%s", reply.clang_version);
-        context->compiler = (kjit_compiler_info){context->toolchain.nvrtc, reply.nvrtc_version, context->clang_version,
-                                                 context->toolchain.helper};
+        context->compiler = (kjit_compiler_info){context->toolchain->nvrtc, reply.nvrtc_version, context->clang_version,
+                                                 context->toolchain->helper};
     }
     pthread_mutex_unlock(&context->lock);
     return KJIT_OK;

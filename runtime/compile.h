@@ -2,8 +2,10 @@
 #ifndef RUNTIME_COMPILE_H
 #define RUNTIME_COMPILE_H
 
+#include "compiler/worker/pool.h"
 #include "runtime/compile_options.h"
 #include "runtime/output.h"
+#include "runtime/toolchain.h"
 
 // Exactly one of `path` and `text` is given.
 kjit_status compile(kjit_output **output, kjit_context *context, const char *path, const char *text, Goal goal,

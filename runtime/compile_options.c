@@ -1,6 +1,7 @@
 #include "runtime/compile_options.h"
 
 #include "base/error.h"
+#include "compiler/worker/protocol.h"
 #include "grammar/features.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_COMPILE_OPTIONS_H
 #define RUNTIME_COMPILE_OPTIONS_H
 
+#include "compiler/request.h"
 #include "runtime/context.h"
 
 kjit_status check_target(const kjit_compile_options *options);

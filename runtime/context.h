@@ -1,23 +1,29 @@
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H
 
-#include "compiler/worker/pool.h"
-#include "runtime/cache_folder.h"
+#include "base/fork.h"
+#include "base/hash.h"
 #include "runtime/device.h"
-#include "runtime/toolchain.h"
-#include "runtime/variants/background.h"
 
+#include <limits.h>
 #include <stdatomic.h>
+
+// The parts of a context. Each is defined by the folder that uses it, and open.c puts them together.
+typedef struct Toolchain Toolchain;
+typedef struct Pool Pool;
+typedef struct CacheFolder CacheFolder;
+typedef struct Background Background;
 
 struct kjit_context {
     atomic_uint references;
     Device *device; // NULL in a context that only compiles
     char arch[16];
-    Toolchain toolchain;
-    Pool pool;
-    CacheFolder cache;
+    Toolchain *toolchain;
+    Hash compiler_identity, clang_identity; // the toolchain's, which a cache entry must match
+    Pool *pool;
+    CacheFolder *cache;
     kjit_specialize specialize;
-    Background background;
+    Background *background;
     void (*log)(void *log_data, const char *line);
     void *log_data;
     char log_path[PATH_MAX];
@@ -38,6 +44,8 @@ static inline bool release(atomic_uint *references) {
 }
 
 kjit_status context_require_device(const kjit_context *context);
+// Set on kjit's own threads, from which the program's log function is not called.
+extern _Thread_local bool is_background_thread;
 void context_log(const kjit_context *context, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Copies a caller's struct, which may be of an older or a newer release, into this release's.

@@ -1,6 +1,6 @@
 // Events, and the waits between streams that are made of them.
 #include "base/error.h"
-#include "runtime/graph.h"
+#include "runtime/capture.h"
 #include "runtime/waits.h"
 
 #include <stdlib.h>

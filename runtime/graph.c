@@ -7,28 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct kjit_graph {
-    kjit_context *context;
-    uint64_t serial;
-    kjit_stream *origin; // while it is being captured
-    void *handle;
-    pthread_mutex_t lock;
-    ForkGuard guard;
-    Step *first, **end;
-    bool may_wait;
-    atomic_uint noted;
-    _Atomic(kjit_stream *) latest_stream; // which its buffers know of
-};
-
-uint64_t graph_serial(const kjit_graph *graph) { return graph ? graph->serial : 0; }
-
-static void append(kjit_graph *graph, Step *step) {
-    pthread_mutex_lock(&graph->lock);
-    *graph->end = step, graph->end = &step->next;
-    graph->may_wait |= step->kernel && step->kernel->signature->may_wait;
-    pthread_mutex_unlock(&graph->lock);
-}
-
 static kjit_array *array_in(const kjit_arg *arg) { return arg->kind == KJIT_ARG_ARRAY ? arg->as.array : NULL; }
 
 kjit_status graph_add_launch(kjit_graph *graph, kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
@@ -49,17 +27,7 @@ kjit_status graph_add_launch(kjit_graph *graph, kjit_kernel *kernel, const kjit_
             step->args[i].as.pointer = memcpy(room, (const void *)args[i].as.pointer, args[i].size),
             room += args[i].size;
     }
-    append(graph, step);
-    return KJIT_OK;
-}
-
-kjit_status graph_add_move(kjit_graph *graph, const Step *move) {
-    Step *step = malloc(sizeof *step);
-    if (!step) return FAIL_NO_MEMORY();
-    *step = *move;
-    for (size_t i = 0; i < COUNT_OF(step->buffers); i++)
-        if (step->buffers[i]) retain(&step->buffers[i]->references);
-    append(graph, step);
+    graph_append(graph, step, kernel->signature->may_wait);
     return KJIT_OK;
 }
 
@@ -97,22 +65,6 @@ kjit_status kjit_capture_begin(kjit_stream *stream) {
     pthread_mutex_unlock(&stream->context->lock);
     if (status != KJIT_OK) kjit_graph_free(graph);
     return status;
-}
-
-kjit_status graph_draw_in(kjit_stream *stream, kjit_context *context, uint64_t serial) {
-    if (!stream || stream->context != context)
-        return FAIL(
-            KJIT_ERROR_ARGUMENT,
-            "only a stream of the same context, and not the default one, can wait for a stream that is being captured");
-    pthread_mutex_lock(&context->lock);
-    kjit_stream *member = context->streams;
-    while (member && graph_serial(member->capture) != serial) member = member->next;
-    bool is_free = member && (!stream->capture || stream->capture == member->capture);
-    if (is_free) stream->capture = member->capture;
-    pthread_mutex_unlock(&context->lock);
-    return is_free ? KJIT_OK
-                   : FAIL(KJIT_ERROR_ARGUMENT,
-                          "the event was recorded in a capture that has ended, or in another than the stream's");
 }
 
 kjit_status kjit_capture_end(kjit_graph **graph, kjit_stream *stream) {

@@ -7,7 +7,7 @@
 
 #include <limits.h>
 
-typedef struct {
+typedef struct Toolchain {
     char helper[PATH_MAX], nvrtc[PATH_MAX], libclang[PATH_MAX]; // "" if not found
     Buffer nvrtc_search;                                        // where NVRTC was looked for
     Hash identity;                                              // of kjit and NVRTC

@@ -1,6 +1,8 @@
 // An event is recorded on a stream only when something must wait for it, so a launch pays nothing.
 #include "runtime/waits.h"
 
+#include "base/error.h"
+
 // In the child of a fork, the streams are the parent's and the lock may be held for good.
 static bool has_queues(const kjit_context *context) { return device_captures(context->device) && !cuda_is_forked; }
 
@@ -113,4 +115,12 @@ bool streams_allow_loading(kjit_context *context, const kjit_stream *callers) {
         allow = allows_loading(context, stream, callers);
     pthread_mutex_unlock(&context->lock);
     return allow;
+}
+
+kjit_status kjit_synchronize(kjit_context *context) {
+    REQUIRE(context);
+    if (!context->device) return KJIT_OK;
+    kjit_status status = context_settle(context);
+    deferred_retry();
+    return status;
 }

@@ -136,7 +136,7 @@ CPU_TEST(a_child_finds_every_lock_free) {
         pthread_mutex_t *lock;
         void *(*hold)(void *lock);
     } cases[] = {{&context->lock, hold_a_moment},
-                 {&context->pool.lock, hold_a_moment},
+                 {&context->pool->lock, hold_a_moment},
                  {&heap->edit_lock, hold_a_moment},
                  {&add->module->lock, hold_until_told},
                  {&add->specialiser->lock, hold_until_told}};

@@ -1,5 +1,5 @@
 // Failures whose first symptom is not their cause.
-#include "runtime/context.h"
+#include "runtime/compile.h"
 #include "tests/harness.h"
 
 #include <sys/stat.h>
@@ -57,7 +57,7 @@ static const char *failure_with_helper(const char *script) {
     kjit_context *context = open_on("none");
     kjit_output *output;
     ck_assert_int_eq(chmod(path, 0700), 0);
-    stpcpy(context->toolchain.helper, path);
+    stpcpy(context->toolchain->helper, path);
     ck_assert_int_eq(kjit_compile_source(&output, context, "", KJIT_EMIT_IR, NULL), KJIT_ERROR_UNAVAILABLE);
     return kjit_error_message();
 }

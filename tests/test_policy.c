@@ -163,11 +163,10 @@ DEVICE_TEST(the_next_process_finds_the_variant_on_disk) {
     HAS(shell("KJIT_SPECIALIZE=fast %s", strstr(command, "kjit run")).err, "use auto, eager or off");
 }
 
-// A variant cannot hold the address of the module's variable in an initial value.
 GPU_TEST(a_variant_that_fails_to_compile_is_dropped) {
-    kjit_kernel *kernel = eager("__device__ int value = 4; __device__ int *const where[] = {&value, &value};\n"
-                                "__global__ void k(int *y, int at) { *y = *where[at + threadIdx.x]; }");
+    kjit_kernel *kernel = eager("__global__ void k(int *y, int at) { y[threadIdx.x] = 3 + at; }");
     kjit_array *y = array_of(KJIT_I32, 1, NULL);
+    pool_interrupt(kernel->module->context->pool);
     OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), y, 1));
     HAS(explained(kernel), "dropped, since it failed");
     ck_assert_int_eq(first_of(y), 4);

@@ -1,5 +1,5 @@
 // A host or a helper that is stopped, as by Ctrl-Z or a debugger.
-#include "runtime/context.h"
+#include "runtime/compile.h"
 #include "tests/harness.h"
 
 #include <fcntl.h>
@@ -72,7 +72,7 @@ TEST(a_helper_that_hangs_up_but_does_not_exit_is_killed) {
     ck_assert_int_eq(chmod(script, 0700), 0);
     kjit_context *context = open_on("none");
     kjit_output *output;
-    stpcpy(context->toolchain.helper, script);
+    stpcpy(context->toolchain->helper, script);
     FAILS(kjit_compile_source(&output, context, EMPTY, KJIT_EMIT_IR, NULL), KJIT_ERROR_UNAVAILABLE,
           "hung up without an answer");
     ck_assert_int_eq(waitpid(-1, NULL, WNOHANG), -1);
@@ -81,8 +81,8 @@ TEST(a_helper_that_hangs_up_but_does_not_exit_is_killed) {
 TEST(a_request_does_not_wait_for_ever_for_a_free_helper) {
     kjit_context *context = open_on("none");
     kjit_output *output;
-    context->pool.busy_count = MAX_WORKERS;
+    context->pool->busy_count = MAX_WORKERS;
     FAILS(kjit_compile_source(&output, context, EMPTY, KJIT_EMIT_IR, OPTIONS(.timeout_ms = 100)), KJIT_ERROR_COMPILE,
           "all 16 compilers were busy");
-    ck_assert_uint_eq(context->pool.busy_count, MAX_WORKERS);
+    ck_assert_uint_eq(context->pool->busy_count, MAX_WORKERS);
 }

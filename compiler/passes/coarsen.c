@@ -29,23 +29,23 @@ typedef struct {
     Coarsener *c;
     Node *lane;
     uint32_t end_label;
-} Loner;
+} LoneLane;
 
 static Node *go_alone(void *data, Node *node) {
-    const Loner *loner = data;
+    const LoneLane *lone = data;
     BuiltinId builtin;
     unsigned axis;
-    if (is_launch_index(node, &builtin, &axis)) return in_lane(loner->c, node, loner->lane);
+    if (is_launch_index(node, &builtin, &axis)) return in_lane(lone->c, node, lone->lane);
     if (node->kind != NODE_RETURN) return node;
-    Node *jump = node_statement(loner->c->module, NODE_GOTO, node->position);
-    jump->label = loner->end_label;
-    return CHILD(node, 0) ? STATEMENT_OF(loner->c->module, NODE_BLOCK, node->position, CHILD(node, 0), jump) : jump;
+    Node *jump = node_statement(lone->c->module, NODE_GOTO, node->position);
+    jump->label = lone->end_label;
+    return CHILD(node, 0) ? STATEMENT_OF(lone->c->module, NODE_BLOCK, node->position, CHILD(node, 0), jump) : jump;
 }
 
 static Node *finish_alone(Coarsener *c, const Rest *rest, Position at) {
     Module *module = c->module;
     Variable *lane = new_lane(c, at);
-    Loner loner = {c, build_variable(module, lane, at), c->kernel->label_count++};
+    LoneLane lone = {c, build_variable(module, lane, at), c->kernel->label_count++};
     Node *body = node_statement(module, NODE_BLOCK, at), *end = node_statement(module, NODE_LABEL, at);
     Map renames = {0};
     bool reads_arrays = false;
@@ -53,12 +53,12 @@ static Node *finish_alone(Coarsener *c, const Rest *rest, Position at) {
         reads_arrays |= c->held[(*variable)->id].shape.varies;
         node_append(module, body,
                     build_declare(module, variable_rename(module, &renames, *variable),
-                                  in_lane(c, build_variable(module, *variable, at), loner.lane)));
+                                  in_lane(c, build_variable(module, *variable, at), lone.lane)));
     }
     for (; rest; rest = rest->outer)
         for (uint32_t i = rest->from; i < rest->block->children.count; i++)
-            node_append(module, body, rewrite(tree_copy(module, &renames, CHILD(rest->block, i)), go_alone, &loner));
-    end->label = loner.end_label;
+            node_append(module, body, rewrite(tree_copy(module, &renames, CHILD(rest->block, i)), go_alone, &lone));
+    end->label = lone.end_label;
     return STATEMENT_OF(module, NODE_BLOCK, at,
                         loop_over_lanes(c, lane, STATEMENT_OF(module, NODE_BLOCK, at, body, end), reads_arrays),
                         STATEMENT_OF(module, NODE_RETURN, at, NULL));

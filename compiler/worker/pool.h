@@ -12,7 +12,7 @@
 
 enum { MAX_WORKERS = 16 };
 
-typedef struct {
+typedef struct Pool {
     pthread_mutex_t lock;
     pthread_cond_t freed;
     ForkGuard guard;

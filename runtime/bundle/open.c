@@ -49,7 +49,7 @@ static kjit_status open_bundle(kjit_output *output, void *data) {
     Opener *opener = data;
     kjit_context *context = opener->context;
     const kjit_device_info *device = kjit_context_device(context);
-    const Toolchain *toolchain = &context->toolchain;
+    const Toolchain *toolchain = context->toolchain;
     const BundleTarget *best = NULL;
     Bundle bundle;
     TRY(bundle_read(&bundle, &output->arena, opener->bytes));

@@ -80,7 +80,7 @@ static kjit_status scan_combinations(kjit_output *scratch, void *data) {
         memcpy(&scan->hash, known.data, known.size);
         return KJIT_OK;
     }
-    TRY(toolchain_require(&context->toolchain, goal != GOAL_INTERPRET));
+    TRY(toolchain_require(context->toolchain, goal != GOAL_INTERPRET));
     for (; scan->combination < combination_count(options); scan->combination++)
         TRY(output_make(NULL, parse_combination, scan));
     Reply answer = {.artifact = KEY_OF(scan->hash),

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "runtime/arguments.h"
+#include "runtime/cache_folder.h"
 #include "runtime/tune/includes.h"
 
 #include <inttypes.h>
@@ -78,7 +79,7 @@ kjit_status search_name(SearchName *name, kjit_context *context, const kjit_tune
 }
 
 static void path_of(char path[PATH_MAX], const kjit_context *context, Hash name) {
-    snprintf(path, PATH_MAX, "%s/tuning/%016" PRIx64 "%016" PRIx64 ".txt", context->cache.path, name.high, name.low);
+    snprintf(path, PATH_MAX, "%s/tuning/%016" PRIx64 "%016" PRIx64 ".txt", context->cache->path, name.high, name.low);
 }
 
 static uint64_t number_after(const Buffer *text, const char *label) {
@@ -90,7 +91,7 @@ static size_t recall(const kjit_context *context, Hash name, double *ms) {
     char path[PATH_MAX];
     Buffer text = {0};
     path_of(path, context, name);
-    bool is_known = !cache_folder_objection(&context->cache) && file_read(path, MAX_SOURCE_BYTES, &text) == 0 &&
+    bool is_known = !cache_folder_objection(context->cache) && file_read(path, MAX_SOURCE_BYTES, &text) == 0 &&
                     starts_with(buffer_string(&text), FIRST_LINE);
     size_t number = is_known ? number_after(&text, "\nconfiguration ") : 0;
     *ms = (double)number_after(&text, "\nnanoseconds ") / 1e6;
@@ -106,13 +107,13 @@ size_t tuning_recall(const kjit_context *context, const SearchName *name, double
 void tuning_remember(const kjit_context *context, Hash name, const kjit_tune_options *options, const kjit_trial *best) {
     char path[PATH_MAX];
     Buffer text = {0};
-    if (cache_folder_objection(&context->cache)) return;
+    if (cache_folder_objection(context->cache)) return;
     buffer_printf(&text, FIRST_LINE "configuration %zu\nnanoseconds %" PRIu64 "\ndevice %s\nkernel %s\nblock ",
                   best->number, (uint64_t)(best->ms * 1e6), context->device->info.name, options->kernel);
     add_size(&text, best->config.block);
     for (size_t i = 0; i < options->knob_count; i++)
         buffer_printf(&text, "knob %s=%s\n", options->knobs[i].name, best->values[i]);
-    snprintf(path, sizeof path, "%s/tuning", context->cache.path);
+    snprintf(path, sizeof path, "%s/tuning", context->cache->path);
     int error = folder_create(path, 0700);
     path_of(path, context, name);
     if (!error && !text.failed) error = file_publish(path, buffer_bytes(&text), 0644);

@@ -7,36 +7,32 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static _Thread_local bool is_background;
-
-bool is_background_thread(void) { return is_background; }
-
-void errand_run(Errand *errand, kjit_context *context) {
-    if (compile_packed(&errand->output, context, buffer_bytes(&errand->request), errand->no_cache) != KJIT_OK)
-        snprintf(errand->failure, sizeof errand->failure, "%s", kjit_error_message());
-    atomic_store_explicit(&errand->is_done, true, memory_order_release);
+void compile_job_run(CompileJob *job, kjit_context *context) {
+    if (compile_packed(&job->output, context, buffer_bytes(&job->request), job->no_cache) != KJIT_OK)
+        snprintf(job->failure, sizeof job->failure, "%s", kjit_error_message());
+    atomic_store_explicit(&job->is_done, true, memory_order_release);
 }
 
-void errand_free(Errand *errand) {
-    if (!errand || !release(&errand->references)) return;
-    buffer_free(&errand->request);
-    kjit_output_free(errand->output);
-    free(errand);
+void compile_job_free(CompileJob *job) {
+    if (!job || !release(&job->references)) return;
+    buffer_free(&job->request);
+    kjit_output_free(job->output);
+    free(job);
 }
 
 static void *serve(void *data) {
     Background *background = data;
-    is_background = true;
+    is_background_thread = true;
     for (;;) {
         pthread_mutex_lock(&background->lock);
         while (!background->first && !background->is_stopping)
             pthread_cond_wait(&background->wanted, &background->lock);
-        Errand *errand = background->first;
-        if (errand) background->first = errand->next;
+        CompileJob *job = background->first;
+        if (job) background->first = job->next;
         pthread_mutex_unlock(&background->lock);
-        if (!errand) return NULL;
-        if (errand->references > 1) errand_run(errand, background->context);
-        errand_free(errand);
+        if (!job) return NULL;
+        if (job->references > 1) compile_job_run(job, background->context);
+        compile_job_free(job);
     }
 }
 
@@ -55,12 +51,12 @@ static bool start_thread(Background *background) {
     return background->owner;
 }
 
-bool background_add(Background *background, Errand *errand) {
+bool background_add(Background *background, CompileJob *job) {
     pthread_mutex_lock(&background->lock);
     bool is_running = background->owner || start_thread(background);
-    Errand **end = &background->first;
+    CompileJob **end = &background->first;
     while (*end) end = &(*end)->next;
-    if (is_running) retain(&errand->references), *end = errand;
+    if (is_running) retain(&job->references), *end = job;
     pthread_cond_signal(&background->wanted);
     pthread_mutex_unlock(&background->lock);
     return is_running;
@@ -73,6 +69,6 @@ void background_stop(Background *background) {
     background->is_stopping = true;
     pthread_cond_signal(&background->wanted);
     pthread_mutex_unlock(&background->lock);
-    pool_interrupt(&background->context->pool);
+    pool_interrupt(background->context->pool);
     pthread_join(background->thread, NULL);
 }

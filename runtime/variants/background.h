@@ -13,34 +13,33 @@
 enum { FAILURE_SIZE = 256 };
 
 // It owns all that it needs, since its kernel may be freed meanwhile.
-typedef struct Errand {
+typedef struct CompileJob {
     atomic_uint references;
     Buffer request;
     bool no_cache;
-    struct Errand *next;
+    struct CompileJob *next;
     atomic_bool is_done; // after which the rest may be read
     kjit_output *output; // NULL on failure
     char failure[FAILURE_SIZE];
-} Errand;
+} CompileJob;
 
-typedef struct {
+typedef struct Background {
     kjit_context *context;
     pthread_mutex_t lock;
     pthread_cond_t wanted;
     pthread_t thread;
     pid_t owner; // zero until the thread starts
-    Errand *first;
+    CompileJob *first;
     bool is_stopping;
 } Background;
 
 void background_start(Background *background, kjit_context *context);
 // Abandons whatever is being compiled.
 void background_stop(Background *background);
-bool is_background_thread(void);
 
 // Returns false if no thread can be started.
-bool background_add(Background *background, Errand *errand);
-void errand_run(Errand *errand, kjit_context *context);
-void errand_free(Errand *errand);
+bool background_add(Background *background, CompileJob *job);
+void compile_job_run(CompileJob *job, kjit_context *context);
+void compile_job_free(CompileJob *job);
 
 #endif

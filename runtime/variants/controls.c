@@ -110,7 +110,7 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
         found.unverified_launches = s->unverified_launches;
         for (unsigned i = 0; i < s->variant_count; i++) {
             found.compiled += s->variants[i]->kernel != NULL;
-            found.pending += !s->variants[i]->is_settled && !s->variants[i]->errand->is_done;
+            found.pending += !s->variants[i]->is_settled && !s->variants[i]->job->is_done;
             found.specialized_launches += s->variants[i]->launches;
         }
         for (const Tuple *tuple = s->tuples; tuple < s->tuples + TUPLE_SLOTS; tuple++) {
@@ -128,14 +128,14 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
 static void explain_variant(Buffer *out, const Tuple *tuple, int candidate) {
     const Variant *variant = tuple->variants[candidate];
     const kjit_output *output = variant->kernel       ? variant->kernel->part->output
-                                : variant->is_settled ? variant->errand->output
+                                : variant->is_settled ? variant->job->output
                                                       : NULL;
     buffer_printf(out, "  the %s variant: ", candidate_name(candidate));
     if (!variant->is_settled)
         buffer_text(out, "being compiled\n");
     else if (!output)
-        buffer_printf(out, "dropped, since it failed: %.*s\n", (int)strcspn(variant->errand->failure, "\n"),
-                      variant->errand->failure);
+        buffer_printf(out, "dropped, since it failed: %.*s\n", (int)strcspn(variant->job->failure, "\n"),
+                      variant->job->failure);
     else if (!variant->kernel)
         buffer_text(out, "none\n");
     else if (tuple->ms[candidate] > 0)

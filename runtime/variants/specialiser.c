@@ -43,7 +43,7 @@ void specialiser_free(Specialiser *specialiser) {
     fork_guard_stop(&specialiser->guard);
     for (unsigned i = 0; i < TUPLE_SLOTS; i++) trial_free(specialiser->kernel->device, specialiser->tuples[i].trial);
     for (unsigned i = 0; i < specialiser->variant_count; i++) {
-        errand_free(specialiser->variants[i]->errand);
+        compile_job_free(specialiser->variants[i]->job);
         free(specialiser->variants[i]);
     }
     free(specialiser);
@@ -121,7 +121,7 @@ static bool is_waiting_for_compiler(const Tuple *tuple) {
     bool waits = false;
     for (int candidate = PLAIN; candidate < CANDIDATES; candidate++) {
         const Variant *variant = tuple->variants[candidate];
-        if (variant && !variant->is_settled && variant->errand->is_done) return false;
+        if (variant && !variant->is_settled && variant->job->is_done) return false;
         waits |= variant && !variant->is_settled;
     }
     return waits;

@@ -3,6 +3,7 @@
 #define RUNTIME_VARIANTS_SPECIALISER_H
 
 #include "runtime/launch.h"
+#include "runtime/variants/background.h"
 #include "runtime/variants/history.h"
 
 // Once only the reserve is left, it goes to variants that bind nothing.
@@ -10,7 +11,7 @@ enum { MAX_VARIANTS = 96, RESERVED_VARIANTS = 8, TUPLE_SLOTS = 256, SHORTCUT_BIT
 
 typedef struct {
     Assumptions assumptions;
-    Errand *errand;      // until it is loaded, and for good if it cannot be
+    CompileJob *job;     // until it is loaded, and for good if it cannot be
     kjit_kernel *kernel; // once it is loaded; it stays so, since a graph may hold it
     bool is_settled;     // loaded, declined or failed
     unsigned lanes;

@@ -6,28 +6,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Errand *errand_for(const kjit_kernel *kernel, const Assumptions *assumptions) {
-    Errand *errand = calloc(1, sizeof *errand);
-    if (!errand) return NULL;
-    errand->references = 1;
-    errand->no_cache = kernel->module->first->output->no_cache;
+static CompileJob *compile_job_for(const kjit_kernel *kernel, const Assumptions *assumptions) {
+    CompileJob *job = calloc(1, sizeof *job);
+    if (!job) return NULL;
+    job->references = 1;
+    job->no_cache = kernel->module->first->output->no_cache;
     Goal goal = kernel->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD;
-    if (variant_request(&errand->request, kernel, assumptions, goal) == KJIT_OK) return errand;
-    errand_free(errand);
+    if (variant_request(&job->request, kernel, assumptions, goal) == KJIT_OK) return job;
+    compile_job_free(job);
     return NULL;
 }
 
 static bool compile_now(Variant *variant, const kjit_kernel *kernel) {
-    Errand *errand = errand_for(kernel, &variant->assumptions);
-    if (!errand) return false;
-    errand_free(variant->errand);
-    errand_run(variant->errand = errand, kernel->module->context);
+    CompileJob *job = compile_job_for(kernel, &variant->assumptions);
+    if (!job) return false;
+    compile_job_free(variant->job);
+    compile_job_run(variant->job = job, kernel->module->context);
     return true;
 }
 
 static bool compile_later(Variant *variant, const kjit_kernel *kernel) {
-    variant->errand = errand_for(kernel, &variant->assumptions);
-    return variant->errand && background_add(&kernel->module->context->background, variant->errand);
+    variant->job = compile_job_for(kernel, &variant->assumptions);
+    return variant->job && background_add(kernel->module->context->background, variant->job);
 }
 
 Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, bool waits) {
@@ -39,38 +39,38 @@ Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, b
     memcpy(&variant->assumptions, assumptions, specialiser->key_size);
     if ((waits ? compile_now : compile_later)(variant, specialiser->kernel))
         return specialiser->variants[specialiser->variant_count++] = variant;
-    errand_free(variant->errand);
+    compile_job_free(variant->job);
     free(variant);
     return NULL;
 }
 
 static void load(Specialiser *specialiser, Variant *variant) {
     const kjit_kernel *general = specialiser->kernel;
-    Errand *errand = variant->errand;
-    kjit_output *output = errand->output;
+    CompileJob *job = variant->job;
+    kjit_output *output = job->output;
     kjit_kernel *kernel;
     uint64_t start = clock_microseconds();
-    errand->output = NULL;
+    job->output = NULL;
     variant->lanes = output->artifact.lanes;
     if (module_add_variant(&kernel, general->module, output) != KJIT_OK) {
-        snprintf(errand->failure, sizeof errand->failure, "%s", kjit_error_message());
+        snprintf(job->failure, sizeof job->failure, "%s", kjit_error_message());
         return;
     }
     double ms = (double)(clock_microseconds() - start) / 1000;
     if (ms > specialiser->longest_load_ms) specialiser->longest_load_ms = ms;
     context_log(general->module->context, "%s: loaded a variant in %.2f ms", general->info.name, ms);
-    variant->kernel = kernel, variant->errand = NULL;
-    errand_free(errand);
+    variant->kernel = kernel, variant->job = NULL;
+    compile_job_free(job);
 }
 
 bool variant_settle(Specialiser *specialiser, Variant *variant, bool waits) {
     kjit_module *module = specialiser->kernel->module;
     if (variant->is_settled) return true;
-    if (!variant->errand->is_done && (!waits || !compile_now(variant, specialiser->kernel))) return false;
-    const kjit_output *output = variant->errand->output;
+    if (!variant->job->is_done && (!waits || !compile_now(variant, specialiser->kernel))) return false;
+    const kjit_output *output = variant->job->output;
     if (!output)
         context_log(module->context, "%s: dropped a variant: %s", specialiser->kernel->info.name,
-                    variant->errand->failure);
+                    variant->job->failure);
     if (output && output->artifact.lanes) {
         // Whoever has the lock may be waiting for the device.
         if ((waits ? pthread_mutex_lock : pthread_mutex_trylock)(&module->lock)) return false;

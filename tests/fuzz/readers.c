@@ -33,7 +33,7 @@ static void read_ir(Bytes input) {
 static void read_entry(Bytes input) {
     Buffer storage = {0};
     Bytes packed;
-    if (cache_file_write(&context->cache, (Hash){0}, without_header(input)) != 0) abort();
+    if (cache_file_write(context->cache, (Hash){0}, without_header(input)) != 0) abort();
     if (cache_lookup(context, (Hash){0}, &storage, &packed)) read_artifact(packed);
     buffer_free(&storage);
 }
