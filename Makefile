@@ -33,12 +33,11 @@ SONAME := libkjit.so.0
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(patsubst $(BUILD)/%,%,$(1)))
 
-# What both the library and the helper need.
-COMMON := $(wildcard base/*.c grammar/*.c compiler/ir/*.c) compiler/request.c compiler/artifact.c compiler/dependency.c \
-          compiler/analysis/uses.c compiler/analysis/origins.c compiler/worker/protocol.c $(BUILD)/generated/stamp.c
-LIBRARY := $(COMMON) compiler/worker/pool.c compiler/worker/process.c $(wildcard runtime/*.c runtime/*/*.c)
-WORKER := $(COMMON) $(filter-out $(LIBRARY),$(wildcard compiler/*.c compiler/*/*.c)) \
-          $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c
+# Which program a file belongs to follows from its folder.
+sources_in = $(sort $(shell find $(1) -name '*.c'))
+COMMON := $(call sources_in,base grammar compiler/protocol compiler/ir) $(BUILD)/generated/stamp.c
+LIBRARY := $(COMMON) $(call sources_in,runtime)
+WORKER := $(sort $(COMMON) $(call sources_in,compiler)) $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c
 CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/dtype.c base/file.c base/hash.c base/knob.c base/nearest.c base/narrow.c
 
 STAMPED := $(sort $(shell find base grammar compiler runtime include -type f))
@@ -109,7 +108,7 @@ $(BUILD)/kjit: $(call objects,$(CLI)) $(BUILD)/libkjit.a
 	@$(LINK) $^ -o $@ $(SYSTEM_LIBRARIES)
 
 # The interpreter's loops over a warp's lanes are worth vectorising.
-$(BUILD)/objects/runtime/cpu/%.o: COMPILE += -ftree-vectorize
+$(BUILD)/objects/runtime/device/cpu/%.o: COMPILE += -ftree-vectorize
 
 -include samples/samples.mk tests/tests.mk bench/bench.mk tools/tools.mk packaging/packaging.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

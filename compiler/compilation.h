@@ -2,10 +2,10 @@
 #ifndef COMPILER_COMPILATION_H
 #define COMPILER_COMPILATION_H
 
-#include "compiler/artifact.h"
 #include "compiler/ir/ir.h"
-#include "compiler/request.h"
-#include "compiler/worker/protocol.h"
+#include "compiler/protocol/artifact.h"
+#include "compiler/protocol/protocol.h"
+#include "compiler/protocol/request.h"
 
 typedef struct Nvrtc Nvrtc;
 

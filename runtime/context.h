@@ -3,7 +3,7 @@
 
 #include "base/fork.h"
 #include "base/hash.h"
-#include "runtime/device.h"
+#include "runtime/device/device.h"
 
 #include <limits.h>
 #include <stdatomic.h>

@@ -1,12 +1,12 @@
 // Opens and closes a context, and so is the one file that knows all of its parts.
 #include "base/error.h"
 #include "base/file.h"
-#include "compiler/worker/pool.h"
-#include "runtime/cache_folder.h"
+#include "runtime/cache/folder.h"
+#include "runtime/compile/pool.h"
+#include "runtime/compile/toolchain.h"
 #include "runtime/context.h"
-#include "runtime/deferred.h"
-#include "runtime/toolchain.h"
-#include "runtime/variants/background.h"
+#include "runtime/launch/variants/background.h"
+#include "runtime/streams/deferred.h"
 
 #include <stdio.h>
 #include <stdlib.h>

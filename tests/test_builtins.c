@@ -1,6 +1,6 @@
 // Every declaration in the table, called once: NVRTC must have each, with the result type that the table gives it.
 #include "grammar/builtins.h"
-#include "runtime/cpu/meaning.h"
+#include "runtime/device/cpu/meaning.h"
 #include "tests/harness.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // CUDA contexts that are reset, destroyed, or have only part of the GPU.
-#include "runtime/cuda/driver.h"
+#include "runtime/device/cuda/driver.h"
 #include "tests/real_driver.h"
 
 #define SLOW_STORE \

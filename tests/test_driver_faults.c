@@ -1,6 +1,6 @@
 // What kjit does when the driver fails, or is one that the machine lacks. The fake driver is loaded into the test.
-#include "runtime/cuda/driver.h"
-#include "runtime/stream.h"
+#include "runtime/device/cuda/driver.h"
+#include "runtime/streams/stream.h"
 #include "tests/harness.h"
 
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 // The child of a fork, while the parent's other threads are in the middle of their work.
-#include "runtime/cpu/heap.h"
-#include "runtime/variants/specialiser.h"
+#include "runtime/device/cpu/heap.h"
+#include "runtime/launch/variants/specialiser.h"
 #include "tests/harness.h"
 
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // Failures whose first symptom is not their cause.
-#include "runtime/compile.h"
+#include "runtime/compile/compile.h"
 #include "tests/harness.h"
 
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 // When variants are made, and which launches get them.
-#include "runtime/variants/specialiser.h"
+#include "runtime/launch/variants/specialiser.h"
 #include "tests/harness.h"
 
 #include <dlfcn.h>

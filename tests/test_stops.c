@@ -1,5 +1,5 @@
 // A host or a helper that is stopped, as by Ctrl-Z or a debugger.
-#include "runtime/compile.h"
+#include "runtime/compile/compile.h"
 #include "tests/harness.h"
 
 #include <fcntl.h>

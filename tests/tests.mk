@@ -2,8 +2,9 @@ TESTS := $(wildcard tests/*.c tests/random/*.c) $(LIBRARY) cli/npy.c cli/values.
 SANITIZED := BUILD=build/sanitized SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' CFLAGS='-O1 -g1'
 
 THREADED := BUILD=build/threaded SANITIZE=-fsanitize=thread CFLAGS='-O1 -g1'
-READERS := $(wildcard base/*.c compiler/ir/*.c runtime/array*.c) compiler/artifact.c compiler/dependency.c runtime/bundle/format.c runtime/cache.c runtime/cache_folder.c \
-           runtime/foreign.c runtime/dlpack.c cli/npy.c cli/values.c cli/io.c cli/diagnostics.c tests/fuzz/readers.c
+READERS := $(wildcard base/*.c compiler/ir/*.c compiler/protocol/*.c runtime/cache/*.c runtime/memory/array*.c) \
+           runtime/bundle/format.c runtime/memory/foreign.c runtime/memory/dlpack.c \
+           cli/npy.c cli/values.c cli/io.c cli/diagnostics.c tests/fuzz/readers.c
 FUZZ_RUNS ?= 20000
 
 .PHONY: fuzz test test-gpu test-programs test-dependencies

@@ -2,7 +2,7 @@
 #ifndef COMPILER_ANALYSIS_FOLDING_H
 #define COMPILER_ANALYSIS_FOLDING_H
 
-#include "compiler/analysis/origins.h"
+#include "compiler/ir/origins.h"
 
 typedef enum {
     MAY_FOLD = 1,    // some variant may find that it is a constant

@@ -2,7 +2,7 @@
 #ifndef COMPILER_ANALYSIS_JOINS_H
 #define COMPILER_ANALYSIS_JOINS_H
 
-#include "compiler/analysis/origins.h"
+#include "compiler/ir/origins.h"
 
 typedef struct {
     Origins indirect; // reach a value that is selected, returned, or held in a variable that changes

@@ -2,7 +2,7 @@
 #ifndef COMPILER_ANALYSIS_PTX_LOADS_H
 #define COMPILER_ANALYSIS_PTX_LOADS_H
 
-#include "compiler/analysis/origins.h"
+#include "compiler/ir/origins.h"
 
 // Gives the origins of each such load whose address may come from more than one. Whatever is not a pointer parameter
 // counts as ORIGIN_UNKNOWN. A word in global memory or in a struct is taken for a pointer only if `loads_pointers`.

@@ -3,8 +3,8 @@
 #ifndef COMPILER_ANALYSIS_RANGES_H
 #define COMPILER_ANALYSIS_RANGES_H
 
-#include "compiler/analysis/uses.h"
-#include "compiler/assumptions.h"
+#include "compiler/ir/uses.h"
+#include "compiler/protocol/assumptions.h"
 
 typedef struct {
     __int128 least, most;

@@ -2,7 +2,7 @@
 #ifndef COMPILER_ANALYSIS_REACH_H
 #define COMPILER_ANALYSIS_REACH_H
 
-#include "compiler/analysis/uses.h"
+#include "compiler/ir/uses.h"
 
 // Two values of the type long long.
 typedef struct {

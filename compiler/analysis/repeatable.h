@@ -1,7 +1,7 @@
 #ifndef COMPILER_ANALYSIS_REPEATABLE_H
 #define COMPILER_ANALYSIS_REPEATABLE_H
 
-#include "compiler/analysis/origins.h"
+#include "compiler/ir/origins.h"
 
 // Says why the kernel cannot be run again on a copy of its arguments' memory, to the same result and with no other
 // effect. Returns NULL if nothing in its text is in the way.

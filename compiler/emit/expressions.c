@@ -1,5 +1,5 @@
-#include "compiler/analysis/uses.h"
 #include "compiler/emit/emitter.h"
+#include "compiler/ir/uses.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // A kjit::array parameter becomes a pointer and its extents and strides, as separate parameters with the same bytes.
 // The other passes then treat it like any pointer and sizes. Its accessors become arithmetic.
-#include "compiler/analysis/uses.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/uses.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 

@@ -1,6 +1,6 @@
-#include "compiler/analysis/uses.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/copy.h"
+#include "compiler/ir/uses.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 

@@ -4,8 +4,8 @@
 #ifndef COMPILER_PASSES_COARSENER_H
 #define COMPILER_PASSES_COARSENER_H
 
-#include "compiler/analysis/origins.h"
 #include "compiler/analysis/ranges.h"
+#include "compiler/ir/origins.h"
 
 // How a value differs between the lanes: by `stride` from each to the next (in bytes, for a pointer), or in no known
 // way.

@@ -1,7 +1,7 @@
 // NVRTC inlines too, but only after coarsening has had to see the indices and the accesses.
-#include "compiler/analysis/uses.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/copy.h"
+#include "compiler/ir/uses.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 

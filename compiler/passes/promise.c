@@ -1,5 +1,5 @@
-#include "compiler/analysis/origins.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/origins.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 

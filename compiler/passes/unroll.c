@@ -1,5 +1,5 @@
 // With few threads, only the loads that each has in flight hide the memory's latency, and NVRTC unrolls too little.
-#include "compiler/analysis/uses.h"
+#include "compiler/ir/uses.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 

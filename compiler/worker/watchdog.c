@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/rlimits.h"
-#include "compiler/worker/protocol.h"
+#include "compiler/protocol/protocol.h"
 
 #include <errno.h>
 #include <poll.h>

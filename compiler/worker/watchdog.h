@@ -2,7 +2,7 @@
 #ifndef COMPILER_WORKER_WATCHDOG_H
 #define COMPILER_WORKER_WATCHDOG_H
 
-#include "compiler/request.h"
+#include "compiler/protocol/request.h"
 
 // Runs `serve` on a thread with a large stack, and watches it until it returns. A limit that is passed, or a crash, is
 // sent as the reply to the current request, and ends the process. Returns 0, or an errno value if there can be no

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_BUNDLE_BUNDLE_H
 #define RUNTIME_BUNDLE_BUNDLE_H
 
-#include "runtime/compile.h"
+#include "runtime/compile/compile.h"
 
 typedef struct {
     const char *arch;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/narrow.h"
 #include "base/nearest.h"
-#include "runtime/arguments.h"
+#include "runtime/launch/arguments.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_TUNE_BUFFERS_H
 #define RUNTIME_TUNE_BUFFERS_H
 
-#include "runtime/module.h"
+#include "runtime/launch/module.h"
 
 typedef struct {
     size_t parameter;

@@ -3,8 +3,8 @@
 #include "runtime/tune/includes.h"
 
 #include "base/error.h"
-#include "runtime/cache.h"
-#include "runtime/compile.h"
+#include "runtime/cache/cache.h"
+#include "runtime/compile/compile.h"
 #include "runtime/tune/knobs.h"
 
 #include <string.h>

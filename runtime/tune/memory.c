@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "runtime/arguments.h"
-#include "runtime/cache_folder.h"
+#include "runtime/cache/folder.h"
+#include "runtime/launch/arguments.h"
 #include "runtime/tune/includes.h"
 
 #include <inttypes.h>

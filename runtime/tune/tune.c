@@ -1,11 +1,11 @@
 // Searches the combinations of knob values and block sizes. They are numbered with the block changing fastest, and then
 // the last knob.
 #include "base/error.h"
-#include "runtime/launch.h"
+#include "runtime/launch/launch.h"
+#include "runtime/streams/waits.h"
 #include "runtime/tune/buffers.h"
 #include "runtime/tune/knobs.h"
 #include "runtime/tune/memory.h"
-#include "runtime/waits.h"
 
 #include <stdlib.h>
 #include <string.h>

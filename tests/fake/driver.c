@@ -1,6 +1,6 @@
 // A driver that runs nothing. It exists to inject the faults that FAKE_* variables name; every launch fails.
 // A test that loads it into its own process can also replace its functions in `cu`.
-#include "runtime/cuda/driver.h"
+#include "runtime/device/cuda/driver.h"
 
 #include <stdio.h>
 #include <stdlib.h>

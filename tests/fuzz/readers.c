@@ -1,9 +1,9 @@
 // libFuzzer's target for the readers that kjit has of its own. $FUZZ_READER picks one.
 #include "cli/npy.h"
-#include "compiler/artifact.h"
 #include "compiler/ir/serialise.h"
+#include "compiler/protocol/artifact.h"
 #include "runtime/bundle/bundle.h"
-#include "runtime/cache.h"
+#include "runtime/cache/cache.h"
 
 #include <dlpack/dlpack.h>
 #include <stdlib.h>

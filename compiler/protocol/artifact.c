@@ -1,0 +1,109 @@
+#include "compiler/protocol/artifact.h"
+
+#define PARAMETER_NUMBERS(X) \
+    X(kind) X(type) X(size) X(offset) X(target_size) X(target_alignment) X(target_is_const) X(rank)
+
+#define VARIABLE_NUMBERS(X) X(id) X(size) X(is_constant) X(is_read_only)
+#define PACK_VARIABLE(field) pack_number(bytes, variable->field);
+#define UNPACK_VARIABLE(field) variable.field = (__typeof__(variable.field))unpack_number(&in);
+
+static void pack_signature(const Signature *kernel, Buffer *bytes) {
+    pack_string(bytes, kernel->name);
+    pack_string(bytes, kernel->symbol);
+    pack_number(bytes, kernel->function);
+    pack_number(bytes, kernel->effects);
+    pack_number(bytes, kernel->features);
+    pack_number(bytes, kernel->max_threads);
+    pack_number(bytes, kernel->may_wait);
+    pack_number(bytes, kernel->steps_back);
+    pack_number(bytes, kernel->parameters.count);
+    LIST_EACH (parameter, kernel->parameters) {
+        pack_string(bytes, parameter->name);
+        pack_string(bytes, parameter->type_name);
+#define PACK(field) pack_number(bytes, parameter->field);
+        PARAMETER_NUMBERS(PACK)
+    }
+}
+
+void artifact_pack(const Artifact *artifact, Buffer *bytes) {
+    pack_bytes(bytes, artifact->code);
+    pack_number(bytes, (uint64_t)artifact->least_driver);
+    pack_number(bytes, artifact->is_for_older_arch);
+    pack_bytes(bytes, artifact->ir);
+    pack_string(bytes, artifact->warnings);
+    pack_number(bytes, artifact->checks);
+    pack_strings(bytes, artifact->check_sites);
+    pack_strings(bytes, artifact->check_objects);
+    pack_number(bytes, artifact->lanes);
+    pack_strings(bytes, artifact->notes);
+    pack_string(bytes, artifact->why_unrepeatable);
+    pack_strings(bytes, artifact->includes);
+    pack_number(bytes, artifact->kernels.count);
+    LIST_EACH (kernel, artifact->kernels) pack_signature(kernel, bytes);
+    pack_number(bytes, artifact->variables.count);
+    LIST_EACH (variable, artifact->variables) {
+        pack_string(bytes, variable->name);
+        pack_string(bytes, variable->symbol);
+        pack_string(bytes, variable->link);
+        VARIABLE_NUMBERS(PACK_VARIABLE)
+    }
+}
+
+// A launch writes its arguments where these say, so they are checked here.
+static bool parameter_is_sound(const kjit_parameter_info *parameter) {
+    if (parameter->size > MAX_PARAMETER_BYTES || parameter->offset > MAX_PARAMETER_BYTES - parameter->size)
+        return false;
+    if (!kjit_type_size(parameter->type) || !parameter->target_alignment) return false;
+    if (parameter->kind == KJIT_PARAMETER_SCALAR) return parameter->size == kjit_type_size(parameter->type);
+    return parameter->kind == KJIT_PARAMETER_STRUCT ||
+           (parameter->kind == (parameter->rank ? KJIT_PARAMETER_ARRAY : KJIT_PARAMETER_POINTER) &&
+            parameter->size == 8);
+}
+
+static Signature unpack_signature(Reader *in, Arena *arena) {
+    Signature kernel = {.name = unpack_string(in)};
+    kernel.symbol = unpack_string(in);
+    kernel.function = unpack_below(in, UINT32_MAX);
+    kernel.effects = unpack_below(in, UINT32_MAX);
+    kernel.features = unpack_number(in);
+    kernel.max_threads = unpack_below(in, UINT32_MAX);
+    kernel.may_wait = unpack_number(in);
+    kernel.steps_back = unpack_number(in);
+    for (uint32_t left = unpack_below(in, MAX_PARAMETERS + 1); left && !in->failed; left--) {
+        kjit_parameter_info parameter = {.name = unpack_string(in)};
+        parameter.type_name = unpack_string(in);
+#define UNPACK(field) parameter.field = (__typeof__(parameter.field))unpack_number(in);
+        PARAMETER_NUMBERS(UNPACK)
+        if (!parameter_is_sound(&parameter) || parameter.rank > (left - 1) / 2 ||
+            (parameter.rank && kernel.parameters.count + left > MAX_EXPANDED_PARAMETERS))
+            in->failed = true;
+        LIST_ADD(arena, kernel.parameters, parameter);
+    }
+    return kernel;
+}
+
+bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
+    Reader in = reader_of(bytes);
+    *artifact = (Artifact){.code = unpack_bytes(&in)};
+    artifact->least_driver = (int)unpack_below(&in, INT32_MAX);
+    artifact->is_for_older_arch = unpack_number(&in);
+    artifact->ir = unpack_bytes(&in);
+    artifact->warnings = unpack_string(&in);
+    artifact->checks = unpack_number(&in);
+    artifact->check_sites = unpack_strings(&in, arena);
+    artifact->check_objects = unpack_strings(&in, arena);
+    artifact->lanes = unpack_below(&in, WIDEST_ACCESS + 1);
+    artifact->notes = unpack_strings(&in, arena);
+    artifact->why_unrepeatable = unpack_string(&in);
+    artifact->includes = unpack_strings(&in, arena);
+    for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
+        LIST_ADD(arena, artifact->kernels, unpack_signature(&in, arena));
+    for (uint32_t left = unpack_count(&in); left; left--) {
+        Exported variable = {.name = unpack_string(&in)};
+        variable.symbol = unpack_string(&in);
+        variable.link = unpack_string(&in);
+        VARIABLE_NUMBERS(UNPACK_VARIABLE)
+        LIST_ADD(arena, artifact->variables, variable);
+    }
+    return !in.failed && in.at == in.end;
+}

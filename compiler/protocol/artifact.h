@@ -1,0 +1,72 @@
+// What a successful compile produces, and what a cache entry holds.
+#ifndef COMPILER_PROTOCOL_ARTIFACT_H
+#define COMPILER_PROTOCOL_ARTIFACT_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "compiler/protocol/assumptions.h"
+#include "kjit.h"
+
+enum { MAX_PARAMETER_BYTES = 4096, MAX_PARAMETERS = 1024, MAX_EXPANDED_PARAMETERS = 256 };
+
+typedef struct {
+    const char *name, *symbol;
+    uint32_t function; // its id in the IR
+    unsigned effects;
+    uint64_t features;    // a bit for each that it uses
+    unsigned max_threads; // from __launch_bounds__, or 0
+    bool may_wait;        // for the host, or for a kernel on another stream
+    uint64_t steps_back;  // a bit for each pointer parameter that may be used to reach what lies before it
+    LIST(kjit_parameter_info)
+    parameters; // as the code takes them: a kjit::array is followed by its extents and strides
+} Signature;
+
+static inline bool parameter_points(const kjit_parameter_info *parameter) {
+    return parameter->kind == KJIT_PARAMETER_POINTER || parameter->kind == KJIT_PARAMETER_ARRAY;
+}
+
+// A global or constant variable. In an instance, code may reach it through the pointer named `link`.
+typedef struct {
+    const char *name, *symbol, *link;
+    uint32_t id; // in the IR
+    uint64_t size;
+    bool is_constant, is_read_only;
+} Exported;
+
+typedef struct {
+    Bytes code;
+    int least_driver;       // that can load the code
+    bool is_for_older_arch; // than was asked for, since NVRTC does not know that one
+    Bytes ir;
+    const char *warnings;
+    bool checks;
+    StringList check_sites, check_objects; // what the numbers in a BoundsReport stand for
+    uint32_t lanes; // the launched threads that each of its own stands for; 0 if it was not worth compiling
+    StringList includes;
+    StringList notes;             // what was done to a variant, or why not
+    const char *why_unrepeatable; // of a variant: what keeps it from being compared with the general kernel, or ""
+    LIST(Signature) kernels;
+    LIST(Exported) variables;
+} Artifact;
+
+// A cubin loads on any driver of its major version, and PTX only on one that is as new as the NVRTC that wrote it.
+static inline int least_driver_for(int nvrtc_version, bool is_ptx) {
+    return is_ptx ? nvrtc_version : nvrtc_version / 1000 * 1000;
+}
+
+// A kernel with bounds checks takes, after its own arguments, the address of one of these and then the extent of each
+// pointer parameter in bytes, or UNKNOWN_EXTENT.
+typedef struct {
+    uint32_t site, object; // site 0 is no report
+    uint32_t block[3], thread[3];
+    int64_t offset;
+    uint64_t extent;
+} BoundsReport;
+
+#define UNKNOWN_EXTENT UINT64_MAX
+
+void artifact_pack(const Artifact *artifact, Buffer *bytes);
+// The artifact points into `bytes`.
+bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes);
+
+#endif

@@ -1,0 +1,34 @@
+// What a variant of a kernel may take for granted about its launch.
+#ifndef COMPILER_PROTOCOL_ASSUMPTIONS_H
+#define COMPILER_PROTOCOL_ASSUMPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MAX_ASSUMED_PARAMETERS = 60, WIDEST_ACCESS = 16 };
+
+// A set of the places that a pointer may point into: bit i stands for the kernel's parameter i.
+typedef uint64_t Origins;
+#define ORIGIN(parameter) ((Origins)1 << (parameter))
+#define ORIGIN_LOCAL ORIGIN(MAX_ASSUMED_PARAMETERS)
+#define ORIGIN_SHARED (ORIGIN_LOCAL << 1)
+#define ORIGIN_MODULE (ORIGIN_LOCAL << 2)
+#define ORIGIN_UNKNOWN (ORIGIN_LOCAL << 3)
+
+// It has no padding, and is compared and hashed as bytes, up to the kernel's last parameter.
+typedef struct {
+    uint32_t grid[3], block[3]; // zero where not bound
+    uint32_t coarsens;          // the variant is wanted only if threads can be merged
+    uint32_t is_sparse;         // the grid is too small to fill the device
+    uint64_t bound;             // a bit for each integer parameter that has a value below
+    uint64_t aligned;           // a bit for each pointer that is a multiple of WIDEST_ACCESS
+    // An integer's value, extended by its sign, or the Origins that a pointer may overlap.
+    uint64_t of_parameter[MAX_ASSUMED_PARAMETERS];
+} Assumptions;
+
+static inline size_t assumptions_size(size_t parameters) {
+    return offsetof(Assumptions, of_parameter) + parameters * sizeof(uint64_t);
+}
+
+#endif

@@ -1,0 +1,64 @@
+// What the library asks of the compiler.
+#ifndef COMPILER_PROTOCOL_REQUEST_H
+#define COMPILER_PROTOCOL_REQUEST_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "compiler/protocol/assumptions.h"
+#include "kjit.h"
+
+// The CPU device needs no NVRTC, and offers what this version of CUDA does.
+enum { MAX_SOURCE_BYTES = 16 << 20, CPU_CUDA_VERSION = 13000 };
+
+typedef enum {
+    GOAL_PTX = KJIT_EMIT_PTX,
+    GOAL_CUBIN = KJIT_EMIT_CUBIN,
+    GOAL_CUDA = KJIT_EMIT_CUDA,
+    GOAL_IR = KJIT_EMIT_IR,
+    GOAL_DECLARATIONS = KJIT_EMIT_DECLARATIONS,
+    GOAL_LOAD,      // whatever the device can load: a cubin, or PTX for a GPU newer than NVRTC
+    GOAL_INTERPRET, // the IR alone, for the CPU device
+    GOAL_VERSIONS,  // compile nothing
+    GOAL_COUNT
+} Goal;
+
+typedef struct {
+    const char *name;
+    Bytes text;
+} NamedText;
+typedef LIST(NamedText) NamedTextList;
+
+typedef struct {
+    Goal goal;
+    NamedText source;
+    bool is_file; // the name is a path, beside which quoted includes are looked for
+    StringList include_dirs, defines, kernels;
+    NamedTextList headers;
+    NamedTextList files; // a bundle's, which stand in for those at their paths
+    const char *arch;
+    const char *prefix; // of the names in declarations; NULL or "" for the default
+    int cuda_version;
+    kjit_lowering lowering;
+    kjit_fmad fmad;
+    unsigned max_registers;
+    bool fast_math, line_info, checks, allows_missing_includes, sees_no_files;
+    bool prefers_ptx;       // to load
+    bool spelled_instances; // a module holds them from the start
+    bool is_instance;       // it joins a module, whose variables it must share
+    // For a variant of the one kernel named. It starts from the module's packed IR if there is one, else from the
+    // source.
+    const Assumptions *assumptions;
+    Bytes ir;
+    // These can make a compile fail, but do not change its result, and are no part of the cache key.
+    bool arch_is_device; // the user did not choose the architecture, so an older one may stand in
+    int driver_version;
+    const char *directory; // which the cache does add to the key of code with line information
+    unsigned timeout_ms;
+} Request;
+
+// Packs all that the result depends on, apart from included files and the compilers.
+void request_pack_key(const Request *request, Buffer *bytes);
+void request_pack(const Request *request, Buffer *bytes);
+bool request_unpack(Request *request, Arena *arena, Bytes bytes);
+
+#endif

@@ -1,0 +1,140 @@
+// What the runtime needs of a device. Handles are the device's own, and a NULL stream is its default stream.
+// No operation ruins a graph capture, whoever began it: one that would is refused.
+#ifndef RUNTIME_DEVICE_DEVICE_H
+#define RUNTIME_DEVICE_DEVICE_H
+
+#include "compiler/protocol/artifact.h"
+#include "runtime/device/suspects.h"
+
+// Keeps such functions together in memory, since the driver pushes them out of the caches each time.
+#define ON_EVERY_LAUNCH __attribute__((hot))
+#define PART_OF_EVERY_LAUNCH __attribute__((always_inline)) inline
+
+typedef struct Device Device;
+
+// A launch that has passed every check.
+typedef struct {
+    const char *name;
+    unsigned grid[3], block[3], shared_bytes;
+    bool cooperative;
+    kjit_stream *owner; // of `stream`
+    void *stream;
+    void **arguments;
+    const uint64_t *extents; // in a checked launch, the bytes that each pointer stands for, or UNKNOWN_EXTENT
+} Launch;
+
+typedef struct {
+    kjit_memory_kind kind;
+    bool is_ordered; // in `stream`, from `pool` or the device's own
+    void *pool, *stream;
+} Placement;
+
+// `height` rows of `width` bytes. Either side may be any kind of memory, plain host memory too.
+typedef struct {
+    uint64_t to, from, width, height, to_pitch, from_pitch;
+} Transfer;
+
+typedef struct {
+    uint64_t address, count;
+    unsigned char pattern[16];
+    size_t pattern_bytes;
+} Fill;
+
+// The stream for kjit's own fills, copies and waits. It follows the default one, but can be used during any capture.
+#define OWN_STREAM ((void *)UINTPTR_MAX)
+
+typedef struct {
+    void (*close)(Device *device);
+    // Waits for all the work that is queued. What a capture has recorded is not queued.
+    kjit_status (*synchronize)(Device *device);
+
+    // The artifact outlives the program. Unloading waits for the program's kernels. `addresses` has a slot for each of
+    // the artifact's variables: one that is not zero is storage to share, and each comes back as what the code uses.
+    kjit_status (*load)(Device *device, const Artifact *artifact, uint64_t *addresses, void **program);
+    void (*unload)(Device *device, void *program);
+    // Also fills in the resources that the kernel uses.
+    kjit_status (*find)(Device *device, void *program, const Signature *signature, kjit_kernel_info *info,
+                        void **entry);
+    kjit_status (*resident_blocks)(Device *device, void *entry, unsigned threads, size_t shared_bytes,
+                                   unsigned *blocks);
+    kjit_status (*launch)(Device *device, void *entry, const Launch *launch);
+
+    // Memory that is not ordered is released after the work on the default stream.
+    kjit_status (*allocate)(Device *device, size_t bytes, const Placement *placement, uint64_t *address);
+    void (*release)(Device *device, uint64_t address, const Placement *placement);
+    kjit_status (*pool_new)(Device *device, void **pool);
+    void (*pool_free)(Device *device, void *pool);
+    // Lets kernels reach someone else's memory, until it is disowned. Gives its kind, or zero if they cannot, and
+    // replaces the address by the one that they must use.
+    kjit_status (*borrow)(Device *device, uint64_t *address, size_t bytes, kjit_memory_kind *kind);
+    void (*disown)(Device *device, uint64_t address, size_t bytes);
+    // The allocation that holds the address, which no array runs out of. Returns false if there is none, as for memory
+    // that its owner maps or registers piece by piece.
+    bool (*locate)(Device *device, uint64_t address, uint64_t *start, uint64_t *size);
+    // That allocation or else the unbroken run of such pieces, all of which can be copied. Too slow for every launch.
+    bool (*extent)(Device *device, uint64_t address, uint64_t *start, uint64_t *size);
+    kjit_status (*transfer)(Device *device, const Transfer *transfer, void *stream);
+    kjit_status (*fill)(Device *device, const Fill *fill, void *stream);
+
+    kjit_status (*stream_new)(Device *device, void **stream);
+    kjit_status (*stream_wait)(Device *device, void *stream);
+    void (*stream_free)(Device *device, void *stream);
+
+    kjit_status (*event_new)(Device *device, bool is_timed, void **event);
+    kjit_status (*event_record)(Device *device, void *event, void *stream);
+    kjit_status (*event_follow)(Device *device, void *event, void *stream);
+    // With no `is_reached`, it waits.
+    kjit_status (*event_query)(Device *device, void *event, bool *is_reached);
+    // Gives a negative time if `end` has not been reached.
+    kjit_status (*event_elapsed)(Device *device, void *start, void *end, double *ms);
+    void (*event_free)(Device *device, void *event);
+
+    // Brackets work on the stream that must not be captured. Returns false, and needs no end, if a capture is in its
+    // way.
+    bool (*aside_begin)(Device *device, void *stream, int *saved);
+    void (*aside_end)(Device *device, int saved);
+    // A device that lacks these has its graphs replayed step by step.
+    bool (*stream_is_captured)(Device *device, void *stream);
+    // A new event after the work that is queued on the stream, which must not be in a capture. NULL if that fails.
+    void *(*stream_mark)(Device *device, void *stream);
+    kjit_status (*capture_begin)(Device *device, void *stream);
+    kjit_status (*capture_end)(Device *device, void *stream, void **graph);
+    kjit_status (*graph_launch)(Device *device, void *graph, void *stream);
+    void (*graph_free)(Device *device, void *graph);
+} DeviceOperations;
+
+struct Device {
+    const DeviceOperations *operations;
+    kjit_device_info info;
+    const void *memory_owner; // devices that share this share their addresses and streams
+    char name[128];
+    bool is_dry;
+    Suspects suspects;
+};
+
+// Whether work runs later than it is queued, and the device itself keeps what is captured.
+static inline bool device_captures(const Device *device) { return device->operations->capture_begin; }
+
+#define PLAIN_MEMORY (&(const Placement){.kind = KJIT_MEMORY_DEVICE})
+
+// device.c. These follow the work on the default stream, and return when done. With no `host`, writing stores zeros.
+kjit_status device_copy(Device *device, uint64_t to, uint64_t from, size_t bytes);
+kjit_status device_write(Device *device, uint64_t address, const void *host, size_t bytes);
+kjit_status device_read(Device *device, void *host, uint64_t address, size_t bytes);
+
+// Says how much was asked for, and how much is free.
+kjit_status host_memory_failure(size_t bytes);
+
+enum { CURRENT_GPU = -1 };
+
+kjit_status cuda_device_open(Device **device, int ordinal);
+// Whether the machine plainly has no GPU: no driver, or one that works and sees none.
+bool cuda_is_absent(void);
+// The GPU whose memory this is.
+kjit_status cuda_owner_of(uint64_t address, int *ordinal);
+// Set in the child of a process that had started the driver, where locks may be held for good.
+extern bool cuda_is_forked;
+kjit_status cuda_refuse_fork(void);
+kjit_status cpu_device_open(Device **device, bool runs_kernels);
+
+#endif

@@ -1,0 +1,281 @@
+#include "runtime/launch/module.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/nearest.h"
+#include "grammar/builtins.h"
+#include "grammar/features.h"
+#include "runtime/bundle/bundle.h"
+#include "runtime/launch/variants/specialiser.h"
+#include "runtime/streams/waits.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void describe_kernels(kjit_module *module, Part *part) {
+    const Artifact *artifact = &part->output->artifact;
+    for (uint32_t i = 0; i < artifact->kernels.count; i++) {
+        const Signature *signature = &artifact->kernels.items[i];
+        kjit_kernel *kernel = &part->kernels[i];
+        size_t hidden = 0;
+        LIST_EACH (parameter, signature->parameters) hidden += 2 * parameter->rank;
+        kernel->module = module;
+        kernel->part = part;
+        kernel->device = module->context->device;
+        kernel->signature = signature;
+        kernel->checks = artifact->checks, kernel->has_variables = artifact->variables.count;
+        kernel->info = (kjit_kernel_info){.name = signature->name,
+                                          .symbol = signature->symbol,
+                                          .parameter_count = signature->parameters.count - hidden,
+                                          .cooperative = signature->effects & EFFECT_COOPERATIVE,
+                                          .features = signature->features};
+        for (size_t id = 0; id < FEATURE_COUNT; id++) {
+            if (!(signature->features >> id & 1)) continue;
+            if (features[id].first_version > kernel->info.least_cuda_version)
+                kernel->info.least_cuda_version = features[id].first_version;
+            if (features[id].least_arch > kernel->info.least_arch) kernel->info.least_arch = features[id].least_arch;
+        }
+    }
+}
+
+static kjit_status load_part(kjit_module *module, Part *part) {
+    const Artifact *artifact = &part->output->artifact;
+    for (uint32_t i = 0; i < artifact->variables.count; i++) {
+        const Exported *variable = &artifact->variables.items[i],
+                       *known = module_variable(module, variable->name, &part->addresses[i]);
+        if (known && known->size != variable->size)
+            return FAIL(KJIT_ERROR_COMPILE,
+                        "the size of '%s' has changed since the module was loaded; was a header edited?",
+                        variable->name);
+    }
+    Device *device = module->context->device;
+    return device->operations->load(device, artifact, part->addresses, &part->program);
+}
+
+// Takes over `output`.
+static kjit_status add_part(kjit_module *module, kjit_output *output, Part **added) {
+    size_t kernels = output->artifact.kernels.count;
+    Part *part = calloc(1, sizeof *part + kernels * sizeof(kjit_kernel) +
+                               output->artifact.variables.count * sizeof(uint64_t)),
+         **end = &module->first;
+    if (part) part->output = output, part->addresses = (uint64_t *)(part->kernels + kernels);
+    kjit_status status = part ? load_part(module, part) : FAIL_NO_MEMORY();
+    if (status != KJIT_OK) {
+        free(part);
+        kjit_output_free(output);
+        return status;
+    }
+    describe_kernels(module, part);
+    while (*end) end = &(*end)->next;
+    *end = part;
+    if (added) *added = part;
+    return KJIT_OK;
+}
+
+// Takes over `output`.
+static kjit_status load(kjit_module **module, kjit_context *context, kjit_output *output, bool is_final) {
+    kjit_module *made = calloc(1, sizeof *made);
+    if (!made) return kjit_output_free(output), FAIL_NO_MEMORY();
+    made->references = 1;
+    made->context = context, made->is_final = is_final;
+    pthread_mutex_init(&made->lock, NULL);
+    fork_guard_start(&made->guard, &made->lock, HELD_LONG, NULL, NULL);
+    retain(&context->references);
+    kjit_status status = add_part(made, output, NULL);
+    if (status == KJIT_OK)
+        *module = made;
+    else
+        kjit_module_free(made);
+    return status;
+}
+
+static kjit_status compile_and_load(kjit_module **module, kjit_context *context, const char *path, const char *text,
+                                    const kjit_compile_options *options) {
+    kjit_output *output;
+    TRY(context_require_device(context));
+    TRY(compile(&output, context, path, text,
+                context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD, options));
+    return load(module, context, output, false);
+}
+
+kjit_status kjit_module_from_bundle(kjit_module **module, kjit_context *context, const void *bytes, size_t size) {
+    REQUIRE(module);
+    *module = NULL;
+    REQUIRE(context);
+    REQUIRE(bytes);
+    kjit_output *output;
+    bool is_final;
+    TRY(context_require_device(context));
+    TRY(bundle_open(&output, &is_final, context, (Bytes){bytes, size}));
+    return load(module, context, output, is_final);
+}
+
+kjit_status kjit_module_from_bundle_file(kjit_module **module, kjit_context *context, const char *path) {
+    REQUIRE(module);
+    *module = NULL;
+    REQUIRE(path);
+    Buffer bytes = {0};
+    int error = file_read(path, INT32_MAX, &bytes);
+    kjit_status status = error ? FAIL(error == ENOENT ? KJIT_ERROR_NOT_FOUND : KJIT_ERROR_IO, "%s", strerror(error))
+                               : kjit_module_from_bundle(module, context, buffer_string(&bytes), bytes.size);
+    buffer_free(&bytes);
+    return status == KJIT_OK ? status : FAIL(status, "%s: %s", path, kjit_error_message());
+}
+
+kjit_status kjit_module_from_file(kjit_module **module, kjit_context *context, const char *path,
+                                  const kjit_compile_options *options) {
+    REQUIRE(module);
+    *module = NULL;
+    REQUIRE(context);
+    REQUIRE(path);
+    return compile_and_load(module, context, path, NULL, options);
+}
+
+kjit_status kjit_module_from_source(kjit_module **module, kjit_context *context, const char *source,
+                                    const kjit_compile_options *options) {
+    REQUIRE(module);
+    *module = NULL;
+    REQUIRE(context);
+    REQUIRE(source);
+    return compile_and_load(module, context, NULL, source, options);
+}
+
+const kjit_compile_info *kjit_module_info(const kjit_module *module) {
+    return module ? &module->first->output->info : NULL;
+}
+
+const char *kjit_module_kernel_name(const kjit_module *module, size_t index) {
+    return module && index < module->first->output->artifact.kernels.count ? module->first->kernels[index].info.name
+                                                                           : NULL;
+}
+
+// Launches do not note their streams, so its kernels may be on any, or in any capture.
+static bool try_free(void *object) {
+    kjit_module *module = object;
+    Device *device = module->context->device;
+    if (any_stream_is_captured(module->context)) return false;
+    streams_settle(module->context);
+    for (Part *part = module->first, *next; part; part = next) {
+        next = part->next;
+        for (uint32_t i = 0; i < part->output->artifact.kernels.count; i++)
+            specialiser_free(part->kernels[i].specialiser);
+        device->operations->unload(device, part->program);
+        kjit_output_free(part->output);
+        free(part);
+    }
+    if (module->bounds_report) device->operations->release(device, module->bounds_report, PLAIN_MEMORY);
+    kjit_close(module->context);
+    fork_guard_stop(&module->guard);
+    free(module);
+    return true;
+}
+
+void kjit_module_free(kjit_module *module) {
+    if (module && release(&module->references)) free_or_defer(&module->deferred, try_free, module);
+}
+
+static kjit_status prepare(kjit_kernel *kernel) {
+    void *entry;
+    if (kernel->entry) return KJIT_OK;
+    TRY(kernel->device->operations->find(kernel->device, kernel->part->program, kernel->signature, &kernel->info,
+                                         &entry));
+    if (!kernel->part->is_variant && !kernel->module->is_final) TRY(specialiser_new(&kernel->specialiser, kernel));
+    kernel->entry = entry;
+    return KJIT_OK;
+}
+
+kjit_status module_add_variant(kjit_kernel **kernel, kjit_module *module, kjit_output *output) {
+    Part *part;
+    TRY(add_part(module, output, &part));
+    part->is_variant = true;
+    *kernel = part->kernels;
+    return prepare(*kernel);
+}
+
+static kjit_status no_such_kernel(const kjit_module *module, const char *name) {
+    Nearest nearest = {.typed = name};
+    Buffer known = {0};
+    const char *other;
+    for (size_t i = 0; (other = kjit_module_kernel_name(module, i)); i++) {
+        nearest_consider(&nearest, other);
+        buffer_printf(&known, "%s%s", i ? ", " : "", other);
+    }
+    error_set("there is no kernel named '%s' (the module has: %s; a template is named with its arguments)%s", name,
+              known.size ? known.data : "none", nearest_hint(&nearest));
+    buffer_free(&known);
+    return KJIT_ERROR_NOT_FOUND;
+}
+
+// Whether they differ only in the blanks around punctuation, as "k<int,4>" and "k<int, 4>" do.
+static bool is_same_name(const char *a, const char *b) {
+    // A typed header looks its kernel up at every launch, by its exact name.
+    if (strcmp(a, b) == 0) return true;
+    if (strchr(a, '\'')) return false;
+    for (bool is_in_word = false;; is_in_word = is_identifier_char(*a), a++, b++) {
+        bool one_is_spaced = (*a == ' ') != (*b == ' ');
+        a += strspn(a, " "), b += strspn(b, " ");
+        if (*a != *b || (one_is_spaced && is_in_word && is_identifier_char(*a))) return false;
+        if (!*a) return true;
+    }
+}
+
+static kjit_kernel *kernel_named(const kjit_module *module, const char *name) {
+    for (Part *part = module->first; part; part = part->next)
+        for (uint32_t i = 0; !part->is_variant && i < part->output->artifact.kernels.count; i++)
+            if (is_same_name(part->kernels[i].info.name, name)) return &part->kernels[i];
+    return NULL;
+}
+
+// Takes over `instance`, which is loaded unless another thread got there first.
+static kjit_status find_loaded(kjit_kernel **kernel, kjit_module *module, const char *name, kjit_output *instance) {
+    kjit_status status = KJIT_OK;
+    pthread_mutex_lock(&module->lock);
+    if (instance && !kernel_named(module, name))
+        status = add_part(module, instance, NULL);
+    else
+        kjit_output_free(instance);
+    kjit_kernel *found = kernel_named(module, name);
+    if (found) status = prepare(found);
+    pthread_mutex_unlock(&module->lock);
+    if (!found || status != KJIT_OK) return status;
+    retain(&module->references);
+    *kernel = found;
+    return KJIT_OK;
+}
+
+kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const char *name) {
+    REQUIRE(kernel);
+    *kernel = NULL;
+    REQUIRE(module);
+    REQUIRE(name);
+    TRY(find_loaded(kernel, module, name, NULL));
+    if (*kernel) return KJIT_OK;
+    if (!strchr(name, '<')) return no_such_kernel(module, name);
+    // Compiled outside the lock, so that other threads go on meanwhile.
+    kjit_output *instance;
+    TRY(compile_instance(&instance, module->context, module->first->output, name));
+    return find_loaded(kernel, module, name, instance);
+}
+
+kjit_status kjit_launch_named(kjit_module *module, const char *kernel, const kjit_config *config, const kjit_arg *args,
+                              size_t count) {
+    kjit_kernel *found;
+    TRY(kjit_kernel_find(&found, module, kernel));
+    kjit_status status = kjit_launch(found, config, args, count);
+    kjit_kernel_free(found);
+    return status;
+}
+
+void kjit_kernel_free(kjit_kernel *kernel) {
+    if (kernel) kjit_module_free(kernel->module);
+}
+
+const kjit_kernel_info *kjit_kernel_describe(const kjit_kernel *kernel) { return kernel ? &kernel->info : NULL; }
+
+const kjit_parameter_info *kjit_kernel_parameter(const kjit_kernel *kernel, size_t index) {
+    if (!kernel || index >= kernel->info.parameter_count) return NULL;
+    const kjit_parameter_info *parameter = kernel->signature->parameters.items;
+    while (index--) parameter += 1 + 2 * parameter->rank;
+    return parameter;
+}

@@ -1,0 +1,86 @@
+// The host's access to a module's __device__ and __constant__ variables.
+#include "base/error.h"
+#include "base/nearest.h"
+#include "runtime/launch/module.h"
+#include "runtime/streams/waits.h"
+
+#include <string.h>
+
+static const Exported *part_variable(const Part *part, const char *name, uint64_t *address) {
+    const Artifact *artifact = &part->output->artifact;
+    for (uint32_t i = 0; i < artifact->variables.count; i++) {
+        if (strcmp(artifact->variables.items[i].name, name) != 0 || !part->addresses[i]) continue;
+        *address = part->addresses[i];
+        return &artifact->variables.items[i];
+    }
+    return NULL;
+}
+
+const Exported *module_variable(const kjit_module *module, const char *name, uint64_t *address) {
+    const Exported *found = NULL;
+    for (const Part *part = module->first; part && !found; part = part->next)
+        found = part_variable(part, name, address);
+    return found;
+}
+
+static kjit_status find_range(const Exported **variable, uint64_t *address, const kjit_module *module, const char *name,
+                              size_t offset, size_t size) {
+    *variable = module_variable(module, name, address);
+    if (!*variable) {
+        Nearest nearest = {.typed = name};
+        LIST_EACH (other, module->first->output->artifact.variables) nearest_consider(&nearest, other->name);
+        return FAIL(KJIT_ERROR_NOT_FOUND, "the module has no __device__ or __constant__ variable named '%s'%s", name,
+                    nearest_hint(&nearest));
+    }
+    if (offset <= (*variable)->size && size <= (*variable)->size - offset) return KJIT_OK;
+    return FAIL(KJIT_ERROR_ARGUMENT, "cannot copy %zu bytes at offset %zu: '%s' has %zu", size, offset, name,
+                (size_t)(*variable)->size);
+}
+
+// Each part may have its own copy of constant data, and all get the write.
+static kjit_status copy(kjit_module *module, const char *name, size_t offset, size_t size, const void *from, void *to) {
+    Device *device = module->context->device;
+    const Exported *variable;
+    uint64_t address;
+    TRY(find_range(&variable, &address, module, name, offset, size));
+    if (from && variable->is_read_only)
+        return FAIL(KJIT_ERROR_ARGUMENT,
+                    "'%s' is const, so its value may be built into the code; declare it without const", name);
+    if (!size) return KJIT_OK;
+    TRY(context_settle(module->context));
+    if (to) return device_read(device, to, address + offset, size);
+    for (const Part *part = module->first; part; part = part->next)
+        if (part_variable(part, name, &address)) TRY(device_write(device, address + offset, from, size));
+    return KJIT_OK;
+}
+
+static kjit_status copy_under_lock(kjit_module *module, const char *name, size_t offset, size_t size, const void *from,
+                                   void *to) {
+    if (!module || !name || (size && !from && !to))
+        return FAIL(KJIT_ERROR_ARGUMENT, "the module, the variable's name or the host memory is NULL");
+    pthread_mutex_lock(&module->lock);
+    kjit_status status = copy(module, name, offset, size, from, to);
+    pthread_mutex_unlock(&module->lock);
+    return status;
+}
+
+kjit_status kjit_variable_write(kjit_module *module, const char *name, size_t offset, size_t size, const void *host) {
+    return copy_under_lock(module, name, offset, size, host, NULL);
+}
+
+kjit_status kjit_variable_read(kjit_module *module, const char *name, size_t offset, size_t size, void *host) {
+    return copy_under_lock(module, name, offset, size, NULL, host);
+}
+
+kjit_status kjit_variable_size(size_t *size, kjit_module *module, const char *name) {
+    REQUIRE(size);
+    REQUIRE(module);
+    REQUIRE(name);
+    const Exported *variable;
+    uint64_t address;
+    pthread_mutex_lock(&module->lock);
+    kjit_status status = find_range(&variable, &address, module, name, 0, 0);
+    pthread_mutex_unlock(&module->lock);
+    *size = variable ? variable->size : 0;
+    return status;
+}

@@ -1,0 +1,128 @@
+// What a launch reveals.
+#include "runtime/launch/variants/specialiser.h"
+
+#include <string.h>
+
+typedef struct {
+    uint64_t start, end;
+} Extent;
+
+static bool overlap(Extent a, Extent b) { return a.start < b.end && b.start < a.end; }
+
+// An allocation may be freed and its address reused at any time, so the driver is asked at every launch.
+static Extent raw_extent(Device *device, uint64_t address, bool may_step_back) {
+    uint64_t start, size;
+    if (!device->operations->locate(device, address, &start, &size)) return (Extent){0, UINT64_MAX};
+    // The start of one allocation may be meant as the end of the one before.
+    return (Extent){start - (may_step_back && start == address), start + size};
+}
+
+static bool overlaps_variables(const kjit_kernel *kernel, Extent extent) {
+    const Artifact *artifact = &kernel->part->output->artifact;
+    for (uint32_t i = 0; i < artifact->variables.count; i++) {
+        uint64_t start = kernel->part->addresses[i];
+        if (start && overlap(extent, (Extent){start, start + artifact->variables.items[i].size})) return true;
+    }
+    return false;
+}
+
+// The one whose allocation the driver need not be asked for. There is none unless all are raw.
+static PART_OF_EVERY_LAUNCH uint64_t highest_raw_pointer(const kjit_arg *args, uint64_t pointers) {
+    uint64_t highest = 0, top = 0;
+    for (; pointers; pointers &= pointers - 1) {
+        unsigned i = (unsigned)__builtin_ctzll(pointers);
+        if (argument_extent(&args[i]) != UNKNOWN_EXTENT) return 0;
+        if (argument_start(&args[i]) < top) continue;
+        top = argument_start(&args[i]);
+        highest = ORIGIN(i);
+    }
+    return highest;
+}
+
+static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel,
+                                                    const Launch *launch, const kjit_arg *args, uint64_t pointers,
+                                                    uint64_t steps_back) {
+    Extent extents[MAX_ASSUMED_PARAMETERS];
+    bool has_rival = pointers & (pointers - 1) || kernel->has_variables;
+    uint64_t highest = kernel->has_variables ? 0 : highest_raw_pointer(args, pointers);
+    for (uint64_t left = pointers; left; left &= left - 1) {
+        unsigned i = (unsigned)__builtin_ctzll(left);
+        uint64_t address, size = argument_extent(&args[i]);
+        memcpy(&address, launch->arguments[i], sizeof address);
+        if (address % WIDEST_ACCESS == 0) assumptions->aligned |= ORIGIN(i);
+        if (!has_rival) continue;
+        bool may_step_back = steps_back & ORIGIN(i);
+        if (size != UNKNOWN_EXTENT)
+            extents[i] = (Extent){argument_start(&args[i]), argument_start(&args[i]) + size};
+        else if (highest == ORIGIN(i))
+            // The others stand for whole allocations, and can meet this one only by holding it or the byte before.
+            extents[i] = (Extent){address - may_step_back, address + 1};
+        else
+            extents[i] = raw_extent(kernel->device, address, may_step_back);
+        if (kernel->has_variables && overlaps_variables(kernel, extents[i]))
+            assumptions->of_parameter[i] |= ORIGIN_MODULE;
+        for (uint64_t earlier = pointers & (ORIGIN(i) - 1); earlier; earlier &= earlier - 1) {
+            unsigned j = (unsigned)__builtin_ctzll(earlier);
+            if (overlap(extents[i], extents[j]))
+                assumptions->of_parameter[i] |= ORIGIN(j), assumptions->of_parameter[j] |= ORIGIN(i);
+        }
+    }
+}
+
+ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch,
+                                       const kjit_arg *args, uint64_t resident_threads) {
+    const Signature *signature = kernel->signature;
+    uint64_t pointers = 0, steps_back = signature->steps_back;
+    assumptions->bound = assumptions->aligned = 0;
+    memcpy(assumptions->grid, launch->grid, sizeof assumptions->grid);
+    memcpy(assumptions->block, launch->block, sizeof assumptions->block);
+    assumptions->coarsens = fills_device(launch, 2, resident_threads);
+    assumptions->is_sparse = !fills_device(launch, 1, resident_threads / 2);
+    for (uint32_t i = 0; i < signature->parameters.count; i++) {
+        const kjit_parameter_info *parameter = &signature->parameters.items[i];
+        if (parameter_points(parameter)) pointers |= ORIGIN(i);
+        assumptions->of_parameter[i] = 0;
+        if (!is_integer_parameter(parameter)) continue;
+        assumptions->bound |= ORIGIN(i);
+        assumptions->of_parameter[i] = args[i].as.u;
+        if (args[i].as.i < 0) steps_back = UINT64_MAX;
+    }
+    assume_of_pointers(assumptions, kernel, launch, args, pointers, steps_back);
+}
+
+static uint64_t as_one_value(const uint32_t size[3]) {
+    return size[0] | (uint64_t)size[1] << 32 | (uint64_t)size[2] << 48;
+}
+
+static void forget_grid(Assumptions *assumptions) {
+    memset(assumptions->grid, 0, sizeof assumptions->grid);
+    assumptions->is_sparse = false;
+}
+
+static void forget_parameters(Assumptions *assumptions, uint64_t parameters) {
+    assumptions->bound &= ~parameters;
+    for (; parameters; parameters &= parameters - 1) assumptions->of_parameter[__builtin_ctzll(parameters)] = 0;
+}
+
+void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool insists) {
+    History *histories = specialiser->histories;
+    uint64_t passing = 0;
+    for (uint64_t left = specialiser->integers & ~specialiser->never_bound; left; left &= left - 1) {
+        unsigned i = (unsigned)__builtin_ctzll(left);
+        if (!history_note(&histories[2 + i], assumptions->of_parameter[i],
+                          insists || specialiser->always_bound & ORIGIN(i)))
+            passing |= ORIGIN(i);
+    }
+    if (!history_note(&histories[0], as_one_value(assumptions->block), insists))
+        memset(assumptions->block, 0, sizeof assumptions->block);
+    // A size that changes at every launch changes the grid only now and then, which would look like recurring.
+    passing |= specialiser->never_bound;
+    if (!history_note(&histories[1], as_one_value(assumptions->grid), insists) || passing || !assumptions->block[0])
+        forget_grid(assumptions);
+    forget_parameters(assumptions, passing);
+}
+
+void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser) {
+    forget_grid(assumptions);
+    forget_parameters(assumptions, specialiser->integers);
+}

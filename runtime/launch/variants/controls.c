@@ -1,0 +1,187 @@
+// The public calls that steer a kernel's variants, and that show them.
+#include "base/error.h"
+#include "base/nearest.h"
+#include "runtime/launch/variants/specialiser.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { H100_RESIDENT_THREADS = 132 * 2048 };
+
+kjit_status kjit_kernel_specialize(kjit_kernel *kernel, kjit_specialize mode) {
+    REQUIRE(kernel);
+    if ((unsigned)mode > KJIT_SPECIALIZE_VERIFY) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_specialize", mode);
+    if (kernel->specialiser) kernel->specialiser->mode = mode ? mode : kernel->module->context->specialize;
+    return KJIT_OK;
+}
+
+kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_binding binding) {
+    REQUIRE(kernel);
+    REQUIRE(parameter);
+    if ((unsigned)binding > KJIT_BIND_NEVER) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_binding", binding);
+    Nearest nearest = {.typed = parameter};
+    Specialiser *s = kernel->specialiser;
+    LIST_EACH (each, kernel->signature->parameters) {
+        nearest_consider(&nearest, each->name);
+        if (strcmp(each->name, parameter) != 0) continue;
+        if (!is_integer_parameter(each))
+            return FAIL(KJIT_ERROR_ARGUMENT, "%s: '%s' is %s, and only an integer can be bound", kernel->info.name,
+                        parameter, each->type_name);
+        if (!s) return KJIT_OK;
+        uint64_t bit = ORIGIN(each - kernel->signature->parameters.items);
+        pthread_mutex_lock(&s->lock);
+        s->always_bound = binding == KJIT_BIND_ALWAYS ? s->always_bound | bit : s->always_bound & ~bit;
+        s->never_bound = binding == KJIT_BIND_NEVER ? s->never_bound | bit : s->never_bound & ~bit;
+        for (size_t i = 0; i < COUNT_OF(s->shortcuts); i++) s->shortcuts[i] = NULL;
+        pthread_mutex_unlock(&s->lock);
+        return KJIT_OK;
+    }
+    return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no parameter '%s'%s", kernel->info.name, parameter,
+                nearest_hint(&nearest));
+}
+
+kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count) {
+    Launch launch;
+    Arguments arguments;
+    TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
+    return launch.grid[0] && kernel->specialiser ? specialiser_prepare(kernel->specialiser, &launch, arguments.given)
+                                                 : KJIT_OK;
+}
+
+static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel, const Assumptions *assumptions,
+                                kjit_emit emit) {
+    const kjit_output *first = kernel->module->first->output;
+    Buffer request = {0};
+    kjit_status status = variant_request(&request, kernel, assumptions, (Goal)emit);
+    if (status == KJIT_OK)
+        status = compile_packed(output, kernel->module->context, buffer_bytes(&request), first->no_cache);
+    buffer_free(&request);
+    return status;
+}
+
+static kjit_status emit_plain(kjit_output **output, const kjit_kernel *kernel, Assumptions *assumptions, kjit_emit emit,
+                              const char *why) {
+    assumptions->coarsens = false;
+    TRY(emit_variant(output, kernel, assumptions, emit));
+    Buffer *notes = &(*output)->notes;
+    buffer_printf(notes, "%s%s", (*output)->info.notes, why);
+    if (!notes->failed) (*output)->info.notes = notes->data;
+    return KJIT_OK;
+}
+
+#define GRID_TOO_SMALL "not coarsened: the grid would no longer fill the device\n"
+
+kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
+                             size_t count, kjit_emit emit) {
+    REQUIRE(output);
+    *output = NULL;
+    Launch launch;
+    Arguments arguments;
+    TRY(check_emit(emit));
+    if (emit == KJIT_EMIT_DECLARATIONS) return FAIL(KJIT_ERROR_ARGUMENT, "a variant has no declarations of its own");
+    TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
+    if (!launch.grid[0] || kernel->signature->parameters.count > MAX_ASSUMED_PARAMETERS)
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: an empty grid, or a kernel with more than %d parameters, has no variant",
+                    launch.name, MAX_ASSUMED_PARAMETERS);
+    const kjit_device_info *device = &kernel->device->info;
+    uint64_t resident = device->kind == KJIT_DEVICE_GPU ? device->resident_threads : H100_RESIDENT_THREADS;
+    Assumptions assumptions = {0};
+    assume_everything(&assumptions, kernel, &launch, arguments.given, resident);
+    if (!assumptions.coarsens) return emit_plain(output, kernel, &assumptions, emit, GRID_TOO_SMALL);
+    kjit_output *coarse;
+    TRY(emit_variant(&coarse, kernel, &assumptions, emit));
+    unsigned lanes = coarse->artifact.lanes;
+    if (lanes && fills_device(&launch, lanes, resident)) return *output = coarse, KJIT_OK;
+    kjit_status status = emit_plain(output, kernel, &assumptions, emit, lanes ? GRID_TOO_SMALL : coarse->info.notes);
+    kjit_output_free(coarse);
+    return status;
+}
+
+kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kernel) {
+    REQUIRE(counts);
+    REQUIRE(kernel);
+    kjit_variant_counts found = {0};
+    Specialiser *s = kernel->specialiser;
+    if (s) {
+        pthread_mutex_lock(&s->lock);
+        found.launches = s->launches, found.longest_load_ms = s->longest_load_ms;
+        found.verified_launches = s->verified_launches;
+        found.unverified_launches = s->unverified_launches;
+        for (unsigned i = 0; i < s->variant_count; i++) {
+            found.compiled += s->variants[i]->kernel != NULL;
+            found.pending += !s->variants[i]->is_settled && !s->variants[i]->job->is_done;
+            found.specialized_launches += s->variants[i]->launches;
+        }
+        for (const Tuple *tuple = s->tuples; tuple < s->tuples + TUPLE_SLOTS; tuple++) {
+            uint64_t repeats = tuple->repeats;
+            found.launches += repeats, found.specialized_launches += tuple->chosen ? repeats : 0;
+        }
+        const Tuple *latest = s->latest;
+        found.pending += s->mode == KJIT_SPECIALIZE_AUTO && latest &&
+                         (latest->stage == TUPLE_COMPILING || latest->stage == TUPLE_TIMING);
+        pthread_mutex_unlock(&s->lock);
+    }
+    return REPORT_WRITE(counts, &found, kjit_variant_counts);
+}
+
+static void explain_variant(Buffer *out, const Tuple *tuple, int candidate) {
+    const Variant *variant = tuple->variants[candidate];
+    const kjit_output *output = variant->kernel       ? variant->kernel->part->output
+                                : variant->is_settled ? variant->job->output
+                                                      : NULL;
+    buffer_printf(out, "  the %s variant: ", candidate_name(candidate));
+    if (!variant->is_settled)
+        buffer_text(out, "being compiled\n");
+    else if (!output)
+        buffer_printf(out, "dropped, since it failed: %.*s\n", (int)strcspn(variant->job->failure, "\n"),
+                      variant->job->failure);
+    else if (!variant->kernel)
+        buffer_text(out, "none\n");
+    else if (tuple->ms[candidate] > 0)
+        buffer_printf(out, "%s%.4f ms, where the general kernel takes %.4f\n",
+                      tuple->is_dropped[candidate] ? "dropped as slower, " : "", tuple->ms[candidate],
+                      tuple->ms[GENERAL]);
+    else
+        buffer_printf(out, "%" PRIu64 " launches\n", variant->launches);
+    if (!output) return;
+    LIST_EACH (note, output->artifact.notes) buffer_printf(out, "    %s\n", *note);
+    if (variant->lanes > 1 && !variant->launches)
+        buffer_text(out, "    not used yet: a launch must still fill the device with it\n");
+}
+
+static void explain_tuples(Buffer *out, Specialiser *s) {
+    pthread_mutex_lock(&s->lock);
+    for (const Tuple *tuple = s->tuples; tuple < s->tuples + TUPLE_SLOTS; tuple++) {
+        if (!tuple->variants[PLAIN] && !tuple->variants[COARSE]) continue;
+        buffer_printf(out, "a launch of %s:\n", s->kernel->info.name);
+        for (int candidate = PLAIN; candidate < CANDIDATES; candidate++)
+            if (tuple->variants[candidate]) explain_variant(out, tuple, candidate);
+        if (!tuple->variants[COARSE]) buffer_text(out, "    " GRID_TOO_SMALL);
+    }
+    if (s->verified_launches)
+        buffer_printf(out, "verified against the general kernel: %" PRIu64 " launches\n", s->verified_launches);
+    if (s->unverified_launches)
+        buffer_printf(out, "could not be compared: %" PRIu64 " launches; %s\n", s->unverified_launches,
+                      s->why_unverified);
+    pthread_mutex_unlock(&s->lock);
+}
+
+static const char *why_no_variant(const kjit_kernel *kernel) {
+    const Specialiser *s = kernel->specialiser;
+    if (kernel->module->is_final) return "it comes from a bundle, and there is no compiler here";
+    if (!s) return kernel->checks ? "it is compiled with checks" : "it has too many parameters";
+    if (s->mode == KJIT_SPECIALIZE_OFF) return "specialising is off";
+    return s->mode == KJIT_SPECIALIZE_AUTO && kernel->device->info.kind == KJIT_DEVICE_CPU
+               ? "the CPU device gets them only in the eager mode"
+               : "no launch has recurred yet";
+}
+
+size_t kjit_kernel_explain(kjit_kernel *kernel, char *text, size_t size) {
+    Buffer out = {0};
+    if (kernel && kernel->specialiser) explain_tuples(&out, kernel->specialiser);
+    if (kernel && !out.size) buffer_printf(&out, "%s has no variant: %s\n", kernel->info.name, why_no_variant(kernel));
+    int length = snprintf(text, text ? size : 0, "%s", buffer_string(&out));
+    buffer_free(&out);
+    return (size_t)length;
+}

@@ -1,0 +1,11 @@
+// Arrays over other libraries' memory.
+#ifndef RUNTIME_MEMORY_FOREIGN_H
+#define RUNTIME_MEMORY_FOREIGN_H
+
+#include "runtime/memory/array.h"
+
+// `data` is the element whose indices are all zero. The owner is released only if this succeeds.
+kjit_status array_borrow(kjit_array **array, kjit_context *context, uint64_t data, Layout *layout, bool is_read_only,
+                         const kjit_wrap_options *options);
+
+#endif
