@@ -5,7 +5,7 @@
 # make fuzz       a short run of libFuzzer on each reader; FUZZ_RUNS makes it longer
 # make install    to PREFIX, under DESTDIR; also uninstall, dist, deb and test-install
 # make bench      the benchmarks, each beside its peer
-# make lint       clang-format, clang-tidy, ruff and mypy
+# make lint       the direction of includes, clang-format, clang-tidy, ruff and mypy
 # FETCH=0 turns off the fetching of missing dependencies. LLVM=DIR names a libclang.
 
 BUILD ?= build

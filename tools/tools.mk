@@ -9,6 +9,7 @@ lint-dependencies:
 
 # mypy skips imports: the peers are optional, and Numba makes its attributes at run time.
 lint: lint-dependencies
+	@tools/layers.sh $(filter-out bench/% samples/% tests/% tools/%,$(SOURCES))
 	clang-format-19 --dry-run --Werror $(SOURCES)
 	@$(MAKE) $(ANALYSED:%=tidy/%)
 	PYTHONPATH=$(DEPS)/python python3 -m ruff check --no-cache --line-length 120 --select E,F,I,B,UP,ANN --ignore ANN401 $(PYTHON)
