@@ -63,6 +63,8 @@ typedef struct {
     bool promotes;
     // Set for an atomic that leaves the same integer in memory, whichever thread comes first.
     bool commutes;
+    // Set for a minimum or maximum. Of two zeros, NVRTC's folding may pick another than the GPU does.
+    bool is_extreme;
     // Set for what kjit knows only in order to say why it is refused.
     const char *refusal;
     // Set if the CPU device has no meaning for it.

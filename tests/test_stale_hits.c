@@ -108,7 +108,7 @@ TEST(a_header_saved_between_two_parses_is_not_cached) {
     Outcome racing =
         shell("cd %s && mkfifo gate.h && { (%s) & KJIT_LOG=1 kjit " RUN "; kill $!; }", scratch_dir, editor);
     ck_assert_str_eq(racing.out, "222\n");
-    HAS(racing.err, "a file changed");
+    HAS(racing.err, "changed meanwhile");
     write_text("gate.h", "");
     assert_after("echo '#define VALUE 111' >value.h", RUN, "111", false);
 }

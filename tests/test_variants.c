@@ -42,11 +42,13 @@ TEST(restrict_is_given_only_where_it_is_sound) {
         {"const float *p = i & 1 ? in : out; out[i] = *p;", "", "`in` meets another pointer", ""},
         {"if (!in) in = out; out[i] = in[i];", "", "`out` meets another pointer", ""},
         {"out[i] = *either(i, in, out);", "", "`in` meets another pointer", ""},
-        {"out[i] = *either(i, in, &total); total = 1;", "", "`in` meets another pointer", "o"},
-        {"__shared__ float s[1]; s[0] = 1; out[i] = *(i ? in : s);", "", "`in` meets another pointer", "o"},
+        {"out[i] = *either(i, in, &total); total = 1;", "", "`in` meets another pointer", ""},
+        {"__shared__ float s[1]; s[0] = 1; out[i] = *(i ? in : s);", "", "`in` meets another pointer", ""},
         {"const float *both[] = {in, out}; out[i] = *both[i & 1] + *in;", "", "`in` may come back from memory", ""},
         {"*at(out, i) = in[i];", "", "`out` is written, and is selected, reassigned or returned", "i"},
         {"while (n--) *out++ = *in++;", "", "`out` is written, and is selected", "i"},
+        {"out[i] = in[i] + (size_t)in % 16;", "", "`in` is stored, or made into an integer", "o"},
+        {"float t[] = {1, 2, 3}, *p = n & i ? t : t + 1; out[i] = p[i & 1];", "", "would pass it on from `out`", ""},
         {"total = sum(in, n) + sum(out, n);", "", "restrict: `in`, `out`", "io"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -80,12 +82,25 @@ TEST(a_load_that_may_see_a_write_is_not_read_only) {
     }
 }
 
+TEST(restrict_does_not_spread_through_a_copy) {
+    const char *body = "int i = threadIdx.x; o[2 * i] = a[i]; b[i] = 7; o[2 * i + 1] = a[i];";
+    const char *variant = specialise("const int *a, int *b, int *o", body, "--grid 1 --block 4 n=1 b=@a --emit ptx").out;
+    const char *general =
+        compile_text(TEXT("__global__ void k(const int *a, int *b, int *__restrict__ o) { %s }", body), KJIT_EMIT_PTX,
+                     OPTIONS(.arch = "sm_90"));
+    // Each loads a[i] again after the store.
+    HAS(strstr(variant, "st.global"), "ld.global");
+    HAS(strstr(general, "st.global"), "ld.global");
+}
+
 TEST(the_users_restrict_stays_unless_nvrtc_would_lose_track) {
     static const struct {
         const char *body;
         bool stays;
     } rows[] = {
-        {"x[n] = y[n];", true},
+        {"x[n] = 1;", true},
+        {"y[n] = x[n];", true},
+        {"x[n] = y[n];", false},
         {"int *p = n ? x : y; *p = 1;", false},
         {"while (n--) *x++ = *y;", false},
     };
@@ -114,6 +129,17 @@ CPU_TEST(a_bit_field_keeps_its_type_when_a_helper_is_inlined) {
                                     "launched_blocks=4096 --print b",
                                     variant)),
                      "15 15 15 15\n");
+}
+
+DEVICE_TEST(a_string_keeps_one_address_when_a_helper_is_inlined) {
+    const char *source = write_text("k.cu", "__device__ long span(const char *s) { return (s + 3) - s; }\n"
+                                            "__global__ void k(int *b) {\n"
+                                            "    b[blockIdx.x * blockDim.x + threadIdx.x] = span(\"abc\");\n"
+                                            "}\n");
+    HAS(SUCCEEDS(
+            shell("kjit run %s k --device %s --specialize verify --grid 4096 --block 256 b=fill:1048576:0 --print b",
+                  source, test_device)),
+        "3 3 3 3\n");
 }
 
 DEVICE_TEST(a_load_stays_behind_its_guard) {
@@ -219,6 +245,7 @@ TEST(binding_does_not_let_nvrtc_delete_or_approximate) {
         {"*o = 7 / n;", "div.s32", 0},
         {"*o = __float_as_uint(__expf(n));", "ex2.approx", 2},
         {"float t = 0; for (int i = 0; i < n; i++) t += 0.5f; *o = __float_as_uint(rsqrtf(t));", "rsqrt.approx", 3},
+        {"float s = 1; for (int i = 0; i < n; i++) s = -s; *o = __float_as_uint(fmaxf(s * 0, 0));", "max.f32", 1},
         {"*o = (int)(n * 1e9f);", "cvt.rzi.s32.f32", 5},
         {"for (int i = 0; i < n; i++) o[i] = 1u << i;", "shl.b32", 34},
     };

@@ -1,6 +1,7 @@
 // The verify mode, which runs each variant beside the general kernel.
 #include "tests/harness.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #define INDEX "int i = blockIdx.x * blockDim.x + threadIdx.x; "
@@ -52,6 +53,35 @@ DEVICE_TEST(a_verified_launch_takes_effect_once) {
     kjit_kernel_explain(kernel, explanation, sizeof explanation);
     HAS(explanation, "threads in one");
     HAS(explanation, "verified against the general kernel: 2 launches");
+}
+
+enum { TURNS = 40 };
+
+static void *launch_on_own_stream(void *kernel) {
+    kjit_config config = kjit_grid(4, BLOCK);
+    OK(kjit_stream_new(&config.stream, device_context()));
+    for (int i = 0; i < TURNS; i++) OK(kjit_launch(kernel, &config, NULL, 0));
+    OK(kjit_stream_synchronize(config.stream));
+    kjit_stream_free(config.stream);
+    return NULL;
+}
+
+DEVICE_TEST(threads_that_verify_lose_no_update_to_a_variable) {
+    kjit_module *module;
+    kjit_kernel *kernel;
+    OK(kjit_module_from_source(&module, device_context(), "__device__ int g; __global__ void k() { atomicAdd(&g, 1); }",
+                               NULL));
+    OK(kjit_kernel_find(&kernel, module, "k"));
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_VERIFY));
+    pthread_t other;
+    ck_assert_int_eq(pthread_create(&other, NULL, launch_on_own_stream, kernel), 0);
+    launch_on_own_stream(kernel);
+    pthread_join(other, NULL);
+    int total;
+    OK(kjit_variable_read(module, "g", 0, sizeof total, &total));
+    ck_assert_int_eq(total, 2 * TURNS * 4 * BLOCK);
+    kjit_kernel_free(kernel);
+    kjit_module_free(module);
 }
 
 DEVICE_TEST(pointers_into_one_array_keep_their_distance_in_the_copy) {
@@ -111,6 +141,10 @@ DEVICE_TEST(what_cannot_be_compared_says_so_and_runs_once) {
         {"x[1] = *(volatile int *)&x[2];", "it polls memory"},
         {"x[1] = *box.p;", "whose extent is unknown"},
         {"if (x[1]) **(int **)(x + 2) = 1;", "whose extent is unknown"},
+        {"int *p; for (int i = 0; i < 8; i++) ((char *)&p)[i] = x[1]; if (x[1]) *p = 1;", "whose extent is unknown"},
+        {"for (int *p = x; p != box.p; p++) *p = 9;", "whose extent is unknown"},
+        {"x[1] = (size_t)x >> 12;", "it computes with an address"},
+        {"x[1] = (size_t)x % 16 + !box.p;", NULL},
         {"atomicAdd(x + 1, 1);", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

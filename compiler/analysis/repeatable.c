@@ -7,6 +7,8 @@ typedef struct {
     const Pointers *pointers;
     const char *reason;
     bool has_outside_pointer; // one that does not come from a pointer parameter or from an address
+    Origins compared;         // with another pointer, or subtracted
+    bool shows_address;       // of an argument, which is another in the copy
 } Search;
 
 static bool holds_pointer(const Type *type) {
@@ -16,12 +18,14 @@ static bool holds_pointer(const Type *type) {
     return type->kind == TYPE_POINTER;
 }
 
+static bool points_to_pointer(const Type *type) { return type->kind == TYPE_POINTER && holds_pointer(type->target); }
+
 static bool may_bring_in_pointer(const Pointers *pointers, const Node *node) {
     if (node->kind == NODE_BUILTIN)
         return node->type->kind == TYPE_POINTER && builtins[node->builtin].effects & EFFECT_READS;
     if (!holds_pointer(node->type)) return false;
-    if (node->kind == NODE_CONVERT)
-        return CHILD(node, 0)->type->kind != TYPE_POINTER || holds_pointer(node->type->target);
+    if (node->kind == NODE_CONVERT && points_to_pointer(CHILD(node, 0)->type)) return true;
+    if (node->kind == NODE_CONVERT) return CHILD(node, 0)->type->kind != TYPE_POINTER || points_to_pointer(node->type);
     if (node->kind == NODE_INTEGER) return node->integer;
     bool is_punned = node->kind == NODE_MEMBER && CHILD(node, 0)->type->is_union;
     return is_punned || place_origins(pointers, node) & ~(ORIGIN_LOCAL | ORIGIN_SHARED);
@@ -37,8 +41,31 @@ static const char *objection_to_builtin(const Node *call, bool is_result_used) {
     return is_result_used || !builtin->commutes ? "the order of its atomics shows in their results" : NULL;
 }
 
+// The copy is aligned as the original is, up to a page.
+static bool tests_alignment(const Node *node) {
+    enum { PAGE = 4096 };
+    if (node->kind != NODE_BINARY || CHILD(node, 1)->kind != NODE_INTEGER) return false;
+    uint64_t operand = CHILD(node, 1)->integer;
+    return node->op == OP_AND ? operand < PAGE : node->op == OP_REMAINDER && operand && PAGE % operand == 0;
+}
+
+static void look_at_addresses(Search *search, const Node *node) {
+    LIST_EACH (child, node->children) {
+        const Node *operand = *child && (*child)->kind == NODE_CONVERT ? CHILD(*child, 0) : NULL;
+        bool is_number = operand && type_is_integer((*child)->type) && (*child)->type->kind != TYPE_BOOL;
+        if (is_number && operand->type->kind == TYPE_POINTER && !tests_alignment(node))
+            search->shows_address |= pointer_origins(search->pointers, operand) & (ORIGIN_UNKNOWN | (ORIGIN_LOCAL - 1));
+    }
+    if (node->kind != NODE_BINARY || CHILD(node, 0)->type->kind != TYPE_POINTER || node->type->kind == TYPE_POINTER)
+        return;
+    Origins left = pointer_origins(search->pointers, CHILD(node, 0));
+    Origins right = pointer_origins(search->pointers, CHILD(node, 1));
+    if (left && right) search->compared |= left | right;
+}
+
 static void look(void *data, Node *node) {
     Search *search = data;
+    look_at_addresses(search, node);
     search->has_outside_pointer |= may_bring_in_pointer(search->pointers, node);
     // A block discards the values of its statements.
     LIST_EACH (child, node->children)
@@ -55,7 +82,7 @@ const char *why_unrepeatable(const Pointers *pointers, const Function *kernel) {
     LIST_EACH (parameter, kernel->parameters)
         search.has_outside_pointer |= (*parameter)->type->kind != TYPE_POINTER && holds_pointer((*parameter)->type);
     Accesses accesses = tree_accesses(pointers, kernel->body);
-    if (search.has_outside_pointer && (accesses.read | accesses.written) & ORIGIN_UNKNOWN)
+    if (search.has_outside_pointer && (accesses.read | accesses.written | search.compared) & ORIGIN_UNKNOWN)
         return "it uses a pointer from memory, a struct or an integer, whose extent is unknown";
-    return NULL;
+    return search.shows_address ? "it computes with an address, which is another in a copy" : NULL;
 }

@@ -1,9 +1,9 @@
 // Gives `__restrict__` to the pointers that a launch has shown to be apart, and takes it from those that NVRTC would
-// miscompile. NVRTC (seen from 11.8 to 13.0) takes a pointer whose origin it cannot see at a glance to be based on no
-// restrict pointer, or on just one of two:
+// miscompile. NVRTC (seen from 11.8 to 13.0) loses track of a pointer that is one of two, and takes a plain copy into a
+// restrict pointer's memory to make the source restrict too. In both of these, it reuses `a` for `b`:
 //
-//     int *p = c ? out : out + 5;                 int *p = c ? in : out;
-//     a = *p, out[j] = 7, b = *p;   // b = a      a = *p, out[j] = 7, b = *p;   // b = a
+//     int *p = c ? in : out;                   a = *p, q[j] = 7, b = *p;    // q may be p
+//     a = *p, out[j] = 7, b = *p;              out[0] = a, out[1] = b;      // only out is restrict
 #include "compiler/analysis/joins.h"
 #include "compiler/analysis/polling.h"
 #include "compiler/analysis/ptx_loads.h"
@@ -62,6 +62,8 @@ static const char *objection_to(const Survey *survey, uint32_t index) {
     Origins rivals = overlapping & ~ORIGIN(index) & (is_written ? accesses.read | accesses.written : accesses.written);
     if (!rivals) {
         const char *unfollowed = why_unfollowed(survey, ORIGIN(index));
+        // As an offset, its address can take any other pointer to its memory.
+        if (!unfollowed && survey->joins.escaped & ORIGIN(index)) unfollowed = "is stored, or made into an integer";
         return unfollowed ? arena_printf(arena, "`%s` %s", name, unfollowed) : NULL;
     }
     uint32_t rival = (uint32_t)__builtin_ctzll(rivals);
@@ -72,14 +74,15 @@ static const char *objection_to(const Survey *survey, uint32_t index) {
                                                : "a pointer that comes from memory, a struct or an integer");
 }
 
-static void grant(const Survey *survey) {
+// Returns the parameters that got it.
+static Origins grant(const Survey *survey) {
     Compilation *compilation = survey->compilation;
-    const char *general = objection_to_all(survey), *granted = "";
+    const char *general = objection_to_all(survey);
     if (general) {
         NOTE(compilation, "no restrict: %s", general);
-        return;
+        return 0;
     }
-    Origins accessed = survey->accesses.read | survey->accesses.written;
+    Origins accessed = survey->accesses.read | survey->accesses.written, granted = 0;
     for (uint32_t i = 0; i < survey->kernel->parameters.count && i < MAX_ASSUMED_PARAMETERS; i++) {
         Variable *parameter = survey->kernel->parameters.items[i];
         if (!(accessed & ORIGIN(i)) || parameter->type->kind != TYPE_POINTER) continue;
@@ -89,9 +92,24 @@ static void grant(const Survey *survey) {
             continue;
         }
         parameter->is_restrict = true;
-        granted = arena_printf(compilation->arena, "%s%s`%s`", granted, granted[0] ? ", " : "", parameter->name);
+        granted |= ORIGIN(i);
     }
-    if (granted[0]) NOTE(compilation, GRANTED "%s", granted);
+    return granted;
+}
+
+// What was granted may have been revoked again.
+static void note_granted(const Survey *survey, Origins granted) {
+    Compilation *compilation = survey->compilation;
+    const char *kept = "";
+    for (; granted; granted &= granted - 1) {
+        const Variable *parameter = survey->kernel->parameters.items[__builtin_ctzll(granted)];
+        if (parameter->is_restrict)
+            kept = arena_printf(compilation->arena, "%s%s`%s`", kept, kept[0] ? ", " : "", parameter->name);
+        else
+            NOTE(compilation, "no restrict: NVRTC would pass it on from `%s` to a pointer that is read",
+                 parameter->name);
+    }
+    if (kept[0]) NOTE(compilation, GRANTED "%s", kept);
 }
 
 typedef struct {
@@ -133,6 +151,32 @@ static void revoke_unfollowed(const Survey *survey, VariableList restricted) {
     }
 }
 
+static Origins restricted_parameters(const Function *kernel) {
+    Origins restricted = 0;
+    for (uint32_t i = 0; i < kernel->parameters.count && i < MAX_ASSUMED_PARAMETERS; i++)
+        if (kernel->parameters.items[i]->is_restrict) restricted |= ORIGIN(i);
+    return restricted;
+}
+
+// Whether no harm comes if all that the kernel reads is taken to be restrict.
+static bool may_spread(const Survey *survey) {
+    Accesses accesses = survey->accesses;
+    accesses.written |= accesses.read & ORIGIN_LOCAL; // by its initialiser
+    Origins plain = ~(survey->joins.indirect | survey->joins.escaped);
+    Origins apart = restricted_parameters(survey->kernel) | ((ORIGIN_LOCAL | ORIGIN_SHARED) & plain);
+    bool is_alone = !objection_to_all(survey) && !accesses.exchanged &&
+                    !(survey->kernel->effects & (EFFECT_BARRIER | EFFECT_WARP | EFFECT_ASYNC));
+    if (is_alone && !(accesses.written & ~apart)) return true;
+    // Any other pointer that is written may point into a variable.
+    if (!(accesses.written & ~apart & ~ORIGIN_MODULE)) apart |= ORIGIN_MODULE & plain;
+    return !(accesses.read & ~apart);
+}
+
+static void revoke_written(const Survey *survey, VariableList restricted) {
+    LIST_EACH (variable, restricted)
+        if (survey->pointers->of_variable[(*variable)->id] & survey->accesses.written) (*variable)->is_restrict = false;
+}
+
 void pass_restrict(Compilation *compilation) {
     const Module *module = compilation->module;
     if (!compilation->request->assumptions && !has_restrict(module)) return;
@@ -141,16 +185,10 @@ void pass_restrict(Compilation *compilation) {
         if (!(*function)->is_kernel) continue;
         Survey survey = survey_of(compilation, &pointers, *function);
         revoke_unfollowed(&survey, restricted_in(module, *function));
-        if (compilation->request->assumptions) grant(&survey);
+        Origins granted = compilation->request->assumptions ? grant(&survey) : 0;
+        if (!may_spread(&survey)) revoke_written(&survey, restricted_in(module, *function));
+        note_granted(&survey, granted);
     }
-}
-
-// The pointers whose memory is known not to change while the kernel runs.
-static Origins unchanging(const Function *kernel, Accesses accesses) {
-    Origins restricted = 0;
-    for (uint32_t i = 0; i < kernel->parameters.count && i < MAX_ASSUMED_PARAMETERS; i++)
-        if (kernel->parameters.items[i]->is_restrict) restricted |= ORIGIN(i);
-    return restricted & ~accesses.written;
 }
 
 static void withdraw_note(Compilation *compilation) {
@@ -171,7 +209,8 @@ bool restrict_audit(Compilation *compilation) {
         Accesses accesses = tree_accesses(&pointers, kernel->body);
         Origins mixed = ptx_mixed_read_only_loads(compilation->arena, compilation->ptx, signature->symbol, kernel,
                                                   accesses.read & ORIGIN_UNKNOWN);
-        if (!(mixed & ~unchanging(kernel, accesses))) continue;
+        Origins unchanging = restricted_parameters(kernel) & ~accesses.written;
+        if (!(mixed & ~unchanging)) continue;
         LIST_EACH (variable, restricted) (*variable)->is_restrict = false;
         has_revoked = true;
     }

@@ -21,8 +21,16 @@ static void veil(const Veiler *v, Node **operand) {
     *operand = build_convert(v->module, call, type);
 }
 
+static bool may_fold_another_zero(const Veiler *v, const Node *call) {
+    if (!builtins[call->builtin].is_extreme || !type_is_real(call->type)) return false;
+    LIST_EACH (argument, call->children)
+        if (!(knowledge_of(&v->folding, *argument) & MAY_FOLD)) return false;
+    return true;
+}
+
 static Node *veil_approximation(void *data, Node *node) {
-    if (node->kind == NODE_BUILTIN && builtins[node->builtin].effects & EFFECT_APPROXIMATE)
+    if (node->kind != NODE_BUILTIN) return node;
+    if (builtins[node->builtin].effects & EFFECT_APPROXIMATE || may_fold_another_zero(data, node))
         LIST_EACH (argument, node->children) veil(data, argument);
     return node;
 }

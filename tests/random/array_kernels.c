@@ -21,6 +21,7 @@ static const char declarations[] =
     "__device__ size_t global() { return (size_t)blockIdx.x * blockDim.x + threadIdx.x; }\n"
     "__device__ unsigned twice(unsigned x) { x *= 2; return x; }\n"
     "__device__ int fetch_int(const int *p) { return *p; }\n"
+    "__device__ unsigned span(const char *s) { return (unsigned)((s + 3) - s); }\n"
     "__device__ long slot(long g) { return g; }\n"
     "__device__ Bits bits_of(unsigned x) { return Bits{x & 15, (int)(x >> 4 & 15) - 8, x >> 12}; }\n"
     "__device__ unsigned top(unsigned x, unsigned y) { return (x - y) >> 28; }\n"
@@ -50,7 +51,8 @@ static const Rule array_rules[] = {
          "fetch(a, g)", "twice($value)", "($value << m)", "((1u << m) - 1)", "($value / (unsigned)m)",
          "(s % (unsigned)m)", "__float_as_uint(__expf(m * 0.${n}7f))",
          "__float_as_uint(sinf(threadIdx.x % 4 + 0.${n}f))", "(unsigned)(m * -1e9f)",
-         "(unsigned)(width * 0x7654321 > 0)"),
+         "(unsigned)(width * 0x7654321 > 0)", "__float_as_uint(fmaxf((m & 1 ? -1.f : 1.f) * 0.f, 0.f))",
+         "__float_as_uint(min(0.f, (width & 2 ? 1.f : -1.f) * 0.f))", "span(\"abc\")"),
     RULE("test", 5, "(g $comparison n / 3)", "($n + g $comparison 1000 * $n)", "(m $comparison $n)", "(a[g] > 99)",
          "(threadIdx.x $comparison 16)", "($value & $n)", "($test && $test)", "($test || !$test)"),
     RULE("step", 5, "$place = (T)($value & 127);", "$place = (T)($value & 127);", "$place += (T)($value & 3);",
@@ -74,7 +76,13 @@ static const Rule array_rules[] = {
     RULE("body", 1, BODY("$step $step $step"), BODY("$step $step $step"), BODY("$step $record_step $variable_step"),
          BODY("$guard $step $record_step"), BODY("$guard $variable_step $step"), BODY(POINTERS "$pointer_step $step"),
          BODY(POINTERS "$aim $probe $pointer_step"), BODY(POINTERS "$guard $aim $pointer_step $aim $probe"),
-         BODY("$direct_step $direct_step")),
+         BODY("$direct_step $direct_step"), "$copies", "$copies $copies"),
+    // Loads that are stored as they are, around a write that may change them.
+    RULE("copies", 1, "{ T v$# = a[g]; b[g] += 1; T w = a[g]; if (m & 1) c[g] = v$@; else c[g] = w; }",
+         "{ T v$# = a[g]; b[g] = 7; c[g] = a[g]; if (v$@ == 99) c[g] = v$@; }",
+         "{ const T *v$# = in[1] ? b : t; c[g] = v$@[g]; b[g + in[0]] += 1; c[g + in[0]] = v$@[g]; }",
+         "{ T *v$# = at(b, g); c[g] = *v$@; b[g + in[0]] += 1; c[g + in[0]] = *v$@; }",
+         "{ T v$#[] = {1, 2, 3, 4}; const T *p = in[1] ? v$@ : v$@ + 1; c[g] = p[in[2]]; }"),
     // A thread reads what its neighbour wrote, through another pointer that may be the same.
     RULE("exchange", 2,
          "c[g]++; __syncthreads(); mix(c[g ^ 33] + b[g ^ 1]); __syncthreads(); b[g] = (T)(hash & 127); "

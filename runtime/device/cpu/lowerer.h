@@ -23,11 +23,17 @@ typedef struct {
 } Home;
 
 typedef struct {
+    Bytes text;
+    uint64_t address;
+} PlacedString;
+
+typedef struct {
     Program *program;
     Arena *arena;
     jmp_buf refused;
     const char *refusal;
     Map literals;
+    LIST(PlacedString) strings;
     Home *homes; // by variable
     Routine *routine;
     Usage usage;

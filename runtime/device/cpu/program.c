@@ -19,9 +19,14 @@ static uint64_t allocate(Lowerer *l, uint64_t size, uint64_t alignment, const ch
     return address;
 }
 
+// Equal strings share their memory, as on a GPU, since a pass may have copied one.
 uint64_t string_address(Lowerer *l, const Node *string) {
+    LIST_EACH (known, l->strings)
+        if (known->text.size == string->text.size && memcmp(known->text.data, string->text.data, known->text.size) == 0)
+            return known->address;
     uint64_t address = allocate(l, string->type->size, 1, "(a string)", true);
     memcpy(host_pointer(address), string->text.data, string->text.size);
+    LIST_ADD(l->arena, l->strings, ((PlacedString){string->text, address}));
     return address;
 }
 

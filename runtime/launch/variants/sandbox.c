@@ -116,6 +116,8 @@ kjit_status sandbox_open(Sandbox *sandbox, const kjit_kernel *kernel, const Laun
     TRY(device->operations->allocate(device, sandbox->copied_bytes + 2 * PAGE, PLAIN_MEMORY, &sandbox->allocation));
     sandbox->base = round_up(sandbox->allocation, PAGE);
     TRY(device->operations->stream_wait(device, launch->stream));
+    // A launch on any stream may be changing the variables.
+    if (sandbox->image_bytes > sandbox->copied_bytes) TRY(device->operations->synchronize(device));
     for (const Stretch *each = sandbox->stretches; each < sandbox->stretches + sandbox->count; each++)
         if (each->size) TRY(device_read(device, sandbox->before + each->offset, each->start, each->size));
     return KJIT_OK;

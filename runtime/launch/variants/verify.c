@@ -68,12 +68,9 @@ static Verdict compare(Comparison *c, const kjit_kernel *kernel, const Launch *l
     if (!any) return cannot_compare(c, "no variant could be made for this launch");
     const char *obstacle = any->kernel->part->output->artifact.why_unrepeatable;
     if (obstacle[0]) return cannot_compare(c, obstacle);
-    // The module's variables are changed in place, so its launches take turns.
-    pthread_mutex_lock(&kernel->module->lock);
     Verdict verdict = sandbox_open(&c->sandbox, kernel, launch, args) == KJIT_OK
                           ? compare_in_sandbox(c)
                           : cannot_compare(c, kjit_error_message());
-    pthread_mutex_unlock(&kernel->module->lock);
     sandbox_free(&c->sandbox);
     free(c->expected);
     free(c->found);
@@ -103,18 +100,18 @@ static void record(Specialiser *s, Verdict verdict, Variant *chosen, const char 
 kjit_status verify_and_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
     Device *device = s->kernel->device;
     Comparison c = {0};
-    Verdict verdict;
     int saved;
-    if (device->operations->aside_begin(device, launch->stream, &saved)) {
-        specialiser_candidates(s, launch, args, c.variants);
-        verdict = compare(&c, s->kernel, launch, args);
-        device->operations->aside_end(device, saved);
-    } else {
-        verdict = cannot_compare(&c, "a graph is being captured");
-    }
+    bool is_aside = device->operations->aside_begin(device, launch->stream, &saved);
+    if (is_aside) specialiser_candidates(s, launch, args, c.variants);
+    // The module's variables are changed in place and put back, so no other launch of it may come between.
+    bool takes_turns = s->kernel->part->output->artifact.variables.count;
+    if (takes_turns) pthread_mutex_lock(&s->kernel->module->lock);
+    Verdict verdict = is_aside ? compare(&c, s->kernel, launch, args) : cannot_compare(&c, "a graph is being captured");
+    if (is_aside) device->operations->aside_end(device, saved);
     Variant *chosen = verdict == AGREES ? c.variants[c.variants[COARSE] ? COARSE : PLAIN] : NULL;
-    record(s, verdict, chosen, buffer_string(&c.message));
     kjit_status status = variant_launch(s, chosen, launch);
+    if (takes_turns) pthread_mutex_unlock(&s->kernel->module->lock);
+    record(s, verdict, chosen, buffer_string(&c.message));
     if (verdict == DIFFERS)
         status = FAIL(status == KJIT_OK ? KJIT_ERROR_CHECK : status, "%s: %s", launch->name, buffer_string(&c.message));
     buffer_free(&c.message);
