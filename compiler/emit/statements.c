@@ -37,6 +37,7 @@ void start_line(Emitter *e, Position position) {
 }
 
 void emit_variable(Emitter *e, const Variable *variable, const char *name) {
+    if (variable->is_grid_constant) PUT(e, "__grid_constant__ ");
     if (variable->alignment > variable->type->alignment) PUT(e, "__align__(%" PRIu64 ") ", variable->alignment);
     PUT(e, "%s",
         declare(e, variable->type, variable->qualifiers,

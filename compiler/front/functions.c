@@ -21,6 +21,8 @@ bool has_empty_body(Translator *t, CXCursor function) {
 
 static void read_attributes(Translator *t, CXCursor definition, Function *function) {
     CXCursor mark;
+    const char *refusal = find_mark(t, definition, "kjit.refused.", NULL);
+    if (refusal) REFUSE_AT(t, definition, "%s", refusal);
     function->is_kernel = has_mark(t, definition, "kjit.global");
     if (has_mark(t, definition, "kjit.forceinline")) function->inlining = INLINE_ALWAYS;
     if (has_mark(t, definition, "kjit.noinline")) function->inlining = INLINE_NEVER;
@@ -33,6 +35,13 @@ static void read_attributes(Translator *t, CXCursor definition, Function *functi
         if (bound > INT32_MAX) REFUSE_AT(t, bounds.items[i], "an argument of __launch_bounds__ must not be negative");
         function->launch_bounds[i] = (uint32_t)bound;
     }
+}
+
+static void make_grid_constant(Translator *t, const Function *function, Variable *parameter, CXCursor declaration) {
+    if (!function->is_kernel || !clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(declaration))))
+        REFUSE_AT(t, declaration, "__grid_constant__ belongs on a kernel's parameter that is const");
+    parameter->is_grid_constant = true;
+    parameter->qualifiers |= QUALIFIER_CONST;
 }
 
 static void declare_parameters(Translator *t, CXCursor definition, Function *function) {
@@ -53,7 +62,9 @@ static void declare_parameters(Translator *t, CXCursor definition, Function *fun
         CXType type = clang_getArgType(signature, (unsigned)i);
         if (function->is_kernel && is_reference(t, type))
             REFUSE_AT(t, parameter, "a kernel's parameter cannot be a reference; pass a value or a pointer");
-        LIST_ADD(t->arena, function->parameters, declare_parameter(t, parameter, type));
+        Variable *variable = declare_parameter(t, parameter, type);
+        if (has_mark(t, parameter, "kjit.grid_constant")) make_grid_constant(t, function, variable, parameter);
+        LIST_ADD(t->arena, function->parameters, variable);
     }
 }
 

@@ -33,6 +33,8 @@ static uint64_t alignment_of(Translator *t, CXCursor declaration) {
 static Variable *new_variable(Translator *t, CXCursor declaration, const Type *type, Space space) {
     CXType declared = clang_getCanonicalType(clang_getCursorType(declaration));
     const char *name = spelling_of(t, declaration);
+    if (declaration.kind != CXCursor_ParmDecl && has_mark(t, declaration, "kjit.grid_constant"))
+        REFUSE_AT(t, declaration, "__grid_constant__ belongs on a kernel's parameter that is const");
     Variable *variable = variable_new(t->module, name[0] && !strchr(name, '(') ? name : "unnamed", type, space,
                                       position_at(t, declaration));
     // Locals drop const, so that they can be set in steps.

@@ -40,10 +40,11 @@ Node *tree_copy(Module *module, Map *renames, const Node *tree) {
 }
 
 void parameter_to_local(Module *module, Function *function, uint32_t index, Node *value) {
+    if (function->parameters.items[index]->is_grid_constant && !value) return;
     Variable *local = function->parameters.items[index], *parameter = twin_of(module, local);
     function->parameters.items[index] = parameter;
     parameter->name = arena_printf(module->arena, "%s_argument", local->name);
-    local->is_restrict = false;
+    local->is_restrict = local->is_grid_constant = false;
     function_begin_with(
         module, function,
         build_declare(module, local, value ? value : build_variable(module, parameter, local->position)));

@@ -10,7 +10,7 @@ Variable *variable_rename(Module *module, Map *renames, const Variable *variable
 Node *tree_copy(Module *module, Map *renames, const Node *tree);
 
 // The function's parameter `index` becomes a local of the same name, which starts as `value`. With no value, it starts
-// as the argument.
+// as the argument, and a grid constant, which never changes, stays where it is.
 void parameter_to_local(Module *module, Function *function, uint32_t index, Node *value);
 
 #endif

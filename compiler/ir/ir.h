@@ -166,8 +166,9 @@ struct Variable {
     unsigned qualifiers;
     uint32_t rank; // of the kjit::array that a kernel's pointer parameter came from; its extents and strides follow it
     bool is_restrict;
-    bool is_known; // a local whose value the language treats as a constant
-    Node *initial; // of a global or constant variable: aggregates of literals and addresses. NULL is zero.
+    bool is_grid_constant; // a kernel's parameter that all threads read in place, and that must never be copied
+    bool is_known;         // a local whose value the language treats as a constant
+    Node *initial;         // of a global or constant variable: aggregates of literals and addresses. NULL is zero.
 };
 
 typedef enum { INLINE_UNSTATED, INLINE_ALWAYS, INLINE_NEVER, INLINE_COUNT } Inlining;

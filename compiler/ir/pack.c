@@ -42,6 +42,7 @@ static void pack_variable(Buffer *out, const Variable *variable) {
     pack_number(out, variable->qualifiers);
     pack_number(out, variable->rank);
     pack_number(out, variable->is_restrict);
+    pack_number(out, variable->is_grid_constant);
     pack_number(out, variable->is_known);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
 static void print_variable(const Printer *printer, const Variable *variable) {
     const char *name =
         arena_printf(printer->arena, "%s%s.%u", variable->is_restrict ? "restrict " : "", variable->name, variable->id);
+    if (variable->is_grid_constant) buffer_text(printer->text, "grid constant ");
     buffer_text(printer->text, type_declare(printer->arena, variable->type, variable->qualifiers, name, NULL, NULL));
 }
 

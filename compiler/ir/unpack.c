@@ -80,6 +80,7 @@ static void unpack_variable(Loader *loader) {
     variable->qualifiers = unpack_qualifiers(loader);
     variable->rank = unpack_word(loader);
     variable->is_restrict = unpack_flag(loader);
+    variable->is_grid_constant = unpack_flag(loader);
     variable->is_known = unpack_flag(loader);
 }
 

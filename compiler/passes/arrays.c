@@ -127,6 +127,7 @@ static void split_parameter(Splitter *s, Function *kernel, Variable *whole, Vari
                       node_leaf(module, NODE_AGGREGATE, fields[FIELD_STRIDES].type, at)};
     s->whole = whole, s->parts = ARENA_ARRAY(module->arena, Variable *, 1 + 2 * rank), s->may_change = false;
     s->parts[0] = variable_new(module, whole->name, fields[FIELD_DATA].type, SPACE_LOCAL, at);
+    whole->is_grid_constant = false;
     s->parts[0]->type_name = whole->type_name, s->parts[0]->rank = rank;
     for (uint32_t i = 0; i < 2 * rank; i++) {
         const char *name =

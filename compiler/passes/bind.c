@@ -35,6 +35,10 @@ void pass_bind(Compilation *compilation) {
             NOTE(compilation, "not bound: `%s`, whose values do not recur or are not to be bound", parameter->name);
             continue;
         }
+        if (parameter->is_grid_constant && uses_in_module(module)[parameter->id].is_addressed) {
+            NOTE(compilation, "not bound: `%s`, a grid constant whose address is taken", parameter->name);
+            continue;
+        }
         bool is_negative = type_is_signed(parameter->type) && (int64_t)value < 0;
         NOTE(compilation, "bound: `%s` = %s%" PRIu64, parameter->name, is_negative ? "-" : "",
              is_negative ? -value : value);

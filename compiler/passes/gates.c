@@ -7,18 +7,20 @@ typedef struct {
     bool *visited; // by function
 } Gates;
 
+static bool check_feature(Compilation *compilation, FeatureId id, const char *name, Position position) {
+    const Feature *feature = &features[id];
+    if (feature_available(feature, compilation->target)) return true;
+    Buffer reason = {0};
+    feature_explain(feature, compilation->target, &reason);
+    REPORT_ERROR(compilation, position, "%s %s (feature '%s')", name, buffer_string(&reason), feature->name);
+    buffer_free(&reason);
+    return false;
+}
+
 static void check_builtin(Compilation *compilation, const Builtin *builtin, Position position) {
-    const Feature *feature = &features[builtin->feature];
-    const char *prefix = scopes[builtin->scope].prefix;
-    if (!feature_available(feature, compilation->target)) {
-        Buffer reason = {0};
-        feature_explain(feature, compilation->target, &reason);
-        REPORT_ERROR(compilation, position, "%s%s %s (feature '%s')", prefix, builtin->name, buffer_string(&reason),
-                     feature->name);
-        buffer_free(&reason);
-    } else if (builtin->refusal) {
-        REPORT_ERROR(compilation, position, "%s%s is not supported: %s", prefix, builtin->name, builtin->refusal);
-    }
+    const char *name = arena_printf(compilation->arena, "%s%s", scopes[builtin->scope].prefix, builtin->name);
+    if (check_feature(compilation, builtin->feature, name, position) && builtin->refusal)
+        REPORT_ERROR(compilation, position, "%s is not supported: %s", name, builtin->refusal);
 }
 
 // `blamed` is the nearest position in the user's own code, which is where a gate inside kjit's headers is reported.
@@ -36,6 +38,9 @@ static void check(Gates *gates, const Node *node, Position blamed) {
 
 void pass_gates(Compilation *compilation) {
     Gates gates = {compilation, ARENA_ARRAY(compilation->arena, bool, compilation->module->functions.count)};
+    LIST_EACH (variable, compilation->module->variables)
+        if ((*variable)->is_grid_constant)
+            check_feature(compilation, FEATURE_grid_constant, "__grid_constant__", (*variable)->position);
     LIST_EACH (function, compilation->module->functions)
         if ((*function)->is_kernel) check(&gates, (*function)->body, (*function)->position);
 }

@@ -103,6 +103,7 @@ static Signature signature_of(Compilation *compilation, const Function *kernel, 
             REFUSE(compilation, (*parameter)->position,
                    "a kernel with a kjit::array may have %d parameters, counting each extent and stride",
                    MAX_EXPANDED_PARAMETERS);
+        signature.features |= (uint64_t)(*parameter)->is_grid_constant << FEATURE_grid_constant;
         kjit_parameter_info info = describe(*parameter, end);
         end = info.offset + info.size;
         if (end > MAX_PARAMETER_BYTES || signature.parameters.count == MAX_PARAMETERS)

@@ -52,3 +52,12 @@ __global__ void k(int *p) {
 __global__ void k(int *p) {
     *p = __syncthread(); // error: did you mean '__syncthreads'
 }
+// ----
+__global__ void k(__grid_constant__ int n) {} // error: __grid_constant__ belongs on a kernel's parameter that is const
+// ----
+__device__ int f(const __grid_constant__ int n) { return n; } // error: __grid_constant__ belongs on a kernel's parameter
+__global__ void k(int *p) { *p = f(1); }
+// ----
+__global__ void k(int *p) {
+    const __grid_constant__ int n = *p; // error: __grid_constant__ belongs on a kernel's parameter
+}

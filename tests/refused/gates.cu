@@ -130,3 +130,6 @@ __global__ void k(int *p) { *p = helper(1); }
 #if KJIT_HAS(memcpy_asink) // error: unknown feature
 #endif
 __global__ void k() {}
+// ----
+// flags: --cuda-version 11.6
+__global__ void k(const __grid_constant__ int n) {} // error: __grid_constant__ needs CUDA 11.7 or newer

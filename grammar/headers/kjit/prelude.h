@@ -6,7 +6,7 @@
 #define __constant__ __KJIT_MARK("kjit.constant")
 #define __managed__ __KJIT_MARK("kjit.managed")
 #define __host__
-#define __grid_constant__
+#define __grid_constant__ __KJIT_MARK("kjit.grid_constant")
 #define __forceinline__ inline __KJIT_MARK("kjit.forceinline")
 #define __noinline__ __KJIT_MARK("kjit.noinline")
 #define __launch_bounds__(...) __KJIT_MARK("kjit.launch_bounds", __VA_ARGS__)

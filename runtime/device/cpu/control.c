@@ -161,8 +161,9 @@ void op_run_off_end(Warp *warp, const Op *op) {
 void op_parameter(Warp *warp, const Op *op) {
     const void *argument = run_of(warp)->launch->arguments[op->target];
     if (op->kind == TYPE_RECORD) {
+        // Found as for a read, since a grid constant refuses writes.
         EACH_LANE (lane, warp->active)
-            memcpy(memory_access((Thread){warp, op, lane}, warp->frame[op->a][lane], op->size, 1, ACCESS_WRITE, NULL),
+            memcpy(memory_access((Thread){warp, op, lane}, warp->frame[op->a][lane], op->size, 1, ACCESS_READ, NULL),
                    argument, op->size);
         return;
     }

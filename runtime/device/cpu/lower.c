@@ -34,7 +34,7 @@ Operand literal(Lowerer *l, Value value) {
 }
 
 uint32_t new_object(Lowerer *l, const char *name, const Type *type, uint64_t alignment, const Node *user) {
-    Object object = {name, l->usage.stack_bytes, type->size, alignment};
+    Object object = {name, l->usage.stack_bytes, type->size, alignment, false};
     if (type->size > MAX_STACK_BYTES - l->usage.stack_bytes)
         refuse(l, user, "the local variables need more than a thread's 512 KiB");
     if (l->program->locals.count >> OBJECT_BITS)
@@ -198,16 +198,17 @@ static void receive_parameter(Lowerer *l, uint32_t number, Operand arrival) {
     const Function *function = l->routine->function;
     const Variable *parameter = function->parameters.items[number];
     Home *home = &l->homes[parameter->id];
-    bool by_address = is_held_by_address(parameter->type);
+    bool by_address = is_held_by_address(parameter->type) || (parameter->is_grid_constant && home->has_address_taken);
     if (function->is_kernel) {
-        if (by_address)
-            lower_move(
-                l, arrival,
-                object_operand(l, new_object(l, parameter->name, parameter->type, parameter->alignment, function->body),
-                               function->body),
-                function->body);
+        if (by_address) {
+            uint32_t object = new_object(l, parameter->name, parameter->type, parameter->alignment, function->body);
+            l->program->locals.items[object].is_grid_constant = parameter->is_grid_constant;
+            lower_move(l, arrival, object_operand(l, object, function->body), function->body);
+        }
         Op *op = add_op(l, op_parameter, function->body);
-        op->target = number, op->kind = parameter->type->kind, op->size = (uint32_t)parameter->type->size;
+        op->target = number;
+        op->kind = by_address ? TYPE_RECORD : parameter->type->kind;
+        op->size = (uint32_t)parameter->type->size;
         op->result = op->a = arrival;
     }
     *home = (Home){by_address ? HOME_ADDRESS_IN_REGISTER : HOME_REGISTER, home->has_address_taken, arrival};

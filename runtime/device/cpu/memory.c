@@ -33,6 +33,7 @@ static Window window_of(const Warp *warp, const Op *op, uint64_t pointer) {
         window.size = object->size;
         window.host = warp->stacks + frame * FRAME_UNIT + object->offset;
         window.lane_stride = warp->stack_bytes;
+        window.is_constant = object->is_grid_constant;
     }
     return window;
 }
@@ -54,7 +55,8 @@ void describe_window(Thread thread, const Window *window, Buffer *text) {
     if (window->tag == TAG_SHARED)
         buffer_printf(text, "the shared variable '%s'", run->program->shared.items[window->object].name);
     else if (!window->region)
-        buffer_printf(text, "the local variable '%s'", run->program->locals.items[window->object].name);
+        buffer_printf(text, "the %s '%s'", window->is_constant ? "grid constant" : "local variable",
+                      run->program->locals.items[window->object].name);
     else if (window->region->name)
         buffer_printf(text, "the global variable '%s'", window->region->name);
     else if (parameter)

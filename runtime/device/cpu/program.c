@@ -52,7 +52,7 @@ static void place_variables(Lowerer *l) {
         if (variable->space == SPACE_DYNAMIC_SHARED) program->shared.items[DYNAMIC_SHARED].name = variable->name;
         if (variable->space == SPACE_SHARED)
             LIST_ADD(l->arena, program->shared,
-                     ((Object){variable->name, 0, variable->type->size, variable->alignment}));
+                     ((Object){variable->name, 0, variable->type->size, variable->alignment, false}));
         if (variable->space == SPACE_SHARED || variable->space == SPACE_DYNAMIC_SHARED)
             *address = object_address(TAG_SHARED,
                                       variable->space == SPACE_SHARED ? program->shared.count - 1 : DYNAMIC_SHARED);

@@ -52,6 +52,7 @@ typedef struct {
     const char *name;
     uint64_t offset, size; // a local's offset is within its frame
     uint64_t alignment;
+    bool is_grid_constant; // each thread has a copy, at one address, which none may write
 } Object;
 
 // An address is tag:4, then a real pointer, or else object:20 frame:16 offset:24 with the offset counted from the

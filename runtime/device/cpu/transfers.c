@@ -35,8 +35,15 @@ static Value set_bytes(const Call *call) {
     return call->x[0];
 }
 
+static Value is_grid_constant(const Call *call) {
+    const Program *program = run_of(call->thread.warp)->program;
+    uint32_t object = object_of(call->x[0]);
+    return call->x[0] >> TAG_SHIFT == TAG_LOCAL && object < program->locals.count &&
+           program->locals.items[object].is_grid_constant;
+}
+
 #define CONSTANT (call->thread.op->node->constant)
-LANE_FUNCTION(is_in_space, x[0] >> TAG_SHIFT == (unsigned)call->variant)
+LANE_FUNCTION(is_in_space, x[0] >> TAG_SHIFT == (unsigned)call->variant && !is_grid_constant(call))
 LANE_FUNCTION(widen,
               CONSTANT == NARROW_BFLOAT ? x[0] << 16 : of_float((float)narrow_value(NARROW_HALF, (uint16_t)x[0])))
 LANE_FUNCTION(narrow, narrow_bits(CONSTANT / ROUNDING_COUNT % 2, as_float(x[0]), CONSTANT % ROUNDING_COUNT))
@@ -62,6 +69,7 @@ const Meaning transfer_meanings[] = {
     LANE_ROW(__isGlobal, is_in_space, TAG_GLOBAL),
     LANE_ROW(__isShared, is_in_space, TAG_SHARED),
     LANE_ROW(__isLocal, is_in_space, TAG_LOCAL),
+    LANE_ROW(__isGridConstant, is_grid_constant, 0),
     LANE_ROW(__kjit_widen, widen, 0),
     LANE_ROW(__kjit_narrow, narrow, 0),
     LANE_ROW(__kjit_narrow_fma, fuse_each, 0),
