@@ -1,6 +1,7 @@
 // Writes the headers that clang reads from memory: the stand-ins, and the declarations that derive from the table.
 #include "compiler/front/unit.h"
 #include "grammar/headers.h"
+#include "grammar/macros.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -39,24 +40,36 @@ static Bytes next_identifier(Bytes *text) {
     return word;
 }
 
+#define PAIR_WORDS "half2 bfloat162 __low __high"
 #define COALESCED_WORDS "coalesced_ labeled_partition binary_partition"
 
 // These stand-ins are slow to parse, so each is served empty unless the source holds one of its words.
 static const struct {
     const char *name, *words;
 } optional_headers[] = {
-    {"kjit/tiles.h",
-     "_partition coalesced_ thread_block_tile thread_group cooperative_groups/reduce cooperative_groups/scan"},
+    {"kjit/tiles.h", "_partition coalesced_ thread_block_tile this_thread( thread_group cooperative_groups/reduce "
+                     "cooperative_groups/scan"},
+    {"kjit/groups/any_group.h", "thread_group tiled_partition( group_size( ::thread_rank("},
+    {"kjit/groups/block_barrier.h", "barrier_ arrival_token"},
+    {"kjit/groups/grid_clusters.h", "cluster"},
+    {"kjit/groups/left_out.h", "cluster block_tile_memory invoke_one _update"},
     {"kjit/tiles/struct_shuffles.h",
      "struct class union half bfloat Complex int2 int3 int4 float2 float3 float4 double2"},
     {"kjit/tiles/match_all.h", "match_all"},
     {"kjit/tiles/coalesced.h", COALESCED_WORDS},
     {"kjit/tiles/thread_group.h", "thread_group tiled_partition("},
     {"kjit/tiles/scans.h", "clusive_scan " COALESCED_WORDS},
-    {"kjit/narrow/rounding.h", "_rz _ru _rd short2 short_rn int2 int_rn ll2 ll_rn float2half_rn float2bfloat16_rn"},
+    {"kjit/narrow/half_too.h", "half HALF FP16"},
+    {"kjit/narrow/atomics.h", "atomicAdd"},
+    {"kjit/narrow/comparisons.h", "__his __hb __heq __hne __hl __hg"},
+    {"kjit/narrow/pairs.h", PAIR_WORDS},
+    {"kjit/narrow/pair_operators.h", PAIR_WORDS},
+    {"kjit/narrow/rounding.h",
+     "_rz _ru _rd short2 short_rn int2 int_rn ll2 ll_rn float2half_rn float2bfloat16_rn __double2"},
     {"kjit/narrow/hints.h", "__ld __st"},
-    {"kjit/narrow/shuffles.h", "__shfl kjit/device.h"},
-    {"kjit/narrow/limits.h", "_nan _sat _relu"},
+    {"kjit/narrow/shuffles.h", "__shfl"},
+    {"kjit/narrow/unmasked.h", "__shfl( __shfl_up( __shfl_down( __shfl_xor("},
+    {"kjit/narrow/limits.h", "__habs __hmax __hmin __hcmadd d_rn b_rn l_rn d2_rn b2_rn l2_rn _sat _relu"},
     {"kjit/narrow/maths.h",
      "hsqrt hrsqrt hrcp hrint hexp hlog hsin hcos htanh hceil hfloor htrunc h2s h2r h2e h2l h2c h2t h2f"},
     {"kjit/array.h", "kjit::array array<"},
@@ -187,21 +200,7 @@ static void write_scope(const Vocabulary *vocabulary, Scope scope, Buffer *out) 
 
 static void write_target_macros(const Compilation *compilation, Buffer *out) {
     if (compilation->request->goal == GOAL_INTERPRET) buffer_text(out, "#define __KJIT_CPU__ 1\n");
-    Target target = compilation->target;
-    buffer_printf(out,
-                  "#undef __clang__\n#define __linux__ 1\n#define __unix__ 1\n#define __KJIT__ 1\n#define __CUDACC__ "
-                  "1\n#define __CUDACC_RTC__ 1\n#define "
-                  "__CUDA_ARCH__ %d0\n",
-                  target.arch);
-    buffer_printf(out, "#define __CUDACC_VER_MAJOR__ %d\n#define __CUDACC_VER_MINOR__ %d\n",
-                  VERSION_PARTS(target.cuda_version));
-    buffer_printf(out,
-                  "#define KJIT_CUDA_VERSION %d\n#define CUDA_VERSION KJIT_CUDA_VERSION\n#define CUDART_VERSION "
-                  "KJIT_CUDA_VERSION\n",
-                  target.cuda_version);
-    if (ends_with(compilation->arch, "a")) buffer_printf(out, "#define __CUDA_ARCH_FEAT_SM%d_ALL 1\n", target.arch);
-    for (size_t i = 0; i < FEATURE_COUNT; i++)
-        buffer_printf(out, "#define __kjit_has_%s() %d\n", features[i].name, feature_available(&features[i], target));
+    macros_write(compilation->target, compilation->arch, compilation->request->fast_math, out);
 }
 
 // They come after the prelude, so that -D N=4 or -D T=float cannot change it.

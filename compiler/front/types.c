@@ -143,6 +143,8 @@ static const Type *record_type(Translator *t, CXType type, CXCursor user) {
     const Type *opaque = opaque_type(t, type);
     if (opaque) return opaque;
     note_use(t, declaration);
+    const char *refusal = find_mark(t, declaration, "kjit.refused.", NULL);
+    if (refusal) REFUSE_AT(t, user, "%s", refusal);
 
     record = ARENA_NEW(t->arena, Record);
     Type *made = type_new_record(

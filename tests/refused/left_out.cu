@@ -104,3 +104,21 @@ __global__ void k(int *p) { *p = f(1, 2); }
 struct A { int v[2], *at; A() : at(v) {} A(const A &) : at(v) {} };
 __device__ A made() { return A(); } // error: keeps its own address
 __global__ void k(int *p) { A a = made(); *p = a.at == a.v; }
+// ----
+__global__ void __cluster_dims__(2, 1, 1) k() {} // error: __cluster_dims__ is refused: clusters are not supported
+// ----
+__global__ void __maxnreg__(32) k() {} // error: __maxnreg__ is not supported
+// ----
+#include <cuda_fp8.h>
+__device__ float unused(__nv_fp8_e5m2 x) { return (float)x; }
+__global__ void k(__nv_fp8_e4m3 *p) {} // error: __nv_fp8_e4m3 is refused: 8-bit floats are not supported
+// ----
+#include <cuda_fp8.h>
+__global__ void k(unsigned char *p) {
+    *p = __nv_cvt_float_to_fp8(1.0f, __NV_SATFINITE, __NV_E4M3); // error: is unavailable: 8-bit floats are not supported
+}
+// ----
+#include <cuda/barrier>
+__global__ void k() {
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier; // error: cuda::barrier is not supported
+}
