@@ -135,6 +135,7 @@ static Node *characters(Translator *t, const Node *string, const Type *type) {
 static Node *convert_part(Translator *t, Node *value, const Type *type, CXCursor item) {
     if (value->kind == NODE_STRING && is_char_array(type)) return characters(t, value, type);
     if (value->type == type) return copy_object(t, value, item);
+    if (converts_itself(t, value, type)) return convert_object(t, value, type, item);
     if (type->kind == TYPE_RECORD) return construct_from(t, type, (CursorList){&item, 1, 1}, item);
     value = coerce(t, value, type);
     if (!t->is_static || value->kind != NODE_CONVERT || !type_is_number(type)) return value;
@@ -163,6 +164,7 @@ static void fill(Filler *filler, CXCursor item) {
         value = translate_initial(t, item);
         for (const Type *type;
              type = part_type(*innermost(filler)), is_aggregate(t, type) && part_count(type) && type != value->type &&
+                                                       !converts_itself(t, value, type) &&
                                                        !(value->kind == NODE_STRING && is_char_array(type));) {
             enter(filler);
             settle(filler, item);

@@ -72,6 +72,28 @@ Node *construct_from(Translator *t, const Type *type, CursorList arguments, CXCu
     return construct(t, type, constructor, values, position_at(t, user));
 }
 
+bool converts_itself(Translator *t, const Node *value, const Type *type) {
+    const Record *record = record_of(t, value->type);
+    // A program's class might convert to an enum, which the IR's type cannot tell from an integer.
+    if (!record || !t->module->files.items[position_at(t, record->declaration).file].is_library) return false;
+    CursorList members = children_of(t, record->declaration);
+    LIST_EACH (member, members)
+        if (member->kind == CXCursor_ConversionFunction &&
+            translate_type(t, clang_getCursorResultType(*member), *member) == type)
+            return true;
+    return type_is_number(type);
+}
+
+Node *convert_object(Translator *t, Node *value, const Type *type, CXCursor user) {
+    const char *from = nameable(t, clang_getCursorType(user)), *to = type_spelling(t->arena, type);
+    const char *failure = arena_printf(t->arena, "cannot convert '%s' to '%s'", from, to);
+    CXCursor function =
+        ask_clang(t, "void", arena_printf(t->arena, "(%s &__a) { %s __object = __a; }", from, to), failure, user);
+    CXCursor call = clang_Cursor_getVarDeclInitializer(last_child(t, last_child(t, last_child(t, function))));
+    while (call.kind == CXCursor_UnexposedExpr) call = last_child(t, call);
+    return coerce(t, call_function(t, clang_getCursorReferenced(call), value, (NodeList){0}, value->position), type);
+}
+
 static Node *copy_by_member(Translator *t, Node *value, CXCursor user) {
     Module *module = t->module;
     const Type *type = value->type;

@@ -151,6 +151,9 @@ bool builtin_of(Translator *t, CXCursor declaration, BuiltinId *builtin, uint32_
 Node *construct(Translator *t, const Type *type, CXCursor constructor, NodeList values, Position position);
 // Constructs from the expressions of a braced list, where clang does not show which constructor it chose.
 Node *construct_from(Translator *t, const Type *type, CursorList arguments, CXCursor user);
+// Whether one of kjit's classes, such as half, has a conversion that a braced list would call unseen; and that call.
+bool converts_itself(Translator *t, const Node *value, const Type *type);
+Node *convert_object(Translator *t, Node *value, const Type *type, CXCursor user);
 Node *copy_object(Translator *t, Node *value, CXCursor user);
 // What an object with no initialiser holds: NULL if nothing sets it and `zeroed` is false.
 Node *default_value(Translator *t, const Type *type, bool zeroed, CXCursor user);

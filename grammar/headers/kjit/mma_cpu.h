@@ -18,10 +18,17 @@ template <class __F, class __Layout> void __store(typename __F::element_type *__
     __syncwarp();
 }
 
-// tf32 keeps ten bits of a float's fraction.
+// A program may have turned off the conversions of the 16-bit types. tf32 keeps ten bits of a float's fraction.
+template <class __T> double __widened(__T __value) {
+    if constexpr (sizeof(__T) == 2) return __kjit_widen<!__is_same(__T, __half)>(__value.__x);
+    else return __value;
+}
+template <class __T> double __as_factor(__T __value) { return __widened(__value); }
+inline double __as_factor(float __value) { return __uint_as_float(__float_as_uint(__value) & ~0x1fffu); }
+
 template <class __F> void __gather(double *__whole, const __F &__fragment) {
     for (int __i = 0; __i < __F::__rows * __F::__columns / 32; __i++) {
-        double __own = __is_same(typename __F::element_type, float) ? __uint_as_float(__float_as_uint(__fragment.x[__i]) & ~0x1fffu) : (double)__fragment.x[__i];
+        double __own = __as_factor(__fragment.x[__i]);
         for (int __from = 0; __from < 32; __from++) __whole[32 * __i + __from] = __shfl_sync(~0u, __own, __from);
     }
 }
@@ -33,9 +40,10 @@ template <class __D, class __A, class __B, class __C> void mma_sync(__D &__d, co
     __gather(__right, __b);
     for (int __i = 0; __i < __D::num_elements; __i++) {
         int __e = 32 * __i + __lane(), __row = __e / __D::__columns, __column = __e % __D::__columns;
-        double __sum = __c.x[__i];
+        double __sum = __widened(__c.x[__i]);
         for (int __k = 0; __k < __A::__columns; __k++) __sum = fma(__left[__row * __A::__columns + __k], __right[__k * __B::__columns + __column], __sum);
         if constexpr (__is_same(typename __D::element_type, int)) __d.x[__i] = (long long)__sum;
+        else if constexpr (sizeof __d.x[0] == 2) __d.x[__i] = __float2half(__kjit_odd_float(__sum));
         else __d.x[__i] = __sum;
     }
 }

@@ -2,6 +2,8 @@
 #include "base/narrow.h"
 #include "runtime/device/cpu/meaning.h"
 
+#include <math.h>
+
 static Value hinted_load(const Call *call) {
     const Type *type = result_type(call);
     AccessKind kind = call->variant ? ACCESS_ATOMIC_READ : ACCESS_READ;
@@ -47,6 +49,7 @@ LANE_FUNCTION(is_in_space, x[0] >> TAG_SHIFT == (unsigned)call->variant && !is_g
 LANE_FUNCTION(widen,
               CONSTANT == NARROW_BFLOAT ? x[0] << 16 : of_float((float)narrow_value(NARROW_HALF, (uint16_t)x[0])))
 LANE_FUNCTION(narrow, narrow_bits(CONSTANT / ROUNDING_COUNT % 2, as_float(x[0]), CONSTANT % ROUNDING_COUNT))
+LANE_FUNCTION(narrow_tanh, narrow_bits(CONSTANT % 2, tanh(narrow_value(CONSTANT % 2, (uint16_t)x[0])), ROUND_NEAREST))
 LANE_FUNCTION(
     fuse_each,
     narrow_fma(CONSTANT % 2, (uint16_t)x[0], (uint16_t)x[1], (uint16_t)x[2]) |
@@ -73,5 +76,6 @@ const Meaning transfer_meanings[] = {
     LANE_ROW(__kjit_widen, widen, 0),
     LANE_ROW(__kjit_narrow, narrow, 0),
     LANE_ROW(__kjit_narrow_fma, fuse_each, 0),
+    LANE_ROW(__kjit_narrow_tanh, narrow_tanh, 0),
     {0},
 };

@@ -1,7 +1,15 @@
 // Part of ../narrow.h.
-#define __LOAD(T, name) __FUNCTION T name(const T *__p) { return __kjit_like(T(), name((const decltype(__kjit_bits(*__p)) *)__p)); }
-#define __STORE(T, name) __FUNCTION void name(T *__p, T __a) { name((decltype(__kjit_bits(__a)) *)__p, __kjit_bits(__a)); }
-#define __HINTED(T) \
-    __LOAD(T, __ldg) __LOAD(T, __ldca) __LOAD(T, __ldcg) __LOAD(T, __ldcs) __LOAD(T, __ldlu) __LOAD(T, __ldcv) \
-    __STORE(T, __stwb) __STORE(T, __stcg) __STORE(T, __stcs) __STORE(T, __stwt)
-__HINTED(__ONE) __HINTED(__TWO)
+#define __LOAD(__T, two, name) \
+    __FUNCTION __T name(const __T *__address) { \
+        __T __a; \
+        __RETURN_BITS(two, name((const __WORD(two) *)__address)); \
+    }
+#define __STORE(__T, two, name) \
+    __FUNCTION void name(__T *__address, __T __a) { name((__WORD(two) *)__address, __BITS(two, __a)); }
+#define __HINTED(...) \
+    __LOAD(__VA_ARGS__, __ldg) __LOAD(__VA_ARGS__, __ldca) __LOAD(__VA_ARGS__, __ldcg) \
+    __LOAD(__VA_ARGS__, __ldcs) __LOAD(__VA_ARGS__, __ldlu) __LOAD(__VA_ARGS__, __ldcv) \
+    __STORE(__VA_ARGS__, __stwb) __STORE(__VA_ARGS__, __stcg) \
+    __STORE(__VA_ARGS__, __stcs) __STORE(__VA_ARGS__, __stwt)
+__HINTED(__ONE, )
+__HINTED(__TWO, 2)
