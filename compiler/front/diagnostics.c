@@ -43,7 +43,7 @@ static const struct {
     {"identifier 'cudaMalloc'", "", "kernels cannot call the CUDA runtime"},
     {"'curand", "", "cuRAND is not supported; <kjit/device.h> has a Philox generator"},
     {"'operator new'", "", "new is not supported"},
-    {"'block_tile_memory'", "", "tiles of more than 32 threads are not supported"},
+    {"named 'experimental'", "", "nvcuda::experimental is not supported; use cuda::pipeline"},
     {"named 'barrier'", "", "cuda::barrier is not supported; use a group's sync"},
     {"'pipeline_shared_state'", "", "only a cuda::pipeline of thread scope is supported"},
     {"identifier 'malloc'", "", "allocating memory in a kernel is not supported; pass an array in"},

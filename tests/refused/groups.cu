@@ -67,3 +67,87 @@ namespace cg = cooperative_groups;
 __global__ void k(int *p) {
     cg::this_thread_block().block_rank(); // error: no member named 'block_rank'
 }
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::this_cluster(); // error: 'this_cluster' is unavailable: clusters are not supported
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::cluster_group::sync(); // error: 'cluster_group' is unavailable: clusters are not supported
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::grid_group::dim_clusters(); // error: 'dim_clusters' is unavailable: clusters are not supported
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::grid_group::num_clusters(); // error: 'num_clusters' is unavailable: clusters are not supported
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::grid_group::cluster_index(); // error: 'cluster_index' is unavailable: clusters are not supported
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::grid_group::cluster_rank(); // error: 'cluster_rank' is unavailable: clusters are not supported
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::tiled_partition<64>(cg::this_thread_block()).sync(); // error: tiles of more than 32 threads are not supported
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    __shared__ cg::block_tile_memory<256> scratch; // error: 'block_tile_memory<256>' is unavailable: tiles of more than 32 threads
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::invoke_one(cg::coalesced_threads(), p); // error: 'invoke_one' is unavailable: it is not supported
+}
+// ----
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::invoke_one_broadcast(cg::coalesced_threads(), p); // error: 'invoke_one_broadcast' is unavailable: it is not supported
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::reduce_update_async(cg::coalesced_threads(), *p, 1, cg::plus<int>()); // error: 'reduce_update_async' is unavailable: it takes a cuda::atomic
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::inclusive_scan_update(cg::coalesced_threads(), *p, 1, cg::plus<int>()); // error: 'inclusive_scan_update' is unavailable: it takes a cuda::atomic
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::exclusive_scan_update(cg::coalesced_threads(), *p, 1, cg::plus<int>()); // error: 'exclusive_scan_update' is unavailable: it takes a cuda::atomic
+}

@@ -10,10 +10,21 @@ struct kjit_coalesced : kjit_lanes<kjit_coalesced> {
         for (unsigned left = members, bit = 1; left; left &= left - 1, bit *= 2) ranks |= lanes & left & -left ? bit : 0;
         return ranks;
     }
-    // A rank outside the group reads the caller's own value.
+    // A whole warp wraps its ranks, and a smaller group reads lane 31 for a rank that it lacks. If it
+    // lacks that lane too, CUDA defines nothing, and the caller keeps its own value.
     template <class T> __device__ __forceinline__ T shfl(T value, int rank) const {
-        return __shfl_sync(members, value, (unsigned)rank >= size() ? lane() : rank ? __fns(members, 0, rank + 1) : __ffs(members) - 1);
+        unsigned source = (size() == 32 ? rank : rank ? __fns(members, 0, rank + 1) : __ffs(members) - 1) & 31;
+        return __shfl_sync(members, value, members >> source & 1 ? source : lane());
     }
-    template <class T> __device__ __forceinline__ T shfl_up(T value, unsigned by) const { return shfl(value, thread_rank() - by); }
-    template <class T> __device__ __forceinline__ T shfl_down(T value, unsigned by) const { return shfl(value, thread_rank() + by); }
+    // `nth` counts members from the caller, which is the first in either direction.
+    template <class T> __device__ __forceinline__ T from_member(T value, int nth) const {
+        unsigned source = __fns(members, lane(), nth);
+        return __shfl_sync(members, value, source < 32 ? source : lane());
+    }
+    template <class T> __device__ __forceinline__ T shfl_up(T value, unsigned by) const {
+        return size() == 32 ? (T)__shfl_up_sync(~0u, value, by) : from_member(value, -(by + 1));
+    }
+    template <class T> __device__ __forceinline__ T shfl_down(T value, unsigned by) const {
+        return size() == 32 ? (T)__shfl_down_sync(~0u, value, by) : from_member(value, by + 1);
+    }
 };

@@ -13,27 +13,44 @@ struct maximum { template <class __T> __T operator()(__T __a, __T __b) const { r
 
 template <class __T> struct __scanned { __T inclusive, exclusive, total; };
 
+// What is not a number moves a word at a time.
+template <class __T> __T __from_earlier_lane(unsigned __mask, __T __value, unsigned __step) {
+    if constexpr (__is_arithmetic(__T)) {
+        return __shfl_up_sync(__mask, __value, __step);
+    } else {
+        unsigned __words[(sizeof(__T) + 3) / 4] = {};
+        __builtin_memcpy(__words, &__value, sizeof __value);
+#pragma unroll
+        for (unsigned __i = 0; __i < sizeof __words / 4; __i++)
+            __words[__i] = __shfl_up_sync(__mask, __words[__i], __step);
+        __builtin_memcpy(&__value, __words, sizeof __value);
+        return __value;
+    }
+}
+
 // Each warp scans itself, and then every thread folds in the totals of the warps before its own, in order.
 template <class __T, class __Op> __scanned<__T> __scan_block(__T __value, __Op __op) {
-    __shared__ __T __of_warp[32];
+    // Bytes, since a __T may have no default constructor.
+    __shared__ __align__(alignof(__T)) char __storage[32 * sizeof(__T)];
+    __T *__of_warp = (__T *)__storage;
     unsigned __warp = block_rank() / 32, __lanes = min(32u, block_size() - 32 * __warp), __mask = ~0u >> (32 - __lanes);
     for (unsigned __step = 1; __step < __lanes; __step *= 2) {
-        __T __earlier = __shfl_up_sync(__mask, __value, __step);
+        __T __earlier = __from_earlier_lane(__mask, __value, __step);
         if (lane_id() >= __step) __value = __op(__earlier, __value);
     }
-    __scanned<__T> __result = {__value, (__T)__shfl_up_sync(__mask, __value, 1)};
+    __T __exclusive = __from_earlier_lane(__mask, __value, 1);
     if (lane_id() == __lanes - 1) __of_warp[__warp] = __value;
     __syncthreads();
-    __result.total = __of_warp[0];
+    __T __total = __of_warp[0];
     for (unsigned __i = 1; 32 * __i < block_size(); __i++) {
         if (__i == __warp) {
-            __result.inclusive = __op(__result.total, __value);
-            __result.exclusive = lane_id() ? __op(__result.total, __result.exclusive) : __result.total;
+            __value = __op(__total, __value);
+            __exclusive = lane_id() ? __op(__total, __exclusive) : __total;
         }
-        __result.total = __op(__result.total, __of_warp[__i]);
+        __total = __op(__total, __of_warp[__i]);
     }
     __syncthreads();
-    return __result;
+    return {__value, __exclusive, __total};
 }
 template <class __T, class __Op = plus> __T block_reduce(__T __value, __Op __op = __Op()) { return __scan_block(__value, __op).total; }
 template <class __T, class __Op = plus> __T block_inclusive_scan(__T __value, __Op __op = __Op()) { return __scan_block(__value, __op).inclusive; }

@@ -1,7 +1,7 @@
 // A cuda::pipeline of one thread, which is the __pipeline primitives with a count of the stages in flight.
 #pragma once
+#include "thread_scope.h"
 namespace cuda {
-enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block, thread_scope_thread };
 template <thread_scope __Scope> struct pipeline {
     static_assert(__Scope == thread_scope_thread, "only a cuda::pipeline of thread scope is supported");
     unsigned __pending = 0;

@@ -94,7 +94,6 @@ static void share_votes(Block *block) {
 }
 
 static void arrive_at_grid_barrier(Block *block, Run *run) {
-    block->at_grid_barrier = true;
     block->grid_generation = run->grid_generation;
     if (++run->grid_arrivals < run->block_count) return;
     run->grid_arrivals = 0;
@@ -115,7 +114,11 @@ bool block_try_barrier(Block *block) {
         if (first.op->meaning->variant) share_votes(block);
         for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
             finish_copies(warp, warp->live);
-        if (is_grid_barrier(first.op)) return arrive_at_grid_barrier(block, run), true;
+        // A split barrier does one half at a time.
+        BuiltinId builtin = first.op->node->builtin;
+        if (is_grid_barrier(first.op) && builtin != BUILTIN_grid_barrier_wait) arrive_at_grid_barrier(block, run);
+        block->at_grid_barrier = is_grid_barrier(first.op) && builtin != BUILTIN_grid_barrier_arrive;
+        if (block->at_grid_barrier) return true;
     }
     block->at_grid_barrier = false;
     if (run->checker) checker_block_barrier(block);

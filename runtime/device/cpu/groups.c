@@ -1,7 +1,7 @@
 // Where a thread is: the index variables, and what the groups say of themselves.
 #include "runtime/device/cpu/meaning.h"
 
-enum { THREAD_INDEX, BLOCK_INDEX, BLOCK_SIZE, GRID_SIZE };
+enum { THREAD_INDEX, BLOCK_INDEX, BLOCK_SIZE, GRID_SIZE, INDEX_IN_GRID, THREADS_OF_GRID };
 
 static const unsigned *uniform_triple(const Warp *warp, int which) {
     return which == BLOCK_INDEX  ? warp->block->index
@@ -25,23 +25,36 @@ void op_index(Warp *warp, const Op *op) {
     }
 }
 
-static Value triple(const Call *call) {
-    const Warp *warp = call->thread.warp;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        Value value = call->variant == THREAD_INDEX ? thread_index(warp, axis)[call->thread.lane]
-                                                    : uniform_triple(warp, call->variant)[axis];
-        memory_store(call->thread, call->destination + 4 * axis, result_type(call)->fields.items[0].type, value);
+static Value component(Thread thread, int which, unsigned axis) {
+    const Launch *launch = run_of(thread.warp)->launch;
+    Value in_block = thread_index(thread.warp, axis)[thread.lane];
+    switch (which) {
+    case THREAD_INDEX: return in_block;
+    case INDEX_IN_GRID: return thread.warp->block->index[axis] * launch->block[axis] + (unsigned)in_block;
+    case THREADS_OF_GRID: return (unsigned)(launch->grid[axis] * launch->block[axis]);
+    default: return uniform_triple(thread.warp, which)[axis];
     }
+}
+
+static Value triple(const Call *call) {
+    for (unsigned axis = 0; axis < 3; axis++)
+        memory_store(call->thread, call->destination + 4 * axis, result_type(call)->fields.items[0].type,
+                     component(call->thread, call->variant, axis));
     return 0;
 }
 
-uint64_t group_rank(const Call *call) {
+static Value rank_in_block(const Call *call) { return call->thread.warp->number * LANES + call->thread.lane; }
+
+static Value rank_in_grid(const Call *call) {
     const Warp *warp = call->thread.warp;
+    return warp->block->number * run_of(warp)->block_threads + rank_in_block(call);
+}
+
+uint64_t group_rank(const Call *call) {
     OpaqueId group = argument_type(call, 0)->opaque;
     if (group == OPAQUE_TILE || group == OPAQUE_COALESCED)
         return (uint64_t)__builtin_popcountll(call->x[0] & ((1u << call->thread.lane) - 1));
-    uint64_t in_block = warp->number * LANES + call->thread.lane;
-    return group == OPAQUE_GRID ? warp->block->number * run_of(warp)->block_threads + in_block : in_block;
+    return group == OPAQUE_GRID ? rank_in_grid(call) : rank_in_block(call);
 }
 
 #define RUN run_of(call->thread.warp)
@@ -60,7 +73,7 @@ const Meaning group_meanings[] = {
     LANE_ROW(warpSize, constant, LANES),
     LANE_ROW(__kjit_dynamic_shared_size, dynamic_shared_size, 0),
     LANE_ROW(cg_this_thread_block, constant, 0),
-    LANE_ROW(block_thread_rank, group_rank, 0),
+    LANE_ROW(block_thread_rank, rank_in_block, 0),
     LANE_ROW(block_size, block_size, 0),
     LANE_ROW(block_num_threads, block_size, 0),
     LANE_ROW(block_group_index, triple, BLOCK_INDEX),
@@ -68,8 +81,9 @@ const Meaning group_meanings[] = {
     LANE_ROW(block_group_dim, triple, BLOCK_SIZE),
     LANE_ROW(block_dim_threads, triple, BLOCK_SIZE),
     LANE_ROW(cg_this_grid, constant, 0),
+    LANE_ROW(cg_known_grid, constant, 0),
     LANE_ROW(grid_is_valid, constant, true),
-    LANE_ROW(grid_thread_rank, group_rank, 0),
+    LANE_ROW(grid_thread_rank, rank_in_grid, 0),
     LANE_ROW(grid_size, grid_size, 0),
     LANE_ROW(grid_num_threads, grid_size, 0),
     LANE_ROW(grid_group_dim, triple, GRID_SIZE),
@@ -77,5 +91,7 @@ const Meaning group_meanings[] = {
     LANE_ROW(grid_block_rank, block_rank, 0),
     LANE_ROW(grid_num_blocks, block_count, 0),
     LANE_ROW(grid_block_index, triple, BLOCK_INDEX),
+    LANE_ROW(grid_dim_threads, triple, THREADS_OF_GRID),
+    LANE_ROW(grid_thread_index, triple, INDEX_IN_GRID),
     {0},
 };

@@ -29,13 +29,15 @@ static Value funnel(const Call *call) {
     return goes_left ? both << shift >> 32 : both >> shift;
 }
 
-static Value nth_set_bit(const Call *call) {
-    int64_t left = (int64_t)call->x[2], step = left < 0 ? -1 : 1;
-    if (!left) return call->x[1] < 32 && call->x[0] >> call->x[1] & 1 ? call->x[1] : UINT32_MAX;
-    for (int64_t bit = (int64_t)call->x[1]; bit >= 0 && bit < 32; bit += step)
-        if (call->x[0] >> bit & 1 && !(left -= step)) return (Value)bit;
+uint32_t find_nth_set_bit(uint32_t mask, uint32_t base, int32_t nth) {
+    int64_t left = nth, step = left < 0 ? -1 : 1;
+    if (!left) return base < 32 && mask >> base & 1 ? base : UINT32_MAX;
+    for (int64_t bit = base; bit >= 0 && bit < 32; bit += step)
+        if (mask >> bit & 1 && !(left -= step)) return (uint32_t)bit;
     return UINT32_MAX;
 }
+
+LANE_FUNCTION(nth_set_bit, find_nth_set_bit((uint32_t)x[0], (uint32_t)x[1], (int32_t)x[2]))
 
 static Value word_argument(const Call *call, unsigned index) {
     uint32_t word = (uint32_t)call->x[index];

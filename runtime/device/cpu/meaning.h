@@ -51,6 +51,8 @@ static inline const Type *op_argument_type(const Op *op, unsigned index) { retur
         return (Value)(expression);       \
     }
 
+// integers.c. As __fns.
+uint32_t find_nth_set_bit(uint32_t mask, uint32_t base, int32_t nth);
 // groups.c. A thread's rank in a group, given as the builtin's first argument.
 uint64_t group_rank(const Call *call);
 // collectives.c. Waits for the group that is the op's first argument.

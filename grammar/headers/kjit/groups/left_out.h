@@ -1,0 +1,13 @@
+// Inside namespace cooperative_groups: what is declared only so that its use is refused by name.
+#define __NO_LARGE_TILES __KJIT_UNAVAILABLE("tiles of more than 32 threads are not supported")
+#define __NO_ELECTION __KJIT_UNAVAILABLE("it is not supported; test thread_rank() == 0")
+#define __NO_ATOMIC __KJIT_UNAVAILABLE("it takes a cuda::atomic, which is not supported")
+
+class __NO_CLUSTERS cluster_group {};
+__NO_CLUSTERS int this_cluster();
+template <unsigned = 1024> struct __NO_LARGE_TILES block_tile_memory {};
+template <class... __T> __NO_ELECTION void invoke_one(__T &&...);
+template <class... __T> __NO_ELECTION int invoke_one_broadcast(__T &&...);
+template <class... __T> __NO_ATOMIC void reduce_update_async(__T &&...);
+template <class... __T> __NO_ATOMIC int inclusive_scan_update(__T &&...);
+template <class... __T> __NO_ATOMIC int exclusive_scan_update(__T &&...);
