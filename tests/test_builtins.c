@@ -1,6 +1,6 @@
 // The table of builtins against NVRTC: every declaration of every row, and what each lowering writes for it.
 #include "grammar/builtins.h"
-#include "runtime/cpu/meaning.h"
+#include "runtime/device/cpu/meaning.h"
 #include "tests/declaration.h"
 #include "tests/toolkit.h"
 
