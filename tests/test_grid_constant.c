@@ -58,6 +58,19 @@ TEST(an_array_may_be_one) {
         ".entry k(");
 }
 
+TEST(so_may_a_pointer_that_a_variant_restricts_or_a_check_follows) {
+    const char *path = write_text(
+        "k.cu", "struct Rows { const int *of[4]; };\n"
+                "__global__ void k(const __grid_constant__ Rows rows, const int *const __grid_constant__ in,\n"
+                "                  int *const __grid_constant__ out) {\n"
+                "    out[threadIdx.x] = in[threadIdx.x] + (rows.of[threadIdx.x % 4] != 0);\n"
+                "}\n");
+    Outcome variant = shell("kjit specialize %s k --arch sm_90 --grid 1 --block 64 --emit ptx", path);
+    LACKS(SUCCEEDS(variant), "st.local");
+    HAS(variant.err, "restrict: `in`, `out`");
+    HAS(SUCCEEDS(shell("kjit %s --arch sm_90 --check", path)), ".entry k(");
+}
+
 static const char tensor_copy[] =
     "struct __align__(64) TensorMap { unsigned long long words[16]; };\n"
     "__device__ __noinline__ void fetch(unsigned tile, const TensorMap &map, int row, unsigned barrier) {\n"

@@ -24,7 +24,7 @@ static const char *const left_out[] = {
 // clang-format on
 
 // What kjit adds, and what nvcc has but does not list.
-static const char *const additions[] = {"CUDA_VERSION", "__COUNTER__", "__TIMESTAMP__"};
+static const char *const additions[] = {"CUDA_VERSION", "__COUNTER__", "__TIMESTAMP__", "__CUDA_ARCH_FEAT_SM121_ALL"};
 
 // Their values differ by their nature. kjit warns where a source reads the build number.
 static const char *const unequal[] = {"__LINE__", "__INCLUDE_LEVEL__", "__CUDACC_VER_BUILD__"};
@@ -94,8 +94,8 @@ static void compare(Setting setting, const char *includes, StringList names) {
         nvrtc, source, TEXT("-arch=compute_%s %s", setting.arch, setting.fast_math ? "--use_fast_math" : "")));
     Map ours = strings_in_ptx(
         kjit_accepts(nvrtc, source, TEXT("--arch sm_%s %s", setting.arch, setting.fast_math ? "--fast-math" : "")));
-    const char *nvccs = SUCCEEDS(shell("%s -std=c++17 -arch=compute_%s -E -Xcompiler -dM %s", toolkit_path("bin/nvcc"),
-                                       setting.nvrtc ? "90" : setting.arch, write_text("includes.cu", includes)));
+    const char *nvccs = SUCCEEDS(shell("%s -std=c++17 -arch=sm_90 -E -Xcompiler -dM %s", toolkit_path("bin/nvcc"),
+                                       write_text("includes.cu", includes)));
     ck_assert_uint_gt(theirs.count, 10);
     LIST_EACH (name, names) {
         Bytes key = bytes_of(TEXT("m%s", *name));

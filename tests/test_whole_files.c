@@ -96,7 +96,7 @@ TEST(the_toolkits_folder_does_not_hide_the_stand_ins) {
     HAS(compile_file(source, flags).err, "this needs nvcc");
     write_text("toolkit/cuda_runtime_api.h", "");
     write_text("toolkit/device_launch_parameters.h", "");
-    HAS(SUCCEEDS(compile_file(source, flags)), "kjit_block()");
+    HAS(SUCCEEDS(compile_file(source, flags)), "kjit_block::size()");
 }
 
 TEST(an_error_in_a_template_kernel_that_the_source_launches_is_reported) {

@@ -6,8 +6,8 @@
 class __NO_CLUSTERS cluster_group {};
 __NO_CLUSTERS int this_cluster();
 template <unsigned = 1024> struct __NO_LARGE_TILES block_tile_memory {};
-template <class... __T> __NO_ELECTION void invoke_one(__T &&...);
-template <class... __T> __NO_ELECTION int invoke_one_broadcast(__T &&...);
-template <class... __T> __NO_ATOMIC void reduce_update_async(__T &&...);
-template <class... __T> __NO_ATOMIC int inclusive_scan_update(__T &&...);
-template <class... __T> __NO_ATOMIC int exclusive_scan_update(__T &&...);
+__NO_ELECTION void invoke_one(...);
+__NO_ELECTION int invoke_one_broadcast(...);
+__NO_ATOMIC void reduce_update_async(...);
+__NO_ATOMIC int inclusive_scan_update(...);
+__NO_ATOMIC int exclusive_scan_update(...);
