@@ -18,8 +18,8 @@ bool depend_on_presence(Compilation *compilation, const char *path) { return dep
 bool depend_on_content(Compilation *compilation, const char *path) { return depend_on(compilation, path, true); }
 
 Bytes source_line(const Compilation *compilation, Position position) {
-    Bytes text = compilation->file_texts.items[position.file];
-    uint32_t line = position.line;
+    Bytes text = compilation->file_texts.items[position.file].text;
+    uint32_t line = position.line + (uint32_t)compilation->file_texts.items[position.file].line_shift;
     const char *at = text.data, *end = text.data + text.size;
     for (; at < end && line > 1; at++) line -= *at == '\n' || (*at == '\r' && at[1] != '\n');
     size_t size = 0;
@@ -44,20 +44,26 @@ static void show_line(Buffer *out, Bytes line, uint32_t column) {
     buffer_text(out, "^\n");
 }
 
-void report(Compilation *compilation, const char *severity, Position position, const char *format, ...) {
+void report(Compilation *compilation, kjit_severity severity, Position position, const char *format, ...) {
+    static const char *const names[] = {"error", "warning", "note"};
     Buffer *out = &compilation->diagnostics;
     if (position.line)
         buffer_printf(out, "%s:%u:%u", compilation->module->files.items[position.file].name, position.line,
                       position.column);
     else
         buffer_text(out, compilation->request->source.name);
-    buffer_printf(out, ": %s: ", severity);
+    buffer_printf(out, ": %s: ", names[severity]);
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(out, format, arguments);
     va_end(arguments);
     buffer_text(out, "\n");
     if (position.line) show_line(out, source_line(compilation, position), position.column);
+}
+
+void compilation_forget_diagnostics(Compilation *compilation) {
+    buffer_truncate(&compilation->diagnostics, 0);
+    compilation->error_count = 0;
 }
 
 void compilation_stop(Compilation *compilation, kjit_status status) {

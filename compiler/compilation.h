@@ -10,6 +10,11 @@
 typedef struct Nvrtc Nvrtc;
 
 typedef struct {
+    Bytes text;
+    int line_shift; // from the number that a #line gave a line, to its place in the text
+} FileText;
+
+typedef struct {
     const Request *request;
     Nvrtc *nvrtc;
     Arena *arena;
@@ -18,7 +23,7 @@ typedef struct {
     bool wants_ptx;
 
     Module *module;
-    LIST(Bytes) file_texts; // one for each of the module's files
+    LIST(FileText) file_texts; // one for each of the module's files
     Buffer cuda;
     bool cuda_has_includes;
     const char *ptx, *ptxas_report;
@@ -44,11 +49,13 @@ bool depend_on_content(Compilation *compilation, const char *path);
 
 Bytes source_line(const Compilation *compilation, Position position);
 // Adds `file:line:column: severity: message`, the line and a caret.
-void report(Compilation *compilation, const char *severity, Position position, const char *format, ...)
+void report(Compilation *compilation, kjit_severity severity, Position position, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 // A mistake of the user's. The compile stops at the end of the stage.
-#define REPORT_ERROR(compilation, ...) ((compilation)->error_count++, report(compilation, "error", __VA_ARGS__))
-_Noreturn void compilation_stop(Compilation *compilation, kjit_status status);
+#define REPORT_ERROR(compilation, ...) \
+    ((compilation)->error_count++, report(compilation, KJIT_SEVERITY_ERROR, __VA_ARGS__))
+void compilation_forget_diagnostics(Compilation *compilation);
+__attribute__((noreturn)) void compilation_stop(Compilation *compilation, kjit_status status);
 // A mistake of the user's that stops the compile at once.
 #define REFUSE(compilation, ...) \
     (REPORT_ERROR(compilation, __VA_ARGS__), compilation_stop(compilation, KJIT_ERROR_COMPILE))

@@ -20,7 +20,7 @@ static void unpack_ir(Compilation *compilation) {
     compilation->module = module_unpack(compilation->arena, compilation->request->ir);
     if (!compilation->module) GIVE_UP(compilation, KJIT_ERROR_INTERNAL, "the kernel's IR is damaged");
     for (uint32_t i = 0; i < compilation->module->files.count; i++)
-        LIST_ADD(compilation->arena, compilation->file_texts, bytes_of(""));
+        LIST_ADD(compilation->arena, compilation->file_texts, ((FileText){bytes_of(""), 0}));
 }
 
 static void recompile_if_unsound(Compilation *compilation) {

@@ -141,6 +141,8 @@ typedef enum {
     KJIT_FMAD_NVRTC = 2 /* NVRTC chooses */
 } kjit_fmad;
 
+typedef enum { KJIT_STANDARD_CXX17 = 0, KJIT_STANDARD_CXX20 = 1 } kjit_standard;
+
 typedef struct {
     const char *name; /* as #include spells it */
     const char *text;
@@ -182,6 +184,8 @@ typedef enum {
     KJIT_EMIT_IR = 3,
     KJIT_EMIT_DECLARATIONS = 4 /* the C that `kjit header` builds on */
 } kjit_emit;
+
+typedef enum { KJIT_SEVERITY_ERROR = 0, KJIT_SEVERITY_WARNING = 1, KJIT_SEVERITY_NOTE = 2 } kjit_severity;
 
 typedef struct {
     const char *warnings; /* "" if there were none */

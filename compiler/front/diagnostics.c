@@ -91,7 +91,7 @@ static const char *with_hint(const Unit *unit, const char *message, Position pos
     if (strstr(message, "initialization statements"))
         return "an initialiser in the head of an 'if' or 'switch' is not supported; put it on the line before";
     Bytes line = position.line ? source_line(unit->compilation, position) : bytes_of("");
-    Bytes file = position.line ? unit->compilation->file_texts.items[position.file] : line;
+    Bytes file = position.line ? unit->compilation->file_texts.items[position.file].text : line;
     if (memchr(file.data, '\0', file.size < 4 ? file.size : 4))
         return arena_printf(unit->compilation->arena, "%s: the file holds NUL bytes, as UTF-16 does; save it as UTF-8",
                             message);
@@ -108,7 +108,7 @@ static const char *with_hint(const Unit *unit, const char *message, Position pos
 
 Question *question_at(const Unit *unit, Position position) {
     if (!position.line || position.file || !unit->questions.count) return NULL;
-    Bytes text = unit->compilation->file_texts.items[0];
+    Bytes text = unit->compilation->file_texts.items[0].text;
     const char *line = source_line(unit->compilation, position).data;
     if (line <= text.data + unit->compilation->request->source.text.size) return NULL;
     uint32_t after = 0;
@@ -139,7 +139,8 @@ void report_diagnostic(Unit *unit, CXDiagnostic diagnostic) {
             arena_printf(compilation->arena, "%s: %s", question->failure ? question->failure : question->text, message);
     }
     compilation->error_count += is_error(diagnostic);
-    report(compilation, is_error(diagnostic) ? "error" : "warning", position, "%s", with_hint(unit, message, position));
+    report(compilation, is_error(diagnostic) ? KJIT_SEVERITY_ERROR : KJIT_SEVERITY_WARNING, position, "%s",
+           with_hint(unit, message, position));
     for (unsigned i = 0; i < note_count && i < MOST_NOTES; i++) {
         CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
         Position at = position_of(unit, note);
@@ -148,9 +149,9 @@ void report_diagnostic(Unit *unit, CXDiagnostic diagnostic) {
         // The user cannot give clang a flag.
         if (starts_with(text, "use -f")) continue;
         if (!in_library(unit, at))
-            report(compilation, "note", at, "%s", text);
+            report(compilation, KJIT_SEVERITY_NOTE, at, "%s", text);
         else if (strstr(text, "not viable"))
-            report(compilation, "note", NOWHERE, "%s", text);
+            report(compilation, KJIT_SEVERITY_NOTE, NOWHERE, "%s", text);
     }
 }
 

@@ -102,7 +102,7 @@ static _Noreturn void refuse_name(Translator *t, const Survey *survey, const cha
         nearest_consider(&nearest, found->name);
         known = arena_printf(t->arena, "%s%s%s", known, known[0] ? ", " : "", found->name);
     }
-    report(t->compilation, "error", NOWHERE, "there is no kernel named '%s' (it has: %s)%s", name,
+    report(t->compilation, KJIT_SEVERITY_ERROR, NOWHERE, "there is no kernel named '%s' (it has: %s)%s", name,
            known[0] ? known : "none", nearest_hint(&nearest));
     compilation_stop(t->compilation, KJIT_ERROR_NOT_FOUND);
 }
@@ -190,7 +190,7 @@ static void check_casualties(Translator *t) {
                casualty->name);
     }
     if (t->unit->casualties.count)
-        report(t->compilation, "warning", NOWHERE,
+        report(t->compilation, KJIT_SEVERITY_WARNING, NOWHERE,
                "skipped %u declaration%s that no kernel uses and that kjit cannot compile, the first at %s:%u",
                t->unit->casualties.count, t->unit->casualties.count == 1 ? "" : "s", t->unit->casualties.items[0].file,
                t->unit->casualties.items[0].line);

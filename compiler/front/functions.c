@@ -75,7 +75,7 @@ Function *require_function(Translator *t, CXCursor declaration, Position caller)
     CXCursor definition = clang_getCursorDefinition(declaration);
     bool has_body = !clang_Cursor_isNull(definition) && !clang_Cursor_isNull(body_of(t, definition));
     if (!has_body && unit_report_casualty(t->unit, arena_copy(t->arena, name, strcspn(name + 1, "<") + 1))) {
-        if (caller.line) report(t->compilation, "note", caller, "a kernel reaches '%s' here", name);
+        if (caller.line) report(t->compilation, KJIT_SEVERITY_NOTE, caller, "a kernel reaches '%s' here", name);
         compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
     }
     if (!has_body)

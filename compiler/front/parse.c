@@ -69,7 +69,7 @@ static uint32_t add_source_file(Unit *unit, CXFile file) {
     if (strcmp(path, unit->main_path) == 0) source.name = compilation->request->source.name;
     Bytes text = {0};
     text.data = clang_getFileContents(unit->clang, file, &text.size);
-    LIST_ADD(compilation->arena, compilation->file_texts, text.data ? text : bytes_of(""));
+    LIST_ADD(compilation->arena, compilation->file_texts, ((FileText){text.data ? text : bytes_of(""), 0}));
     LIST_ADD(compilation->arena, compilation->module->files, source);
     return compilation->module->files.count - 1;
 }

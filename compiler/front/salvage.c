@@ -252,8 +252,8 @@ static void skip_include(Unit *unit, CXDiagnostic diagnostic) {
                "%s was not found, and is a part of a function or another declaration; give its folder with -I, or pass "
                "--allow-missing-includes",
                name);
-    report(compilation, "warning", unit_position(unit, location), "%s was not found%s, and is skipped", name,
-           compilation->request->sees_no_files ? ", since includes of files are turned off" : "");
+    report(compilation, KJIT_SEVERITY_WARNING, unit_position(unit, location), "%s was not found%s, and is skipped",
+           name, compilation->request->sees_no_files ? ", since includes of files are turned off" : "");
     buffer_text(&unit->early_warnings, buffer_string(&compilation->diagnostics));
     buffer_truncate(&compilation->diagnostics, 0);
     LIST_ADD(compilation->arena, unit->missing_includes, name);
@@ -322,7 +322,7 @@ static bool report_chain(Unit *unit, const char *name, uint32_t before, int dept
 bool unit_report_casualty(Unit *unit, const char *name) {
     if (!report_chain(unit, name, unit->casualties.count, 0)) return false;
     LIST_EACH (missing, unit->missing_includes)
-        report(unit->compilation, "note", NOWHERE, "a likely cause is that %s was not found; give its folder with -I",
-               *missing);
+        report(unit->compilation, KJIT_SEVERITY_NOTE, NOWHERE,
+               "a likely cause is that %s was not found; give its folder with -I", *missing);
     return true;
 }

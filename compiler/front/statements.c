@@ -96,7 +96,7 @@ static uint32_t unroll_count(Translator *t, CXCursor wrapper) {
     if (strstr(text, "nounroll") || strstr(text, "(disable)")) return 1;
     if (!operand || strstr(text, "(enable)") || strstr(text, "(full)")) return UNROLL_FULLY;
     if (evaluate_text(t, operand, &count) && count <= INT32_MAX) return count ? (uint32_t)count : 1;
-    report(t->compilation, "warning", position_at(t, wrapper),
+    report(t->compilation, KJIT_SEVERITY_WARNING, position_at(t, wrapper),
            "the count of this '#pragma unroll' is ignored; use a literal, a macro or a plain constant");
     return UNROLL_UNSTATED;
 }

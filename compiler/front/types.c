@@ -84,7 +84,7 @@ static void inspect_members(Translator *t, Record *record, CXCursor user) {
             refusal = "destructors that do work are";
         if (refusal) {
             REPORT_ERROR(t->compilation, position_at(t, *member), "%s not supported", refusal);
-            report(t->compilation, "note", position_at(t, user), "'%s' is used here", name);
+            report(t->compilation, KJIT_SEVERITY_NOTE, position_at(t, user), "'%s' is used here", name);
             compilation_stop(t->compilation, KJIT_ERROR_COMPILE);
         }
         if (!is_written) continue;

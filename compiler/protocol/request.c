@@ -15,7 +15,8 @@ static NamedText unpack_named(Reader *in) {
 // clang-format off
 #define NUMBERS(X)                                                                                          \
     X(goal) X(prefers_ptx) X(is_file) X(sees_no_files) X(cuda_version) X(lowering) X(fmad) X(max_registers) \
-    X(fast_math) X(line_info) X(checks) X(allows_missing_includes) X(is_instance) X(spelled_instances)
+    X(fast_math) X(line_info) X(checks) X(allows_missing_includes) X(is_instance) X(spelled_instances)   \
+    X(standard)
 // clang-format on
 #define NUMBERS_OUTSIDE_KEY(X) X(arch_is_device) X(driver_version) X(timeout_ms)
 

@@ -7,6 +7,8 @@
 #include "compiler/protocol/assumptions.h"
 #include "kjit.h"
 
+#include <string.h>
+
 // The CPU device needs no NVRTC, and offers what this version of CUDA does.
 enum { MAX_SOURCE_BYTES = 16 << 20, CPU_CUDA_VERSION = 13000 };
 
@@ -40,6 +42,7 @@ typedef struct {
     int cuda_version;
     kjit_lowering lowering;
     kjit_fmad fmad;
+    kjit_standard standard;
     unsigned max_registers;
     bool fast_math, line_info, checks, allows_missing_includes, sees_no_files;
     bool prefers_ptx;       // to load
@@ -55,6 +58,12 @@ typedef struct {
     const char *directory; // which the cache does add to the key of code with line information
     unsigned timeout_ms;
 } Request;
+
+// `&k` and `::k` name the kernel `k`, as they do for NVRTC.
+static inline const char *kernel_name_start(const char *name) {
+    name += strspn(name, "& ");
+    return starts_with(name, "::") ? name + 2 + strspn(name + 2, " ") : name;
+}
 
 // Packs all that the result depends on, apart from included files and the compilers.
 void request_pack_key(const Request *request, Buffer *bytes);
