@@ -19,6 +19,11 @@ static const char lookup[] =
 
 TEST(a_grid_constant_is_not_copied) {
     LACKS(compile_text(lookup, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90")), "st.local");
+    // Checks may keep a note of their own on the stack.
+    const char *checked = compile_text(lookup, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90", .check = true));
+    HAS(checked, "cvta.param");
+    for (const char *at = checked; (at = strstr(at, ".local .align")); at++)
+        ck_assert_int_lt(strtol(strchr(at, '[') + 1, NULL, 10), sizeof(int[ENTRIES]));
 }
 
 TEST(nor_does_a_variant_copy_it) {

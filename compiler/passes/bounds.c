@@ -376,6 +376,30 @@ static Node *write_report(Guard *g, Variable *report, Variable *note) {
                         fill, NULL);
 }
 
+typedef struct {
+    Guard *g;
+    Variable *constant, *pointer;
+} Indirection;
+
+static Node *read_through_pointer(void *data, Node *node) {
+    const Indirection *indirection = data;
+    if (node->kind != NODE_VARIABLE || node->variable != indirection->constant) return node;
+    return build_dereference(indirection->g->module, use(indirection->g, indirection->pointer));
+}
+
+// Gives the kernel a parameter like the body's, and returns the argument. A grid constant must not be copied, so the
+// kernel keeps that one and the body takes its address.
+static Node *pass_on(Guard *g, Function *kernel, Function *body, uint32_t index) {
+    Variable *inner = body->parameters.items[index];
+    Variable *outer = inner->is_grid_constant ? inner : local(g, inner->name, inner->type);
+    LIST_ADD(g->module->arena, kernel->parameters, outer);
+    if (!outer->is_grid_constant) return use(g, outer);
+    Node *address = build_address(g->module, use(g, outer));
+    body->parameters.items[index] = local(g, outer->name, address->type);
+    rewrite(body->body, read_through_pointer, &(Indirection){g, outer, body->parameters.items[index]});
+    return address;
+}
+
 // `kernel` has been guarded like any function. It hands that body to a new one, and calls it.
 static void wrap_kernel(Guard *g, Function *kernel, uint32_t own) {
     Module *module = g->module;
@@ -385,11 +409,7 @@ static void wrap_kernel(Guard *g, Function *kernel, uint32_t own) {
     kernel->parameters = (VariableList){0}, kernel->label_count = 0;
     Node *call = node_statement(module, NODE_CALL, g->at);
     call->function = body;
-    for (uint32_t i = 0; i < own; i++) {
-        Variable *parameter = local(g, body->parameters.items[i]->name, body->parameters.items[i]->type);
-        LIST_ADD(module->arena, kernel->parameters, parameter);
-        node_append(module, call, use(g, parameter));
-    }
+    for (uint32_t i = 0; i < own; i++) node_append(module, call, pass_on(g, kernel, body, i));
     Variable *report = local(g, "report", type_pointer(module, g->word, 0)), *note = local(g, "note", g->note);
     LIST_ADD(module->arena, kernel->parameters, report);
     node_append(module, call, build_address(module, use(g, note)));
