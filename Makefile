@@ -11,7 +11,8 @@
 BUILD ?= build
 DEPS := build/deps
 CFLAGS ?= -O2 -g
-export CC CPPFLAGS FETCH LLVM
+CXXFLAGS ?= -O1 -g1
+export CC CXX CPPFLAGS FETCH LLVM
 MAKEFLAGS += --no-print-directory
 
 # Where tools/deps.sh unpacks packages for a user who is not root.
@@ -27,14 +28,19 @@ endif
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -isystem $(CLANG_INCLUDE) -isystem $(DEPS)/include $(UNPACKED:%=-idirafter %/usr/include)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -ffp-contract=off -fPIC -fvisibility=hidden -MMD -MP
+# clang's headers change their layout with NDEBUG, and its libraries are built with it.
+CXX_LANGUAGE = -std=gnu++17 -DNDEBUG -I. -Iinclude -isystem $(CLANG_INCLUDE) $(UNPACKED:%=-idirafter %/usr/include)
+# GCC sees a null pointer in code that it inlines from clang's headers.
+CXX_WARNINGS := -Wall -Wextra -Wno-nonnull $(WERROR)
+COMPILE_CXX = $(CXX) $(CXX_LANGUAGE) $(CXX_WARNINGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE) -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--build-id
 SYSTEM_LIBRARIES := -pthread -ldl -lm
 SONAME := libkjit.so.0
 
-objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(patsubst $(BUILD)/%,%,$(1)))
+objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(patsubst $(BUILD)/%,%,$(1))))
 
 # Which program a file belongs to follows from its folder.
-sources_in = $(sort $(shell find $(1) -name '*.c'))
+sources_in = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
 COMMON := $(call sources_in,base grammar compiler/protocol compiler/ir) $(BUILD)/generated/stamp.c
 LIBRARY := $(COMMON) $(call sources_in,runtime)
 WORKER := $(sort $(COMMON) $(call sources_in,compiler)) $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c
@@ -63,6 +69,19 @@ $(BUILD)/objects/%.o: %.c $(DEPS)/clang.mk
 	@mkdir -p $(@D)
 	@echo "  CC   $<"
 	@$(COMPILE) -c $< -o $@
+
+# clang's headers are most of the time that a C++ file takes, so they are compiled once.
+PRECOMPILED := $(BUILD)/objects/compiler/front/clang.h
+$(PRECOMPILED).gch: compiler/front/clang.h $(DEPS)/clang.mk
+	@mkdir -p $(@D)
+	@echo "  CXX  $<"
+	@echo '#include "$<"' >$(PRECOMPILED)
+	@$(COMPILE_CXX) -x c++-header $(PRECOMPILED) -o $@
+
+$(BUILD)/objects/%.o: %.cpp $(PRECOMPILED).gch
+	@mkdir -p $(@D)
+	@echo "  CXX  $<"
+	@$(COMPILE_CXX) -include $(PRECOMPILED) -c $< -o $@
 
 $(BUILD)/objects/generated/%.o: $(BUILD)/generated/%.c $(DEPS)/clang.mk
 	@mkdir -p $(@D)
@@ -100,7 +119,7 @@ $(BUILD)/libkjit.a: $(call objects,$(LIBRARY))
 # A search path serves only a program's own libraries, so it also links those of libclang's that were unpacked.
 $(BUILD)/kjit-worker: $(call objects,$(WORKER))
 	@echo "  LINK $@"
-	@$(LINK) $^ -o $@ $(CLANG_LIBRARY) -Wl,--no-as-needed $(CLANG_UNPACKED) -Wl,--enable-new-dtags \
+	@$(LINK) $^ -o $@ $(CLANG_LIBRARY) $(LLVM_LIBRARY) -lstdc++ -Wl,--no-as-needed $(CLANG_UNPACKED) -Wl,--enable-new-dtags \
 	    $(addprefix -Xlinker -rpath=,$(sort $(dir $(CLANG_LIBRARY) $(CLANG_UNPACKED))) '$$ORIGIN') $(SYSTEM_LIBRARIES)
 
 $(BUILD)/kjit: $(call objects,$(CLI)) $(BUILD)/libkjit.a

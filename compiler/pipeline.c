@@ -84,6 +84,7 @@ static void run_stages(Compilation *compilation) {
     for (size_t i = 0; i < COUNT_OF(stages) && compilation->artifact.lanes; i++) {
         if (!(stages[i].goals >> request->goal & 1) || !(stages[i].kinds & kind)) continue;
         stages[i].run(compilation);
+        if (compilation->status != KJIT_OK) return;
         if (compilation->error_count) compilation_stop(compilation, KJIT_ERROR_COMPILE);
         const char *problem = stages[i].changes_ir ? module_verify(compilation->module) : NULL;
         if (problem)

@@ -59,11 +59,14 @@ TEST(options_are_part_of_the_key) {
     ck_assert(!is_hit(path, OPTIONS(.no_cache = true), "750"));
 }
 
-TEST(sources_that_read_the_world_are_not_cached) {
+TEST(the_time_is_not_cached_and_a_probe_is_repeated) {
     const char *timed = write_text("t.kj", "__global__ void k(int *p) { *p = __TIME__[7]; }");
     const char *probing = write_text(
         "p.kj", "__global__ void k(int *p) {\n#if __has_include(\"extra.h\")\n*p = 222;\n#else\n*p = 111;\n#endif\n}");
-    for (int run = 0; run < 2; run++) ck_assert(!is_hit(timed, NULL, "string") && !is_hit(probing, NULL, "111"));
+    for (int run = 0; run < 2; run++) {
+        ck_assert(!is_hit(timed, NULL, "string"));
+        ck_assert_int_eq(is_hit(probing, NULL, "111"), run);
+    }
     write_text("extra.h", "");
     ck_assert(!is_hit(probing, NULL, "222"));
 }

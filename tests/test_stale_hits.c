@@ -51,11 +51,11 @@ TEST(a_relative_folder_is_found_from_where_the_host_is_now) {
     }
 }
 
-TEST(a_skipped_header_that_appears_beside_the_source_is_a_miss) {
+TEST(a_skipped_header_that_appears_is_a_miss) {
     const char *path = write_text("k.kj", "#include <host.h>\n__global__ void k() {}");
-    SUCCEEDS(shell("kjit %s", path));
-    write_text("host.h", "");
-    HAS(shell("kjit %s", path).err, "use \"quotes\" instead");
+    SUCCEEDS(shell("kjit %s -I %s", path, scratch_dir));
+    write_text("host.h", "#error it is there\n");
+    HAS(shell("kjit %s -I %s", path, scratch_dir).err, "it is there");
 }
 
 // The toolkit's own folder is left off the search path.
@@ -99,18 +99,14 @@ TEST_WITH(editing_the_toolkits_headers_is_a_miss, NEEDS_TOOLKIT, NULL) {
     HAS(shell("%s", compile).err, "edited");
 }
 
-// The launch in main is blanked out, which takes a second parse. The pipe holds each parse after it
-// has read the header.
-TEST(a_header_saved_between_two_parses_is_not_cached) {
-    write_text("k.kj", "#include \"value.h\"\n#include \"gate.h\"\n" KERNEL "int main() { k<<<1, 1>>>(0); }");
+// The pipe holds the compile between two inclusions of the header.
+TEST(a_header_saved_during_a_compile_is_read_once) {
+    write_text("k.kj", "#include \"value.h\"\n#include \"gate.h\"\n#undef VALUE\n#include \"value.h\"\n" KERNEL);
     write_text("value.h", "#define VALUE 111\n");
-    const char *editor = "{ echo '#define VALUE 222' >value.h; } >gate.h; while :; do : >gate.h; sleep 0.01; done";
-    Outcome racing =
-        shell("cd %s && mkfifo gate.h && { (%s) & KJIT_LOG=1 kjit " RUN "; kill $!; }", scratch_dir, editor);
-    ck_assert_str_eq(racing.out, "222\n");
-    HAS(racing.err, "changed meanwhile");
-    write_text("gate.h", "");
-    assert_after("echo '#define VALUE 111' >value.h", RUN, "111", false);
+    const char *editor = "{ echo '#define VALUE 222' >value.h; } >gate.h";
+    Outcome racing = shell("cd %s && mkfifo gate.h && { (%s) & kjit " RUN "; }", scratch_dir, editor);
+    ck_assert_str_eq(racing.out, "111\n");
+    assert_after("rm gate.h && : >gate.h", RUN, "222", false);
 }
 
 TEST(a_header_that_holds_host_code_is_cached) {

@@ -5,7 +5,7 @@ set -eu
 mkdir -p "$1"
 deps=$(cd "$1" && pwd)
 shift
-CC=${CC:-cc}
+CC=${CC:-cc} CXX=${CXX:-g++}
 
 say() { echo "kjit: $*" >&2; }
 
@@ -28,10 +28,19 @@ as_root() {
 
 private_apt() { apt-get -qq -o Dir::State::Lists="$deps/apt/lists" -o Dir::Cache="$deps/apt" -o Debug::NoLocking=1 "$@"; }
 
+apt_update() {
+    [ -z "${apt_is_updated:-}" ] || return 0
+    if can_be_root; then
+        as_root apt-get update -qq >&2
+    else
+        mkdir -p "$deps/apt/lists/partial" "$deps/apt/archives/partial"
+        private_apt update >&2
+    fi
+    apt_is_updated=1
+}
+
 # For a user who is not root. What the system has already is left out, so that no second libc gets in the way.
 apt_unpack() {
-    mkdir -p "$deps/apt/lists/partial" "$deps/apt/archives/partial"
-    [ -n "${apt_is_updated:-}" ] || private_apt update >&2
     private_apt install --download-only -y --no-install-recommends "$@" >/dev/null
     for package in "$deps"/apt/archives/*.deb; do
         dpkg -s "$(dpkg-deb -f "$package" Package)" 2>/dev/null | grep -q 'ok installed' || dpkg -x "$package" "$unpacked"
@@ -44,15 +53,14 @@ apt_install() {
     shift
     may_fetch "$what" "$*"
     command -v apt-get >/dev/null || { say "$what is missing, and there is no apt; install what Debian calls $*" && exit 3; }
+    apt_update
     if can_be_root; then
         say "$what is missing; installing $* with apt"
-        [ -n "${apt_is_updated:-}" ] || as_root apt-get update -qq >&2
         as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
     else
         say "$what is missing; unpacking $* into $unpacked"
         apt_unpack "$@"
     fi
-    apt_is_updated=1
 }
 
 # The same, for what works only where the system puts it. Fails if it cannot be had.
@@ -62,6 +70,13 @@ apt_install_in_place() {
     shift
     say "$what is missing; ask root for: $*"
     return 3
+}
+
+# Where that cannot be told, apt_install says why.
+apt_has() {
+    [ "${FETCH:-1}" != 0 ] && command -v apt-get >/dev/null || return 0
+    apt_update
+    if can_be_root; then apt-get -qq -s install "$1"; else private_apt -s install "$1"; fi >/dev/null 2>&1
 }
 
 has_header() { echo "#include <$1>" | $CC ${CPPFLAGS:-} -I"$unpacked/usr/include" -E -x c - >/dev/null 2>&1; }
@@ -78,15 +93,23 @@ pip_install() {
     PIP_ROOT_USER_ACTION=ignore python3 -m pip install -q --disable-pip-version-check --upgrade --target "$folder" "$@" >&2
 }
 
+# clang's C++ interface changes with each major version, so only this one will do.
 find_llvm() {
-    for root in ${LLVM:-} /usr/lib/llvm-19 /usr/lib/llvm-2[0-9] /usr/lib64/llvm19 "${CONDA_PREFIX:-/usr/local}" /usr \
-        "$unpacked/usr/lib/llvm-19"; do
-        # The first function to come with version 19.
-        if grep -qs clang_Cursor_getBinaryOpcode "$root/include/clang-c/Index.h"; then
-            for library in "$root/lib/libclang.so" "$root/lib64/libclang.so"; do [ -e "$library" ] && return; done
-        fi
+    for root in ${LLVM:-} /usr/lib/llvm-19 /usr/lib64/llvm19 "${CONDA_PREFIX:-/usr/local}" /usr "$unpacked/usr/lib/llvm-19"; do
+        grep -qs 'CLANG_VERSION_MAJOR 19' "$root/include/clang/Basic/Version.inc" || continue
+        [ -e "$root/include/llvm/ADT/StringRef.h" ] || continue
+        for library in "$root"/lib/libclang-cpp.so* "$root"/lib64/libclang-cpp.so*; do [ -e "$library" ] && return; done
     done
     return 1
+}
+
+fetch_llvm() {
+    apt_has libclang-cpp19-dev || {
+        say "this system packages no clang 19. Add the LLVM project's repository for it (see apt.llvm.org) and run make"
+        say "again, or install clangdev=19 from conda-forge and run make LLVM=THAT_PREFIX"
+        exit 3
+    }
+    apt_install "clang 19's library" libclang-19-dev libclang-cpp19-dev llvm-19-dev
 }
 
 has_dlpack() { echo '#include <dlpack/dlpack.h>' | $CC ${CPPFLAGS:-} -I"$deps/include" -E -x c - 2>/dev/null | grep -q DLManagedTensorVersioned; }
@@ -103,11 +126,13 @@ group_build() {
     command -v "${CC%% *}" >/dev/null || apt_install_in_place "a C compiler" gcc libc6-dev
     has_header xxhash.h || apt_install xxHash libxxhash-dev
     has_dlpack || fetch_dlpack
-    find_llvm || { apt_install "libclang 19" libclang-19-dev && find_llvm; }
+    command -v "${CXX%% *}" >/dev/null || apt_install_in_place "a C++ compiler" g++
+    find_llvm || { fetch_llvm && find_llvm; }
     library=$(readlink -f "$library")
     {
         echo "CLANG_INCLUDE := $root/include"
         echo "CLANG_LIBRARY := $library"
+        echo "LLVM_LIBRARY := $(ldd "$library" | awk '/libLLVM/ { print $3 }')"
         echo "CLANG_SONAME := $(readelf -d "$library" | sed -n 's/.*SONAME.*\[\(.*\)\]/\1/p')"
         echo "CLANG_UNPACKED := $({ echo "$library" && ldd "$library" | cut -d' ' -f3; } | grep -F "$unpacked/" | xargs)"
     } >"$deps/clang.mk"
@@ -138,8 +163,7 @@ group_nvrtc() {
 # The cg lowering needs NVIDIA's headers, and the tests assemble PTX with ptxas.
 group_test() {
     need_program pkg-config pkg-config
-    # The tests that need these three are reported as skipped without them.
-    command -v c++ >/dev/null || apt_install_in_place "a C++ compiler" g++ || true
+    # The tests that need these two are reported as skipped without them.
     command -v mpirun >/dev/null && command -v mpicc >/dev/null || apt_install_in_place "Open MPI" openmpi-bin libopenmpi-dev || true
     [ -e /usr/share/i18n/locales/de_DE ] || apt_install_in_place "a locale with decimal commas" locales || true
     for version in 11.8 12.0 12.4; do

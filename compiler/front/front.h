@@ -1,10 +1,12 @@
-// The front end: source to IR. It is the only code that sees clang.
+// The front end: source to IR. It is the only code that sees clang. clang decides what the program means, in parse/,
+// and translate/ reads the answer.
 #ifndef COMPILER_FRONT_FRONT_H
 #define COMPILER_FRONT_FRONT_H
 
 #include "compiler/compilation.h"
 
-// Leaves in the module the kernels that were asked for and all that they reach, and records what was included.
+// Leaves in the module the kernels that were asked for and all that they reach, and records what was included. It
+// returns even if it fails, with the compilation's status set, since longjmp must not cross its frames.
 void front_translate(Compilation *compilation);
 const char *front_clang_version(Arena *arena);
 

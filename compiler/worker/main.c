@@ -69,14 +69,10 @@ int main(int argc, char **argv) {
     // clang and NVRTC take options from the environment, such as CPATH and NVRTC_APPEND_FLAGS, which
     // is no part of the cache key. The loader has already read what it needs.
     clearenv();
-    setenv("CLANG_NO_DEFAULT_CONFIG", "1", 1);
     // Each compile would otherwise hand its memory back and fault it in again, which is a tenth of its time.
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    // Parse on the watched thread, and leave crashes to the watchdog.
-    setenv("LIBCLANG_NOTHREADS", "1", 1);
-    setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
     int error = watchdog_supervise(serve, argv[1]);
     if (error) fprintf(stderr, "it cannot make a thread, for lack of memory or of processes: %s\n", strerror(error));
     _exit(error ? EXIT_FAILURE : EXIT_SUCCESS);

@@ -4,6 +4,7 @@ __global__ int k() { return 1; } // error: a kernel must return void
 __global__ void k(int &x) {} // error: cannot be a reference
 
 // ----
+// flags: --kernel k
 __global__ void k(int *p) {}
 __global__ void k(float *p) {} // error: two kernels are named
 // ----

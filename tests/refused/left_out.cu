@@ -1,12 +1,4 @@
 __global__ void k(int *p) {
-    auto f = [](int x) { return x; }; *p = f(1); // error: lambdas are not supported
-}
-// ----
-__global__ void k(int *p) {
-    *p = [] { return 1; }(); // error: lambdas are not supported
-}
-// ----
-__global__ void k(int *p) {
     p = new int; // error: 'new' is not supported
 }
 // ----
@@ -54,56 +46,21 @@ __global__ void k(int *p) {
 }
 // ----
 __global__ void k(int *p) {
-    if (int a = *p; a) *p = 0; // error: an initialiser in the head of an 'if'
-}
-// ----
-__global__ void k(int *p) {
-    switch (int a = *p; a) {} // error: an initialiser in the head of an 'if' or 'switch'
-}
-// ----
-__global__ void k(int *p) {
     switch (*p) { case 1 ... 3: *p = 0; } // error: a range in a 'case'
-}
-// ----
-__global__ void k(int *p) {
-    int a[4][4] = {[0 ... 3] = {1}}; *p = a[*p][0]; // error: a range in a designator
-}
-// ----
-__global__ void k(int *p) {
-    __int128 wide = *p; // error: the type '__int128' is not supported
-}
-// ----
-__global__ void k(int *p) {
-    auto [a, b] = *(int2 *)p; *p = a; // error: structured bindings
 }
 // ----
 __global__ void k(int *p) {
     *p = L"wide"[*p]; // error: wide strings
 }
 // ----
-struct A { int a; };
-struct B : A { int b; }; // error: inheritance is not supported
-__global__ void k(B *p) { p->b = 1; }
-// ----
-struct A { int a; };
-template <class T> struct B : A { T b; }; // error: inheritance is not supported
-__global__ void k(B<int> *p) { p->b = 1; }
-// ----
 struct A { virtual int f() { return 1; } }; // error: virtual functions are not supported
 __global__ void k(A *p) { p->f(); }
-// ----
-struct A { int *p; ~A() { *p = 1; } }; // error: destructors that do work
-__global__ void k(int *p) { A a = {p}; }
 // ----
 struct A { int n, tail[]; }; // error: flexible and zero-length
 __global__ void k(A *p) { p->n = 1; }
 // ----
 __device__ int f(int, ...) { return 1; } // error: variable number of arguments
 __global__ void k(int *p) { *p = f(1, 2); }
-// ----
-struct A { int v[2], *at; A() : at(v) {} A(const A &) : at(v) {} };
-__device__ A made() { return A(); } // error: keeps its own address
-__global__ void k(int *p) { A a = made(); *p = a.at == a.v; }
 // ----
 __global__ void __cluster_dims__(2, 1, 1) k() {} // error: __cluster_dims__ is refused: clusters are not supported
 // ----

@@ -111,8 +111,7 @@
 #define __noinline__ __KJIT_MARK("kjit.noinline")
 #define __no_return__ __attribute__((noreturn))
 #define __launch_bounds__(...) __KJIT_MARK("kjit.launch_bounds", __VA_ARGS__)
-// libclang hides the argument of an alignment, so each is repeated in an annotation.
-#define __align__(n) __attribute__((aligned(n), annotate("kjit.align", n)))
+#define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
 #if KJIT_CUDA_VERSION >= 12030
 // The emitter declares every function inline already.

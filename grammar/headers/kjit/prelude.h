@@ -36,3 +36,6 @@ struct __KJIT_MARK("kjit.native") dim3 {
 // nvcc includes these unasked.
 #include "limits.h"
 #include "math.h"
+#include "array.h"
+
+namespace std {}

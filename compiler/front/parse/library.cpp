@@ -1,0 +1,135 @@
+// Parsing all of kjit's own declarations would take ten times as long as the rest of a compile. C++ finds a declaration
+// only by its name, so those whose names are nowhere in the preprocessed source, or in what that needs, are left out.
+#include "compiler/front/parse/unit.h"
+
+namespace front {
+namespace {
+
+// What the language itself may look up.
+const char *const implied_names[] = {"begin",           "end",           "get",
+                                     "tuple_size",      "tuple_element", "initializer_list",
+                                     "strong_ordering", "weak_ordering", "partial_ordering"};
+
+class NeedFinder {
+    Unit &unit;
+    const std::vector<Declaration> &declarations;
+    LibraryNeeds needs;
+    llvm::DenseSet<const IdentifierInfo *> mentioned, generated, classes, users_names;
+    std::vector<const IdentifierInfo *> unvisited;
+    llvm::DenseMap<const IdentifierInfo *, std::vector<Index>> waiting; // the declarations that a name would bring in
+
+    bool is_library(const Declaration &declaration) const { return unit.is_library[declaration.begin]; }
+
+    void mention(const IdentifierInfo *name) {
+        if (mentioned.insert(name).second) unvisited.push_back(name);
+    }
+
+    void mention(const Token &token) {
+        if (token.isOneOf(tok::identifier, tok::kw___int128)) mention(token.getIdentifierInfo());
+    }
+
+    // The names that make it needed. With none, it is needed wherever it stands.
+    std::vector<const IdentifierInfo *> triggers_of(const Declaration &declaration) const {
+        if (declaration.parent != NO_INDEX) {
+            bool is_named_method = declaration.is_function() && !declaration.is_special && !declaration.is_operator;
+            return is_named_method ? declaration.names : std::vector<const IdentifierInfo *>();
+        }
+        if (!declaration.is_operator) return declaration.names;
+        // An operator needs an operand of one of its classes.
+        std::vector<const IdentifierInfo *> operands;
+        for (Index at = declaration.head; at < std::min(declaration.body, declaration.end); at++)
+            if (classes.contains(name_of(unit.tokens[at]))) operands.push_back(name_of(unit.tokens[at]));
+        return operands;
+    }
+
+    void offer(Index index) {
+        auto triggers = triggers_of(declarations[index]);
+        if (triggers.empty() || unit.is_thorough ||
+            llvm::any_of(triggers, [&](const IdentifierInfo *name) { return mentioned.contains(name); })) {
+            keep(index);
+            return;
+        }
+        for (const IdentifierInfo *name : triggers) waiting[name].push_back(index);
+    }
+
+    void keep(Index index) {
+        if (!needs.is_unused[index]) return;
+        needs.is_unused[index] = false;
+        const Declaration &declaration = declarations[index];
+        for (Index at = declaration.begin; at < declaration.end;) {
+            Index owner = unit.outline.owner(at);
+            if (owner == index) {
+                mention(unit.tokens[at++]);
+                continue;
+            }
+            offer(owner);
+            at = declarations[owner].end;
+        }
+    }
+
+    // What a skipped header would have declared gives way to a program that declares it for itself, as for NVRTC.
+    bool yields_to_user(const Declaration &declaration) const {
+        if (llvm::none_of(declaration.names, [&](const IdentifierInfo *name) { return users_names.contains(name); }))
+            return false;
+        SourceLocation location = unit.sources->getExpansionLoc(unit.tokens[declaration.begin].getLocation());
+        return declaration.scope.empty() && unit.sources->getFilename(location).contains("/kjit/host/");
+    }
+
+    // What the text needs is generated first.
+    void generate(const IdentifierInfo *name) {
+        if (!generated.insert(name).second) return;
+        const char *text = generated_declarations(name->getNameStart());
+        if (!text) return;
+        std::vector<Token> tokens;
+        lex_text(unit, text, tokens);
+        for (const Token &token : tokens) {
+            mention(token);
+            if (name_of(token)) generate(name_of(token));
+        }
+        llvm::append_range(needs.generated, tokens);
+    }
+
+    void visit(const IdentifierInfo *name) {
+        for (Index index : waiting.lookup(name)) keep(index);
+        generate(name);
+    }
+
+    static void mention_builtin(void *finder, const char *name) {
+        auto *self = static_cast<NeedFinder *>(finder);
+        self->mention(self->unit.preprocessor->getIdentifierInfo(name));
+    }
+
+  public:
+    explicit NeedFinder(Unit &unit) : unit(unit), declarations(unit.outline.declarations) {}
+
+    LibraryNeeds find() {
+        for (const Declaration &each : declarations) {
+            needs.is_unused.push_back(is_library(each));
+            if (each.parent != NO_INDEX) continue;
+            if (is_library(each) && each.is_class) classes.insert(each.names.begin(), each.names.end());
+            if (!is_library(each) && each.scope.empty() && (!each.is_function() || each.body != NO_INDEX))
+                users_names.insert(each.names.begin(), each.names.end());
+        }
+        for (const char *name : implied_names) mention(unit.preprocessor->getIdentifierInfo(name));
+        if (unit.is_thorough) each_generated_name(mention_builtin, this);
+        for (Index at = 0; at < unit.tokens.size(); at++)
+            if (!unit.is_library[at]) mention(unit.tokens[at]);
+        for (Index index = 0; index < declarations.size(); index++) {
+            const Declaration &each = declarations[index];
+            bool is_outermost = each.parent == NO_INDEX || !is_library(declarations[each.parent]);
+            if (is_library(each) && is_outermost && !yields_to_user(each)) offer(index);
+        }
+        while (!unvisited.empty()) {
+            const IdentifierInfo *name = unvisited.back();
+            unvisited.pop_back();
+            visit(name);
+        }
+        return std::move(needs);
+    }
+};
+
+} // namespace
+
+LibraryNeeds find_library_needs(Unit &unit) { return NeedFinder(unit).find(); }
+
+} // namespace front

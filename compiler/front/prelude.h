@@ -1,0 +1,17 @@
+// The text that clang reads from memory: the stand-in headers, and the declarations that derive from kjit's tables.
+#ifndef COMPILER_FRONT_PRELUDE_H
+#define COMPILER_FRONT_PRELUDE_H
+
+#include "compiler/compilation.h"
+
+// Where clang finds kjit's headers. No disk has it.
+#define LIBRARY_FOLDER "/<kjit>/"
+
+// Returns NULL if kjit has no such header. Every source starts with "kjit/start.h".
+const char *library_file(Compilation *compilation, const char *name);
+
+// What declares a vector type or a builtin of the global namespace, or NULL. The text is not to be preprocessed.
+const char *generated_declarations(const char *name);
+void each_generated_name(void (*visit)(void *data, const char *name), void *data);
+
+#endif
