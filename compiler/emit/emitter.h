@@ -29,6 +29,9 @@ static inline bool is_linked(const Emitter *e, const Variable *variable) {
     return e->is_linked && e->is_linked[variable->id];
 }
 
+// NVRTC's dim3 has a constructor, which makes `{}` ones and keeps it out of unions. So it is written as uint3.
+static inline bool is_dim3(const Type *type) { return type->is_native && strcmp(type->name, "dim3") == 0; }
+
 // names.c
 void name_module(Emitter *e);
 const char *name_local(Emitter *e, const Variable *variable);

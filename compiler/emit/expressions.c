@@ -116,7 +116,10 @@ static void emit_prefix(Emitter *e, const char *spelling, const Node *operand, i
 static void emit_member(Emitter *e, const Node *node) {
     const Node *object = CHILD(node, 0);
     bool through_pointer = object->kind == NODE_DEREFERENCE;
-    emit_expression(e, through_pointer ? CHILD(object, 0) : object, PRECEDENCE_POSTFIX);
+    if (object->kind == NODE_BUILTIN && is_dim3(object->type))
+        emit_builtin(e, object);
+    else
+        emit_expression(e, through_pointer ? CHILD(object, 0) : object, PRECEDENCE_POSTFIX);
     PUT(e, "%s%s", through_pointer ? "->" : ".", field_name(e, object->type, node->field));
 }
 
@@ -177,7 +180,11 @@ static void emit_bare(Emitter *e, const Node *node) {
         break;
     case NODE_COMMA: emit_infix(e, node, ", ", PRECEDENCE_COMMA, PRECEDENCE_ASSIGN); break;
     case NODE_CALL: emit_call(e, node); break;
-    case NODE_BUILTIN: emit_builtin(e, node); break;
+    case NODE_BUILTIN:
+        PUT(e, "%s", is_dim3(node->type) ? "static_cast<uint3>(" : "");
+        emit_builtin(e, node);
+        PUT(e, "%s", is_dim3(node->type) ? ")" : "");
+        break;
     default: PUT(e, "%s", spell(e, node->type)), emit_braces(e, node);
     }
 }

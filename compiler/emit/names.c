@@ -81,10 +81,12 @@ void name_module(Emitter *e) {
     LIST_EACH (function, module->functions)
         if (!(*function)->is_kernel)
             e->function_names[(*function)->id] = claim(e, scope, arena_printf(e->arena, "%s fn", (*function)->name));
-    LIST_EACH (type, module->types)
-        if ((*type)->kind == TYPE_RECORD)
-            e->type_names[(*type)->id] =
-                (*type)->is_native ? (*type)->name : claim(e, scope, arena_printf(e->arena, "%s type", (*type)->name));
+    LIST_EACH (type, module->types) {
+        if ((*type)->kind != TYPE_RECORD) continue;
+        const char *name = is_dim3(*type) ? "uint3" : (*type)->name;
+        e->type_names[(*type)->id] =
+            (*type)->is_native ? name : claim(e, scope, arena_printf(e->arena, "%s type", name));
+    }
 }
 
 const char *name_local(Emitter *e, const Variable *variable) {

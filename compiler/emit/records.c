@@ -1,5 +1,4 @@
-// Struct and union definitions with exactly the layout that clang gave them. The attributes behind that layout are
-// hidden, so it is reproduced from the offsets.
+// Struct and union definitions with exactly the layout that clang gave them, reproduced from the offsets.
 #include "compiler/emit/emitter.h"
 
 #include <inttypes.h>
@@ -31,7 +30,8 @@ static bool needs_packing(const Type *record) {
         if (!forcing_alignment(record, field, end)) return true;
         end = end_of(field);
     }
-    return false;
+    // Empty bases can take room after the last field.
+    return !record->is_union && round_up(end ? end : 1, 8 * record->alignment) != 8 * record->size;
 }
 
 // Unnamed bit-fields, since initialisers pass over them.
@@ -55,8 +55,9 @@ static void emit_record(Emitter *e, const Type *record, bool *done) {
     }
     const char *name = e->type_names[record->id];
     bool is_packed = needs_packing(record);
-    if (is_packed) PUT(e, "#pragma pack(push, 1)\n");
-    PUT(e, "%s __align__(%" PRIu64 ") %s {\n", record->is_union ? "union" : "struct", record->alignment, name);
+    // Under `#pragma pack`, NVRTC lets no bit-field straddle two units of its type, unlike nvcc.
+    PUT(e, "%s %s__align__(%" PRIu64 ") %s {\n", record->is_union ? "union" : "struct",
+        is_packed ? "__attribute__((packed)) " : "", record->alignment, name);
     uint64_t end = 0;
     for (uint32_t i = 0; i < record->fields.count; i++) {
         const Field *field = &record->fields.items[i];
@@ -71,7 +72,8 @@ static void emit_record(Emitter *e, const Type *record, bool *done) {
         PUT(e, ";\n");
         end = end_of(field);
     }
-    PUT(e, "};\n%s", is_packed ? "#pragma pack(pop)\n" : "");
+    if (is_packed && !record->is_union) emit_padding(e, end, 8 * (record->size - record->alignment + 1));
+    PUT(e, "};\n");
     PUT(e, "static_assert(sizeof(%s) == %" PRIu64 ", \"NVRTC lays this struct out differently\");\n\n", name,
         record->size);
 }
