@@ -38,7 +38,7 @@ __global__ void k(int *p) {
 }
 // ----
 __global__ void k(int *p) {
-    *p = ({ 1; }); // error: statement expressions
+    *p = ({ while (*p) {} 1; }); // error: statement expressions
 }
 // ----
 __global__ void k(int *p) {

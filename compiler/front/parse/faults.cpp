@@ -280,6 +280,13 @@ const Fault *Faults::of_probe(size_t index) const {
     return tokens == tokens_by_name.end() ? nullptr : of_outlined(unit.outline.owner(tokens->second[0]));
 }
 
+std::string Faults::first_error(const Fault &fault) const {
+    llvm::SmallPtrSet<const Fault *, 8> seen;
+    const Fault *root = &fault;
+    while (root->messages.empty() && seen.insert(root).second) root = root->causes[0].first;
+    return root->messages.empty() ? "it uses code that does not compile" : unit.messages[root->messages[0]].text;
+}
+
 // Causes come first, as they would from a compiler that stops at nothing.
 void Faults::report_chain(const Fault &fault, SourceLocation fallback, StringRef preface,
                           llvm::SmallPtrSetImpl<const Fault *> &seen) const {

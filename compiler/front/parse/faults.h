@@ -33,6 +33,7 @@ class Faults {
     const Fault *of_probe(size_t index) const;
     // The outline's declaration that holds this place.
     Index declaration_at(SourceLocation location) const;
+    std::string first_error(const Fault &fault) const;
     // Reports its errors, after those that caused them, and stops.
     [[noreturn]] void refuse(const Fault &fault, SourceLocation reached_at = {}, StringRef preface = "") const;
     // Reports the warnings about code that compiles, and counts the code that does not.

@@ -114,8 +114,10 @@ void run_parser(Unit &unit) {
     unit.parser->Initialize();
     clang::Parser::DeclGroupPtrTy declarations;
     clang::Sema::ModuleImportState state;
-    for (bool is_at_end = unit.parser->ParseFirstTopLevelDecl(declarations, state); !is_at_end;)
+    for (bool is_at_end = unit.parser->ParseFirstTopLevelDecl(declarations, state); !is_at_end;) {
+        if (unit.parser->getCurToken().is(tok::eof)) make_launched_instances(unit);
         is_at_end = unit.parser->ParseTopLevelDecl(declarations, state);
+    }
 }
 
 void stop_at_final_errors(Unit &unit) {
@@ -161,7 +163,10 @@ void parse(Unit &unit) {
     start(unit);
     preprocess(unit);
     stop_at_final_errors(unit);
-    if (unit.wants_instances()) probe_spelled_instances(unit);
+    if (unit.wants_instances()) {
+        name_launchers(unit);
+        probe_spelled_instances(unit);
+    }
     make_stream(unit);
     run_parser(unit);
     stop_at_final_errors(unit);

@@ -87,7 +87,8 @@ struct Unit {
     Index prelude_end = 0;
     Outline outline;
     std::vector<Probe> probes;
-    std::vector<Token> stream; // what the parser reads
+    llvm::DenseSet<const IdentifierInfo *> launcher_names; // template kernels, and the host functions that lead to one
+    std::vector<Token> stream;                             // what the parser reads
 
     std::vector<Message> messages;
     std::vector<SkippedHeader> skipped_headers;
@@ -125,6 +126,10 @@ void note_skipped_header(Unit &unit, StringRef name, bool is_angled);
 
 // instances.cpp. Adds a probe for each instance of a template kernel that the source spells out.
 void probe_spelled_instances(Unit &unit);
+
+// launchers.cpp. The first comes before the parse, and the second at its end.
+void name_launchers(Unit &unit);
+void make_launched_instances(Unit &unit);
 
 // library.cpp
 struct LibraryNeeds {

@@ -20,7 +20,6 @@ std::string name_of(const FunctionDecl *function) {
 void Translator::read_attributes(const FunctionDecl *definition, Function *function) {
     const FunctionDecl *latest = definition->getMostRecentDecl();
     function->is_kernel = is_kernel(latest);
-    check_not_refused(latest, definition->getLocation());
     if (find_mark(latest, "kjit.forceinline") || latest->hasAttr<clang::AlwaysInlineAttr>())
         function->inlining = INLINE_ALWAYS;
     if (find_mark(latest, "kjit.noinline") || latest->hasAttr<clang::NoInlineAttr>()) function->inlining = INLINE_NEVER;

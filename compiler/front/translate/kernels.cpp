@@ -26,6 +26,7 @@ class KernelFinder {
     std::vector<const VarDecl *> variables;
     llvm::DenseSet<const FunctionDecl *> added;
     llvm::StringSet<> names;
+    std::vector<Message> left_out; // the templates that give no kernel
 
     void survey(const clang::DeclContext *scope);
     std::string signature_of(const FunctionDecl *kernel) const;
@@ -36,7 +37,9 @@ class KernelFinder {
     void add(const FunctionDecl *kernel, std::string name);
     [[noreturn]] void refuse_name(StringRef name) const;
     void add_named(StringRef name);
+    std::string why_unresolved(StringRef stem) const;
     void add_probed(size_t index);
+    void add_if_possible(const FunctionDecl *instance);
     void add_instances();
     void add_all();
     void add_unreached_variables();
@@ -66,7 +69,8 @@ void KernelFinder::survey(const clang::DeclContext *scope) {
 std::string KernelFinder::signature_of(const FunctionDecl *kernel) const {
     std::vector<std::string> types;
     for (QualType type : kernel->getType()->castAs<clang::FunctionProtoType>()->param_types())
-        types.push_back(translator.spelling(type.getCanonicalType().getUnqualifiedType()));
+        types.push_back(type->isDependentType() ? type.getAsString()
+                                                : translator.spelling(type.getCanonicalType().getUnqualifiedType()));
     return "(" + llvm::join(types, ", ") + ")";
 }
 
@@ -154,6 +158,17 @@ void KernelFinder::add_named(StringRef name) {
     add(found[0], name.str());
 }
 
+std::string KernelFinder::why_unresolved(StringRef stem) const {
+    std::vector<std::string> forms;
+    for (const FunctionDecl *each : kernels)
+        if (qualified_name(each) == stem) forms.push_back(stem.str() + signature_of(each));
+    for (const auto *each : templates)
+        if (qualified_name(each) == stem) forms.push_back(template_head(each) + signature_of(each->getTemplatedDecl()));
+    if (forms.size() == 1) return "its arguments do not fit " + forms[0];
+    return "its arguments and parameters must fit just one of " +
+           (forms.empty() ? "its kernels" : llvm::join(forms, " and "));
+}
+
 void KernelFinder::add_probed(size_t index) {
     const Probe &probe = unit.probes[index];
     StringRef name = kernel_name_start(probe.kernel.c_str()), stem = name.substr(0, name.find_first_of("<(")).trim();
@@ -164,10 +179,31 @@ void KernelFinder::add_probed(size_t index) {
     // A guess is dropped if it names nothing, but not if it names something that is in doubt.
     if (probe.is_guess && (!kernel || !is_kernel(kernel))) return;
     std::string failure = "cannot make the kernel '" + name.str() + "': ";
+    // clang's words for these would be about the probe.
+    if (fault && fault->causes.empty() && StringRef(faults.first_error(*fault)).contains("overloaded function"))
+        refuse(unit, {}, failure + why_unresolved(stem));
     if (fault) faults.refuse(*fault, {}, failure);
     if (!kernel || !is_kernel(kernel))
         refuse(unit, kernel ? kernel->getLocation() : SourceLocation(), failure + "it is not declared __global__");
     add(kernel, name.str());
+}
+
+// Nobody asked for this one by name, so it does not fail the others. It is tried apart, to leave nothing behind.
+void KernelFinder::add_if_possible(const FunctionDecl *instance) {
+    std::string name = instance_name(instance);
+    try {
+        Translator trial(unit, faults, module_new(unit.compilation->arena));
+        trial.function_for(instance, {});
+        trial.translate_pending();
+    } catch (const Refusal &refusal) {
+        std::string cause = refusal.fault ? faults.first_error(*refusal.fault) : refusal.text;
+        Message warning = {instance->getLocation(),
+                           "the kernel '" + name + "' is left out: " + cause + "; name it with --kernel to see more",
+                           false};
+        report_message(unit, warning);
+        return;
+    }
+    add(instance, name);
 }
 
 // Those that the host's code launches or that are instantiated by hand, as far as clang could tell.
@@ -180,21 +216,20 @@ void KernelFinder::add_instances() {
             if (!is_made || instance->getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDeclaration)
                 continue;
             has_instance = true;
-            if (!added.contains(instance->getCanonicalDecl())) add(instance, instance_name(instance));
+            if (!added.contains(instance->getCanonicalDecl())) add_if_possible(instance);
         }
         if (has_instance || faults.of(generic->getTemplatedDecl())) continue;
-        unit.messages.push_back({generic->getLocation(),
-                                 "the template kernel " + template_head(generic) +
-                                     " is left out, since kjit finds no instance of it; name one with --kernel",
-                                 false});
+        left_out.push_back({generic->getLocation(),
+                            "the template kernel " + template_head(generic) +
+                                " is left out, since kjit finds no instance of it; name one with --kernel",
+                            false});
     }
     for (auto [index, each] : llvm::enumerate(unit.outline.declarations)) {
         if (!each.is_kernel || !each.is_template() || !faults.of_outlined(index)) continue;
-        unit.messages.push_back(
-            {unit.tokens[each.head].getLocation(),
-             "the template kernel '" + each.scope + faults.of_outlined(index)->name +
-                 "' is left out, since it does not compile; name an instance with --kernel to see why",
-             false});
+        left_out.push_back({unit.tokens[each.head].getLocation(),
+                            "the template kernel '" + each.scope + faults.of_outlined(index)->name +
+                                "' is left out, since it does not compile; name an instance with --kernel to see why",
+                            false});
     }
 }
 
@@ -243,6 +278,7 @@ void KernelFinder::translate() {
     }
     if (!request.kernels.count) add_all();
     translator.translate_pending();
+    for (Message &warning : left_out) report_message(unit, warning);
     if (!request.is_instance) add_unreached_variables();
 }
 

@@ -17,7 +17,7 @@ const struct {
     {Stmt::CXXTryStmtClass, "exceptions ('try') are"},
     {Stmt::CXXTypeidExprClass, "'typeid' is"},
     {Stmt::CXXDynamicCastExprClass, "'dynamic_cast' is"},
-    {Stmt::StmtExprClass, "statement expressions are"},
+    {Stmt::StmtExprClass, "statement expressions with loops, branches, arrays or destructors are"},
     {Stmt::BinaryConditionalOperatorClass, "'?:' with no middle operand is"},
     {Stmt::AddrLabelExprClass, "the address of a label is"},
     {Stmt::IndirectGotoStmtClass, "computed 'goto' is"},
@@ -59,12 +59,6 @@ void Translator::check_sound(const clang::Decl *declaration, SourceLocation user
     if (const auto *mark = find_mark(declaration, "kjit.refused."))
         refuse(user.isValid() ? user : declaration->getLocation(),
                mark->getAnnotation().drop_front(strlen("kjit.refused.")));
-}
-
-// kjit's headers declare some things only to say why they cannot be used.
-void Translator::check_not_refused(const clang::Decl *declaration, SourceLocation user) const {
-    const auto *mark = find_mark(declaration, "kjit.refused.");
-    if (mark) refuse(user, mark->getAnnotation().drop_front(strlen("kjit.refused.")));
 }
 
 const char *Translator::keep(const llvm::Twine &text) const { return arena_string(module->arena, text.str().c_str()); }

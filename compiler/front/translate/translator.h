@@ -128,7 +128,6 @@ class Translator {
     // translator.cpp
     [[noreturn]] void refuse(SourceLocation location, const llvm::Twine &text) const;
     [[noreturn]] void refuse_construct(const Stmt *construct) const;
-    void check_not_refused(const clang::Decl *declaration, SourceLocation user) const;
     void check_sound(const clang::Decl *declaration, SourceLocation user) const;
     Position at(SourceLocation location) const { return position_of(unit, location); }
     Position at(const Expr *expression) const { return at(expression->getExprLoc()); }
@@ -221,6 +220,7 @@ class Translator {
     Node *convert(const clang::CastExpr *cast);
     Node *convert_scalar(Node *operand, QualType from, QualType to, SourceLocation user);
     Node *convert_class_pointer(const clang::CastExpr *cast);
+    Node *statement_value(const clang::StmtExpr *expression);
     Node *bit_cast(const clang::CastExpr *cast);
     // The expression that this one only wraps, or NULL.
     static const Expr *wrapped(const Expr *expression);

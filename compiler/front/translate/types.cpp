@@ -130,7 +130,6 @@ const Type *Translator::record_type(const clang::RecordDecl *declaration, Source
     Record &record = records[definition ? definition : cast<clang::RecordDecl>(declaration->getFirstDecl())];
     if (record.type) return record.type;
     check_sound(definition ? definition : declaration, user);
-    check_not_refused(declaration, user);
     bool is_named = declaration->getIdentifier() || declaration->getTypedefNameForAnonDecl();
     std::string name = is_named                  ? spelling(ast.getRecordType(declaration))
                        : is_closure(declaration) ? "lambda"

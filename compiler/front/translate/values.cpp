@@ -114,6 +114,33 @@ Node *Translator::convert(const CastExpr *cast) {
     }
 }
 
+// An expression of the IR holds no statement, so this takes only those that can become expressions:
+//
+//     ({ int a = f(); a * a; })   becomes   (a = f(), a * a)
+Node *Translator::statement_value(const StmtExpr *expression) {
+    const CompoundStmt *body = expression->getSubStmt();
+    const auto *last = expression->getType()->isVoidType() ? nullptr : dyn_cast<Expr>(body->getStmtExprResult());
+    Node *block = statement(NODE_BLOCK, at(expression)), *effects = nullptr;
+    size_t outer_cleanups = frame->cleanups.size();
+    for (const Stmt *each : body->body())
+        if (each != last) translate(each, block);
+    if (frame->cleanups.size() != outer_cleanups || stays_in_place(expression->getType()) ||
+        (!last && !expression->getType()->isVoidType()))
+        refuse_construct(expression);
+    LIST_EACH (each, block->children) {
+        Node *step = *each;
+        if (step->kind == NODE_DECLARE && step->variable->type->kind != TYPE_OPAQUE &&
+            step->variable->type->kind != TYPE_ARRAY) {
+            step->variable->is_known = step->variable->is_restrict = false;
+            LIST_ADD(module->arena, frame->temporaries, step->variable);
+            step = CHILD(step, 0) ? build_assign(module, use(step->variable, step->position), CHILD(step, 0)) : nullptr;
+        }
+        if (step && !node_is_expression(step)) refuse_construct(expression);
+        effects = then(effects, step);
+    }
+    return last ? then(effects, value(last)) : as_void(effects, block->position);
+}
+
 Node *Translator::value_of_kind(const Expr *expression) {
     switch (expression->getStmtClass()) {
     case Stmt::ConstantExprClass: {
@@ -150,7 +177,7 @@ Node *Translator::value_of_kind(const Expr *expression) {
                     constant(APValue(enumerator->getInitVal()), use->getType(), use->getExprLoc()));
     }
     case Stmt::DeclRefExprClass: check_sound(cast<DeclRefExpr>(expression)->getDecl(), expression->getExprLoc()); break;
-    case Stmt::StmtExprClass:
+    case Stmt::StmtExprClass: return statement_value(cast<StmtExpr>(expression));
     case Stmt::BinaryConditionalOperatorClass:
     case Stmt::CXXNewExprClass: refuse_construct(expression);
     default: break;
