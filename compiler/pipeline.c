@@ -67,6 +67,7 @@ static const struct {
     {"signatures", pass_signatures, FOR_ANY_SOURCE, ALL, false},
     {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), GENERAL, true},
     {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
+    {"sequence", pass_sequence, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"print", print_ir, FOR(IR), ALL, false},
     {"declare", emit_declarations, FOR(DECLARATIONS), ALL, false},
     {"emit", emit_cuda, FOR_MACHINE_CODE | FOR(CUDA), ALL, false},

@@ -12,9 +12,14 @@ typedef struct {
     long long of[KERNELS][RANDOM_THREADS];
 } Results;
 
-static const char *generate(bool communicate) {
+typedef enum { SCALARS, COLLECTIVES, OBJECTS, KIND_COUNT } Kind;
+
+static const char *generate(Kind kind) {
     Buffer text = {0};
-    random_kernels(&text, test_seed(), KERNELS, communicate);
+    if (kind == OBJECTS)
+        random_object_kernels(&text, test_seed(), KERNELS);
+    else
+        random_kernels(&text, test_seed(), KERNELS, kind == COLLECTIVES);
     const char *source = TEXT("%s", text.data);
     buffer_free(&text);
     return source;
@@ -53,17 +58,30 @@ static const Results *from_kjit(kjit_context *context, const char *source, const
     return results;
 }
 
+static const char host_prelude[] = "#include <stdio.h>\n"
+                                   "#define __global__\n#define __device__\n#define __constant__\n"
+                                   "#define __align__(n) __attribute__((aligned(n)))\n"
+                                   "#define __umul64hi(a, b) (unsigned long long)((unsigned __int128)(a) * (b) >> 64)\n"
+                                   "int __clzll(long long a) { return a ? __builtin_clzll(a) : 64; }\n"
+                                   "#define clock() 0\n#define __nanosleep(ns) (void)0\n"
+                                   "struct { unsigned x; } threadIdx;\n";
+static const char host_main[] = "int main() {\n"
+                                "    static int in[INPUTS];\n"
+                                "    long long out[THREADS];\n"
+                                "    for (int &x : in) x = &x - in;\n"
+                                "    for (auto k : {KERNELS})\n"
+                                "        for (threadIdx.x = 0; threadIdx.x < THREADS; threadIdx.x++) {\n"
+                                "            k(in, out);\n"
+                                "            printf(\"%lld \", out[threadIdx.x]);\n"
+                                "        }\n"
+                                "}\n";
+
 static const Results *from_host_compiler(const char *source) {
     const char *calls = "";
     for (int i = 0; i < KERNELS; i++) calls = TEXT("%sk%d, ", calls, i);
-    const char *path = write_text(
-        "host.cc",
-        TEXT("#include <stdio.h>\n#define __global__\n#define __device__\n#define __constant__\nstruct { unsigned x; } "
-             "threadIdx;\n%s"
-             "void (*kernels[])(const int *, long long *) = {%s};\nint main() { static int in[%d]; long long out[%d];\n"
-             "for (int &x : in) x = &x - in;\nfor (auto k : kernels) for (threadIdx.x = 0; threadIdx.x < sizeof out / "
-             "8; threadIdx.x++) k(in, out), printf(\"%%lld \", out[threadIdx.x]); }\n",
-             source, calls, INPUTS, RANDOM_THREADS));
+    const char *path = write_text("host.cc", TEXT("#include <initializer_list>\n%s%s\n#define KERNELS %s\n"
+                                                  "enum { INPUTS = %d, THREADS = %d };\n%s",
+                                                  host_prelude, source, calls, INPUTS, RANDOM_THREADS, host_main));
     char *printed =
         (char *)SUCCEEDS(shell("c++ -std=c++17 -w -ffp-contract=off %s -o %s.out && %s.out", path, path, path));
     Results *results = ARENA_NEW(&test_arena, Results);
@@ -91,7 +109,7 @@ static const Results *from_nvrtc(const char *source, bool has_collectives) {
     void *nvrtc = dlopen(compiler->nvrtc_path, RTLD_LAZY), *driver = dlopen("libcuda.so.1", RTLD_LAZY), *program,
          *context, *module;
     const char *options[] = {TEXT("-arch=sm_%d", kjit_context_device(device_context())->arch), "--fmad=false",
-                             "-std=c++17", has_collectives ? "-Xptxas=-O0" : "-Xptxas=-O3"};
+                             "-std=c++17", "--device-int128", has_collectives ? "-Xptxas=-O0" : "-Xptxas=-O3"};
     size_t size;
     CALL(nvrtc, "nvrtcCreateProgram", (void **, const char *, const char *, int, void *, void *), &program, source,
          "random.cu", 0, NULL, NULL);
@@ -118,28 +136,41 @@ static void assert_agree(const Results *a, const Results *b, const char *what) {
 
 TEST_ROUNDS(random_kernels_agree_with_the_host_compiler, NEEDS_CPU_DEVICE, NULL, 8) {
     if (!machine_has_cxx()) return;
-    const char *source = generate(false);
+    const char *source = generate(SCALARS);
     const Results *host = from_host_compiler(source);
     assert_agree(host, from_kjit(device_context(), source, OPTIONS(.fmad = KJIT_FMAD_OFF, .check = test_round % 2)),
                  "the host and the CPU device");
 }
 
+// GCC evaluates arguments from right to left, so it also shows whether the emitted text keeps the source's order.
+TEST_ROUNDS(random_objects_agree_with_the_host_compiler, NEEDS_CPU_DEVICE, NULL, 4) {
+    if (!machine_has_cxx()) return;
+    const char *source = generate(OBJECTS);
+    const Results *host = from_host_compiler(source);
+    assert_agree(host, from_kjit(device_context(), source, OPTIONS(.fmad = KJIT_FMAD_OFF, .check = test_round % 2)),
+                 "the host and the CPU device");
+    assert_agree(host, from_host_compiler(compile_text(source, KJIT_EMIT_CUDA, UNFUSED)),
+                 "the source and the emitted text, on the host,");
+}
+
 TEST_ROUNDS(random_kernels_survive_the_emitter, NEEDS_CPU_DEVICE, NULL, 4) {
-    const char *source = generate(true), *emitted = compile_text(source, KJIT_EMIT_CUDA, OPTIONS(.arch = "sm_90"));
+    const char *source = generate(COLLECTIVES),
+               *emitted = compile_text(source, KJIT_EMIT_CUDA, OPTIONS(.arch = "sm_90"));
     HAS(emitted, "fmaf(");
     assert_agree(from_kjit(device_context(), source, OPTIONS(.check = true)),
                  from_kjit(device_context(), emitted, UNFUSED), "the source and the emitted text");
 }
 
-TEST_ROUNDS(random_kernels_agree_three_ways, NEEDS_GPU, NULL, 40) {
-    const char *source = generate(test_round % 2);
+TEST_ROUNDS(random_kernels_agree_three_ways, NEEDS_GPU, NULL, 42) {
+    Kind kind = test_round % KIND_COUNT;
+    const char *source = generate(kind);
     kjit_context *cpu = open_on("cpu");
     const Results *interpreted = from_kjit(cpu, source, UNFUSED);
     const Results *compiled = from_kjit(device_context(), source, UNFUSED);
-    assert_agree(compiled, from_nvrtc(source, test_round % 2), "kjit on the GPU and NVRTC");
+    assert_agree(compiled, from_nvrtc(source, kind == COLLECTIVES), "kjit on the GPU and NVRTC");
     assert_agree(interpreted, compiled, "the CPU device and the GPU");
-    if (test_round < 4)
+    if (test_round < 2 * KIND_COUNT)
         assert_agree(from_kjit(cpu, source, NULL),
-                     from_kjit(device_context(), source, OPTIONS(.check = test_round < 2)),
+                     from_kjit(device_context(), source, OPTIONS(.check = test_round < KIND_COUNT)),
                      "the two devices, with fusion,");
 }

@@ -62,6 +62,9 @@ void pass_unroll(Compilation *compilation);
 // Tells NVRTC the ranges of the hardware's indices and the alignment of the pointers, and sets launch bounds.
 void pass_promise(Compilation *compilation);
 
+// Comes last, for the emitter. Leaves no call or operator whose result depends on the order of its operands.
+void pass_sequence(Compilation *compilation);
+
 // For a GPU only. Keeps ptxas from miscompiling a barrier or shuffle that follows a recursive call.
 void pass_recursion(Compilation *compilation);
 

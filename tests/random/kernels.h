@@ -9,6 +9,8 @@ enum { RANDOM_THREADS = 64 };
 // Writes the kernels k0, k1 and so on, each `(const int *in, long long *out)` for one block of RANDOM_THREADS. Unless
 // they communicate, they use nothing of CUDA's but threadIdx.x.
 void random_kernels(Buffer *source, uint64_t seed, int count, bool communicate);
+// The same, made of classes, references and lambdas. They do not communicate.
+void random_object_kernels(Buffer *source, uint64_t seed, int count);
 
 typedef enum { IN_ONE_DIMENSION, IN_TWO_DIMENSIONS, COMMUNICATES } ArrayKernelKind;
 

@@ -94,7 +94,7 @@ const Rule scalar_rules[] = {
 
 enum { STATEMENTS = 10 };
 
-void grow_hash(Grower *grower, bool communicate) {
+void grow_variables(Grower *grower) {
     grow(grower,
          "u64 hash = 1, w = in[threadIdx.x] * 0x123456789abcdefull; int i = in[threadIdx.x + $n] * 977 - 30000;\n"
          "unsigned u = i * 2654435761u, grid[2][3] = {{1, u}, {$n}}, *p = grid[0], &alias = grid[1][2];\n"
@@ -103,6 +103,10 @@ void grow_hash(Grower *grower, bool communicate) {
          "Record r = {-3, {u, 2}, 7, -9, 0.5}, *const pointer = &r; Pun pun = {u}; Tight tight = {0, ~u}; Sum "
          "sum;\n",
          0);
+}
+
+void grow_hash(Grower *grower, bool communicate) {
+    grow_variables(grower);
     for (int i = 0; i < STATEMENTS; i++) grow(grower, communicate && i % 3 == 2 ? "$collective\n" : "$statement\n", 0);
     buffer_text(grower->out, "mix(i), mix(u), mix(w), mix(wide), mix(narrow), mix(byte), mix(flag), mix(r.tag), "
                              "mix(r.few), mix(r.some), mix(pun.word), mix(tight.word);\n"

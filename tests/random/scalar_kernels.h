@@ -7,6 +7,8 @@
 extern const char scalar_declarations[];
 extern const Rule scalar_rules[];
 
+// Declares what the scalar rules use, and `hash`. It needs `in`.
+void grow_variables(Grower *grower);
 // Statements that leave a value in `hash`. They need `in`, and if they communicate a shared `board`.
 void grow_hash(Grower *grower, bool communicate);
 

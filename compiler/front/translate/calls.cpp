@@ -88,9 +88,10 @@ void Translator::evaluate_right_to_left(Node *call, Node *&effects) {
         right = remember(right, effects);
 }
 
-// `object` is from object_pointer, and `result` is the place for one that stays in place.
+// `object` is from object_pointer, and `result` is the place for one that stays in place. `last` is the last
+// argument, if that has been translated already.
 Node *Translator::call_function(const FunctionDecl *callee, Node *object, ArrayRef<const Expr *> arguments,
-                                SourceLocation user, Node *result) {
+                                SourceLocation user, Node *result, Node *last) {
     Node *call = node_leaf(module, NODE_CALL, scalar(TYPE_VOID), at(user));
     FunctionArguments named_functions;
     if (object) node_append(module, call, object);
@@ -99,7 +100,7 @@ Node *Translator::call_function(const FunctionDecl *callee, Node *object, ArrayR
         if (names_function(parameter))
             named_functions.push_back(named_function(each));
         else
-            node_append(module, call, argument(each, parameter));
+            node_append(module, call, last && index + 1 == arguments.size() ? last : argument(each, parameter));
         if (index >= callee->getNumParams() && !type_is_scalar(type_of(each)))
             refuse(each->getExprLoc(), "only numbers and pointers can be passed to '" + callee->getName() + "'");
     }
@@ -186,6 +187,10 @@ Node *Translator::call(const CallExpr *expression, Node *result) {
         arguments = arguments.drop_front();
     }
 
+    // Temporaries are destroyed in the reverse of the order in which they are translated.
+    bool is_assignment =
+        by_operator && by_operator->isAssignmentOp() && !names_function(function->parameters().back()->getType());
+    Node *right = is_assignment ? argument(arguments.back(), function->parameters().back()->getType()) : nullptr;
     Node *effects = nullptr, *self = nullptr;
     if (method && method->isImplicitObjectMemberFunction())
         // A lambda that became a function pointer has no captures, and so needs no object.
@@ -193,10 +198,9 @@ Node *Translator::call(const CallExpr *expression, Node *result) {
                       : build_zero(module, type_of(method->getThisType(), location), at(location));
     else if (object)
         effects = discard(object);
-    Node *made = call_function(function, self, arguments, location, result);
+    Node *made = call_function(function, self, arguments, location, result, right);
     Node *proper = made->kind == NODE_DEREFERENCE ? CHILD(made, 0) : made;
-    if (by_operator && by_operator->isAssignmentOp() && proper->children.count > 1)
-        evaluate_right_to_left(proper, effects);
+    if (is_assignment) evaluate_right_to_left(proper, effects);
     return after(effects, made);
 }
 

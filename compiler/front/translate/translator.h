@@ -258,7 +258,7 @@ class Translator {
     // calls.cpp
     Node *call(const clang::CallExpr *expression, Node *result = nullptr);
     Node *call_function(const FunctionDecl *callee, Node *object, ArrayRef<const Expr *> arguments, SourceLocation user,
-                        Node *result = nullptr);
+                        Node *result = nullptr, Node *last = nullptr);
     Node *argument(const Expr *expression, QualType parameter);
     Node *object_pointer(const Expr *object, bool is_pointer);
     Node *special_call(const clang::CallExpr *expression);
