@@ -10,8 +10,8 @@ static kjit_output *make_bundle(Invocation *invocation, kjit_context *context, c
     StringList archs = invocation->archs;
     const kjit_compile_options *options = &invocation->compile;
     kjit_output *bundle;
-    must_compile(input->source ? kjit_bundle_source(&bundle, context, input->source, archs.items, archs.count, options)
-                               : kjit_bundle_file(&bundle, context, input->path, archs.items, archs.count, options));
+    must_accept(input->source ? kjit_bundle_source(&bundle, context, input->source, archs.items, archs.count, options)
+                              : kjit_bundle_file(&bundle, context, input->path, archs.items, archs.count, options));
     return bundle;
 }
 
@@ -71,7 +71,7 @@ int command_header(Invocation *invocation) {
         bundle = (Bytes){kjit_output_data(made), kjit_output_size(made)};
     }
     if (!invocation->compile.arch) invocation->compile.arch = "sm_90";
-    must_compile(compile_input(&declarations, context, &input, KJIT_EMIT_DECLARATIONS, &invocation->compile));
+    must_accept(compile_input(&declarations, context, &input, KJIT_EMIT_DECLARATIONS, &invocation->compile));
     use_includes(invocation, kjit_output_info(declarations));
     finish_compile(invocation, made ? made : declarations);
     Buffer text = {0};

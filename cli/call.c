@@ -2,7 +2,6 @@
 
 #include "base/nearest.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,7 +102,8 @@ void call_open(Call *call, Invocation *invocation, const char *device) {
     if (!device) device = invocation->device ? invocation->device : getenv("KJIT_DEVICE");
     bool is_automatic = !device || !device[0] || strcmp(device, "auto") == 0;
     *call = (Call){.invocation = invocation, .context = open_context(is_automatic ? "auto" : device)};
-    if (is_automatic) fprintf(stderr, "kjit: running on %s\n", kjit_context_device(call->context)->name);
+    const char *name = kjit_context_device(call->context)->name;
+    if (is_automatic) diagnose_note("kjit: ", arena_printf(&invocation->arena, "running on %s\n", name));
     call->input = read_input(invocation, words.items[0]);
 }
 

@@ -35,6 +35,8 @@ typedef struct {
 _Noreturn void die(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Exits with the library's message unless the call succeeded.
 void must(kjit_status status);
+// As that, for a call whose arguments came from flags, so that a wrong one is a mistake of usage.
+void must_accept(kjit_status status);
 // Exits if standard output could not be written.
 void finish_output(void);
 void write_output_file(const char *path, Bytes content);
@@ -64,14 +66,18 @@ const char *output_path(const Invocation *invocation);
 void write_code(const char *path, const kjit_output *output);
 // The GPU if it is to give the architecture and there is one, and else the device `otherwise`.
 kjit_context *open_target(const Invocation *invocation, const char *otherwise);
-// Exits with the diagnostics unless the compile succeeded.
-void must_compile(kjit_status status);
 // Shows the warnings and writes the dependency file. Exits if warnings are errors.
 void finish_compile(Invocation *invocation, const kjit_output *output);
 
-// diagnostics.c. Writes to standard error, as it is or, after diagnose_as_json, in one array at exit.
-void diagnose(const char *text);
-void diagnose_as_json(void);
+// diagnostics.c. These write to standard error, as text at once or as one JSON array at exit.
+void diagnose_as_json(bool wanted);
+// The library's: those of its last failed call, of a compile, and of the last launch.
+void diagnose_failure(void);
+void diagnose_warnings(const kjit_compile_info *info);
+void diagnose_check_warnings(void);
+// The command's own. A note's text is whole lines, and its prefix is left out of the JSON.
+void diagnose_error(const char *message);
+void diagnose_note(const char *prefix, const char *text);
 
 // dependencies.c
 void write_dependencies(Invocation *invocation, const kjit_compile_info *info);

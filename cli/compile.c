@@ -27,17 +27,12 @@ kjit_context *open_target(const Invocation *invocation, const char *otherwise) {
     return open_context(otherwise);
 }
 
-void must_compile(kjit_status status) {
-    if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
-    must(status);
-}
-
 void finish_compile(Invocation *invocation, const kjit_output *output) {
     const kjit_compile_info *info = kjit_output_info(output);
-    const char *warnings = invocation->hides_warnings ? "" : info->warnings;
+    bool warns = info->diagnostic_count && !invocation->hides_warnings;
     use_includes(invocation, info);
-    diagnose(warnings);
-    if (invocation->warnings_fail && warnings[0]) die(EXIT_INPUT, "there were warnings, and -Werror is set");
+    if (warns) diagnose_warnings(info);
+    if (warns && invocation->warnings_fail) die(EXIT_INPUT, "there were warnings, and -Werror is set");
     if (invocation->lists_dependencies || invocation->dependency_file) write_dependencies(invocation, info);
 }
 
@@ -48,7 +43,7 @@ int command_compile(Invocation *invocation) {
     kjit_output *output;
     kjit_status status = compile_input(&output, context, &input, invocation->emit, &invocation->compile);
     kjit_close(context);
-    must_compile(status);
+    must_accept(status);
     finish_compile(invocation, output);
     write_code(out, output);
     kjit_output_free(output);

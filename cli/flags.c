@@ -43,7 +43,7 @@ static const Flag flags[] = {
     {"-MT", "TARGET", BUILDING, set_text, AT(dependency_target), "give that rule this target instead of OUT"},
     {"-Werror", NULL, BUILDING, set_true, AT(warnings_fail), "fail if there are warnings"},
     {"-w", NULL, BUILDING, set_true, AT(hides_warnings), "give no warnings"},
-    {"--json", NULL, BUILDING, set_true, AT(wants_json), "give the diagnostics as a JSON array, on standard error"},
+    {"--json", NULL, COMPILING, set_true, AT(wants_json), "give the diagnostics as a JSON array, on standard error"},
     {"--arch", "sm_NN", COMPILING " doctor", add_architectures, AT(archs),
      "the architecture (default: the GPU's, else sm_75); a list for a bundle"},
     {"--cuda-version", "X.Y", COMPILING " doctor", set_version, AT(compile.cuda_version),
@@ -120,6 +120,7 @@ void parse_flags(Invocation *invocation, Words words) {
         } else if (strcmp(word, "--") == 0) {
             flags_ended = true;
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            diagnose_as_json(false);
             print_help(invocation->command);
             exit(EXIT_SUCCESS);
         } else if ((word = respelled(&invocation->arena, word, &words))) {

@@ -82,6 +82,6 @@ kjit_module *load_module(kjit_context *context, const Input *input, const kjit_c
          : input->bundle.data ? unless_unreadable(input, kjit_module_from_bundle(&module, context, input->bundle.data,
                                                                                  input->bundle.size))
                               : kjit_module_from_file(&module, context, input->path, options));
-    fputs(kjit_module_info(module)->warnings, stderr);
+    diagnose_warnings(kjit_module_info(module));
     return module;
 }

@@ -17,20 +17,24 @@ void die(int exit_status, const char *format, ...) {
     va_start(arguments, format);
     if (vasprintf(&message, format, arguments) < 0) message = NULL;
     va_end(arguments);
-    diagnose("kjit: error: "), diagnose(message ? message : "out of host memory"), diagnose("\n");
+    diagnose_error(message ? message : "out of host memory");
     free(message);
     exit(exit_status);
 }
 
 void must(kjit_status status) {
     if (status == KJIT_OK) return;
-    const char *message = kjit_error_message();
     bool machine_lacks = status == KJIT_ERROR_UNAVAILABLE || status == KJIT_ERROR_MEMORY || status == KJIT_ERROR_DRIVER;
-    // Diagnostics come complete, ending in a newline.
-    if (!ends_with(message, "\n") || !strstr(message, ": error: "))
-        die(machine_lacks ? EXIT_MACHINE : EXIT_INPUT, "%s", message);
-    diagnose(message);
-    exit(EXIT_INPUT);
+    diagnose_failure();
+    exit(machine_lacks ? EXIT_MACHINE : EXIT_INPUT);
+}
+
+void must_accept(kjit_status status) {
+    if (status == KJIT_ERROR_ARGUMENT) {
+        diagnose_failure();
+        exit(EXIT_USAGE);
+    }
+    must(status);
 }
 
 void finish_output(void) {
@@ -59,8 +63,6 @@ void write_output_file(const char *path, Bytes content) {
 
 kjit_context *open_context(const char *device) {
     kjit_context *context;
-    kjit_status status = kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = device});
-    if (status == KJIT_ERROR_ARGUMENT) die(EXIT_USAGE, "%s", kjit_error_message());
-    must(status);
+    must_accept(kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = device}));
     return context;
 }

@@ -65,12 +65,20 @@ void print_help(const char *name) {
     printf("\nEach command has --help. Example:\n  %s\n", commands[0].example);
 }
 
+static bool mentions_json(Words words) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, "--json") == 0) return true;
+    return false;
+}
+
 static int run_command(Words words) {
     static Invocation invocation;
+    // A mistake among the flags is reported before it is known whether the word was one.
+    diagnose_as_json(mentions_json(words));
     const Command *named = command_named(words[0]), *command = named ? named : &commands[0];
     invocation.command = command->name;
     parse_flags(&invocation, words + (named != NULL));
-    if (invocation.wants_json) diagnose_as_json();
+    diagnose_as_json(invocation.wants_json);
     const char *out = output_path(&invocation);
     if (out) use_file(&invocation, out, FILE_OUTPUT);
     return command->run(&invocation);

@@ -1,7 +1,6 @@
 #include "cli/call.h"
 #include "cli/npy.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const HostArray *fetch(const Call *call, const char *word) {
@@ -22,7 +21,7 @@ static void explain(const Call *call) {
     size_t size = kjit_kernel_explain(call->kernel, NULL, 0) + 1;
     char *text = arena_alloc(&call->invocation->arena, size);
     kjit_kernel_explain(call->kernel, text, size);
-    fputs(text, stderr);
+    diagnose_note("", text);
 }
 
 // It comes after the results are out, since each run may change the arrays.
@@ -43,7 +42,9 @@ static void time_kernel(const Call *call) {
         if (!runs++ || ms < least) least = ms;
         total += ms;
     }
-    fprintf(stderr, "kjit: %.4f ms at best and %.4f on average, over %d runs\n", least, total / runs, runs);
+    diagnose_note("kjit: ",
+                  arena_printf(&call->invocation->arena, "%.4f ms at best and %.4f on average, over %d runs\n", least,
+                               total / runs, runs));
     kjit_event_free(start), kjit_event_free(end);
 }
 
@@ -64,7 +65,7 @@ int command_run(Invocation *invocation) {
 
     must(kjit_kernel_specialize(call.kernel, invocation->specialize));
     kjit_status status = kjit_launch(call.kernel, &invocation->config, call.args, call.count);
-    fputs(kjit_check_warnings(), stderr);
+    diagnose_check_warnings();
     must(status);
     must(kjit_synchronize(call.context));
     if (invocation->explains) explain(&call);

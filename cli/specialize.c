@@ -1,7 +1,5 @@
 #include "cli/call.h"
 
-#include <stdio.h>
-
 int command_specialize(Invocation *invocation) {
     static Call call;
     kjit_output *output;
@@ -13,7 +11,7 @@ int command_specialize(Invocation *invocation) {
     must(kjit_kernel_emit(&output, call.kernel, &invocation->config, call.args, call.count,
                           invocation->has_emit ? invocation->emit : KJIT_EMIT_CUDA));
     use_includes(invocation, kjit_output_info(output));
-    fputs(kjit_output_info(output)->notes, stderr);
+    diagnose_note("", kjit_output_info(output)->notes);
     write_code(out, output);
     kjit_output_free(output);
     call_close(&call);

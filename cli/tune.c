@@ -67,20 +67,26 @@ static void configure(void *data, kjit_trial *trial) {
     if (invocation->shared) trial->config.shared_bytes = evaluate(tuner, trial->values, invocation->shared).x;
 }
 
-static void print_trial(FILE *stream, const Tuner *tuner, const kjit_trial *trial) {
+static const char *describe_trial(const Tuner *tuner, const kjit_trial *trial) {
+    Invocation *invocation = tuner->call.invocation;
     kjit_dim block = trial->config.block;
-    if (trial->kernel) fprintf(stream, "block=%" PRIu64 ",%" PRIu64 ",%" PRIu64 " ", block.x, block.y, block.z);
+    Buffer text = {0};
+    if (trial->kernel) buffer_printf(&text, "block=%" PRIu64 ",%" PRIu64 ",%" PRIu64 " ", block.x, block.y, block.z);
     for (uint32_t i = 0; i < tuner->knobs.count; i++)
-        fprintf(stream, "%s=%s ", tuner->knobs.items[i].name, trial->values[i]);
-    if (trial->rejection)
-        fprintf(stream, "rejected: %.*s\n", (int)strcspn(trial->rejection, "\n"), trial->rejection);
+        buffer_printf(&text, "%s=%s ", tuner->knobs.items[i].name, trial->values[i]);
+    if (!trial->rejection)
+        buffer_printf(&text, "%.4f ms%s\n", trial->ms, trial->is_remembered ? " (remembered)" : "");
+    else if (invocation->wants_json)
+        buffer_printf(&text, "rejected: %s", trial->rejection);
     else
-        fprintf(stream, "%.4f ms%s\n", trial->ms, trial->is_remembered ? " (remembered)" : "");
+        buffer_printf(&text, "rejected: %.*s\n", (int)strcspn(trial->rejection, "\n"), trial->rejection);
+    return buffer_keep(&text, &invocation->arena).data;
 }
 
 static void progress(void *data, const kjit_trial *trial) {
-    fprintf(stderr, "[%zu/%zu] ", trial->number, trial->total);
-    print_trial(stderr, data, trial);
+    const Tuner *tuner = data;
+    Arena *arena = &tuner->call.invocation->arena;
+    diagnose_note("", arena_printf(arena, "[%zu/%zu] %s", trial->number, trial->total, describe_trial(tuner, trial)));
 }
 
 // The first value of each knob gives the parameters, and so the arguments.
@@ -129,7 +135,7 @@ int command_tune(Invocation *invocation) {
                                  .retune = invocation->retunes};
     kjit_tuning *tuning;
     must(kjit_tune(&tuning, tuner.call.context, &options, &invocation->config, tuner.call.args, tuner.call.count));
-    print_trial(stdout, &tuner, kjit_tuning_best(tuning));
+    fputs(describe_trial(&tuner, kjit_tuning_best(tuning)), stdout);
     kjit_tuning_free(tuning);
     call_close(&tuner.call);
     return 0;

@@ -45,25 +45,30 @@ static void show_line(Buffer *out, Bytes line, uint32_t column) {
 }
 
 void report(Compilation *compilation, kjit_severity severity, Position position, const char *format, ...) {
-    static const char *const names[] = {"error", "warning", "note"};
-    Buffer *out = &compilation->diagnostics;
-    if (position.line)
-        buffer_printf(out, "%s:%u:%u", compilation->module->files.items[position.file].name, position.line,
-                      position.column);
-    else
-        buffer_text(out, compilation->request->source.name);
-    buffer_printf(out, ": %s: ", names[severity]);
+    SourcePlace place = WHOLE_FILE(compilation->request->source.name);
+    Buffer excerpt = {0};
+    if (position.line) {
+        place = source_place(compilation->module, position);
+        show_line(&excerpt, source_line(compilation, position), position.column);
+    }
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(out, format, arguments);
+    diagnostic_vadd(&compilation->packed_diagnostics, severity, place, buffer_string(&excerpt), format, arguments);
     va_end(arguments);
-    buffer_text(out, "\n");
-    if (position.line) show_line(out, source_line(compilation, position), position.column);
+    buffer_free(&excerpt);
 }
 
 void compilation_forget_diagnostics(Compilation *compilation) {
-    buffer_truncate(&compilation->diagnostics, 0);
+    buffer_truncate(&compilation->packed_diagnostics, 0);
     compilation->error_count = 0;
+}
+
+void compilation_give_up(Compilation *compilation, kjit_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostic_vadd(&compilation->packed_diagnostics, KJIT_SEVERITY_ERROR, NO_PLACE, "", format, arguments);
+    va_end(arguments);
+    compilation_stop(compilation, status);
 }
 
 void compilation_stop(Compilation *compilation, kjit_status status) {

@@ -34,7 +34,7 @@ typedef struct {
     bool is_uncacheable;
     uint64_t nvrtc_microseconds;
 
-    Buffer diagnostics;
+    Buffer packed_diagnostics; // a list of base/diagnostic.h
     unsigned error_count;
     kjit_status status;
     jmp_buf stop;
@@ -48,7 +48,7 @@ bool depend_on_presence(Compilation *compilation, const char *path);
 bool depend_on_content(Compilation *compilation, const char *path);
 
 Bytes source_line(const Compilation *compilation, Position position);
-// Adds `file:line:column: severity: message`, the line and a caret.
+// Adds a diagnostic, with the line as its excerpt. One that is NOWHERE is about the whole source.
 void report(Compilation *compilation, kjit_severity severity, Position position, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 // A mistake of the user's. The compile stops at the end of the stage.
@@ -60,8 +60,9 @@ __attribute__((noreturn)) void compilation_stop(Compilation *compilation, kjit_s
 #define REFUSE(compilation, ...) \
     (REPORT_ERROR(compilation, __VA_ARGS__), compilation_stop(compilation, KJIT_ERROR_COMPILE))
 // A failure that is not in the source.
-#define GIVE_UP(compilation, status, ...) \
-    (buffer_printf(&(compilation)->diagnostics, __VA_ARGS__), compilation_stop(compilation, status))
+__attribute__((noreturn, format(printf, 3, 4))) void compilation_give_up(Compilation *compilation, kjit_status status,
+                                                                         const char *format, ...);
+#define GIVE_UP compilation_give_up
 
 #define NOWHERE ((Position){0})
 

@@ -97,7 +97,7 @@ static void run_stages(Compilation *compilation) {
     compilation->artifact.code = buffer_bytes(&compilation->code);
     compilation->artifact.checks = compilation->request->checks;
     compilation->artifact.ir = buffer_bytes(&compilation->packed_ir);
-    compilation->artifact.warnings = buffer_string(&compilation->diagnostics);
+    compilation->artifact.warnings = buffer_bytes(&compilation->packed_diagnostics);
 }
 
 void pipeline_run(Compilation *compilation) {
@@ -110,5 +110,5 @@ void compilation_free(Compilation *compilation) {
     buffer_free(&compilation->cuda);
     buffer_free(&compilation->code);
     buffer_free(&compilation->packed_ir);
-    buffer_free(&compilation->diagnostics);
+    buffer_free(&compilation->packed_diagnostics);
 }

@@ -58,6 +58,26 @@ KJIT_API const char *kjit_error_message(void);
 /* The warnings of the calling thread's last verified launch, or checked one on the CPU device, or "". */
 KJIT_API const char *kjit_check_warnings(void);
 
+typedef enum { KJIT_SEVERITY_ERROR = 0, KJIT_SEVERITY_WARNING = 1, KJIT_SEVERITY_NOTE = 2 } kjit_severity;
+
+/* "error", "warning" or "note", and NULL for a value that is no severity. */
+KJIT_API const char *kjit_severity_name(kjit_severity severity);
+
+/* One of the records that a message or a text of warnings is made from. It may gain fields at its end. */
+typedef struct {
+    kjit_severity severity; /* a note tells more of the diagnostic before it */
+    const char *file;       /* as #line has it, so it may not exist; NULL for what is not about a source */
+    unsigned line, column;  /* they count from 1, the column in bytes; 0 for what has no place in the file */
+    const char *message;    /* with no place or severity in front; it may have several lines */
+    const char *excerpt;    /* the source's line and a caret, each with its newline, or "" */
+} kjit_diagnostic;
+
+/* Each diagnostic of kjit_error_message() in turn, then NULL. Every failed call leaves at least one error. They are
+ * valid for as long as the message. */
+KJIT_API const kjit_diagnostic *kjit_error_diagnostic(size_t index);
+/* Likewise for kjit_check_warnings(). */
+KJIT_API const kjit_diagnostic *kjit_check_diagnostic(size_t index);
+
 /* The version of the library in use, such as "0.1.0". */
 KJIT_API const char *kjit_version(void);
 
@@ -185,8 +205,6 @@ typedef enum {
     KJIT_EMIT_DECLARATIONS = 4 /* the C that `kjit header` builds on */
 } kjit_emit;
 
-typedef enum { KJIT_SEVERITY_ERROR = 0, KJIT_SEVERITY_WARNING = 1, KJIT_SEVERITY_NOTE = 2 } kjit_severity;
-
 typedef struct {
     const char *warnings; /* "" if there were none */
     bool from_cache;
@@ -196,6 +214,8 @@ typedef struct {
     const char *notes;
     const char *const *includes; /* the files that were read, besides the source */
     size_t include_count;
+    const kjit_diagnostic *const *diagnostics; /* those that `warnings` is made from */
+    size_t diagnostic_count;
 } kjit_compile_info;
 
 /* Compiled code that is not loaded on a device. */

@@ -48,6 +48,30 @@ static kjit_buffer *wrapped_in(kjit_context *context) {
     return buffer;
 }
 
+// Whatever is read from the device is a report of the first site.
+static int give_bounds_report(void *to, uint64_t from, size_t bytes) {
+    BoundsReport report = {.site = 1, .thread = {3}, .offset = 8, .extent = 4};
+    if (from == 4096 && bytes == sizeof report) memcpy(to, &report, bytes);
+    return CUDA_OK;
+}
+
+TEST(a_gpus_bounds_report_becomes_a_record) {
+    static const char *const cases[][2] = {
+        {"__global__ void k(int *p) {\n p[2] = 7; }", "out-of-bounds write of 4 bytes at byte 8 of "},
+        {"__global__ void k(kjit::array<int, 1> p) {\n p(2) = 7; }", "out-of-bounds index 8 on "}};
+    use_fake_driver();
+    REPLACE(MemcpyAsync, give_bounds_report);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        kjit_kernel *kernel = checked_kernel_of(cases[i][0], "k");
+        FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), array_of(KJIT_I32, 1, NULL)), KJIT_ERROR_CHECK,
+              "thread (3, 0, 0); it was skipped\n");
+        const kjit_diagnostic *error = kjit_error_diagnostic(0);
+        ck_assert_str_eq(error->file, "<source>");
+        ck_assert_uint_eq(error->line, 2);
+        HAS(error->message, cases[i][1]);
+    }
+}
+
 TEST(every_sticky_error_is_a_fault) {
     static const int sticky[] = {214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
     use_fake_driver();

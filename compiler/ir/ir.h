@@ -5,6 +5,7 @@
 #ifndef COMPILER_IR_IR_H
 #define COMPILER_IR_IR_H
 
+#include "base/diagnostic.h"
 #include "base/map.h"
 #include "compiler/ir/type.h"
 
@@ -200,6 +201,11 @@ struct Module {
     LIST(Function *) functions;
     Map derived_types;
 };
+
+static inline SourcePlace source_place(const Module *module, Position position) {
+    SourcePlace place = {module->files.items[position.file].name, position.line, position.column};
+    return place;
+}
 
 Module *module_new(Arena *arena);
 Variable *variable_new(Module *module, const char *name, const Type *type, Space space, Position position);

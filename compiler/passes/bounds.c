@@ -135,10 +135,9 @@ static Variable *keep_offset(Guard *g, Node *pointer, Variable *extent, Node **s
     return keep(g, "offset", build_binary(g->module, OP_SUBTRACT, address, part(g, extent, EXTENT_START)), steps);
 }
 
-static void add_site(Guard *g, const char *what) {
-    LIST_ADD(g->module->arena, g->compilation->artifact.check_sites,
-             arena_printf(g->module->arena, "%s:%u:%u: error: out-of-bounds %s",
-                          g->module->files.items[g->at.file].name, g->at.line, g->at.column, what));
+static void add_site(Guard *g, const char *access) {
+    CheckSite site = {source_place(g->module, g->at), access};
+    LIST_ADD(g->module->arena, g->compilation->artifact.check_sites, site);
 }
 
 // Notes the latest site, unless the thread has a note already.
@@ -161,7 +160,7 @@ static Node *guard_index(Guard *g, const Node *check) {
                 stand_in = variable_new(module, "stand_in", check->type->target, SPACE_SHARED, g->at));
     Node *index = build_convert(module, CHILD(check, 1), g->wide),
          *extent = build_convert(module, CHILD(check, 2), g->wide);
-    add_site(g, "index");
+    add_site(g, "");
     LIST_ADD(module->arena, *objects, CHILD(CHILD(check, 3), 0)->text.data);
     Node *note =
         note_once(g, number(g, g->word, objects->count - 1), node_clone(module, index), node_clone(module, extent));

@@ -25,14 +25,22 @@ static void pack_signature(const Signature *kernel, Buffer *bytes) {
     }
 }
 
+static void pack_check_site(const CheckSite *site, Buffer *bytes) {
+    pack_string(bytes, site->place.file);
+    pack_number(bytes, site->place.line);
+    pack_number(bytes, site->place.column);
+    pack_string(bytes, site->access);
+}
+
 void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_bytes(bytes, artifact->code);
     pack_number(bytes, (uint64_t)artifact->least_driver);
     pack_number(bytes, artifact->is_for_older_arch);
     pack_bytes(bytes, artifact->ir);
-    pack_string(bytes, artifact->warnings);
+    pack_bytes(bytes, artifact->warnings);
     pack_number(bytes, artifact->checks);
-    pack_strings(bytes, artifact->check_sites);
+    pack_number(bytes, artifact->check_sites.count);
+    LIST_EACH (site, artifact->check_sites) pack_check_site(site, bytes);
     pack_strings(bytes, artifact->check_objects);
     pack_number(bytes, artifact->lanes);
     pack_strings(bytes, artifact->notes);
@@ -82,15 +90,24 @@ static Signature unpack_signature(Reader *in, Arena *arena) {
     return kernel;
 }
 
+static CheckSite unpack_check_site(Reader *in) {
+    CheckSite site = {.place.file = unpack_string(in)};
+    site.place.line = (unsigned)unpack_number(in);
+    site.place.column = (unsigned)unpack_number(in);
+    site.access = unpack_string(in);
+    return site;
+}
+
 bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     Reader in = reader_of(bytes);
     *artifact = (Artifact){.code = unpack_bytes(&in)};
     artifact->least_driver = (int)unpack_below(&in, INT32_MAX);
     artifact->is_for_older_arch = unpack_number(&in);
     artifact->ir = unpack_bytes(&in);
-    artifact->warnings = unpack_string(&in);
+    artifact->warnings = unpack_bytes(&in);
     artifact->checks = unpack_number(&in);
-    artifact->check_sites = unpack_strings(&in, arena);
+    for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
+        LIST_ADD(arena, artifact->check_sites, unpack_check_site(&in));
     artifact->check_objects = unpack_strings(&in, arena);
     artifact->lanes = unpack_below(&in, WIDEST_ACCESS + 1);
     artifact->notes = unpack_strings(&in, arena);

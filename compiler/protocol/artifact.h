@@ -3,7 +3,7 @@
 #define COMPILER_PROTOCOL_ARTIFACT_H
 
 #include "base/arena.h"
-#include "base/buffer.h"
+#include "base/diagnostic.h"
 #include "compiler/protocol/assumptions.h"
 #include "kjit.h"
 
@@ -34,13 +34,20 @@ typedef struct {
 } Exported;
 
 typedef struct {
+    SourcePlace place;
+    const char *access; // such as "read of 4 bytes", or "" where an index is checked
+} CheckSite;
+
+typedef struct {
     Bytes code;
     int least_driver;       // that can load the code
     bool is_for_older_arch; // than was asked for, since NVRTC does not know that one
     Bytes ir;
-    const char *warnings;
+    Bytes warnings; // a list of base/diagnostic.h
     bool checks;
-    StringList check_sites, check_objects; // what the numbers in a BoundsReport stand for
+    // What the numbers in a BoundsReport stand for.
+    LIST(CheckSite) check_sites;
+    StringList check_objects;
     uint32_t lanes; // the launched threads that each of its own stands for; 0 if it was not worth compiling
     StringList includes;
     StringList notes;             // what was done to a variant, or why not

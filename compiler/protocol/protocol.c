@@ -6,7 +6,7 @@
 
 void reply_pack(const Reply *reply, Buffer *bytes) {
     pack_number(bytes, reply->status);
-    pack_string(bytes, reply->message);
+    pack_bytes(bytes, reply->diagnostics);
     pack_bytes(bytes, reply->artifact);
     dependencies_pack(bytes, reply->dependencies);
     pack_number(bytes, reply->is_uncacheable);
@@ -18,7 +18,7 @@ void reply_pack(const Reply *reply, Buffer *bytes) {
 bool reply_unpack(Reply *reply, Arena *arena, Bytes bytes) {
     Reader in = reader_of(bytes);
     *reply = (Reply){.status = (kjit_status)unpack_number(&in)};
-    reply->message = unpack_string(&in);
+    reply->diagnostics = unpack_bytes(&in);
     reply->artifact = unpack_bytes(&in);
     reply->dependencies = dependencies_unpack(&in, arena);
     reply->is_uncacheable = unpack_number(&in);

@@ -11,7 +11,7 @@ enum { WORKER_SOCKET = 3, DEFAULT_TIMEOUT_MS = 60000, EXIT_OTHER_BUILD = 3 };
 
 typedef struct {
     kjit_status status;
-    const char *message; // of a failure
+    Bytes diagnostics; // of a failure, as a list of base/diagnostic.h
     Bytes artifact;
     DependencyList dependencies;
     bool is_uncacheable;

@@ -29,7 +29,7 @@ static bool answer(Nvrtc *nvrtc, Bytes packed) {
     Buffer artifact = {0}, bytes = {0};
     if (compilation.status == KJIT_OK) artifact_pack(&compilation.artifact, &artifact);
     Reply reply = {.status = compilation.status,
-                   .message = buffer_string(&compilation.diagnostics),
+                   .diagnostics = buffer_bytes(&compilation.packed_diagnostics),
                    .artifact = buffer_bytes(&artifact),
                    .dependencies = compilation.dependencies.list,
                    .is_uncacheable = compilation.is_uncacheable || compilation.dependencies.has_changed,
@@ -37,7 +37,8 @@ static bool answer(Nvrtc *nvrtc, Bytes packed) {
                    .nvrtc_version = nvrtc_version(nvrtc),
                    .clang_version = front_clang_version(&arena)};
     reply_pack(&reply, &bytes);
-    bool sent = !artifact.failed && !bytes.failed && frame_send(WORKER_SOCKET, buffer_bytes(&bytes), NULL) == 0;
+    bool is_whole = !compilation.packed_diagnostics.failed && !artifact.failed && !bytes.failed;
+    bool sent = is_whole && frame_send(WORKER_SOCKET, buffer_bytes(&bytes), NULL) == 0;
     buffer_free(&artifact);
     buffer_free(&bytes);
     compilation_free(&compilation);

@@ -1,5 +1,6 @@
 #include "compiler/worker/watchdog.h"
 
+#include "base/diagnostic.h"
 #include "base/file.h"
 #include "base/rlimits.h"
 #include "compiler/protocol/protocol.h"
@@ -23,7 +24,7 @@ static struct {
     bool is_busy;
     Countdown countdown;
     uint64_t own_deadline; // 0 once NVRTC has started
-    char name[256];
+    const char *name;      // of the source, while it is busy
     unsigned timeout_ms, own_ms;
     Buffer crash_reply, no_memory_reply;
     void (*serve)(void *data);
@@ -49,21 +50,22 @@ static uint64_t processor_ms(void) {
 bool watchdog_want_restart(void) { return resident_mib() > RESTART_MIB; }
 
 // What the compile had read is lost with it, so nothing may be cached on its word.
-static void pack_failure(Buffer *bytes, kjit_status status, const char *message) {
+static void pack_failure(Buffer *bytes, kjit_status status, SourcePlace place, const char *message) {
+    Buffer diagnostics = {0};
+    diagnostic_add(&diagnostics, KJIT_SEVERITY_ERROR, place, "%s", message);
     buffer_truncate(bytes, 0);
-    reply_pack(&(Reply){.status = status, .message = message, .is_uncacheable = true}, bytes);
+    reply_pack(&(Reply){.status = status, .diagnostics = buffer_bytes(&diagnostics), .is_uncacheable = true}, bytes);
+    buffer_free(&diagnostics);
 }
 
 static void pack_last_words(Buffer *bytes, const char *cause) {
-    char message[1024];
-    snprintf(message, sizeof message, "%s: error: %s\n", watch.name, cause);
-    pack_failure(bytes, KJIT_ERROR_COMPILE, message);
+    pack_failure(bytes, KJIT_ERROR_COMPILE, WHOLE_FILE(watch.name), cause);
 }
 
 static void pack_no_memory(Buffer *bytes) {
     char message[1024];
     snprintf(message, sizeof message, "the compiler ran out of memory%s", rlimits_note().text);
-    pack_failure(bytes, KJIT_ERROR_MEMORY, message);
+    pack_failure(bytes, KJIT_ERROR_MEMORY, NO_PLACE, message);
 }
 
 // clang, NVRTC and the arenas all abort when an allocation fails, which only errno then shows.
@@ -77,7 +79,7 @@ static void on_crash(int signal_number) {
 
 void watchdog_begin(const Request *request) {
     pthread_mutex_lock(&watch.lock);
-    snprintf(watch.name, sizeof watch.name, "%s", request->source.name);
+    watch.name = request->source.name;
     pack_last_words(&watch.crash_reply,
                     "the compiler crashed on this source. The usual cause is code or macros that nest many thousands "
                     "of levels deep; if there is none, this is a bug to report");

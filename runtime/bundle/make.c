@@ -64,6 +64,16 @@ static kjit_status compile_sealed(Maker *m, Goal goal, const char *arch, bool is
     return compile_request(&m->latest, m->context, &request, m->options.no_cache);
 }
 
+static kjit_status compiles_differently(const Maker *m, Bytes causes) {
+    Buffer list = {0};
+    diagnostic_add(&list, KJIT_SEVERITY_ERROR, WHOLE_FILE(m->bundle.source.source.name),
+                   "it compiles differently from its bundled files; it may use __has_include or __TIME__, "
+                   "or have `#pragma once` files that include each other by differing paths");
+    buffer_add(&list, causes.data, causes.size);
+    error_take_diagnostics(&list);
+    return KJIT_ERROR_COMPILE;
+}
+
 // Another architecture may include other files. With none, the newest features are allowed.
 static kjit_status gather(Maker *m, kjit_output *output) {
     const char *const *archs = m->arch_count ? m->archs : &(const char *){"sm_90"};
@@ -76,16 +86,14 @@ static kjit_status gather(Maker *m, kjit_output *output) {
     }
     share_guards(&output->arena, m->bundle.source.files);
     m->bundle.source.sees_no_files = true;
-    output->info.warnings = arena_string(&output->arena, m->originals[0]->artifact.warnings);
+    Bytes warnings = m->originals[0]->artifact.warnings;
+    output->artifact.warnings = (Bytes){arena_copy(&output->arena, warnings.data, warnings.size), warnings.size};
     for (size_t i = 0; i < count; i++) {
         Bytes wanted = m->originals[i]->artifact.ir;
         kjit_status status = compile_sealed(m, GOAL_INTERPRET, archs[i], false);
         if (status == KJIT_OK && hash_equal(hash_bytes(wanted), hash_bytes(m->latest->artifact.ir))) continue;
         if (status != KJIT_OK && status != KJIT_ERROR_COMPILE) return status;
-        return FAIL(KJIT_ERROR_COMPILE,
-                    "%s: error: it compiles differently from its bundled files; it may use __has_include or __TIME__, "
-                    "or have `#pragma once` files that include each other by differing paths\n%s",
-                    m->bundle.source.source.name, status == KJIT_OK ? "" : kjit_error_message());
+        return compiles_differently(m, status == KJIT_OK ? bytes_of("") : error_diagnostics());
     }
     return KJIT_OK;
 }
@@ -97,8 +105,7 @@ static kjit_status add_target(Maker *m, kjit_output *output, const char *arch, b
         if (strcmp(held->arch, arch) == 0 && held->is_ptx == is_ptx) return KJIT_OK;
     TRY(kjit_context_compiler(&compiler, m->context));
     TRY(compile_sealed(m, GOAL_LOAD, arch, is_ptx));
-    if (m->latest->left_out && !is_ptx)
-        output->info.warnings = arena_printf(arena, "%s%s", output->info.warnings, m->latest->left_out);
+    if (!is_ptx) buffer_add(&output->left_out, m->latest->left_out.data, m->latest->left_out.size);
     BundleTarget target = {.arch = arch, .is_ptx = is_ptx, .nvrtc_version = compiler->nvrtc_version};
     buffer_truncate(&m->scratch, 0);
     artifact_pack(&m->latest->artifact, &m->scratch);
@@ -130,7 +137,7 @@ static kjit_status make(kjit_output *output, void *data) {
     bundle_write(&m->bundle, &output->storage);
     output->artifact.code = buffer_bytes(&output->storage), output->info.notes = "";
     output_list_includes(output);
-    return output->storage.failed ? FAIL_NO_MEMORY() : KJIT_OK;
+    return output->storage.failed ? FAIL_NO_MEMORY() : output_list_warnings(output);
 }
 
 static kjit_status make_bundle(kjit_output **output, Maker *m, const kjit_compile_options *options) {

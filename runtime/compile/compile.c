@@ -27,7 +27,7 @@ kjit_status compile_in_helper(kjit_output *output, kjit_context *context, const 
     if (!reply_unpack(reply, &output->arena, buffer_bytes(&output->storage)))
         return FAIL(KJIT_ERROR_INTERNAL, "the compiler's reply is damaged");
     reply->is_uncacheable |= !toolchain_is_current(context->toolchain);
-    return reply->status == KJIT_OK ? KJIT_OK : FAIL(reply->status, "%s", reply->message);
+    return reply->status == KJIT_OK ? KJIT_OK : FAIL_WITH(reply->status, reply->diagnostics);
 }
 
 // One entry serves every driver, and a node with none. The helper is left to explain why one does not suit.
@@ -93,20 +93,25 @@ static kjit_status repeated_request(Request *request, kjit_output *output, Job *
     return KJIT_OK;
 }
 
+static const char *first_error(void) {
+    const kjit_diagnostic *diagnostic;
+    for (size_t i = 0; (diagnostic = kjit_error_diagnostic(i)); i++)
+        if (diagnostic->severity == KJIT_SEVERITY_ERROR) return diagnostic->message;
+    return kjit_error_message();
+}
+
 // A module that does not compile with its instances can still make each one when it is named.
 static kjit_status obtain_module(kjit_output *output, Job *job, Request *request) {
     CacheClaim *claim = job->options.no_cache ? NULL : &job->claim;
     kjit_status status = obtain(output, job->context, request, claim);
     if (status != KJIT_ERROR_COMPILE || !request->spelled_instances || request->kernels.count) return status;
-    const char *cause = arena_string(&output->arena, kjit_error_message()), *place = strstr(cause, ": error: ");
-    cause = place ? place + strlen(": error: ") : cause;
+    const char *cause = first_error();
+    diagnostic_add(&output->left_out, KJIT_SEVERITY_WARNING, WHOLE_FILE(request->source.name),
+                   "the template instances are left out for %s, since one does not compile: %.*s", request->arch,
+                   (int)strcspn(cause, "\n"), cause);
     cache_claim_release(&job->claim);
     request->spelled_instances = false;
-    TRY(obtain(output, job->context, request, claim));
-    output->left_out = arena_printf(
-        &output->arena, "%s: warning: the template instances are left out for %s, since one does not compile: %.*s\n",
-        request->source.name, request->arch, (int)strcspn(cause, "\n"), cause);
-    return KJIT_OK;
+    return obtain(output, job->context, request, claim);
 }
 
 static kjit_status run_compile(kjit_output *output, void *data) {
@@ -116,8 +121,7 @@ static kjit_status run_compile(kjit_output *output, void *data) {
     TRY(job->packed.size ? repeated_request(&request, output, job) : first_request(&request, output, job));
     TRY(obtain_module(output, job, &request));
     kjit_compile_info *info = &output->info;
-    info->warnings = output->artifact.warnings;
-    if (output->left_out) info->warnings = arena_printf(&output->arena, "%s%s", info->warnings, output->left_out);
+    TRY(output_list_warnings(output));
     info->notes = "";
     LIST_EACH (note, output->artifact.notes) info->notes = arena_printf(&output->arena, "%s%s\n", info->notes, *note);
     output_list_includes(output);

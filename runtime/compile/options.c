@@ -104,11 +104,11 @@ static const struct {
 kjit_status check_source(NamedText source) {
     for (size_t i = 0; i < COUNT_OF(other_formats); i++)
         if (starts_with(source.text.data, other_formats[i].start))
-            return FAIL(KJIT_ERROR_COMPILE, "%s: error: this is not a kernel's source: it is %s\n", source.name,
-                        other_formats[i].kind);
+            return FAIL_AT(KJIT_ERROR_COMPILE, WHOLE_FILE(source.name), "this is not a kernel's source: it is %s",
+                           other_formats[i].kind);
     if (source.text.size <= MAX_SOURCE_BYTES) return KJIT_OK;
-    return FAIL(KJIT_ERROR_COMPILE, "%s: error: the source is larger than the limit of %d MiB\n", source.name,
-                MAX_SOURCE_BYTES >> 20);
+    return FAIL_AT(KJIT_ERROR_COMPILE, WHOLE_FILE(source.name), "the source is larger than the limit of %d MiB",
+                   MAX_SOURCE_BYTES >> 20);
 }
 
 kjit_status check_emit(kjit_emit emit) {

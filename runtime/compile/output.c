@@ -9,6 +9,24 @@ void output_list_includes(kjit_output *output) {
     output->info.include_count = output->artifact.includes.count;
 }
 
+kjit_status output_list_warnings(kjit_output *output) {
+    Bytes lists[] = {output->artifact.warnings, buffer_bytes(&output->left_out)};
+    LIST(const kjit_diagnostic *) records = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        Reader in = reader_of(lists[i]);
+        for (kjit_diagnostic next; diagnostic_next(&in, &next);) {
+            kjit_diagnostic *record = ARENA_NEW(&output->arena, kjit_diagnostic);
+            *record = next;
+            LIST_ADD(&output->arena, records, record);
+        }
+        diagnostics_print(&output->warnings, lists[i]);
+    }
+    output->info.warnings = buffer_string(&output->warnings);
+    output->info.diagnostics = records.items;
+    output->info.diagnostic_count = records.count;
+    return output->left_out.failed || output->warnings.failed ? FAIL_NO_MEMORY() : KJIT_OK;
+}
+
 static kjit_status guard_memory(kjit_output *output, OutputWork *work, void *data) {
     jmp_buf out_of_memory;
     if (setjmp(out_of_memory)) return FAIL_NO_MEMORY();
@@ -40,5 +58,7 @@ void kjit_output_free(kjit_output *output) {
     buffer_free(&output->storage);
     buffer_free(&output->request);
     buffer_free(&output->notes);
+    buffer_free(&output->left_out);
+    buffer_free(&output->warnings);
     free(output);
 }

@@ -9,9 +9,11 @@ struct kjit_output {
     Buffer storage; // what the artifact points into
     Artifact artifact;
     kjit_compile_info info;
-    Buffer request;       // a module's, packed, for its instances
-    Buffer notes;         // where the runtime has added to the compiler's
-    const char *left_out; // the warning that a module lacks its spelled instances, or NULL
+    Buffer request; // a module's, packed, for its instances
+    Buffer notes;   // where the runtime has added to the compiler's
+    // A list of the runtime's own warnings, that a module lacks its spelled instances.
+    Buffer left_out;
+    Buffer warnings; // the text of the info's
     bool no_cache, is_stored;
 };
 
@@ -19,5 +21,7 @@ struct kjit_output {
 typedef kjit_status OutputWork(kjit_output *output, void *data);
 kjit_status output_make(kjit_output **output, OutputWork *work, void *data);
 void output_list_includes(kjit_output *output);
+// Gives the info the artifact's warnings, and then the output's own.
+kjit_status output_list_warnings(kjit_output *output);
 
 #endif

@@ -82,8 +82,8 @@ static kjit_status take_place(Pool *pool, const Request *request, Worker *worker
     *worker = has_place && pool->idle_count ? pool->idle[--pool->idle_count] : (Worker){0};
     pthread_mutex_unlock(&pool->lock);
     if (has_place) return KJIT_OK;
-    return FAIL(KJIT_ERROR_COMPILE, "%s: error: all %d compilers were busy for longer than the limit of %u ms\n",
-                request->source.name, MAX_WORKERS, request->timeout_ms);
+    return FAIL_AT(KJIT_ERROR_COMPILE, WHOLE_FILE(request->source.name),
+                   "all %d compilers were busy for longer than the limit of %u ms", MAX_WORKERS, request->timeout_ms);
 }
 
 static void leave_place(Pool *pool, Worker worker) {
@@ -128,8 +128,8 @@ static kjit_status converse(Pool *pool, Worker *worker, const char *program, con
         Ending ending = worker_end(worker, is_fresh && error == EPIPE);
         if (error == ENOMEM) return FAIL_NO_MEMORY();
         if (error == ETIMEDOUT)
-            return FAIL(KJIT_ERROR_COMPILE, "%s: error: the compiler did not answer within %u ms\n",
-                        request->source.name, request->timeout_ms);
+            return FAIL_AT(KJIT_ERROR_COMPILE, WHOLE_FILE(request->source.name),
+                           "the compiler did not answer within %u ms", request->timeout_ms);
         if (error != EPIPE) return FAIL(KJIT_ERROR_UNAVAILABLE, "cannot reach the compiler: %s", strerror(error));
         if (is_fresh) return worker_explain(&ending, program);
     }

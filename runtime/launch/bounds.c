@@ -9,15 +9,15 @@ static kjit_status explain(const Artifact *artifact, const BoundsReport *report)
     if (!report->site) return KJIT_OK;
     if (report->site > artifact->check_sites.count || report->object >= artifact->check_objects.count)
         return FAIL(KJIT_ERROR_CHECK, "a stray write of the kernel's damaged its bounds report");
-    const char *site = artifact->check_sites.items[report->site - 1];
-    bool is_index = ends_with(site, "index");
-    return FAIL(KJIT_ERROR_CHECK,
-                "%s %s%" PRId64 " %s %s, which has %" PRIu64
-                " %s, by block (%u, %u, %u), thread (%u, %u, %u); it was skipped\n",
-                site, is_index ? "" : "at byte ", report->offset, is_index ? "on" : "of",
-                artifact->check_objects.items[report->object], report->extent, is_index ? "elements" : "bytes",
-                report->block[0], report->block[1], report->block[2], report->thread[0], report->thread[1],
-                report->thread[2]);
+    const CheckSite *site = &artifact->check_sites.items[report->site - 1];
+    bool is_index = !site->access[0];
+    return FAIL_AT(KJIT_ERROR_CHECK, site->place,
+                   "out-of-bounds %s%s %" PRId64 " %s %s, which has %" PRIu64
+                   " %s, by block (%u, %u, %u), thread (%u, %u, %u); it was skipped",
+                   site->access, is_index ? "index" : " at byte", report->offset, is_index ? "on" : "of",
+                   artifact->check_objects.items[report->object], report->extent, is_index ? "elements" : "bytes",
+                   report->block[0], report->block[1], report->block[2], report->thread[0], report->thread[1],
+                   report->thread[2]);
 }
 
 // The module has one report, so its checked launches take turns.

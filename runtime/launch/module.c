@@ -120,7 +120,8 @@ kjit_status kjit_module_from_bundle_file(kjit_module **module, kjit_context *con
     kjit_status status = error ? FAIL(error == ENOENT ? KJIT_ERROR_NOT_FOUND : KJIT_ERROR_IO, "%s", strerror(error))
                                : kjit_module_from_bundle(module, context, buffer_string(&bytes), bytes.size);
     buffer_free(&bytes);
-    return status == KJIT_OK ? status : FAIL(status, "%s: %s", path, kjit_error_message());
+    if (status != KJIT_OK) error_prefix(path);
+    return status;
 }
 
 kjit_status kjit_module_from_file(kjit_module **module, kjit_context *context, const char *path,

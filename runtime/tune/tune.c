@@ -16,6 +16,7 @@ enum { RUNS = 7, MOST_CONFIGURATIONS = 100000 };
 // One configuration, with the text that it points to.
 struct kjit_tuning {
     kjit_trial trial;
+    Bytes diagnostics; // of its rejection
     Arena arena;
 };
 
@@ -103,6 +104,12 @@ static kjit_status run(Search *search, kjit_trial *trial, bool is_timed) {
     return kjit_kernel_specialize(trial->kernel, KJIT_SPECIALIZE_DEFAULT);
 }
 
+static void reject(kjit_tuning *tuning) {
+    Bytes list = error_diagnostics();
+    tuning->diagnostics = (Bytes){arena_copy(&tuning->arena, list.data, list.size), list.size};
+    tuning->trial.rejection = arena_string(&tuning->arena, kjit_error_message());
+}
+
 // Fails only where no later configuration could work. A GPU cannot go on after a fault.
 static kjit_status try_configuration(Search *search, kjit_tuning *tuning, bool is_timed) {
     jmp_buf out_of_memory;
@@ -112,10 +119,10 @@ static kjit_status try_configuration(Search *search, kjit_tuning *tuning, bool i
     if (status == KJIT_OK) status = run(search, &tuning->trial, is_timed);
     bool is_own_fault = status == KJIT_ERROR_COMPILE || status == KJIT_ERROR_LAUNCH || status == KJIT_ERROR_CHECK ||
                         (status == KJIT_ERROR_FAULT && search->context->device->info.kind == KJIT_DEVICE_CPU);
-    if (status != KJIT_OK) tuning->trial.rejection = arena_string(&tuning->arena, kjit_error_message());
+    if (status != KJIT_OK) reject(tuning);
     if (is_timed && search->options.progress) search->options.progress(search->options.data, &tuning->trial);
     if (status != KJIT_OK && !search->first_rejection) search->first_rejection = status;
-    return status == KJIT_OK || is_own_fault ? KJIT_OK : FAIL(status, "%s", tuning->trial.rejection);
+    return status == KJIT_OK || is_own_fault ? KJIT_OK : FAIL_WITH(status, tuning->diagnostics);
 }
 
 // Keeps the configuration if it is the best, or the first to be rejected. One that is not timed beats any other.
@@ -160,7 +167,7 @@ static kjit_status find_best(Search *search) {
         search->best = NULL;
     }
     for (size_t number = 1; number <= search->total; number++) TRY(consider(search, number, true));
-    if (!search->best) return FAIL(search->first_rejection, "%s", search->first_rejected->trial.rejection);
+    if (!search->best) return FAIL_WITH(search->first_rejection, search->first_rejected->diagnostics);
     remember_best(search, name.full);
     return KJIT_OK;
 }

@@ -20,7 +20,12 @@ static Bytes without_header(Bytes file) {
 static void read_artifact(Bytes packed) {
     Arena arena = {0};
     Artifact artifact;
-    if (artifact_unpack(&artifact, &arena, packed)) module_unpack(&arena, artifact.ir);
+    Buffer warnings = {0};
+    if (artifact_unpack(&artifact, &arena, packed)) {
+        module_unpack(&arena, artifact.ir);
+        diagnostics_print(&warnings, artifact.warnings);
+    }
+    buffer_free(&warnings);
     arena_free(&arena);
 }
 

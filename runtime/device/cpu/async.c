@@ -41,7 +41,7 @@ void async_check_access(Thread thread, uint64_t address, uint64_t size, const Wi
         for (uint32_t i = 0; i < warp->copy_count; i++) {
             const AsyncCopy *copy = &warp->copies[i];
             if (address >= copy->destination + copy->size || copy->destination >= address + size) continue;
-            Buffer text = report_begin(thread, "error");
+            Buffer text = report_begin(thread);
             describe_window(thread, window, &text);
             buffer_text(&text, " is used before the wait for the memcpy_async at ");
             describe_site(run_of(warp), copy->op, &text);

@@ -53,7 +53,7 @@ static Thread stopped_thread(Warp *warp, uint32_t lanes) {
 
 static _Noreturn void report_absence(Thread waiting, const char *problem, const Warp *warp, unsigned lane,
                                      const char *where) {
-    Buffer text = report_begin(waiting, "error");
+    Buffer text = report_begin(waiting);
     buffer_printf(&text, "%s: ", problem);
     describe_thread(run_of(warp), warp->block->number, warp->number * LANES + lane, &text);
     buffer_printf(&text, " %s", where);

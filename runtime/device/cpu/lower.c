@@ -6,9 +6,8 @@
 #define UNPLACED UINT32_MAX
 
 void refuse(Lowerer *l, const Node *node, const char *problem) {
-    Position position = node->position;
-    l->refusal = arena_printf(l->arena, "%s:%u:%u: error: %s\n", l->program->module->files.items[position.file].name,
-                              position.line, position.column, problem);
+    l->refused_at = node->position;
+    l->refusal = problem;
     longjmp(l->refused, 1);
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     Arena *arena;
     jmp_buf refused;
     const char *refusal;
+    Position refused_at;
     Map literals;
     LIST(PlacedString) strings;
     Home *homes; // by variable

@@ -33,7 +33,7 @@ typedef struct {
     atomic_bool has_failed;
     pthread_mutex_t lock; // guards what follows
     kjit_status status;
-    Buffer report, warnings;
+    Buffer report, warnings; // lists of diagnostics
     unsigned worker_count;
     uint64_t idle_since[MAX_CPU_WORKERS];
 } Run;
@@ -218,9 +218,9 @@ void describe_window(Thread thread, const Window *window, Buffer *text);
 // report.c
 void describe_site(const Run *run, const Op *op, Buffer *text);
 void describe_thread(const Run *run, uint64_t block, unsigned thread, Buffer *text);
-void run_fail(Run *run, kjit_status status, const char *message);
-// Starts a line "file:line:column: severity: ". The caller adds the cause, and passes it to one of the next two.
-Buffer report_begin(Thread thread, const char *severity);
+void run_fail(Run *run, kjit_status status, SourcePlace place, const char *message);
+// Starts a message with the block and the thread. The caller adds the cause, and passes it to one of the next two.
+Buffer report_begin(Thread thread);
 _Noreturn void report_fail(Thread thread, Buffer *text);
 void report_warn(Thread thread, Buffer *text);
 _Noreturn void thread_fail(Thread thread, const char *format, ...) __attribute__((format(printf, 2, 3)));

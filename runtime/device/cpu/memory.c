@@ -71,7 +71,7 @@ static inline bool holds(const Window *window, uint64_t address, uint64_t size) 
 
 static _Noreturn void bad_access(Thread thread, const char *problem, const Window *window, uint64_t address,
                                  uint64_t size, AccessKind kind) {
-    Buffer text = report_begin(thread, "error");
+    Buffer text = report_begin(thread);
     buffer_printf(&text, "%s %s of %" PRIu64 " byte%s", problem, kind & WRITES ? "write" : "read", size,
                   size == 1 ? "" : "s");
     if (window->host) {

@@ -164,9 +164,10 @@ kjit_status program_build(Program **program, Heap *heap, const Artifact *artifac
     pthread_attr_destroy(&attributes);
     made->arena.out_of_memory = NULL;
     if (builder.status == KJIT_OK) return *program = made, KJIT_OK;
-    error_set("%s", builder.status == KJIT_ERROR_COMPILE  ? builder.lowerer.refusal
-                    : builder.status == KJIT_ERROR_MEMORY ? "out of host memory"
-                                                          : "the compiled IR is damaged");
+    if (builder.status == KJIT_ERROR_COMPILE)
+        error_set_at(source_place(made->module, builder.lowerer.refused_at), "%s", builder.lowerer.refusal);
+    else
+        error_set("%s", builder.status == KJIT_ERROR_MEMORY ? "out of host memory" : "the compiled IR is damaged");
     program_free(made);
     return builder.status;
 }

@@ -31,7 +31,7 @@ void promise_check(Thread thread, uint64_t address, uint64_t size, AccessKind ki
             blamed = i, offset = (int64_t)(address - start);
     }
     if (blamed == UINT32_MAX) return;
-    Buffer text = report_begin(thread, "error");
+    Buffer text = report_begin(thread);
     buffer_printf(&text,
                   "out-of-bounds %s of %" PRIu64 " byte%s at byte %" PRId64 " of the parameter '%s', which has %" PRIu64
                   " bytes",

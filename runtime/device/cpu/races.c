@@ -200,7 +200,7 @@ static void report_race(const Event *event, Access old, bool old_writes) {
     bool is_harmless = event->keeps_value && old_writes && !old.is_atomic;
     if (is_harmless && map_get(&run->checker->warned, KEY_OF(thread.op))) return;
     if (is_harmless) map_put(&run->checker->arena, &run->checker->warned, KEY_OF(thread.op), run);
-    Buffer text = report_begin(thread, is_harmless ? "warning" : "error");
+    Buffer text = report_begin(thread);
     buffer_printf(&text, "%s on byte %" PRIu64 " of ", is_harmless ? "stores of the same value race" : "data race",
                   event->offset);
     describe_window(thread, event->window, &text);
@@ -258,7 +258,7 @@ void checker_access(Thread thread, const Window *window, uint64_t offset, uint64
     }
     bool reads_unset = kind & READS && (kind == ACCESS_COPY_READ ? unset == cells : unset && !(kind & MAY_BE_UNSET));
     if (window->tag != TAG_SHARED || !reads_unset) return;
-    Buffer text = report_begin(thread, "error");
+    Buffer text = report_begin(thread);
     buffer_printf(&text, "read of uninitialised memory at byte %" PRIu64 " of ", offset);
     describe_window(thread, window, &text);
     buffer_text(&text, "; if another thread is to write it, a barrier is missing and the two race");

@@ -4,10 +4,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+static SourcePlace site_of(const Run *run, const Op *op) {
+    return source_place(run->program->module, op->node->position);
+}
+
 void describe_site(const Run *run, const Op *op, Buffer *text) {
-    Position position = op->node->position;
-    buffer_printf(text, "%s:%u:%u", run->program->module->files.items[position.file].name, position.line,
-                  position.column);
+    SourcePlace place = site_of(run, op);
+    buffer_printf(text, "%s:%u:%u", place.file, place.line, place.column);
 }
 
 static void describe_index(const char *what, uint64_t number, const unsigned size[3], Buffer *text) {
@@ -34,20 +37,18 @@ const char *blame_variable(Thread thread, const Node *expression) {
     return found ? text : "";
 }
 
-Buffer report_begin(Thread thread, const char *severity) {
+Buffer report_begin(Thread thread) {
     Buffer text = {0};
-    describe_site(run_of(thread.warp), thread.op, &text);
-    buffer_printf(&text, ": %s: ", severity);
     describe_thread(run_of(thread.warp), thread.warp->block->number, thread.warp->number * LANES + thread.lane, &text);
     buffer_text(&text, ": ");
     return text;
 }
 
-void run_fail(Run *run, kjit_status status, const char *message) {
+void run_fail(Run *run, kjit_status status, SourcePlace place, const char *message) {
     pthread_mutex_lock(&run->lock);
     if (!run->has_failed) {
         run->status = status;
-        buffer_text(&run->report, message);
+        diagnostic_add(&run->report, KJIT_SEVERITY_ERROR, place, "%s", message);
         run->has_failed = true;
     }
     pthread_mutex_unlock(&run->lock);
@@ -55,20 +56,20 @@ void run_fail(Run *run, kjit_status status, const char *message) {
 
 void report_fail(Thread thread, Buffer *text) {
     Run *run = run_of(thread.warp);
-    buffer_text(text, "\n");
-    run_fail(run, run->checker ? KJIT_ERROR_CHECK : KJIT_ERROR_FAULT, buffer_string(text));
+    run_fail(run, run->checker ? KJIT_ERROR_CHECK : KJIT_ERROR_FAULT, site_of(run, thread.op), buffer_string(text));
     buffer_free(text);
     longjmp(thread.warp->worker->abandon, 1);
 }
 
 // Only the checker warns, and it has one worker.
 void report_warn(Thread thread, Buffer *text) {
-    buffer_printf(&run_of(thread.warp)->warnings, "%s\n", buffer_string(text));
+    Run *run = run_of(thread.warp);
+    diagnostic_add(&run->warnings, KJIT_SEVERITY_WARNING, site_of(run, thread.op), "%s", buffer_string(text));
     buffer_free(text);
 }
 
 void thread_fail(Thread thread, const char *format, ...) {
-    Buffer text = report_begin(thread, "error");
+    Buffer text = report_begin(thread);
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);

@@ -122,7 +122,7 @@ static void take_turns(CpuWorker *worker) {
 static void *work(void *data) {
     CpuWorker *worker = data;
     if (setjmp(worker->abandon))
-        run_fail(worker->run, KJIT_ERROR_MEMORY, "out of host memory while running a kernel");
+        run_fail(worker->run, KJIT_ERROR_MEMORY, NO_PLACE, "out of host memory while running a kernel");
     else
         take_turns(worker);
     note_idleness(worker, FINISHED);
@@ -190,9 +190,9 @@ kjit_status run_kernel(const Program *program, const Routine *kernel, const Laun
     if (is_ready) run_workers(&run, workers);
     pthread_rwlock_unlock(&program->heap->lock);
 
-    if (program->checks) warnings_set(buffer_string(&run.warnings));
+    if (program->checks) warnings_take(&run.warnings);
     kjit_status status = !is_ready        ? FAIL_NO_MEMORY()
-                         : run.has_failed ? FAIL(run.status, "%s", buffer_string(&run.report))
+                         : run.has_failed ? FAIL_WITH(run.status, buffer_bytes(&run.report))
                                           : KJIT_OK;
     checker_free(run.checker);
     buffer_free(&run.report);

@@ -90,11 +90,10 @@ static void record(Specialiser *s, Verdict verdict, Variant *chosen, const char 
     pthread_mutex_unlock(&s->lock);
     if (verdict == CANNOT_COMPARE) {
         context_log(kernel->module->context, "%s: cannot compare its variants: %s", kernel->info.name, message);
-        buffer_printf(&warning, "warning: %s: cannot compare its variants, so the general kernel ran: %s\n",
-                      kernel->info.name, message);
+        diagnostic_add(&warning, KJIT_SEVERITY_WARNING, NO_PLACE,
+                       "%s: cannot compare its variants, so the general kernel ran: %s", kernel->info.name, message);
     }
-    warnings_set(buffer_string(&warning));
-    buffer_free(&warning);
+    warnings_take(&warning);
 }
 
 kjit_status verify_and_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
