@@ -50,6 +50,8 @@ static const Flag flags[] = {
      "refuse what this CUDA lacks (default: NVRTC's version)"},
     {"--lower", "direct|cg", COMPILING, set_choice, AT(compile.lowering),
      "inline PTX, or calls to NVIDIA's headers (default: direct)"},
+    {"--std", "c++17|c++20", COMPILING " doctor", set_standard, AT(compile.standard),
+     "the C++ standard of the source (default: c++17)"},
     {"-D", "NAME[=VALUE]", COMPILING, add_text, AT(defines), "define a macro"},
     {"-I", "DIR", COMPILING, add_text, AT(include_dirs), "look for includes in DIR"},
     {"--fast-math", NULL, COMPILING, set_true, AT(compile.fast_math),

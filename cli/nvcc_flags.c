@@ -18,6 +18,7 @@ static const Spelling spellings[] = {
     {" --output-file ", "-o", true, NULL},
     {" -maxrregcount --maxrregcount ", "--max-registers=", true, NULL},
     {" -fmad ", "--fmad=", true, NULL},
+    {" -std ", "--std=", true, NULL},
     {" -use_fast_math --use_fast_math ", "--fast-math", false, NULL},
     {" -lineinfo --generate-line-info ", "--line-info", false, NULL},
     {" -ptx --ptx ", "--emit=ptx", false, NULL},
@@ -28,7 +29,6 @@ static const Spelling spellings[] = {
     // nvcc's -O and -g are for the host's code.
     {" -MP -O0 -O1 -O2 -O3 -g -m64 -expt-relaxed-constexpr --expt-relaxed-constexpr ", NULL, false, NULL},
     {" -Xcompiler --compiler-options -ccbin --compiler-bindir ", NULL, true, NULL},
-    {" -std --std ", NULL, true, " c++03 c++11 c++14 c++17 "},
     {" -x --x ", NULL, true, " cu "},
 };
 

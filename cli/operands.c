@@ -76,6 +76,14 @@ void set_mode(Invocation *in, void *field, const Flag *flag, const char *value) 
     *(kjit_specialize *)field = (kjit_specialize)(KJIT_SPECIALIZE_AUTO + choice(flag, value));
 }
 
+// Build files name older standards, whose sources are read as C++17.
+void set_standard(Invocation *in, void *field, const Flag *flag, const char *value) {
+    static const char *const older[] = {"c++03", "c++11", "c++14"};
+    for (size_t i = 0; i < COUNT_OF(older); i++)
+        if (strcmp(value, older[i]) == 0) value = "c++17";
+    set_choice(in, field, flag, value);
+}
+
 void set_grid(Invocation *in, void *field, const Flag *flag, const char *value) {
     set_text(in, field, flag, value);
     in->config.cover = false;

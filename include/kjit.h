@@ -161,6 +161,7 @@ typedef enum {
     KJIT_FMAD_NVRTC = 2 /* NVRTC chooses */
 } kjit_fmad;
 
+/* The C++ that a source is read as. */
 typedef enum { KJIT_STANDARD_CXX17 = 0, KJIT_STANDARD_CXX20 = 1 } kjit_standard;
 
 typedef struct {
@@ -195,6 +196,7 @@ typedef struct {
     /* A module starts with the template instances that the source spells out, as compiled output and bundles do. */
     bool spelled_instances __attribute__((aligned(8)));
     const char *prefix; /* of the names in KJIT_EMIT_DECLARATIONS; default: from the source's name */
+    kjit_standard standard;
 } kjit_compile_options;
 
 typedef enum {

@@ -56,6 +56,12 @@ DEVICE_TEST(a_bundle_of_version_1_opens) {
     assert_scales(module, true);
 }
 
+DEVICE_TEST(a_bundle_of_version_2_opens) {
+    kjit_module *module;
+    OK(kjit_module_from_bundle_file(&module, device_context(), "tests/bundles/version-2.kjb"));
+    assert_scales(module, true);
+}
+
 GPU_TEST(a_bundle_needs_only_the_driver) {
     kjit_context *bare;
     kjit_module *module;
@@ -117,9 +123,9 @@ CPU_TEST(a_damaged_or_newer_bundle_is_refused) {
         ck_assert_int_ne(kjit_module_from_bundle(&module, device_context(), bytes.data, bytes.size), KJIT_OK);
         bytes.data[size] ^= 1;
     }
-    bytes.data[8] = 2;
+    bytes.data[8] = 3;
     FAILS(kjit_module_from_bundle(&module, device_context(), bytes.data, bytes.size), KJIT_ERROR_UNAVAILABLE,
-          "format is version 2");
+          "format is version 3");
     FAILS(kjit_module_from_bundle_file(&module, device_context(), "README.md"), KJIT_ERROR_ARGUMENT,
           "README.md: this is not a kjit bundle");
     buffer_free(&bytes);

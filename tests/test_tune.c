@@ -104,6 +104,9 @@ TEST(released_results_are_found_unless_a_header_could_have_changed) {
                    scratch_dir));
     ck_assert(is_remembered("plain", ""));
     ck_assert(is_remembered("fast", "--fast-math -I ."));
+    ck_assert(!is_remembered("plain", "-std=c++20"));
+    ck_assert(is_remembered("plain", "-std=c++20"));
+    ck_assert(is_remembered("plain", "-std=c++17"));
     ck_assert(!is_remembered("plain", "-DINCLUDES"));
     ck_assert(is_remembered("plain", "-DINCLUDES"));
 }
@@ -121,6 +124,7 @@ TEST(tuning_follows_every_header_and_option) {
         ck_assert(is_remembered("k", folders));
     }
     ck_assert(!is_remembered("k", "-I a -I b --fast-math"));
+    ck_assert(!is_remembered("k", "-I a -I b --std c++20"));
     ck_assert(!is_remembered("k", "-I a -I b --max-registers 32"));
     SUCCEEDS(shell("cd %s && mv a moved && kjit cache clear", scratch_dir));
     ck_assert(is_remembered("k", "-I moved"));

@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define MAGIC "kjitbndl"
-enum { VERSION = 1 };
+// Version 2 adds the source's standard. A bundle is written in the oldest version that can hold it.
+enum { FIRST_VERSION = 1, VERSION_WITH_STANDARD = 2, VERSION = 2 };
 
 typedef struct {
     char magic[8];
@@ -115,11 +116,12 @@ static BundleTarget read_target(Reader *in, Arena *arena) {
 }
 
 void bundle_write(const Bundle *bundle, Buffer *bytes) {
-    Header header = {.version = VERSION};
+    Header header = {.version = bundle->source.standard ? VERSION_WITH_STANDARD : FIRST_VERSION};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     buffer_add(bytes, &header, sizeof header);
     pack_string(bytes, bundle->stamp);
     write_source(bytes, &bundle->source);
+    if (header.version >= VERSION_WITH_STANDARD) pack_number(bytes, bundle->source.standard);
     pack_number(bytes, bundle->targets.count);
     LIST_EACH (target, bundle->targets) write_target(bytes, target);
     if (bytes->failed) return;
@@ -143,6 +145,8 @@ kjit_status bundle_read(Bundle *bundle, Arena *arena, Bytes bytes) {
     Reader in = reader_of(body);
     *bundle = (Bundle){.stamp = unpack_string(&in)};
     bundle->source = read_source(&in, arena);
+    if (header.version >= VERSION_WITH_STANDARD)
+        bundle->source.standard = (kjit_standard)unpack_below(&in, KJIT_STANDARD_CXX20 + 1);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, bundle->targets, read_target(&in, arena));
     return in.failed || in.at != in.end ? FAIL(KJIT_ERROR_ARGUMENT, "the bundle is damaged: its parts do not add up")

@@ -53,6 +53,7 @@ kjit_status make_request(Request *request, Arena *arena, const kjit_context *con
                          .driver_version = goal == GOAL_LOAD ? device->driver_version : 0,
                          .lowering = options->lowering,
                          .fmad = options->fmad,
+                         .standard = options->standard,
                          .max_registers = options->max_registers,
                          .fast_math = options->fast_math,
                          .line_info = options->line_info,
@@ -68,6 +69,8 @@ kjit_status make_request(Request *request, Arena *arena, const kjit_context *con
         return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_lowering", request->lowering);
     if ((unsigned)request->fmad > KJIT_FMAD_NVRTC)
         return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_fmad", request->fmad);
+    if ((unsigned)request->standard > KJIT_STANDARD_CXX20)
+        return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_standard", request->standard);
     TRY(read_list(&request->include_dirs, options->include_dirs, options->include_dir_count, "include_dirs"));
     TRY(read_list(&request->defines, options->defines, options->define_count, "defines"));
     TRY(read_list(&request->kernels, options->kernels, options->kernel_count, "kernels"));

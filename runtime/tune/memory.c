@@ -54,6 +54,8 @@ static void add_compilation(Buffer *material, const kjit_context *context, const
         add_text(material, options->headers[i].name);
         add_text(material, options->headers[i].text);
     }
+    // Results that are stored for the default standard have no such line in their names.
+    if (options->standard) buffer_printf(material, "standard %d\n", options->standard);
 }
 
 kjit_status search_name(SearchName *name, kjit_context *context, const kjit_tune_options *options,
@@ -70,7 +72,7 @@ kjit_status search_name(SearchName *name, kjit_context *context, const kjit_tune
         !hash_equal(includes, (Hash){0}) || (options->compile->header_count && bytes_contain(source, "include"));
 
     add_problem(&material, context, options, config, args, count);
-    name->brief = has_headers ? (Hash){0} : hash_bytes(buffer_bytes(&material));
+    name->brief = has_headers || options->compile->standard ? (Hash){0} : hash_bytes(buffer_bytes(&material));
     add_compilation(&material, context, options->compile, includes);
     name->full = hash_bytes(buffer_bytes(&material));
     if (material.failed) status = FAIL_NO_MEMORY();

@@ -7,7 +7,8 @@
 
 typedef struct {
     Hash full;
-    // As kjit 0.1.0 named it, without its headers or its options. Zero for a search that has headers.
+    // As kjit 0.1.0 named it, without its headers or its options. Zero for a search that has headers, or is
+    // not in C++17.
     Hash brief;
 } SearchName;
 
