@@ -6,11 +6,13 @@
 
 typedef struct {
     const char *typed, *best;
-    size_t distance;
+    size_t distance, best_length;
     char hint[160];
 } Nearest;
 
 void nearest_consider(Nearest *nearest, const char *candidate);
+// The candidate is only the first `length` bytes.
+void nearest_consider_start(Nearest *nearest, const char *candidate, size_t length);
 // "; did you mean 'x'?", or "" if nothing came close.
 const char *nearest_hint(Nearest *nearest);
 

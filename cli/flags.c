@@ -16,7 +16,7 @@ static const Flag flags[] = {
     {"--emit", "ptx|cubin|cuda|ir", "compile specialize", set_emit, AT(emit),
      "what to write (default: ptx; for specialize, cuda)"},
     {"--kernel", "NAME", BUILDING " inspect cache", add_text, AT(kernels),
-     "compile only this kernel, such as 'gemm<float, 4>'; repeatable"},
+     "compile only this kernel, such as 'gemm<float, 4>' or 'k(int *)'; repeatable"},
     {"--prefix", "NAME", "header", set_text, AT(compile.prefix),
      "start its names with NAME_ (default: the source's name)"},
     {"--grid", "X[,Y[,Z]]", LAUNCHING, set_grid, AT(grid), "blocks in the grid"},

@@ -40,11 +40,9 @@ static unsigned number_before(const char *line, const char *words) {
 
 // A cubin's notes are ptxas's report, in which each kernel's part starts with its symbol.
 static Resources print_report(const char *notes, const char *arch) {
-    const char *symbol = strstr(notes, "entry function '");
-    if (!symbol) return (Resources){0};
-    symbol += strlen("entry function '");
-    printf("  symbol:     %.*s\n", (int)strcspn(symbol, "'"), symbol);
-    const char *used = strstr(symbol, "Used "), *frame = strstr(symbol, "bytes stack frame");
+    const char *entry = strstr(notes, "entry function '");
+    if (!entry) return (Resources){0};
+    const char *used = strstr(entry, "Used "), *frame = strstr(entry, "bytes stack frame");
     while (frame && frame[-1] != '\n') frame--;
     if (used) printf("  on %s:   %.*s\n", arch, (int)strcspn(used + 5, "\n"), used + 5);
     if (frame) frame += strcspn(frame, "0123456789"), printf("  spills:     %.*s\n", (int)strcspn(frame, "\n"), frame);
@@ -87,6 +85,8 @@ static void inspect_kernel(Invocation *invocation, kjit_context *context, kjit_m
            info->cooperative ? "cuLaunchCooperativeKernel, with a grid that is all resident" : "cuLaunchKernel");
     print_parameters(kernel);
     if (info->features) print_needs(info);
+    // Not the one that it gets when compiled alone, where no other kernel has taken its first choice.
+    printf("  symbol:     %s\n", info->symbol);
     kjit_compile_options only = invocation->compile;
     if (input->bundle.data)
         only = (kjit_compile_options){.size = sizeof only, .arch = only.arch, .no_cache = only.no_cache};

@@ -178,7 +178,7 @@ typedef struct {
     size_t define_count;
     const kjit_header *headers; /* searched before include_dirs */
     size_t header_count;
-    const char *const *kernels; /* compile only these, such as "scale" or "gemm<float, 128>"; default: all */
+    const char *const *kernels; /* compile only these, named as for kjit_kernel_find; default: all */
     size_t kernel_count;
     const char *arch; /* such as "sm_90"; default: the device's, else sm_75 */
     int cuda_version; /* refuse what this older CUDA lacks, such as 11060; default: NVRTC's version */
@@ -299,8 +299,9 @@ KJIT_API kjit_status kjit_variable_write(kjit_module *module, const char *name, 
 KJIT_API kjit_status kjit_variable_read(kjit_module *module, const char *name, size_t offset, size_t size, void *host);
 KJIT_API kjit_status kjit_variable_size(size_t *size, kjit_module *module, const char *name);
 
-/* A name with template arguments, such as "gemm<float, 128>", is compiled when first asked for. It shares the module's
- * variables. */
+/* An overloaded kernel is named with its parameters' types, as in "scale(float *, int)". A leading & or :: is ignored.
+ * A name with template arguments, such as "gemm<float, 128>", or with types that the module spells otherwise, is
+ * compiled when first asked for. It shares the module's variables. */
 KJIT_API kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const char *name);
 KJIT_API void kjit_kernel_free(kjit_kernel *kernel);
 

@@ -15,7 +15,7 @@ typedef struct {
     atomic_uint round;
     pthread_mutex_t lock;
     unsigned count;
-    char names[MOST_SUSPECTS][96];
+    char names[MOST_SUSPECTS][256]; // overloads differ only at their ends
 } Suspects;
 
 // `noted` is the kernel's own, starts as zero, and makes all but its first launch in a round cost one comparison.

@@ -149,18 +149,21 @@ static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *
 }
 
 static kjit_status wrong_count(const kjit_kernel *kernel, size_t count) {
-    Buffer list = {0};
+    Buffer head = {0};
     size_t wanted = kernel->info.parameter_count;
+    buffer_printf(&head, "%s(", kernel->info.name);
     for (size_t i = 0; i < wanted; i++) {
         const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, i);
-        buffer_printf(&list, "%s%s%s%s", i ? ", " : "", parameter->type_name,
+        buffer_printf(&head, "%s%s%s%s", i ? ", " : "", parameter->type_name,
                       ends_with(parameter->type_name, "*") ? "" : " ", parameter->name);
     }
-    error_set("%s(%s) takes %zu argument%s, but got %zu", kernel->info.name, buffer_string(&list), wanted,
-              wanted == 1 ? "" : "s", count);
+    buffer_text(&head, ")");
+    // An overload's name has its parameters already.
+    const char *named = ends_with(kernel->info.name, ")") ? kernel->info.name : buffer_string(&head);
+    error_set("%s takes %zu argument%s, but got %zu", named, wanted, wanted == 1 ? "" : "s", count);
     if (count < wanted)
         error_set("%s: '%s' is missing", kjit_error_message(), kjit_kernel_parameter(kernel, count)->name);
-    buffer_free(&list);
+    buffer_free(&head);
     return KJIT_ERROR_ARGUMENT;
 }
 

@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/nearest.h"
 #include "grammar/builtins.h"
 #include "grammar/features.h"
 #include "runtime/bundle/bundle.h"
+#include "runtime/launch/kernel_names.h"
 #include "runtime/launch/variants/specialiser.h"
 #include "runtime/streams/waits.h"
 
@@ -194,37 +194,10 @@ kjit_status module_add_variant(kjit_kernel **kernel, kjit_module *module, kjit_o
     return prepare(*kernel);
 }
 
-static kjit_status no_such_kernel(const kjit_module *module, const char *name) {
-    Nearest nearest = {.typed = name};
-    Buffer known = {0};
-    const char *other;
-    for (size_t i = 0; (other = kjit_module_kernel_name(module, i)); i++) {
-        nearest_consider(&nearest, other);
-        buffer_printf(&known, "%s%s", i ? ", " : "", other);
-    }
-    error_set("there is no kernel named '%s' (the module has: %s; a template is named with its arguments)%s", name,
-              known.size ? known.data : "none", nearest_hint(&nearest));
-    buffer_free(&known);
-    return KJIT_ERROR_NOT_FOUND;
-}
-
-// Whether they differ only in the blanks around punctuation, as "k<int,4>" and "k<int, 4>" do.
-static bool is_same_name(const char *a, const char *b) {
-    // A typed header looks its kernel up at every launch, by its exact name.
-    if (strcmp(a, b) == 0) return true;
-    if (strchr(a, '\'')) return false;
-    for (bool is_in_word = false;; is_in_word = is_identifier_char(*a), a++, b++) {
-        bool one_is_spaced = (*a == ' ') != (*b == ' ');
-        a += strspn(a, " "), b += strspn(b, " ");
-        if (*a != *b || (one_is_spaced && is_in_word && is_identifier_char(*a))) return false;
-        if (!*a) return true;
-    }
-}
-
 static kjit_kernel *kernel_named(const kjit_module *module, const char *name) {
     for (Part *part = module->first; part; part = part->next)
         for (uint32_t i = 0; !part->is_variant && i < part->output->artifact.kernels.count; i++)
-            if (is_same_name(part->kernels[i].info.name, name)) return &part->kernels[i];
+            if (is_same_kernel_name(part->kernels[i].info.name, name)) return &part->kernels[i];
     return NULL;
 }
 
@@ -252,11 +225,12 @@ kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const ch
     REQUIRE(name);
     TRY(find_loaded(kernel, module, name, NULL));
     if (*kernel) return KJIT_OK;
-    if (!strchr(name, '<')) return no_such_kernel(module, name);
+    if (!kernel_name_needs_compiler(name)) return no_such_kernel(&module->first->output->artifact, name);
     // Compiled outside the lock, so that other threads go on meanwhile.
     kjit_output *instance;
     TRY(compile_instance(&instance, module->context, module->first->output, name));
-    return find_loaded(kernel, module, name, instance);
+    TRY(find_loaded(kernel, module, name, instance));
+    return *kernel ? KJIT_OK : FAIL(KJIT_ERROR_INTERNAL, "a bug in kjit: the kernel '%s' got another name", name);
 }
 
 kjit_status kjit_launch_named(kjit_module *module, const char *kernel, const kjit_config *config, const kjit_arg *args,
