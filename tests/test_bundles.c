@@ -50,6 +50,13 @@ DEVICE_TEST(a_bundle_outlives_its_files_and_is_specialised) {
     assert_scales(module_of(device_context(), fresh_bundle()), true);
 }
 
+TEST(a_bundle_needs_no_options) {
+    kjit_output *bundle;
+    OK(kjit_bundle_source(&bundle, open_on("none"), "__global__ void k() {}", NULL, 0, NULL));
+    ck_assert(starts_with(kjit_output_data(bundle), "kjitbndl"));
+    kjit_output_free(bundle);
+}
+
 DEVICE_TEST(a_bundle_of_version_1_opens) {
     kjit_module *module;
     OK(kjit_module_from_bundle_file(&module, device_context(), FIXTURE));

@@ -142,6 +142,7 @@ static kjit_status make(kjit_output *output, void *data) {
 
 static kjit_status make_bundle(kjit_output **output, Maker *m, const kjit_compile_options *options) {
     TRY(OPTIONS_READ(&m->options, options, kjit_compile_options));
+    m->options.size = sizeof m->options;
     m->options.spelled_instances = true;
     kjit_status status = output_make(output, make, m);
     for (size_t i = 0; i < MOST_ARCHS; i++) kjit_output_free(m->originals[i]);
