@@ -55,3 +55,25 @@ TEST(every_command_takes_the_flag) {
     SUCCEEDS(shell("kjit doctor -std=c++14 && kjit cache stats --std c++20"));
     HAS(shell("kjit samples/saxpy.kj -std=gnu++20").err, "--std takes c++17|c++20, not 'gnu++20'");
 }
+
+#define WITH_A_CONCEPT                                             \
+    "template <class T> concept Small = sizeof(T) <= 4;\n"         \
+    "__device__ int twice(Small auto x) { return 2 * x; }\n"       \
+    "__global__ void k(int *p) { *p = __cplusplus + twice(0); }\n" \
+    "template <Small T> __global__ void t(T *p) { *p = twice(21); }\n"
+
+DEVICE_TEST(the_standard_reaches_every_compile_of_a_source) {
+    const char *kjit = TEXT("cd %s && KJIT_DEVICE=%s kjit", scratch_dir, test_device);
+    const char *launch = "--grid 1 --block 1 p=0";
+    write_text("k.cu", WITH_A_CONCEPT);
+    ck_assert_int_eq(shell("%s k.cu", kjit).status, 1);
+    ck_assert_str_eq(SUCCEEDS(shell("%s run k.cu k -std=c++20 %s --specialize eager --print p", kjit, launch)),
+                     "202002\n");
+    HAS(SUCCEEDS(shell("%s specialize k.cu k -std=c++20 %s", kjit, launch)), "202002");
+    HAS(SUCCEEDS(shell("%s tune k.cu 't<int>' -std=c++20 %s", kjit, launch)), " ms");
+    SUCCEEDS(shell("%s bundle k.cu -std=c++20 --arch sm_80 -o k.kjb", kjit));
+    ck_assert_str_eq(SUCCEEDS(shell("%s run k.kjb k %s --print p", kjit, launch)), "202002\n");
+    ck_assert_str_eq(SUCCEEDS(shell("%s run k.kjb 't<int>' %s --print p", kjit, launch)), "42\n");
+    HAS(SUCCEEDS(shell("%s k.kjb --arch sm_90", kjit)), "202002");
+    HAS(SUCCEEDS(shell("%s header k.kjb", kjit)), "k_launch_k(");
+}
