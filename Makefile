@@ -6,7 +6,7 @@
 # make install    to PREFIX, under DESTDIR; also uninstall, dist, deb and test-install
 # make bench      the benchmarks, each beside its peer
 # make lint       the direction of includes, clang-format, clang-tidy, ruff and mypy
-# FETCH=0 turns off the fetching of missing dependencies. LLVM=DIR names a libclang.
+# FETCH=0 turns off the fetching of missing dependencies. LLVM=DIR names clang 19's prefix.
 
 BUILD ?= build
 DEPS := build/deps
@@ -28,11 +28,11 @@ endif
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -isystem $(CLANG_INCLUDE) -isystem $(DEPS)/include $(UNPACKED:%=-idirafter %/usr/include)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -ffp-contract=off -fPIC -fvisibility=hidden -MMD -MP
-# clang's headers change their layout with NDEBUG, and its libraries are built with it.
-CXX_LANGUAGE = -std=gnu++17 -DNDEBUG -I. -Iinclude -isystem $(CLANG_INCLUDE) $(UNPACKED:%=-idirafter %/usr/include)
+# clang's headers must be read as they were for its libraries: with no assertions, and no hooks for ASan.
+CXX_LANGUAGE = -std=gnu++17 -DNDEBUG -U__SANITIZE_ADDRESS__ -I. -Iinclude -isystem $(CLANG_INCLUDE) $(UNPACKED:%=-idirafter %/usr/include)
 # GCC sees a null pointer in code that it inlines from clang's headers.
 CXX_WARNINGS := -Wall -Wextra -Wno-nonnull $(WERROR)
-COMPILE_CXX = $(CXX) $(CXX_LANGUAGE) $(CXX_WARNINGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE) -fvisibility=hidden -MMD -MP
+COMPILE_CXX = $(or $(UNPACKED_CXX),$(CXX)) $(CXX_LANGUAGE) $(CXX_WARNINGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE) -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--build-id
 SYSTEM_LIBRARIES := -pthread -ldl -lm
 SONAME := libkjit.so.0
@@ -119,7 +119,7 @@ $(BUILD)/libkjit.a: $(call objects,$(LIBRARY))
 # A search path serves only a program's own libraries, so it also links those of libclang's that were unpacked.
 $(BUILD)/kjit-worker: $(call objects,$(WORKER))
 	@echo "  LINK $@"
-	@$(LINK) $^ -o $@ $(CLANG_LIBRARY) $(LLVM_LIBRARY) -lstdc++ -Wl,--no-as-needed $(CLANG_UNPACKED) -Wl,--enable-new-dtags \
+	@$(LINK) $^ -o $@ $(CLANG_LIBRARY) $(LLVM_LIBRARY) -l:libstdc++.so.6 -Wl,--no-as-needed $(CLANG_UNPACKED) -Wl,--enable-new-dtags \
 	    $(addprefix -Xlinker -rpath=,$(sort $(dir $(CLANG_LIBRARY) $(CLANG_UNPACKED))) '$$ORIGIN') $(SYSTEM_LIBRARIES)
 
 $(BUILD)/kjit: $(call objects,$(CLI)) $(BUILD)/libkjit.a

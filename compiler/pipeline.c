@@ -1,7 +1,6 @@
 #include "compiler/pipeline.h"
 
 #include "compiler/emit/emit.h"
-#include "compiler/emit/emitter.h"
 #include "compiler/front/front.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/serialise.h"
@@ -13,13 +12,6 @@ static void print_ir(Compilation *compilation) { module_print(compilation->modul
 
 static void keep_cuda(Compilation *compilation) {
     buffer_add(&compilation->code, compilation->cuda.data, compilation->cuda.size);
-}
-
-// With no code emitted, kernels are still described by the symbols that they have in it.
-static void name_symbols(Compilation *compilation) {
-    Emitter emitter = {.compilation = compilation, .module = compilation->module, .arena = compilation->arena};
-    name_module(&emitter);
-    LIST_EACH (kernel, compilation->artifact.kernels) kernel->symbol = emitter.function_names[kernel->function];
 }
 
 static void pack_ir(Compilation *compilation) { module_pack(compilation->module, &compilation->packed_ir); }
@@ -76,7 +68,7 @@ static const struct {
     {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), GENERAL, true},
     {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"sequence", pass_sequence, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
-    {"symbols", name_symbols, FOR(INTERPRET), GENERAL, false},
+    {"symbols", emit_symbols, FOR(INTERPRET), GENERAL, false},
     {"print", print_ir, FOR(IR), ALL, false},
     {"declare", emit_declarations, FOR(DECLARATIONS), ALL, false},
     {"emit", emit_cuda, FOR_MACHINE_CODE | FOR(CUDA), ALL, false},

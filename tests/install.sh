@@ -10,7 +10,7 @@ cd "$scratch"
 
 # The two builds are unoptimised, to be quick, and borrow the header that has been fetched.
 install_from() {
-    make -s -C "$1" install CFLAGS=-O0 CPPFLAGS="-I$repository/build/deps/include" FETCH=0 DESTDIR="$scratch/staged" PREFIX=/opt/kjit >/dev/null
+    make -s -C "$1" install CFLAGS=-O0 CXXFLAGS=-O0 CPPFLAGS="-I$repository/build/deps/include" FETCH=0 DESTDIR="$scratch/staged" PREFIX=/opt/kjit >/dev/null
     mv staged/opt/kjit "$2"
     rm -rf "$1" staged
 }

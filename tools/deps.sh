@@ -112,6 +112,16 @@ fetch_llvm() {
     apt_install "clang 19's library" libclang-19-dev libclang-cpp19-dev llvm-19-dev
 }
 
+# An unpacked g++ cannot find the parts of GCC that the system has, but the system's gcc can be shown the rest.
+unpacked_cxx() {
+    for compiler in "$unpacked"/usr/lib*/gcc/*/*/cc1plus; do
+        [ -e "$compiler" ] || continue
+        folder=$(dirname "$compiler")
+        version=${folder##*/}
+        echo "gcc -B$folder -isystem $unpacked/usr/include/c++/$version -isystem" "$unpacked"/usr/include/*/c++/"$version"
+    done
+}
+
 has_dlpack() { echo '#include <dlpack/dlpack.h>' | $CC ${CPPFLAGS:-} -I"$deps/include" -E -x c - 2>/dev/null | grep -q DLManagedTensorVersioned; }
 
 # Debian 12 and Ubuntu 24.04 have only DLPack 0.6. Its makers ship the current header with Apache TVM's FFI.
@@ -126,10 +136,11 @@ group_build() {
     command -v "${CC%% *}" >/dev/null || apt_install_in_place "a C compiler" gcc libc6-dev
     has_header xxhash.h || apt_install xxHash libxxhash-dev
     has_dlpack || fetch_dlpack
-    command -v "${CXX%% *}" >/dev/null || apt_install_in_place "a C++ compiler" g++
+    command -v "${CXX%% *}" >/dev/null || [ -n "$(unpacked_cxx)" ] || apt_install "a C++ compiler" g++
     find_llvm || { fetch_llvm && find_llvm; }
     library=$(readlink -f "$library")
     {
+        command -v "${CXX%% *}" | grep -qv "^$unpacked/" || echo "UNPACKED_CXX := $(unpacked_cxx)"
         echo "CLANG_INCLUDE := $root/include"
         echo "CLANG_LIBRARY := $library"
         echo "LLVM_LIBRARY := $(ldd "$library" | awk '/libLLVM/ { print $3 }')"

@@ -1,7 +1,7 @@
 SOURCES = $(shell find base bench cli compiler grammar include runtime samples tests tools \( -name '*.[ch]' -o -name '*.cpp' \) -not -path 'grammar/headers/*' -not -path 'tests/bundles/*')
 PYTHON = $(shell find bench samples tools -name '*.py')
 # The benchmarks and one sample need the toolkit's headers, so without it they are formatted but not analysed.
-ANALYSED = $(filter-out $(if $(wildcard $(CUDA_HOME)/include/cuda.h),,bench/% %/eigen.c),$(filter %.c,$(SOURCES)))
+ANALYSED = $(filter-out $(if $(wildcard $(CUDA_HOME)/include/cuda.h),,bench/% %/eigen.c),$(filter %.c %.cpp,$(SOURCES)))
 
 .PHONY: lint lint-dependencies format reference
 lint-dependencies:
@@ -16,6 +16,10 @@ lint: lint-dependencies
 	PYTHONPATH=$(DEPS)/python python3 -m mypy --strict --follow-imports=skip --ignore-missing-imports --allow-untyped-decorators --cache-dir build/mypy $(PYTHON)
 
 tidy/samples/interop/%: BENCH_FLAGS += $(MPI_FLAGS)
+# The compiler has checked these, in the build.
+tidy/%.cpp: %.cpp
+	@clang-tidy-19 --quiet $< -- $(CXX_LANGUAGE) 2>/dev/null
+
 tidy/%: %
 	@$(CC) $(LANGUAGE) $(BENCH_FLAGS) $(WARNINGS) -Werror -fsyntax-only $<
 	@clang-tidy-19 --quiet $< -- $(LANGUAGE) $(BENCH_FLAGS) 2>/dev/null

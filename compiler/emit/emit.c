@@ -107,6 +107,12 @@ static void emit_head(Emitter *e, const Function *function) {
     buffer_free(&head);
 }
 
+void emit_symbols(Compilation *compilation) {
+    Emitter emitter = {.compilation = compilation, .module = compilation->module, .arena = compilation->arena};
+    name_module(&emitter);
+    LIST_EACH (kernel, compilation->artifact.kernels) kernel->symbol = emitter.function_names[kernel->function];
+}
+
 void emit_cuda(Compilation *compilation) {
     const Module *module = compilation->module;
     Arena *arena = compilation->arena;

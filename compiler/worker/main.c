@@ -1,4 +1,4 @@
-// kjit-worker: the helper process, which holds libclang and NVRTC so that the host need not.
+// kjit-worker: the helper process, which holds clang and NVRTC so that the host need not.
 #include "base/stamp.h"
 #include "compiler/front/front.h"
 #include "compiler/pipeline.h"

@@ -104,7 +104,7 @@ static int publish_with_manifest(const kjit_context *context, Hash key, const Re
 
 bool cache_store(const kjit_context *context, Hash key, const Reply *reply) {
     if (reply->is_uncacheable) {
-        context_log(context, "not cached: the source reads the time or a pipe, or a file or the compiler "
+        context_log(context, "not cached: the source reads the time, a pipe or __has_embed, or a file or the compiler "
                              "changed meanwhile");
         return false;
     }

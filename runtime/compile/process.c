@@ -121,7 +121,7 @@ kjit_status worker_explain(const Ending *ending, const char *program) {
                     program);
     if (strstr(ending->complaint, "No such file"))
         return FAIL(KJIT_ERROR_UNAVAILABLE,
-                    "the compiler did not start: %s. It needs libclang 19 or newer (the package libclang1-19)",
+                    "the compiler did not start: %s. It needs libclang-cpp 19 (the package libclang-cpp19)",
                     ending->complaint);
     if (ending->complaint[0])
         return FAIL(KJIT_ERROR_UNAVAILABLE, "the compiler did not start: %s%s", ending->complaint, limits.text);

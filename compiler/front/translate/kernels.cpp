@@ -151,10 +151,12 @@ void KernelFinder::add_named(StringRef name) {
     llvm::copy_if(kernels, std::back_inserter(found),
                   [&](const FunctionDecl *each) { return qualified_name(each) == name; });
     if (found.empty()) refuse_name(name);
-    if (found.size() > 1)
+    if (found.size() > 1) {
+        std::vector<std::string> choices;
+        for (const FunctionDecl *each : found) choices.push_back("'" + name.str() + signature_of(each) + "'");
         refuse(unit, found[1]->getLocation(),
-               "two kernels are named '" + name + "'; choose one by its parameters, as in '" + name +
-                   signature_of(found[0]) + "'");
+               "two kernels are named '" + name + "'; choose one by its parameters: " + llvm::join(choices, " or "));
+    }
     add(found[0], name.str());
 }
 

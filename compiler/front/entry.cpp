@@ -1,3 +1,4 @@
+// The front end as the pipeline sees it.
 #include "compiler/front/translate/translator.h"
 
 #include <clang/Basic/Version.h>
