@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 enum { SIGN = 0x8000, NOT_A_NUMBER = 0x7fff };
 
@@ -38,8 +39,10 @@ uint16_t narrow_bits(NarrowFormat format, double value, Rounding rounding) {
 uint16_t narrow_fma(NarrowFormat format, uint16_t a, uint16_t b, uint16_t c) {
     double product = narrow_value(format, a) * narrow_value(format, b), addend = narrow_value(format, c),
            sum = product + addend;
-    // What the sum lost decides a tie, so it is nudged one step that way.
+    // An inexact sum is given an odd last bit, so that it can never pass for a tie.
     double from_addend = sum - product, lost = (product - (sum - from_addend)) + (addend - from_addend);
-    if (isfinite(sum) && lost != 0) sum = nextafter(sum, lost > 0 ? INFINITY : -INFINITY);
+    uint64_t bits;
+    memcpy(&bits, &sum, sizeof bits);
+    if (isfinite(sum) && lost != 0 && bits % 2 == 0) sum = nextafter(sum, lost > 0 ? INFINITY : -INFINITY);
     return narrow_bits(format, sum, ROUND_NEAREST);
 }

@@ -121,7 +121,7 @@ static void work_on_all_cores(void) {
     cpu_set_t cores;
     sched_getaffinity(0, sizeof cores, &cores);
     fflush(stdout);
-    for (int i = 0; i < CPU_COUNT(&cores) && i < 8; i++)
+    for (int i = 0; i < CPU_COUNT(&cores) && i < 16; i++)
         if (fork() == 0) work(), _exit(0);
     while (wait(NULL) > 0) {
     }

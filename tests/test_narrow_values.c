@@ -274,3 +274,9 @@ TEST_ROUNDS(both_devices_give_what_nvcc_does, NEEDS_GPU, NULL, ROUNDS) {
     compare(&trial, "gpu");
     compare(&trial, "cpu");
 }
+
+// The addend moves the product just off a tie, by about one step of a double.
+TEST(a_fused_bfloat16_is_rounded_once) {
+    ck_assert_uint_eq(narrow_fma(NARROW_BFLOAT, 0x59b8, 0x3f50, 0xbf4f), 0x5995);
+    ck_assert_uint_eq(narrow_fma(NARROW_BFLOAT, 0xc610, 0xc0c4, 0x2c94), 0x475d);
+}

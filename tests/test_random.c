@@ -108,8 +108,12 @@ static const Results *from_nvrtc(const char *source, bool has_collectives) {
     OK(kjit_context_compiler(&compiler, device_context()));
     void *nvrtc = dlopen(compiler->nvrtc_path, RTLD_LAZY), *driver = dlopen("libcuda.so.1", RTLD_LAZY), *program,
          *context, *module;
-    const char *options[] = {TEXT("-arch=sm_%d", kjit_context_device(device_context())->arch), "--fmad=false",
-                             "-std=c++17", "--device-int128", has_collectives ? "-Xptxas=-O0" : "-Xptxas=-O3"};
+    const char *options[] = {TEXT("-arch=sm_%d", kjit_context_device(device_context())->arch),
+                             "--fmad=false",
+                             "-std=c++17",
+                             "--device-int128",
+                             "-default-device",
+                             has_collectives ? "-Xptxas=-O0" : "-Xptxas=-O3"};
     size_t size;
     CALL(nvrtc, "nvrtcCreateProgram", (void **, const char *, const char *, int, void *, void *), &program, source,
          "random.cu", 0, NULL, NULL);

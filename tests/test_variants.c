@@ -84,7 +84,8 @@ TEST(a_load_that_may_see_a_write_is_not_read_only) {
 
 TEST(restrict_does_not_spread_through_a_copy) {
     const char *body = "int i = threadIdx.x; o[2 * i] = a[i]; b[i] = 7; o[2 * i + 1] = a[i];";
-    const char *variant = specialise("const int *a, int *b, int *o", body, "--grid 1 --block 4 n=1 b=@a --emit ptx").out;
+    const char *variant =
+        specialise("const int *a, int *b, int *o", body, "--grid 1 --block 4 n=1 b=@a --emit ptx").out;
     const char *general =
         compile_text(TEXT("__global__ void k(const int *a, int *b, int *__restrict__ o) { %s }", body), KJIT_EMIT_PTX,
                      OPTIONS(.arch = "sm_90"));
@@ -246,6 +247,8 @@ TEST(binding_does_not_let_nvrtc_delete_or_approximate) {
         {"*o = __float_as_uint(__expf(n));", "ex2.approx", 2},
         {"float t = 0; for (int i = 0; i < n; i++) t += 0.5f; *o = __float_as_uint(rsqrtf(t));", "rsqrt.approx", 3},
         {"float s = 1; for (int i = 0; i < n; i++) s = -s; *o = __float_as_uint(fmaxf(s * 0, 0));", "max.f32", 1},
+        {"float x = __uint_as_float(*o), c = n ? -0.f : 1; *o = __float_as_uint(x > c ? x : c);", "selp", 1},
+        {"float x = __int_as_float(n + 0x7f800000); *o = __float_as_uint(x - x);", "sub.rn.f32", 0},
         {"*o = (int)(n * 1e9f);", "cvt.rzi.s32.f32", 5},
         {"for (int i = 0; i < n; i++) o[i] = 1u << i;", "shl.b32", 34},
     };

@@ -83,9 +83,25 @@ static Node *veil_overflow(const Veiler *v, Node *node) {
     return build_convert(v->module, build_binary(v->module, node->op, left, CHILD(node, 1)), node->type);
 }
 
+// NVRTC makes `x > c ? x : c` a maximum if it knows c, and a maximum picks another of two zeros.
+static void veil_comparison(const Veiler *v, Node *node) {
+    if (operator_info[node->op].group != GROUP_COMPARE || !type_is_real(CHILD(node, 0)->type)) return;
+    LIST_EACH (operand, node->children) veil(v, operand);
+}
+
+// A float that is made of known bits may be a NaN or an infinity, which NVRTC folds in its own way.
+static void veil_bits(const Veiler *v, Node *call) {
+    if (!type_is_real(call->type)) return;
+    LIST_EACH (argument, call->children)
+        if (type_is_integer((*argument)->type)) veil(v, argument);
+}
+
 static Node *veil_undefined(void *data, Node *node) {
     const Veiler *v = data;
     if (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) veil_arithmetic(v, node);
+    if (node->kind == NODE_BUILTIN && node->builtin != BUILTIN___kjit_opaque && !builtins[node->builtin].effects)
+        veil_bits(v, node);
+    if (node->kind == NODE_BINARY) veil_comparison(v, node);
     if (node->kind == NODE_BINARY) return veil_overflow(v, node);
     if (node->kind != NODE_CONVERT) return node;
     Node **operand = &CHILD(node, 0);

@@ -22,6 +22,7 @@ static const char declarations[] =
     "__device__ unsigned twice(unsigned x) { x *= 2; return x; }\n"
     "__device__ int fetch_int(const int *p) { return *p; }\n"
     "__device__ unsigned span(const char *s) { return (unsigned)((s + 3) - s); }\n"
+    "__device__ float larger(float x, float y) { return x > y ? x : y; }\n"
     "__device__ long slot(long g) { return g; }\n"
     "__device__ Bits bits_of(unsigned x) { return Bits{x & 15, (int)(x >> 4 & 15) - 8, x >> 12}; }\n"
     "__device__ unsigned top(unsigned x, unsigned y) { return (x - y) >> 28; }\n"
@@ -52,7 +53,8 @@ static const Rule array_rules[] = {
          "(s % (unsigned)m)", "__float_as_uint(__expf(m * 0.${n}7f))",
          "__float_as_uint(sinf(threadIdx.x % 4 + 0.${n}f))", "(unsigned)(m * -1e9f)",
          "(unsigned)(width * 0x7654321 > 0)", "__float_as_uint(fmaxf((m & 1 ? -1.f : 1.f) * 0.f, 0.f))",
-         "__float_as_uint(min(0.f, (width & 2 ? 1.f : -1.f) * 0.f))", "span(\"abc\")"),
+         "__float_as_uint(min(0.f, (width & 2 ? 1.f : -1.f) * 0.f))", "span(\"abc\")",
+         "__float_as_uint(larger((float)in[0], m & 1 ? -0.f : 0.f))"),
     RULE("test", 5, "(g $comparison n / 3)", "($n + g $comparison 1000 * $n)", "(m $comparison $n)", "(a[g] > 99)",
          "(threadIdx.x $comparison 16)", "($value & $n)", "($test && $test)", "($test || !$test)"),
     RULE("step", 5, "$place = (T)($value & 127);", "$place = (T)($value & 127);", "$place += (T)($value & 3);",

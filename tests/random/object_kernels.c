@@ -5,6 +5,8 @@
 #include "tests/random/scalar_kernels.h"
 
 static const char declarations[] =
+    // With recursion, a GPU's stack is too small for these kernels.
+    "#define depth(n) (3 * (n))\n"
     "__device__ unsigned note(u64 &log, unsigned x) { log = (log ^ log >> 31 ^ x) * 0x100000001b3ull; return x; }\n"
     "struct Traced {\n"
     "    u64 *log;\n"
