@@ -20,6 +20,8 @@ unpacked_libraries=$unpacked/usr/lib/$(uname -m)-linux-gnu
 export PATH="$PATH:$unpacked/usr/bin" PKG_CONFIG_PATH="${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$unpacked_libraries/pkgconfig"
 export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$unpacked_libraries:$unpacked/lib/${unpacked_libraries##*/}"
 
+export PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}$unpacked/usr/lib/python3/dist-packages"
+
 can_be_root() { [ "$(id -u)" = 0 ] || sudo -n true 2>/dev/null; }
 
 as_root() {

@@ -16,7 +16,7 @@ __global__ void k(int *p) {
 }
 // ----
 __global__ void k(int *p) {
-    *p = std::vector<int>().size(); // error: standard library is not supported
+    *p = std::vector<int>().size(); // error: only the small parts of the C++ standard library
 }
 // ----
 __global__ void child() {}

@@ -38,6 +38,8 @@ class ConditionalWatcher : public clang::PPCallbacks {
     Unit &unit;
     std::vector<Conditional> open;
     llvm::DenseMap<const IdentifierInfo *, Index> doubtful_macros; // to the message that says why
+    llvm::DenseMap<const IdentifierInfo *, SourceLocation> guards; // which are defaults after all, if they are expanded
+    llvm::DenseSet<const clang::FileEntry *> unseen_files;
 
     const SkippedHeader *possible_definer(StringRef macro) const {
         for (const SkippedHeader &header : unit.skipped_headers)
@@ -62,6 +64,9 @@ class ConditionalWatcher : public clang::PPCallbacks {
     Index doubt_in(ArrayRef<Token> test, SourceLocation where, const clang::MacroInfo *within,
                    llvm::SmallPtrSetImpl<const IdentifierInfo *> &seen) {
         for (size_t i = 0; i < test.size(); i++) {
+            // Nobody can tell which name that makes.
+            const SkippedHeader *unknown = test[i].is(tok::hashhash) ? possible_definer("a name made by ##") : nullptr;
+            if (unknown) return new_message(where, "a name made by ##", *unknown);
             const IdentifierInfo *name = name_of(test[i]);
             if (!name || name->isStr("defined") || (within && llvm::is_contained(within->params(), name))) continue;
             SourceLocation location = where.isValid() ? where : test[i].getLocation();
@@ -89,26 +94,34 @@ class ConditionalWatcher : public clang::PPCallbacks {
         return index && (word_of(test, index - 1) == "defined" || word_of(test, index - 1).ends_with("def"));
     }
 
+    bool starts_header(SourceLocation directive) const {
+        clang::FileID file = unit.sources->getFileID(directive);
+        return file != unit.sources->getMainFileID() &&
+               raw_tokens(unit, unit.sources->getLocForStartOfFile(file), directive).size() == 1;
+    }
+
     // `#ifndef X`, then `#define X`. A value makes it a default that a header might have overridden, unless it is a 1
     // at the top of a header.
     bool is_guard(ArrayRef<Token> line) const {
         if (word_of(line, 0) != "ifndef" || line.size() < 2) return false;
-        clang::SourceManager &sources = *unit.sources;
-        auto hash = clang::Lexer::findNextToken(line.back().getLocation(), sources, unit.preprocessor->getLangOpts());
+        auto hash =
+            clang::Lexer::findNextToken(line.back().getLocation(), *unit.sources, unit.preprocessor->getLangOpts());
         if (!hash || hash->isNot(tok::hash)) return false;
         std::vector<Token> next = raw_tokens(unit, hash->getLocation(), {});
         if (word_of(next, 1) != "define" || word_of(next, 2) != word_of(line, 1)) return false;
-        if (next.size() == 3) return true;
-        clang::FileID file = sources.getFileID(hash->getLocation());
-        return file != sources.getMainFileID() && unit.preprocessor->getSpelling(next[3]) == "1" &&
-               raw_tokens(unit, sources.getLocForStartOfFile(file), line[0].getLocation()).size() == 1;
+        return next.size() == 3 ||
+               (unit.preprocessor->getSpelling(next[3]) == "1" && starts_header(line[0].getLocation()));
     }
 
     // `directive` is the word after the #.
     void test(SourceLocation directive) {
         if (unit.skipped_headers.empty() || open.back().message != NO_INDEX || is_in_library(unit, directive)) return;
         std::vector<Token> line = raw_tokens(unit, directive, {});
-        if (is_guard(line)) return;
+        if (is_guard(line)) {
+            if (!unit.preprocessor->getMacroInfo(name_of(line[1])) && possible_definer(word_of(line, 1)))
+                guards[name_of(line[1])] = line[1].getLocation();
+            return;
+        }
         llvm::SmallPtrSet<const IdentifierInfo *, 8> seen;
         // The directive's own name is no macro.
         line[0].setKind(tok::kw_if);
@@ -120,17 +133,61 @@ class ConditionalWatcher : public clang::PPCallbacks {
         test(directive);
     }
 
+    void read_unseen_include(Doubt &doubt, ArrayRef<Token> line) {
+        clang::SourceManager &sources = *unit.sources;
+        auto range = clang::CharSourceRange::getTokenRange(line[2].getLocation(), line.back().getLocation());
+        StringRef written = clang::Lexer::getSourceText(range, sources, unit.preprocessor->getLangOpts());
+        StringRef name = written.trim("<>\"");
+        bool is_angled = written.starts_with("<");
+        auto file = unit.preprocessor->LookupFile(line[2].getLocation(), name, is_angled, nullptr, nullptr, nullptr,
+                                                  nullptr, nullptr, nullptr, nullptr, nullptr);
+        if (!file || file->getName().starts_with(LIBRARY_FOLDER)) {
+            if (!file || known_header(name.str().c_str())) note_skipped_header(unit, name, is_angled);
+            return;
+        }
+        // What it would have declared is in doubt too. One that has been included is in doubt already, if at all.
+        if (unit.preprocessor->alreadyIncluded(*file) || !unseen_files.insert(&file->getFileEntry()).second) return;
+        clang::FileID text = sources.createFileID(*file, line[2].getLocation(), clang::SrcMgr::C_User);
+        read_branches(doubt, raw_tokens(unit, sources.getLocForStartOfFile(text), sources.getLocForEndOfFile(text)));
+    }
+
     void read_directive(Doubt &doubt, ArrayRef<Token> line) {
         StringRef word = word_of(line, 1);
         if ((word == "define" || word == "undef") && line.size() > 2 && name_of(line[2])) {
             doubt.macros.push_back(name_of(line[2]));
             doubtful_macros.try_emplace(name_of(line[2]), doubt.message);
         } else if (word == "include" && line.size() > 2) {
-            auto range = clang::CharSourceRange::getTokenRange(line[2].getLocation(), line.back().getLocation());
-            StringRef name = clang::Lexer::getSourceText(range, *unit.sources, unit.preprocessor->getLangOpts());
-            note_skipped_header(unit, name.trim("<>\""), name.starts_with("<"));
-        } else if (word == "pragma" && word_of(line, 2) == "pack") {
+            read_unseen_include(doubt, line);
+        } else if (word == "pragma" && (word_of(line, 2) == "pack" || word_of(line, 2) == "pop_macro")) {
             unit.messages[doubt.message].is_final = true;
+        }
+    }
+
+    // A program's own macros may hide what is declared. They are expanded roughly: a parameter stays as it is, and the
+    // arguments follow.
+    void add_code(Doubt &doubt, ArrayRef<Token> code, llvm::SmallPtrSetImpl<const clang::MacroInfo *> &expanded) {
+        for (auto [index, token] : llvm::enumerate(code)) {
+            const clang::MacroInfo *macro = name_of(token) ? unit.preprocessor->getMacroInfo(name_of(token)) : nullptr;
+            bool is_pragma = word_of(code, index) == "_Pragma" && index + 2 < code.size();
+            if (is_pragma && StringRef(unit.preprocessor->getSpelling(code[index + 2])).starts_with("\"pack"))
+                unit.messages[doubt.message].is_final = true;
+            if (!macro || macro->isBuiltinMacro() || is_in_library(unit, macro->getDefinitionLoc()) ||
+                !expanded.insert(macro).second)
+                doubt.branches.push_back(token);
+            else
+                add_code(doubt, macro->tokens(), expanded);
+        }
+    }
+
+    void read_branches(Doubt &doubt, ArrayRef<Token> text) {
+        for (size_t first = 0, end; first < text.size(); first = end) {
+            for (end = first + 1; end < text.size() && !text[end].isAtStartOfLine();) end++;
+            ArrayRef<Token> line = text.slice(first, end - first);
+            llvm::SmallPtrSet<const clang::MacroInfo *, 8> expanded;
+            if (line[0].is(tok::hash))
+                read_directive(doubt, line);
+            else
+                add_code(doubt, line, expanded);
         }
     }
 
@@ -166,14 +223,7 @@ class ConditionalWatcher : public clang::PPCallbacks {
         if (conditional.message == NO_INDEX) return;
         Doubt doubt = {conditional.message, conditional.first_token, Index(unit.tokens.size())};
         std::vector<Token> text = raw_tokens(unit, conditional.start, directive);
-        for (size_t first = 0, end; first < text.size(); first = end) {
-            for (end = first + 1; end < text.size() && !text[end].isAtStartOfLine();) end++;
-            ArrayRef<Token> line(&text[first], end - first);
-            if (line[0].is(tok::hash))
-                read_directive(doubt, line);
-            else if (first)
-                llvm::append_range(doubt.branches, line);
-        }
+        read_branches(doubt, ArrayRef(text).drop_front(raw_tokens(unit, conditional.start, {}).size()));
         unit.doubts.push_back(std::move(doubt));
     }
 
@@ -184,14 +234,42 @@ class ConditionalWatcher : public clang::PPCallbacks {
 
     void MacroExpands(const Token &name, const clang::MacroDefinition &, clang::SourceRange,
                       const clang::MacroArgs *) override {
+        if (unit.preprocessor->isParsingIfOrElifDirective()) return;
+        if (SourceLocation guard = guards.lookup(name.getIdentifierInfo()); guard.isValid()) {
+            StringRef word = name.getIdentifierInfo()->getName();
+            doubtful_macros.try_emplace(name.getIdentifierInfo(), new_message(guard, word, *possible_definer(word)));
+            guards.erase(name.getIdentifierInfo());
+        }
         auto doubtful = doubtful_macros.find(name.getIdentifierInfo());
-        if (doubtful == doubtful_macros.end() || unit.preprocessor->isParsingIfOrElifDirective()) return;
+        if (doubtful == doubtful_macros.end()) return;
         Index next = unit.tokens.size();
         unit.doubts.push_back({doubtful->second, next, next + 1});
     }
 };
 
 } // namespace
+
+// `struct S { ... } PACKED;` compiles without the macro, and declares a variable. `PACK_PUSH` alone spoils only the
+// declaration after it. Either would silently change a layout.
+void doubt_layout_macros(Unit &unit) {
+    auto unknown = llvm::find_if(unit.skipped_headers, [](const SkippedHeader &header) { return !header.known; });
+    if (unknown == unit.skipped_headers.end() || unit.request().allows_missing_includes) return;
+    for (const Declaration &each : unit.outline.declarations) {
+        if (unit.is_library[each.begin] || each.end - each.begin < 3 || unit.tokens[each.begin].is(tok::kw_typedef))
+            continue;
+        bool is_suffix = each.is_class && unit.tokens[each.end - 3].is(tok::r_brace);
+        Index at = is_suffix ? each.end - 2 : each.begin;
+        StringRef word = word_of(unit.tokens, at);
+        if (word.upper() != word || !(word.contains("PACK") || (is_suffix && word.contains("ALIGN")))) continue;
+        if (!is_suffix && !unit.tokens[at + 1].isOneOf(tok::kw_struct, tok::kw_class, tok::kw_typedef, tok::l_paren))
+            continue;
+        unit.doubts.push_back({Index(unit.messages.size()), at, is_suffix ? at + 1 : Index(unit.tokens.size())});
+        unit.messages.push_back(
+            {unit.tokens[at].getLocation(),
+             "'" + word.str() + "' may be a macro of the missing header '" + unknown->name +
+                 "' that changes a layout; give its folder with -I, or pass --allow-missing-includes"});
+    }
+}
 
 void note_skipped_header(Unit &unit, StringRef name, bool is_angled) {
     if (llvm::none_of(unit.skipped_headers, [&](const SkippedHeader &header) { return header.name == name; }))

@@ -1,22 +1,11 @@
+// Gives each error and each doubt to the declaration that it belongs to.
 #include "compiler/front/parse/faults.h"
 
 namespace front {
 namespace {
 
-enum { MOST_MESSAGES = 5, MOST_CAUSES = 3, MOST_WARNINGS = 20 };
-
-void add_cause(Fault *fault, const Fault *cause, SourceLocation location) {
-    if (!fault || fault == cause || fault->causes.size() == MOST_CAUSES) return;
-    if (llvm::none_of(fault->causes, [&](const auto &known) { return known.first == cause; }))
-        fault->causes.emplace_back(cause, location);
-}
-
 void add_message(Fault *fault, Index message) {
     if (fault && !llvm::is_contained(fault->messages, message)) fault->messages.push_back(message);
-}
-
-bool is_on_device(const FunctionDecl *function) {
-    return find_mark(function, "kjit.device") || find_mark(function, "kjit.builtin") || is_kernel(function);
 }
 
 } // namespace
@@ -53,6 +42,16 @@ void Faults::index_tokens() {
         if (unit.is_library[at]) continue;
         token_indices[unit.tokens[at].getLocation()] = at;
         if (name_of(unit.tokens[at])) tokens_by_name[name_of(unit.tokens[at])].push_back(at);
+    }
+    for (Index at = 1; at < unit.tokens.size(); at++) {
+        if (unit.tokens[at].isNot(tok::kw_namespace)) continue;
+        Index end = at;
+        while (end + 1 < unit.tokens.size() && !unit.tokens[end].isOneOf(tok::semi, tok::l_brace)) end++;
+        // A directive, an alias or an inline namespace.
+        bool opens = unit.tokens[end].is(tok::semi) || std::any_of(&unit.tokens[at - 1], &unit.tokens[end],
+                                                                   [](const Token &t) { return t.is(tok::kw_inline); });
+        for (; opens && at < end; at++)
+            if (name_of(unit.tokens[at])) opened_namespaces.insert(name_of(unit.tokens[at])->getName());
     }
     mentions = find_mentions(unit);
     meanings.resize(unit.tokens.size());
@@ -105,7 +104,7 @@ void Faults::spread(Index index) {
     if (fault.has_spread) return;
     fault.has_spread = true;
     bool is_implicit = declaration.is_special || declaration.is_operator;
-    bool is_usable = declaration.is_device || declaration.is_evaluated;
+    bool is_usable = declaration.may_be_for_device();
     // A class does without a method, unless that shapes it or a kernel might call it without naming it.
     if (declaration.parent != NO_INDEX &&
         (!declaration.is_function() || declaration.is_virtual || (is_implicit && is_usable))) {
@@ -114,11 +113,25 @@ void Faults::spread(Index index) {
     }
     // Nobody can follow what is computed while compiling, so there any mention counts.
     const Declaration *function = declaration.is_function() && !declaration.is_evaluated ? &declaration : nullptr;
+    // `template <> int A<T>::n` changes A.
+    for (Index at = declaration.head;
+         declaration.is_specialisation() && at < std::min(declaration.body, declaration.end); at++) {
+        Index close = unit.tokens[at + 1].is(tok::less) ? unit.outline.closing_angle(unit.tokens, at + 1) : NO_INDEX;
+        if (close != NO_INDEX && name_of(unit.tokens[at]) && unit.tokens[close + 1].is(tok::coloncolon))
+            suspects.push_back({name_of(unit.tokens[at]), &fault, nullptr});
+        if (unit.tokens[at].isOneOf(tok::l_paren, tok::l_brace, tok::equal) &&
+            !unit.tokens[at - 1].is(tok::kw___attribute))
+            break;
+        at = close != NO_INDEX ? close : unit.outline.partner(at);
+    }
     if (declaration.is_operator) suspects.push_back({nullptr, &fault, &declaration});
+    if (declaration.is_operator && declaration.is_function() && is_usable) suspect_enumerations(declaration, fault);
     if (is_implicit) return;
     for (const IdentifierInfo *name :
          llvm::concat<const IdentifierInfo *const>(declaration.names, declared_names[index]))
-        if (name) suspects.push_back({name, &fault, function});
+        if (name)
+            suspects.push_back(
+                {name, &fault, function, declaration.is_specialisation() ? StringRef() : StringRef(declaration.scope)});
     if (!function && declaration.is_function() && !declaration.names.empty())
         suspects.push_back({declaration.names.back(), &fault, &declaration});
 }
@@ -156,9 +169,22 @@ void Faults::add_unseen_declarations(const Doubt &doubt, const Fault &fault) {
         if (each.parent != NO_INDEX) continue;
         if (each.is_kernel) unseen_kernels.push_back(&fault);
         for (const IdentifierInfo *name : each.names) suspects.push_back({name, &fault, nullptr});
+        // An operator changes the classes of its operands, and a specialisation its template.
+        Index end = std::min(each.body, each.end);
+        for (Index at = each.head; at < end; at++) {
+            const Token &token = doubt.branches[at];
+            bool is_operand = each.is_operator && at > each.parameters && is_class_name(name_of(token));
+            bool is_template = each.is_specialisation() && at + 1 < end && doubt.branches[at + 1].is(tok::less);
+            if (name_of(token) && (is_operand || is_template)) suspects.push_back({name_of(token), &fault, nullptr});
+            if (token.is(tok::kw_namespace) && name_of(doubt.branches[std::max(end, 2u) - 2]))
+                suspect_members(name_of(doubt.branches[end - 2])->getName(), fault);
+        }
     }
     // Or it may be the start of the declaration that follows.
-    if (!doubt.branches.back().isOneOf(tok::semi, tok::r_brace)) add_message(blame(doubt.end), doubt.message);
+    if (doubt.branches.back().isOneOf(tok::semi, tok::r_brace)) return;
+    Fault *next = blame(doubt.end);
+    if (!next) refuse(fault);
+    add_message(next, doubt.message);
 }
 
 void Faults::add_doubt(const Doubt &doubt) {
@@ -198,66 +224,6 @@ void Faults::add_silent_failures() {
     }
 }
 
-bool Faults::might_have_won(const Declaration &rival, const Call &call) const {
-    if (rival.is_kernel != is_kernel(call.callee)) return false;
-    // Had a host function been the better match, nvcc would have refused the call.
-    bool is_host = !rival.is_device && !rival.is_kernel && !rival.is_evaluated;
-    if (is_host && (is_on_device(call.callee) || is_in_library(unit, call.callee->getLocation()))) return false;
-    if (call.arguments < 0 || rival.is_operator) return true;
-    int required = 0, most = 0;
-    for (auto [begin, end] :
-         unit.outline.items(unit.tokens, rival.parameters, unit.outline.partner(rival.parameters))) {
-        auto holds = [&, first = begin, last = end](tok::TokenKind kind) {
-            return std::any_of(&unit.tokens[first], &unit.tokens[last],
-                               [&](const Token &each) { return each.is(kind); });
-        };
-        if (holds(tok::ellipsis)) return call.arguments >= required;
-        if (end == begin + 1 && holds(tok::kw_void)) break;
-        required += !holds(tok::equal);
-        most++;
-    }
-    // A definition does not repeat the defaults that its prototype gave.
-    return call.arguments <= most && (call.arguments >= required || call.callee->getNumParams() == unsigned(most));
-}
-
-void Faults::follow_calls(const Suspect &suspect) {
-    const Declaration &rival = *suspect.function;
-    StringRef symbol;
-    for (Index at = rival.head; rival.is_operator && at < rival.parameters; at++)
-        if (unit.tokens[at].is(tok::kw_operator) && tok::getPunctuatorSpelling(unit.tokens[at + 1].getKind()))
-            symbol = tok::getPunctuatorSpelling(unit.tokens[at + 1].getKind());
-    for (const Call &call : mentions.calls) {
-        // Without its operator, an operand may have been converted for a built-in one instead.
-        bool is_rival = suspect.name ? call.callee->getIdentifier() == suspect.name
-                        : call.callee->isOverloadedOperator()
-                            ? symbol == clang::getOperatorSpelling(call.callee->getOverloadedOperator())
-                            : isa<clang::CXXConversionDecl>(call.callee) && (rival.is_device || rival.is_evaluated);
-        if (!is_rival || !might_have_won(rival, call)) continue;
-        bool stands_alone = call.instance && !call.instance->isConstexpr();
-        add_cause(stands_alone ? &of_instances[call.instance->getCanonicalDecl()] : blame(token_at(call.location)),
-                  suspect.fault, call.location);
-    }
-}
-
-void Faults::follow(const Suspect &suspect) {
-    if (suspect.function) follow_calls(suspect);
-    if (!suspect.name) return;
-    Meaning enough = suspect.function ? Meaning::FUNCTION : Meaning::LOCAL_OR_MEMBER;
-    for (Index token : tokens_by_name.lookup(suspect.name)) {
-        Index owner = unit.outline.owner(token);
-        if (meanings[token] < enough && owner != NO_INDEX && &faults[owner] != suspect.fault)
-            add_cause(blame(token), suspect.fault, unit.tokens[token].getLocation());
-    }
-}
-
-void Faults::follow_suspects() {
-    while (!suspects.empty()) {
-        Suspect suspect = suspects.back();
-        suspects.pop_back();
-        follow(suspect);
-    }
-}
-
 const Fault *Faults::of_outlined(Index index) const {
     for (; index != NO_INDEX && !faults.empty(); index = declarations[index].parent)
         if (faults[index].exists()) return &faults[index];
@@ -278,60 +244,6 @@ const Fault *Faults::of(const clang::Decl *declaration) const {
 const Fault *Faults::of_probe(size_t index) const {
     auto tokens = tokens_by_name.find(unit.preprocessor->getIdentifierInfo(probe_name(index)));
     return tokens == tokens_by_name.end() ? nullptr : of_outlined(unit.outline.owner(tokens->second[0]));
-}
-
-std::string Faults::first_error(const Fault &fault) const {
-    llvm::SmallPtrSet<const Fault *, 8> seen;
-    const Fault *root = &fault;
-    while (root->messages.empty() && seen.insert(root).second) root = root->causes[0].first;
-    return root->messages.empty() ? "it uses code that does not compile" : unit.messages[root->messages[0]].text;
-}
-
-// Causes come first, as they would from a compiler that stops at nothing.
-void Faults::report_chain(const Fault &fault, SourceLocation fallback, StringRef preface,
-                          llvm::SmallPtrSetImpl<const Fault *> &seen) const {
-    if (!seen.insert(&fault).second) return;
-    for (auto [cause, location] : fault.causes) {
-        if (unit.compilation->error_count >= MOST_MESSAGES) break;
-        report_chain(*cause, fallback, "", seen);
-        if (location.isInvalid() || is_in_library(unit, location) || cause->name.empty()) continue;
-        report(unit.compilation, KJIT_SEVERITY_NOTE, position_of(unit, location),
-               "'%s' is used here, and a declaration of it does not compile", cause->name.c_str());
-    }
-    for (Index message : ArrayRef(fault.messages).take_front(MOST_MESSAGES))
-        report_message(unit, unit.messages[message], fallback, preface);
-}
-
-void Faults::refuse(const Fault &fault, SourceLocation reached_at, StringRef preface) const {
-    llvm::SmallPtrSet<const Fault *, 8> seen;
-    report_chain(fault, reached_at, preface, seen);
-    if (reached_at.isValid() && !fault.name.empty())
-        report(unit.compilation, KJIT_SEVERITY_NOTE, position_of(unit, reached_at), "a kernel reaches '%s' here",
-               fault.name.c_str());
-    for (const SkippedHeader &header : unit.skipped_headers)
-        if (!header.known)
-            report(unit.compilation, KJIT_SEVERITY_NOTE, {},
-                   "a likely cause is that '%s' was not found; give its folder with -I", header.name.c_str());
-    throw Stop{KJIT_ERROR_COMPILE};
-}
-
-void Faults::report_warnings() const {
-    unsigned warnings = 0, skipped = 0;
-    for (Message &message : unit.messages) {
-        bool is_moot = message.is_error || is_in_library(unit, message.location) ||
-                       (message.is_from_parser && of_outlined(declaration_at(message.location)));
-        if (!is_moot && warnings++ < MOST_WARNINGS) report_message(unit, message);
-    }
-    Position first = {};
-    for (Index index = 0; index < faults.size(); index++) {
-        SourceLocation location = unit.tokens[declarations[index].begin].getLocation();
-        if (!faults[index].exists() || is_in_library(unit, location)) continue;
-        if (!skipped++) first = position_of(unit, location);
-    }
-    if (skipped)
-        report(unit.compilation, KJIT_SEVERITY_WARNING, {},
-               "skipped %u declaration%s that no kernel uses and that kjit cannot compile, the first at %s:%u", skipped,
-               skipped == 1 ? "" : "s", unit.compilation->module->files.items[first.file].name, first.line);
 }
 
 } // namespace front

@@ -23,6 +23,9 @@ struct Fault {
     bool exists() const { return !messages.empty() || !causes.empty(); }
 };
 
+// `fault` may be NULL.
+void add_cause(Fault *fault, const Fault *cause, SourceLocation location);
+
 class Faults {
   public:
     explicit Faults(Unit &unit);
@@ -47,6 +50,7 @@ class Faults {
         const IdentifierInfo *name;
         const Fault *fault;
         const Declaration *function;
+        StringRef scope{}; // outside which it cannot be seen unasked
     };
 
     Unit &unit;
@@ -56,6 +60,7 @@ class Faults {
     std::map<const FunctionDecl *, Fault> of_instances;
     std::vector<const Fault *> unseen_kernels;
     std::vector<Suspect> suspects;
+    llvm::StringSet<> opened_namespaces; // whose names may be seen from elsewhere
     Mentions mentions;
     std::vector<Meaning> meanings; // by token
     llvm::DenseMap<SourceLocation, Index> token_indices;
@@ -69,9 +74,14 @@ class Faults {
     void add_error(Index message);
     void add_doubt(const Doubt &doubt);
     void add_unseen_declarations(const Doubt &doubt, const Fault &fault);
+    bool is_class_name(const IdentifierInfo *name) const;
+    void suspect_members(StringRef space, const Fault &fault);
     void add_silent_failures();
     void follow_suspects();
     void follow(const Suspect &suspect);
+    bool is_visible(const Suspect &suspect, Index token) const;
+    bool is_asked_about(const Suspect &suspect, Index token) const;
+    void suspect_enumerations(const Declaration &operation, const Fault &fault);
     void follow_calls(const Suspect &suspect);
     bool might_have_won(const Declaration &rival, const Call &call) const;
     void report_chain(const Fault &fault, SourceLocation fallback, StringRef preface,

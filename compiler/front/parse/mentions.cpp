@@ -14,9 +14,25 @@ bool is_instance(const clang::Decl *declaration) {
     return variable && clang::isTemplateInstantiation(variable->getTemplateSpecializationKind());
 }
 
+// A function that is no template, and takes each argument by value and as it is.
+bool is_exact(const clang::CallExpr *call) {
+    const FunctionDecl *callee = call->getDirectCallee();
+    if (isa<CXXMethodDecl>(callee) || callee->getPrimaryTemplate() || callee->isVariadic() ||
+        callee->getLiteralIdentifier() || !callee->hasBody() || find_mark(callee, "kjit.aggregate"))
+        return false;
+    return llvm::all_of(llvm::zip(callee->parameters(), call->arguments()), [&](auto pair) {
+        auto [parameter, argument] = pair;
+        const auto *copy = dyn_cast<clang::CXXConstructExpr>(argument->IgnoreImplicit());
+        const Expr *given = copy && copy->getConstructor()->isCopyOrMoveConstructor() ? copy->getArg(0) : argument;
+        QualType type = given->IgnoreUnlessSpelledInSource()->getType();
+        return !parameter->getType()->isReferenceType() && !isa<clang::InitListExpr>(given->IgnoreImplicit()) &&
+               callee->getASTContext().hasSameUnqualifiedType(parameter->getType(), type);
+    });
+}
+
 class MentionFinder : public clang::RecursiveASTVisitor<MentionFinder> {
     const FunctionDecl *instance = nullptr;
-    bool is_in_instance = false;
+    bool is_in_instance = false, is_unevaluated = false;
     const Expr *callee = nullptr;
 
     bool note(Meaning meaning, SourceLocation location, clang::DeclarationName name) {
@@ -46,6 +62,16 @@ class MentionFinder : public clang::RecursiveASTVisitor<MentionFinder> {
         return RecursiveASTVisitor::TraverseDecl(declaration);
     }
 
+    bool TraverseUnaryExprOrTypeTraitExpr(clang::UnaryExprOrTypeTraitExpr *question) {
+        llvm::SaveAndRestore outer(is_unevaluated, true);
+        return RecursiveASTVisitor::TraverseUnaryExprOrTypeTraitExpr(question);
+    }
+
+    bool TraverseDecltypeTypeLoc(clang::DecltypeTypeLoc question) {
+        llvm::SaveAndRestore outer(is_unevaluated, true);
+        return RecursiveASTVisitor::TraverseDecltypeTypeLoc(question);
+    }
+
     bool VisitNamedDecl(clang::NamedDecl *declaration) {
         if (!is_in_instance && !declaration->isImplicit()) found.declarations.push_back(declaration);
         return note(Meaning::LOCAL_OR_MEMBER, declaration->getLocation(), declaration->getDeclName());
@@ -57,7 +83,8 @@ class MentionFinder : public clang::RecursiveASTVisitor<MentionFinder> {
         int arguments = isa<clang::CXXOperatorCallExpr>(call) ? -1 : int(llvm::count_if(call->arguments(), [](Expr *e) {
             return !isa<clang::CXXDefaultArgExpr>(e);
         }));
-        found.calls.push_back({call->getDirectCallee(), arguments, call->getExprLoc(), instance});
+        found.calls.push_back(
+            {call->getDirectCallee(), arguments, call->getExprLoc(), instance, is_unevaluated, is_exact(call)});
         return true;
     }
 

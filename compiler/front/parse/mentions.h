@@ -14,6 +14,8 @@ struct Call {
     int arguments; // negative where it is only named
     SourceLocation location;
     const FunctionDecl *instance; // of a template, if the call is in one
+    bool is_unevaluated = false;  // as in sizeof, where device code may name a host function
+    bool is_exact = false;        // no other overload could be a better match
 };
 
 struct Mentions {

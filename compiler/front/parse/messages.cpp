@@ -64,6 +64,8 @@ class Listener : public clang::DiagnosticConsumer {
         latest = NO_INDEX;
         if (level < clang::DiagnosticsEngine::Warning || llvm::is_contained(ignored, id)) return;
         Message message = {diagnostic.getLocation(), text.str().str(), level >= clang::DiagnosticsEngine::Error};
+        if (size_t at = message.text.find("'annotate' attribute"); at != std::string::npos)
+            message.text.replace(at, strlen("'annotate' attribute"), "this CUDA qualifier");
         bool is_parsing = message.is_from_parser = !unit.stream.empty();
         message.is_final = message.is_error && (!is_parsing || level == clang::DiagnosticsEngine::Fatal);
         message.may_be_misspelling = llvm::is_contained(misspellings, id);

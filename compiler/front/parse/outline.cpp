@@ -70,6 +70,7 @@ class OutlineReader {
     Index read_parenthesis(Progress &progress, Index at) const;
     bool read_braces(Progress &progress, Index at) const;
     bool starts_anew(const Progress &progress, Index at) const;
+    bool has_spare_word(const Declaration &function) const;
     void read_marks(Declaration &declaration, Index end) const;
 };
 
@@ -142,6 +143,11 @@ Index OutlineReader::read_name(Progress &progress, Index at) const {
                     name_of(tokens[std::min<size_t>(follower, tokens.size() - 1)])->isStr("final");
     bool is_declarator = is_final || is(follower, tok::l_paren, tok::equal, tok::semi, tok::comma, tok::l_square,
                                         tok::l_brace, tok::colon);
+    // What was taken for the function may have been a macro, as in `ATTRIBUTE(x) int f()`.
+    if (found.is_function() && found.body == NO_INDEX && is(follower, tok::l_paren)) {
+        found.is_obscure = true;
+        found.names.push_back(name);
+    }
     if (!is_declarator || found.is_function()) return next;
     found.names.push_back(name);
     if (!is(follower, tok::l_paren) || is(follower + 1, tok::star, tok::amp)) return next;
@@ -179,7 +185,7 @@ bool OutlineReader::read_braces(Progress &progress, Index at) const {
         bool initialises_member =
             found.body != NO_INDEX && is(at - 1, tok::identifier, tok::greater, tok::greatergreater);
         if (found.body == NO_INDEX) found.body = at;
-        return !initialises_member;
+        return !initialises_member && !is(after(at), tok::kw_catch);
     }
     if (progress.is_enum) {
         for (auto [first, last] : outline.items(tokens, at, outline.partners[at]))
@@ -214,6 +220,9 @@ Index OutlineReader::read_word(Progress &progress, Index at) const {
     case tok::kw_struct:
     case tok::kw_class:
     case tok::kw_union: progress.has_class_key = true; break;
+    case tok::kw_try:
+        if (found.body == NO_INDEX) found.body = at;
+        break;
     case tok::kw_virtual: found.is_virtual = true; break;
     case tok::kw_constexpr:
     case tok::kw_consteval: found.is_evaluated = true; break;
@@ -245,6 +254,27 @@ void OutlineReader::read_marks(Declaration &declaration, Index end) const {
     }
 }
 
+// Before its name a function has one type, or none if it is special. A further word can only be a macro.
+bool OutlineReader::has_spare_word(const Declaration &function) const {
+    unsigned words = 0, expected = function.is_special ? 1 : 2;
+    bool has_builtin_type = false;
+    for (Index at = function.head; at < function.parameters; at = after(at)) {
+        if (is(at, tok::kw_operator)) {
+            bool converts = tokens[at + 1].getIdentifierInfo() && !is(at + 1, tok::kw_new, tok::kw_delete);
+            words += !is(at - 1, tok::coloncolon);
+            expected -= converts;
+            break;
+        }
+        has_builtin_type |= is(at, tok::kw_void, tok::kw_bool, tok::kw_char, tok::kw_short, tok::kw_int, tok::kw_long,
+                               tok::kw_signed, tok::kw_unsigned, tok::kw_float, tok::kw_double, tok::kw_auto);
+        if (!name_of(tokens[at])) continue;
+        words +=
+            !(at && is(at - 1, tok::coloncolon)) && !(at > 1 && is(at - 1, tok::tilde) && is(at - 2, tok::coloncolon));
+        if (is(at + 1, tok::less)) at = after_angles(at + 1) - 1;
+    }
+    return words + has_builtin_type > expected;
+}
+
 Index OutlineReader::read_declaration(Index begin, Index end, Index parent, const std::string &scope) {
     Progress progress;
     Declaration &found = progress.found;
@@ -262,6 +292,7 @@ Index OutlineReader::read_declaration(Index begin, Index end, Index parent, cons
     found.is_evaluated |= progress.has_auto && !progress.has_arrow;
     found.is_class = progress.members != NO_INDEX;
     if (found.is_class) found.parameters = found.body = NO_INDEX;
+    found.is_obscure |= found.is_function() && has_spare_word(found);
     read_marks(found, std::min({found.end, found.body, progress.members}));
 
     Index index = outline.declarations.size();

@@ -24,10 +24,13 @@ struct Declaration {
     bool is_class = false, is_operator = false, is_virtual = false;
     bool is_special = false; // a constructor or a destructor
     bool is_kernel = false, is_device = false;
+    bool is_obscure = false;   // its head may hold an unknown macro, and so any qualifier
     bool is_evaluated = false; // constexpr, or with a deduced result, so its body bears on other declarations
 
     bool is_function() const { return parameters != NO_INDEX; }
     bool is_template() const { return head != begin; }
+    bool is_specialisation() const { return head == begin + 3; }
+    bool may_be_for_device() const { return is_device || is_evaluated || is_obscure || is_specialisation(); }
     bool is_in_body(Index token) const { return body != NO_INDEX && token >= body; }
 };
 

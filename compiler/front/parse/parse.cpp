@@ -41,6 +41,7 @@ const char *const fixed_arguments[] = {
     "-Wno-missing-template-arg-list-after-template-kw",
     "-Wno-enum-constexpr-conversion",
     "-Wno-c++20-extensions",
+    "-Wno-c++23-extensions",
     // A kernel that reaches such a function gets an error, and to the others it is nothing.
     "-Wno-undefined-inline",
     "-Wno-undefined-internal",
@@ -77,14 +78,41 @@ void configure(Unit &unit) {
             instance.getHeaderSearchOpts().AddPath(*folder, clang::frontend::Angled, false, true);
 }
 
-// A method that does not compile would spoil every instance of its class. Its name is in doubt all the same.
-class MethodRemover : public clang::ASTConsumer {
+// What a class's methods that do not compile would do to it. Their names are in doubt all the same.
+class ClassMender : public clang::ASTConsumer {
+    llvm::DenseSet<const CXXRecordDecl *> lacking; // a constructor
+
+    // A class with a constructor is no aggregate, and lends its padding to a derived class. Nothing can call this one.
+    static void add_constructor(CXXRecordDecl *record) {
+        clang::ASTContext &ast = record->getASTContext();
+        SourceLocation location = record->getLocation();
+        QualType self = ast.getRecordType(record), odd = ast.getPointerType(ast.getPointerType(ast.VoidPtrTy));
+        clang::DeclarationNameInfo name(ast.DeclarationNames.getCXXConstructorName(ast.getCanonicalType(self)),
+                                        location);
+        QualType type = ast.getFunctionType(ast.VoidTy, {odd, odd, odd}, {});
+        auto *constructor =
+            clang::CXXConstructorDecl::Create(ast, record, location, name, type, ast.getTrivialTypeSourceInfo(type), {},
+                                              false, false, false, clang::ConstexprSpecKind::Unspecified);
+        auto *parameter =
+            clang::ParmVarDecl::Create(ast, constructor, {}, {}, nullptr, odd, nullptr, clang::SC_None, nullptr);
+        constructor->setParams({parameter, parameter, parameter});
+        constructor->setAccess(clang::AS_private);
+        record->addHiddenDecl(constructor);
+    }
+
     void HandleTagDeclDefinition(clang::TagDecl *tag) override {
-        if (!tag->isDependentContext()) return;
+        auto *record = dyn_cast<CXXRecordDecl>(tag);
+        if (!record) return;
         std::vector<clang::Decl *> invalid;
-        for (clang::Decl *member : tag->decls())
+        for (clang::Decl *member : record->decls())
             if (member->isInvalidDecl() && member->getAsFunction()) invalid.push_back(member);
-        for (clang::Decl *member : invalid) tag->removeDecl(member);
+        for (clang::Decl *member : invalid) {
+            if (isa<clang::CXXConstructorDecl>(member->getAsFunction())) lacking.insert(record);
+            // It would spoil every instance of its class.
+            if (record->isDependentContext()) record->removeDecl(member);
+        }
+        bool lacks = lacking.contains(record) || lacking.contains(record->getTemplateInstantiationPattern());
+        if (lacks && !record->isDependentContext()) add_constructor(record);
     }
 };
 
@@ -103,7 +131,7 @@ void start(Unit &unit) {
                                                            instance.getLangOpts());
     instance.createASTContext();
     unit.ast = &instance.getASTContext();
-    instance.setASTConsumer(std::make_unique<MethodRemover>());
+    instance.setASTConsumer(std::make_unique<ClassMender>());
     instance.createSema(clang::TU_Complete, nullptr);
     // It is made before the source is preprocessed, since it brings the handlers of pragmas.
     unit.parser = std::make_unique<clang::Parser>(*unit.preprocessor, instance.getSema(), false);

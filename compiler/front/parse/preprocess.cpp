@@ -164,6 +164,7 @@ void preprocess(Unit &unit) {
     preprocessor.enableIncrementalProcessing();
     preprocessor.EnterMainSourceFile();
     lex_to_end(unit, is_in_library);
+    doubt_layout_macros(unit);
     probe_named_kernels(unit, is_in_library);
     preprocessor.enableIncrementalProcessing(false);
 }

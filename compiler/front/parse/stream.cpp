@@ -51,12 +51,12 @@ class StreamWriter {
 
     // The instance is named by itself too, so that clang makes it even if it cannot make sense of the arguments:
     //
-    //     k<T, N><<<grid, block>>>(x)   becomes   ({ &k<T, N>; k<T, N>(x); })
+    //     k<T, N><<<grid, block>>>(x)   becomes   ({ (void)&k<T, N>; k<T, N>(x); })
     Index write_launch(Index at, Index arguments, Index earliest) {
         Index end = outline.partner(arguments) + 1, start = instance_start(at, earliest);
         if (start == NO_INDEX) return arguments;
         unit.stream.resize(unit.stream.size() - (at - start));
-        add({tok::l_paren, tok::l_brace, tok::amp}, at);
+        add({tok::l_paren, tok::l_brace, tok::l_paren, tok::kw_void, tok::r_paren, tok::amp}, at);
         copy(start, at);
         add({tok::semi}, at);
         copy(start, at);
@@ -72,8 +72,25 @@ class StreamWriter {
         return is(at - 1, tok::r_square) && is(end, tok::l_paren, tok::l_brace) ? end : at;
     }
 
+    // A function's __shared__ variable is static, though it need not say so: no lambda copies it, and a jump may pass
+    // it.
+    bool implies_static(Index at) const {
+        if (!is(at, tok::kw___attribute) || at + 5 >= tokens.size() || !is_mark(tokens[at + 5], "kjit.shared"))
+            return false;
+        Index owner = outline.owner(at), start = at;
+        if (owner == NO_INDEX || !outline.declarations[owner].is_in_body(at)) return false;
+        while (!is(start - 1, tok::semi, tok::l_brace, tok::r_brace, tok::colon)) start--;
+        bool is_outermost = false;
+        for (; start < tokens.size() && !is(start, tok::semi, tok::r_brace); start = outline.partner(start) + 1) {
+            if (is(start, tok::kw_static, tok::kw_extern, tok::kw_typedef, tok::kw_using)) return false;
+            is_outermost |= start == at;
+        }
+        return is_outermost;
+    }
+
     void write_range(Index begin, Index end) {
         for (Index at = begin, copied_from = begin; at < end;) {
+            if (implies_static(at)) add({tok::kw_static}, at);
             Index arguments = at ? launch_arguments(at) : NO_INDEX;
             Index next = arguments != NO_INDEX ? write_launch(at, arguments, copied_from)
                          : at                  ? after_lambda_qualifiers(at)
@@ -93,11 +110,15 @@ class StreamWriter {
 
     void write_function(const Declaration &function) {
         // Its launches would have clang make instances that nobody asked for.
-        Index launch = unit.wants_instances() || function.is_evaluated ? NO_INDEX : first_launch(function);
+        bool is_wanted = unit.wants_instances() && !function.is_kernel && !function.is_device;
+        Index launch = is_wanted || function.is_evaluated ? NO_INDEX : first_launch(function);
         if (launch != NO_INDEX) unit.unparsed_launches.push_back(launch);
         write_range(function.begin, launch == NO_INDEX ? function.end : function.body);
         // After an error clang skips to a semicolon, which must not be that of a later declaration.
         if (!unit.is_library[function.begin]) add({tok::semi}, function.end - 1);
+        // This pragma outlasts the body that it stands in.
+        for (Index at = function.body; launch != NO_INDEX && at < function.end; at++)
+            if (is(at, tok::annot_pragma_pack)) copy(at, at + 1);
     }
 
     // Writes a stretch that holds whole declarations of `parent`.

@@ -122,6 +122,7 @@ std::string probe_text(size_t index, StringRef kernel);
 
 // conditionals.cpp
 std::unique_ptr<clang::PPCallbacks> watch_conditionals(Unit &unit);
+void doubt_layout_macros(Unit &unit);
 void note_skipped_header(Unit &unit, StringRef name, bool is_angled);
 
 // instances.cpp. Adds a probe for each instance of a template kernel that the source spells out.

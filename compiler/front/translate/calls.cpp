@@ -25,7 +25,10 @@ bool is_plain_object(const Expr *expression) {
     const ValueDecl *named = nullptr;
     if (const auto *name = dyn_cast<DeclRefExpr>(expression)) named = name->getDecl();
     if (const auto *member = dyn_cast<MemberExpr>(expression)) named = member->getMemberDecl();
-    if (!named) return isa<ArraySubscriptExpr>(expression);
+    // A pointer's first element may be the base of something else.
+    if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(expression))
+        return subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType();
+    if (!named) return false;
     return !named->getType()->isReferenceType() && !isa<BindingDecl>(named) && !named->hasAttr<NoUniqueAddressAttr>();
 }
 
@@ -51,7 +54,10 @@ const FunctionDecl *Translator::named_function(const Expr *expression) {
         return call_operator_behind(method_call->getMethodDecl());
     Expr::EvalResult result;
     const ValueDecl *found = nullptr;
-    if (!expression->containsErrors() && expression->EvaluateAsRValue(result, ast) && !result.HasSideEffects) {
+    bool is_constant = !expression->containsErrors() &&
+                       (expression->getType()->isFunctionType() ? expression->EvaluateAsLValue(result, ast)
+                                                                : expression->EvaluateAsRValue(result, ast));
+    if (is_constant && !result.HasSideEffects) {
         if (result.Val.isLValue()) found = result.Val.getLValueBase().dyn_cast<const ValueDecl *>();
         if (result.Val.isMemberPointer() && result.Val.getMemberPointerPath().empty())
             found = result.Val.getMemberPointerDecl();
@@ -64,6 +70,8 @@ const FunctionDecl *Translator::named_function(const Expr *expression) {
 }
 
 Node *Translator::argument(const Expr *expression, QualType parameter) {
+    CurrentSourceLocExprScope::SourceLocExprScopeGuard guard(dyn_cast<CXXDefaultArgExpr>(expression),
+                                                             frame->default_use);
     const Type *type = type_of(parameter, expression->getExprLoc());
     if (is_reference(parameter)) return bind_reference(expression, type);
     if (stays_in_place(parameter)) return address_of(materialise(expression));

@@ -83,12 +83,30 @@ Node *Translator::constant_pointer(const APValue &value, QualType type, SourceLo
     if (!value.getLValueBase()) return build_integer(module, pointer, offset, at(user));
     if (pointer->kind != TYPE_POINTER) refuse(user, "a constant integer that holds an address is not supported");
     Node *object = constant_object(value.getLValueBase(), user);
-    if (object->type->kind != TYPE_ARRAY) return displace(build_address(module, object), pointer, offset);
-    auto element_size = int64_t(object->type->target->size);
-    Node *first = build_decay(module, object);
-    if (offset >= element_size && element_size)
-        first = build_binary(module, OP_ADD, first, number(TYPE_LONG, offset / element_size, first->position));
-    return displace(first, pointer, offset >= 0 && element_size ? offset % element_size : offset);
+    return address_within(object, offset, pointer);
+}
+
+// NVRTC takes the address of a member or an element as a constant, but not one that is counted in bytes.
+Node *Translator::address_within(Node *object, int64_t offset, const Type *pointer) {
+    const Type *type = object->type;
+    if (type->kind == TYPE_ARRAY && offset >= 0 && type->target->size) {
+        auto size = int64_t(type->target->size);
+        Node *first = build_decay(module, object), *index = number(TYPE_LONG, offset / size, object->position);
+        if (offset % size) return address_within(build_index(module, first, index), offset % size, pointer);
+        return build_convert(module, offset ? build_binary(module, OP_ADD, first, index) : first, pointer);
+    }
+    if (offset == int64_t(type->size)) {
+        Node *next =
+            build_binary(module, OP_ADD, build_address(module, object), number(TYPE_LONG, 1, object->position));
+        return build_convert(module, next, pointer);
+    }
+    for (uint32_t i = type->fields.count; offset > 0 && i--;) {
+        const Field &field = type->fields.items[i];
+        int64_t inside = offset - int64_t(field.bit_offset / 8);
+        if (!field.is_bit_field && inside >= 0 && inside <= int64_t(field.type->size))
+            return address_within(build_member(module, object, i), inside, pointer);
+    }
+    return displace(build_address(module, object), pointer, offset);
 }
 
 Node *Translator::constant(const APValue &value, QualType type, SourceLocation user) {
@@ -115,7 +133,11 @@ Node *Translator::constant(const APValue &value, QualType type, SourceLocation u
         if (!field) return aggregate;
         aggregate->field = records[field->getParent()].fields[{field, 0}];
         node_append(module, aggregate, constant(value.getUnionValue(), field->getType(), user));
-        return trimmed(aggregate);
+        if (!trimmed(aggregate)->field || is_in_initial_value) return aggregate;
+        // C++ has no braces for a later member.
+        Node *effects = nullptr, *whole = remember(build_zero(module, translated, at(user)), effects);
+        Node *member = build_member(module, copy(whole), aggregate->field);
+        return then(then(effects, store(member, CHILD(aggregate, 0), field->getType())), whole);
     }
     default: refuse(user, "a constant of the type '" + spelling(type) + "' is not supported");
     }

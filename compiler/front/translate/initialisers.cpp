@@ -82,6 +82,7 @@ bool Translator::needs_place(const Expr *expression) {
         refuse(list->getExprLoc(), "a range in a designator is not supported");
     std::optional<Parts> parts = parts_of(expression);
     if (!parts) return isa<ArrayInitLoopExpr, CXXInheritedCtorInitExpr, DesignatedInitUpdateExpr>(expression);
+    if (frame->sees_itself) return true;
     const CXXRecordDecl *record = type->getAsCXXRecordDecl();
     // C++ has no braces for a union's later member.
     if ((record && record->getNumBases()) || (parts->union_field && parts->union_field->getFieldIndex()) ||
@@ -132,7 +133,8 @@ Node *Translator::aggregate(const Expr *list) {
 // `target` is named once, after the value has been evaluated.
 Node *Translator::store(Node *target, Node *stored, QualType type, Extent extent) {
     if (target->type->kind == TYPE_ARRAY) {
-        const Type *wrapper = array_wrapper(target->type);
+        const Type *wrapper = array_wrapper(target->type, place_is_misaligned(target) ||
+                                                              (node_is_place(stored) && place_is_misaligned(stored)));
         if (stored->kind == NODE_AGGREGATE)
             stored = make(NODE_AGGREGATE, wrapper, stored->position, {stored});
         else
@@ -201,6 +203,7 @@ Node *Translator::initialise_field(Node *object, const FieldDecl *field, const E
     // A member's default is written inside its class, so `this` in it is the object that the list makes.
     bool is_default = is_in_list && isa<CXXDefaultInitExpr>(expression);
     llvm::SaveAndRestore outer(frame->initialised, is_default ? object : frame->initialised);
+    llvm::SaveAndRestore outer_sight(frame->sees_itself, frame->sees_itself || mentions_this(expression));
     Node *target = field_of(copy(object), field->getParent(), field);
     if (field->getType()->isReferenceType() || group_type(field->getType()))
         return build_assign(module, target, field_value(field, expression));
@@ -265,11 +268,11 @@ Node *Translator::initialise(Node *target, const Expr *expression, Extent extent
     if (isa<NoInitExpr>(expression)) return nullptr;
     if (const auto *full = dyn_cast<ExprWithCleanups>(expression))
         return full_expression(false, [&] { return initialise(target, full->getSubExpr(), extent); });
-    if (const auto *member_default = dyn_cast<CXXDefaultInitExpr>(expression))
+    if (const auto *member_default = dyn_cast<CXXDefaultInitExpr>(expression)) {
+        CurrentSourceLocExprScope::SourceLocExprScopeGuard guard(expression, frame->default_use);
         return initialise(target, member_default->getExpr(), extent);
-    bool takes_steps = frame->sees_itself && parts_of(expression);
-    if (!needs_place(expression) && !takes_steps)
-        return store(target, value(expression), expression->getType(), extent);
+    }
+    if (!needs_place(expression)) return store(target, value(expression), expression->getType(), extent);
 
     if (const auto *known = dyn_cast<ConstantExpr>(expression)) return initialise(target, known->getSubExpr(), extent);
     if (const auto *construction = dyn_cast<CXXConstructExpr>(expression))

@@ -159,6 +159,8 @@ Node *Translator::place(const Expr *expression) {
     while (const Expr *inner = wrapped(expression)) expression = inner;
     Descent descent(*this, expression->getExprLoc());
     if (expression->isPRValue()) return materialise(expression);
+    if (is_wide(expression->getType()) && expression->getType().isVolatileQualified())
+        refuse(expression->getExprLoc(), "a volatile __int128 is not supported");
     if (Node *changed = change(expression)) return changed_place(changed);
     if (const auto *conversion = dyn_cast<CastExpr>(expression)) return cast_place(conversion);
     if (const auto *invocation = dyn_cast<CallExpr>(expression)) return call(invocation);

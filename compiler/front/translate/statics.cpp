@@ -117,6 +117,7 @@ std::string Translator::link_name_of(const VarDecl *declaration) {
 Node *Translator::static_initial_value(const VarDecl *declaration) {
     const Expr *initializer = declaration->getInit();
     if (!initializer) return nullptr;
+    llvm::SaveAndRestore outer(is_in_initial_value, true);
     const APValue *value = initializer->containsErrors() ? nullptr : declaration->evaluateValue();
     if (value && !initializer->HasSideEffects(ast, false))
         return constant(*value, declaration->getType(), declaration->getLocation());
@@ -165,6 +166,7 @@ Variable *Translator::unnamed_static(const void *key, const APValue &value, Qual
     variable->qualifiers = qualifiers_of(type);
     variable->link_name = keep(spelling(type) + " " + value.getAsString(ast, type) + " at " +
                                llvm::Twine(variable->position.line) + ":" + llvm::Twine(variable->position.column));
+    llvm::SaveAndRestore outer(is_in_initial_value, true);
     variable->initial = constant(value, type, user);
     return variable;
 }

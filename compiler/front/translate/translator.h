@@ -8,6 +8,8 @@
 
 #include "compiler/front/parse/faults.h"
 
+#include <clang/AST/CurrentSourceLocExprScope.h>
+
 namespace front {
 
 // Thrown for what cannot be translated. Nothing has been reported yet.
@@ -48,8 +50,9 @@ struct Frame {
     FieldDecl *captured_this = nullptr;
     VariableList temporaries = {};
 
-    Node *initialised = nullptr; // the object that `this` means in a member's default
-    bool sees_itself = false;    // the variable being initialised is named in its own list
+    Node *initialised = nullptr;                  // the object that `this` means in a member's default
+    bool sees_itself = false;                     // the object being initialised may be read in its own list
+    clang::CurrentSourceLocExprScope default_use; // where __builtin_LINE() in a default is counted
     Node *element_index = nullptr;
     llvm::DenseMap<const clang::OpaqueValueExpr *, Node *> opaque_values;
 
@@ -108,10 +111,11 @@ class Translator {
     std::map<std::pair<const FunctionDecl *, FunctionArguments>, Function *> functions;
     std::vector<Pending> pending;
     std::map<const clang::RecordDecl *, Record> records;
-    std::map<const Type *, const Type *> array_wrappers;
+    std::map<std::pair<const Type *, bool>, const Type *> array_wrappers;
     std::map<const void *, Variable *> statics;
     std::unique_ptr<clang::MangleContext> mangler;
     Frame *frame = nullptr;
+    bool is_in_initial_value = false; // of a static, which can run no code
     unsigned depth = 0;
 
     // Counts the levels of the source that are open.
@@ -160,7 +164,7 @@ class Translator {
     const Type *record_type(const clang::RecordDecl *declaration, SourceLocation user);
     void add_fields(Record &record, const clang::RecordDecl *declaration, uint64_t offset, SourceLocation user);
     void add_field(Record &record, const FieldDecl *declaration, uint64_t offset);
-    const Type *array_wrapper(const Type *array);
+    const Type *array_wrapper(const Type *array, bool is_packed);
     bool is_reference(QualType type) const { return type->isReferenceType() && !group_type(type); }
     // Whether it is passed and returned by address, since C++ does not let its bits be moved.
     bool stays_in_place(QualType type) const;
@@ -177,6 +181,7 @@ class Translator {
     void constant_fields(Node *aggregate, const Record &record, const APValue &value,
                          const clang::RecordDecl *declaration, uint64_t offset, SourceLocation user);
     Node *constant_pointer(const APValue &value, QualType type, SourceLocation user);
+    Node *address_within(Node *object, int64_t offset, const Type *pointer);
     Node *constant_object(APValue::LValueBase base, SourceLocation user);
     Node *evaluate(const Expr *expression);
     uint64_t evaluate_integer(const Expr *expression, const char *what);

@@ -181,12 +181,12 @@ const Type *Translator::type_of(QualType type, SourceLocation user) {
 }
 
 // C cannot assign an array, but it can assign a struct that holds one.
-const Type *Translator::array_wrapper(const Type *array) {
-    const Type *&known = array_wrappers[array];
+const Type *Translator::array_wrapper(const Type *array, bool is_packed) {
+    const Type *&known = array_wrappers[{array, is_packed}];
     if (known) return known;
     Type *wrapper = type_new_record(module, "array");
     wrapper->size = array->size;
-    wrapper->alignment = array->alignment;
+    wrapper->alignment = is_packed ? 1 : array->alignment;
     Field field = {};
     field.name = "elements";
     field.type = array;

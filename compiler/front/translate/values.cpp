@@ -150,7 +150,13 @@ Node *Translator::value_of_kind(const Expr *expression) {
     }
     case Stmt::ExprWithCleanupsClass:
         return full_expression(true, [&] { return value(cast<ExprWithCleanups>(expression)->getSubExpr()); });
-    case Stmt::CXXDefaultInitExprClass: return value(cast<CXXDefaultInitExpr>(expression)->getExpr());
+    case Stmt::CXXDefaultInitExprClass: {
+        CurrentSourceLocExprScope::SourceLocExprScopeGuard guard(expression, frame->default_use);
+        return value(cast<CXXDefaultInitExpr>(expression)->getExpr());
+    }
+    case Stmt::SourceLocExprClass:
+        return constant(cast<SourceLocExpr>(expression)->EvaluateInContext(ast, frame->default_use.getDefaultExpr()),
+                        expression->getType(), expression->getExprLoc());
     case Stmt::GNUNullExprClass:
     case Stmt::CXXNullPtrLiteralExprClass:
     case Stmt::ImplicitValueInitExprClass:

@@ -245,12 +245,16 @@ static Operand lower_binary(Lowerer *l, const Node *node) {
 static Operand lower_assignment(Lowerer *l, const Node *node, bool is_used) {
     const Node *target = CHILD(node, 0), *source = node->kind == NODE_POSTFIX ? NULL : CHILD(node, 1);
     const Type *type = node->type;
-    Operand value = source ? held(l, lower_value(l, source), node, target)
-                           : literal(l, type->kind == TYPE_FLOAT    ? of_float(1)
-                                        : type->kind == TYPE_DOUBLE ? of_double(1)
-                                                                    : 1);
+    // Finding the target may change a struct that is only held by its address.
+    bool is_copied = source && is_held_by_address(type) && has_side_effects(target);
+    Operand value = is_copied ? own_copy(l, source)
+                    : source  ? held(l, lower_value(l, source), node, target)
+                              : literal(l, type->kind == TYPE_FLOAT    ? of_float(1)
+                                           : type->kind == TYPE_DOUBLE ? of_double(1)
+                                                                       : 1);
     Place place = lower_place(l, target);
-    if (source && node->kind == NODE_ASSIGN) return write_place(l, place, value, alignment_of(source));
+    if (source && node->kind == NODE_ASSIGN)
+        return write_place(l, place, value, is_copied ? type->alignment : alignment_of(source));
     const Type *computed = source ? node->computed : type_promoted(l->program->module, type);
     Operand old = read_place(l, place);
     if (!source && is_used) old = compute(l, op_move, node, old, old);

@@ -1,0 +1,44 @@
+// launch: 1 1 0
+__device__ long long trace;
+__device__ int note(int digit) {
+    trace = (trace * 31 + digit) % 1000000007;
+    return digit;
+}
+struct T {
+    int v;
+    __device__ T(int v = 7) : v(v) { note(v); }
+    __device__ T(const T &o) : v(o.v + 10) { note(v); }
+    __device__ T(T &&o) : v(o.v + 20) { note(v); }
+    __device__ T &operator=(const T &o) {
+        v = o.v + 30;
+        note(v);
+        return *this;
+    }
+    __device__ ~T() { note(100 + v); }
+    __device__ explicit operator bool() const { return v; }
+};
+__global__ void k(const int *in, long long *out) {
+    int n = 0;
+    {
+        {
+        inner:
+            note(1);
+        }
+        T a(2);
+        if (n++ < in[2]) goto inner;
+    }
+    *out++ = trace;
+    n = 0;
+    {
+        goto fwd;
+    back:
+        note(3);
+        if (n) goto done;
+    fwd:
+        T b(4);
+        n++;
+        goto back;
+    }
+done:
+    *out++ = trace;
+}

@@ -1,0 +1,7 @@
+// launch: 1 1 0
+__global__ void k(const int *in, long long *out) {
+    __shared__ int s[2];
+    s[1] = 1;
+    [](int v) { s[1] = v; }(in[5]);
+    *out++ = (s[1]);
+}

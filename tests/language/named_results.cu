@@ -1,0 +1,44 @@
+// launch: 1 1 0
+__device__ long long trace;
+__device__ int note(int digit) {
+    trace = (trace * 31 + digit) % 1000000007;
+    return digit;
+}
+struct T {
+    int v;
+    __device__ T(int v = 7) : v(v) { note(v); }
+    __device__ T(const T &o) : v(o.v + 10) { note(v); }
+    __device__ T(T &&o) : v(o.v + 20) { note(v); }
+    __device__ T &operator=(const T &o) {
+        v = o.v + 30;
+        note(v);
+        return *this;
+    }
+    __device__ ~T() { note(100 + v); }
+    __device__ explicit operator bool() const { return v; }
+};
+__device__ T f(int x) {
+    T t(x);
+    t.v++;
+    return t;
+}
+__device__ T g(int x) {
+    T a(1), b(2);
+    if (x) return a;
+    return b;
+}
+__device__ T h(T t) { return t; }
+__device__ T n(int x) { return x ? f(1) : T(2); }
+__global__ void k(const int *in, long long *out) {
+    {
+        T a = f(in[1]);
+        *out++ = a.v;
+        T b = g(in[1]);
+        *out++ = b.v;
+        T c = h(T(4));
+        *out++ = c.v;
+        T d = n(in[0]);
+        *out++ = d.v;
+    }
+    *out++ = trace;
+}
