@@ -2,6 +2,8 @@
 
 #include "base/arena.h"
 
+#include <features.h>
+
 // The architectures that <nv/target> can ask about.
 static const int selectable_archs[] = {35, 37, 50, 52, 53, 60,  61,  62,  70,  72, 75,
                                        80, 86, 87, 89, 90, 100, 101, 103, 110, 120};
@@ -64,5 +66,6 @@ void macros_write(Target target, const char *arch, bool fast_math, Buffer *out) 
     write_precision(fast_math, out);
     for (size_t i = 0; i < FEATURE_COUNT; i++)
         buffer_printf(out, "#define __kjit_has_%s() %d\n", features[i].name, feature_available(&features[i], target));
+    define(out, "__GLIBC_MINOR__", __GLIBC_MINOR__);
     buffer_text(out, "#include <kjit/macros.h>\n");
 }

@@ -28,6 +28,7 @@ static const struct {
     {"no matching function for call to 'atomic", "",
      "an atomic takes a pointer to a type that CUDA offers it for, then values of that type"},
     {"in namespace 'std'", "", "kjit has only the small parts of the C++ standard library that its manual lists"},
+    {"in namespace 'cuda::std'", "", "kjit has only the small parts of libcu++ that its manual lists"},
     {"'cudaTextureObject_t'", "", "textures are not supported"},
     {"identifier 'tex", "", "textures are not supported"},
     {"named 'texture'", "", "textures are not supported"},
@@ -35,15 +36,15 @@ static const struct {
     {"'cudaReadMode", "", "textures are not supported"},
     {"'cudaSurfaceObject_t'", "", "surfaces are not supported"},
     {"'CUsurfObject'", "", "surfaces are not supported"},
-    {"'cudaStream_t'", "", "kernels cannot call the CUDA runtime or launch kernels"},
     {"'cudaGraphConditionalHandle'", "", "kernels cannot call the CUDA runtime"},
-    {"identifier 'cudaMalloc'", "", "kernels cannot call the CUDA runtime"},
     {"'curand", "", "cuRAND is not supported; <kjit/device.h> has a Philox generator"},
     {"'operator new'", "", "new is not supported"},
     {"named 'experimental'", "", "nvcuda::experimental is not supported; use cuda::pipeline"},
     {"named 'barrier'", "", "cuda::barrier is not supported; use a group's sync"},
     {"'pipeline_shared_state'", "", "only a cuda::pipeline of thread scope is supported"},
-    {"identifier 'malloc'", "", "allocating memory in a kernel is not supported; pass an array in"},
+    {"type name 'half", "", "include <cuda_fp16.h>"},
+    {"type name '__half", "", "include <cuda_fp16.h>"},
+    {"type name '__nv_bfloat16", "", "include <cuda_bf16.h>"},
 };
 
 const char *with_hint(Arena *arena, const char *message, Bytes line) {

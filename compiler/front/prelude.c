@@ -155,39 +155,97 @@ static void write_defines(const Request *request, Buffer *out) {
 // std::min and std::max mean something else.
 static bool is_standard_maths(const Builtin *builtin) {
     return (builtin >= &builtins[BUILTIN_fabs] && builtin < &builtins[BUILTIN___sinf]) ||
-           builtin == &builtins[BUILTIN_abs];
+           (builtin >= &builtins[BUILTIN_abs] && builtin <= &builtins[BUILTIN_llabs]);
+}
+
+// Whether a 16-bit argument, taken as a float, would give the result another type.
+static bool gives_its_own_type(const Builtin *builtin) {
+    return builtin->types && strchr(builtin->types, ',') && builtin->signatures[0] == 'T';
 }
 
 // Returns whether there is such a scope.
 static bool write_scope(const char *name, Buffer *out) {
+    bool is_maths = strcmp(name, "maths") == 0, is_narrow_maths = strcmp(name, "narrow_maths") == 0;
     for (const Builtin *builtin = builtins; builtin < builtins + BUILTIN_COUNT; builtin++) {
-        if (strcmp(name, "std") == 0 && builtin->scope == SCOPE_GLOBAL && is_standard_maths(builtin))
-            buffer_printf(out, "using ::%s;\n", builtin->name);
+        if (is_maths && is_standard_maths(builtin)) buffer_printf(out, "using ::%s;\n", builtin->name);
+        if (is_narrow_maths && is_standard_maths(builtin) && gives_its_own_type(builtin))
+            buffer_printf(out, "__NOT_NARROW(%s)\n", builtin->name);
         if (builtin->scope >= SCOPE_CG && strcmp(name, scopes[builtin->scope].name) == 0) write_builtin(out, builtin);
     }
     return out->size;
 }
 
-static void write_parts(const KnownHeader *header, Buffer *out) {
-    for (const char *part = header->parts; *part; part += strspn(part, " ")) {
-        int length = (int)strcspn(part, " ");
-        buffer_printf(out, "#include \"" LIBRARY_FOLDER "%.*s\"\n", length, part);
-        part += length;
+static void write_includes(const char *names, Buffer *out) {
+    for (; *names; names += strspn(names, " ")) {
+        int length = (int)strcspn(names, " ");
+        buffer_printf(out, "#include \"" LIBRARY_FOLDER "%.*s\"\n", length, names);
+        names += length;
     }
 }
 
 const char *library_file(Compilation *compilation, const char *name) {
     const char *text = stand_in(name);
-    if (text) return text;
-    const KnownHeader *known = known_header(name);
+    const KnownHeader *known = starts_with(name, "kjit/") ? NULL : known_header(name);
+    if (text && !known) return text;
     Buffer out = {0};
-    if (strcmp(name, "kjit/start.h") == 0)
+    if (strcmp(name, "kjit/start.h") == 0) {
         write_start(compilation, &out);
-    else if (strcmp(name, "kjit/defines.h") == 0)
+    } else if (strcmp(name, "kjit/defines.h") == 0) {
         write_defines(compilation->request, &out);
-    else if (known)
-        write_parts(known, &out);
-    else if (!starts_with(name, "kjit/scope/") || !write_scope(name + strlen("kjit/scope/"), &out))
+    } else if (known && known->parts) {
+        write_includes(known->parts, &out);
+        buffer_text(&out, text ? text : "");
+    } else if (!starts_with(name, "kjit/scope/") || !write_scope(name + strlen("kjit/scope/"), &out)) {
         return NULL;
+    }
     return take_text(compilation->arena, &out);
+}
+
+// Lexing all of these would take several times as long as the rest of a small compile. A source gets each if it has
+// one of the `names`, and one of the `others`.
+static const struct {
+    const char *header, *names, *others;
+} unasked_headers[] = {
+    {"kjit/host/runtime.h", "cuda[A-Z]*", NULL},
+    {"kjit/std/std.h", "std", NULL},
+    {"kjit/std/cuda_std.h", "std", "cuda"},
+};
+
+static const struct {
+    const char *result;
+    bool is_standard;
+    const char *names, *reason;
+} host_functions[] = {
+#define HOST(...) {__VA_ARGS__},
+#include "grammar/host_functions.def"
+#undef HOST
+};
+
+static bool has_any(StringList names, const char *patterns) {
+    LIST_EACH (name, names)
+        if (name_matches(*name, patterns)) return true;
+    return false;
+}
+
+// With no parameters to get wrong, it takes any call, and loses to any overload of the program's.
+static void write_host_function(const char *name, Buffer *out) {
+    for (size_t i = 0; i < COUNT_OF(host_functions); i++) {
+        if (!name_matches(name, host_functions[i].names)) continue;
+        buffer_printf(out, "__KJIT_REFUSED(\"'%s' is refused: %s\") %s %s(...);\n", name, host_functions[i].reason,
+                      host_functions[i].result, name);
+        if (host_functions[i].is_standard) buffer_printf(out, "namespace std { using ::%s; }\n", name);
+    }
+}
+
+const char *unasked_declarations(Arena *arena, StringList names) {
+    Buffer out = {0};
+    write_includes("kjit/host/types.h kjit/std/initializer_list.h", &out);
+    for (size_t i = 0; i < COUNT_OF(unasked_headers); i++) {
+        const char *others = unasked_headers[i].others;
+        if (has_any(names, unasked_headers[i].names) && (!others || has_any(names, others)))
+            write_includes(unasked_headers[i].header, &out);
+    }
+    LIST_EACH (name, names)
+        if (**name >= 'a') write_host_function(*name, &out);
+    return take_text(arena, &out);
 }

@@ -10,6 +10,9 @@
 // Returns NULL if kjit has no such header. Every source starts with "kjit/start.h".
 const char *library_file(Compilation *compilation, const char *name);
 
+// What a source with these identifiers needs of the declarations that nvcc includes unasked. It is to be preprocessed.
+const char *unasked_declarations(Arena *arena, StringList names);
+
 // What declares a vector type or a builtin of the global namespace, or NULL. The text is not to be preprocessed.
 const char *generated_declarations(const char *name);
 void each_generated_name(void (*visit)(void *data, const char *name), void *data);

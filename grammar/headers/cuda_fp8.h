@@ -1,7 +1,5 @@
 // kjit has no 8-bit floats. Their names are here so that a kernel which uses one is told so.
 #pragma once
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
 #define __CUDA_FP8_H__
 #define __CUDA_FP8_TYPES_EXIST__
 

@@ -1,5 +1,6 @@
 // The types are those of 64-bit Linux, so that a struct shared with the host has one layout.
 #pragma once
+#define _STDINT_H 1
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;

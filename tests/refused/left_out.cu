@@ -79,3 +79,33 @@ __global__ void k(unsigned char *p) {
 __global__ void k() {
     __shared__ cuda::barrier<cuda::thread_scope_block> barrier; // error: cuda::barrier is not supported
 }
+// ----
+__global__ void k(int **p) {
+    *p = (int *)malloc(4); // error: 'malloc' is refused: allocating memory in a kernel is not supported
+}
+// ----
+__global__ void k(int **p) {
+    cudaMalloc(p, 4); // error: 'cudaMalloc' is refused: kernels cannot call the CUDA runtime
+}
+// ----
+__global__ void k(int *p) {
+    *p = std::rand(); // error: 'rand' is refused: it runs only on the host
+}
+// ----
+__global__ void k(int *p) {
+    fprintf(stderr, "%d", *p); // error: is refused: kernels have no files; use printf
+}
+// ----
+__global__ void k(int *p, cudaDeviceProp device) { // error: cudaDeviceProp is refused
+    *p = device.major;
+}
+// ----
+#include <cuda/std/cmath>
+#include <cuda_fp16.h>
+__global__ void k(half *p) {
+    *p = cuda::std::sqrt(*p); // error: it is not supported on half or bfloat16
+}
+// ----
+__global__ void k(double *p) {
+    *p = std::numeric_limits<long double>::max(); // error: long double has other limits
+}

@@ -115,7 +115,7 @@ class ConditionalWatcher : public clang::PPCallbacks {
 
     // `directive` is the word after the #.
     void test(SourceLocation directive) {
-        if (unit.skipped_headers.empty() || open.back().message != NO_INDEX || is_in_library(unit, directive)) return;
+        if (open.back().message != NO_INDEX || is_in_library(unit, directive)) return;
         std::vector<Token> line = raw_tokens(unit, directive, {});
         if (is_guard(line)) {
             if (!unit.preprocessor->getMacroInfo(name_of(line[1])) && possible_definer(word_of(line, 1)))
@@ -272,8 +272,18 @@ void doubt_layout_macros(Unit &unit) {
 }
 
 void note_skipped_header(Unit &unit, StringRef name, bool is_angled) {
-    if (llvm::none_of(unit.skipped_headers, [&](const SkippedHeader &header) { return header.name == name; }))
-        unit.skipped_headers.push_back({name.str(), is_angled, known_header(name.str().c_str())});
+    SkippedHeader header = {name.str(), is_angled, known_header(name.str().c_str())};
+    auto add = [&](const KnownHeader *known) {
+        auto is_same = [&](const SkippedHeader &other) { return known ? other.known == known : other.name == name; };
+        if (llvm::any_of(unit.skipped_headers, is_same)) return false;
+        unit.skipped_headers.push_back({header.name, is_angled, known});
+        return true;
+    };
+    auto visit = [](void *adder, const KnownHeader *known) { return (*static_cast<decltype(add) *>(adder))(known); };
+    if (header.known)
+        each_included_header(header.known, visit, &add);
+    else
+        add(nullptr);
 }
 
 std::unique_ptr<clang::PPCallbacks> watch_conditionals(Unit &unit) {

@@ -14,7 +14,7 @@ class NeedFinder {
     Unit &unit;
     const std::vector<Declaration> &declarations;
     LibraryNeeds needs;
-    llvm::DenseSet<const IdentifierInfo *> mentioned, generated, classes, users_names;
+    llvm::DenseSet<const IdentifierInfo *> mentioned, generated, classes;
     std::vector<const IdentifierInfo *> unvisited;
     llvm::DenseMap<const IdentifierInfo *, std::vector<Index>> waiting; // the declarations that a name would bring in
 
@@ -67,14 +67,6 @@ class NeedFinder {
         }
     }
 
-    // What a skipped header would have declared gives way to a program that declares it for itself, as for NVRTC.
-    bool yields_to_user(const Declaration &declaration) const {
-        if (llvm::none_of(declaration.names, [&](const IdentifierInfo *name) { return users_names.contains(name); }))
-            return false;
-        SourceLocation location = unit.sources->getExpansionLoc(unit.tokens[declaration.begin].getLocation());
-        return declaration.scope.empty() && unit.sources->getFilename(location).contains("/kjit/host/");
-    }
-
     // What the text needs is generated first.
     void generate(const IdentifierInfo *name) {
         if (!generated.insert(name).second) return;
@@ -107,8 +99,6 @@ class NeedFinder {
             needs.is_unused.push_back(is_library(each));
             if (each.parent != NO_INDEX) continue;
             if (is_library(each) && each.is_class) classes.insert(each.names.begin(), each.names.end());
-            if (!is_library(each) && each.scope.empty() && (!each.is_function() || each.body != NO_INDEX))
-                users_names.insert(each.names.begin(), each.names.end());
         }
         for (const char *name : implied_names) mention(unit.preprocessor->getIdentifierInfo(name));
         if (unit.is_thorough) each_generated_name(mention_builtin, this);
@@ -117,7 +107,7 @@ class NeedFinder {
         for (Index index = 0; index < declarations.size(); index++) {
             const Declaration &each = declarations[index];
             bool is_outermost = each.parent == NO_INDEX || !is_library(declarations[each.parent]);
-            if (is_library(each) && is_outermost && !yields_to_user(each)) offer(index);
+            if (is_library(each) && is_outermost) offer(index);
         }
         while (!unvisited.empty()) {
             const IdentifierInfo *name = unvisited.back();

@@ -159,6 +159,8 @@ void preprocess(Unit &unit) {
     const bool &is_in_library = watcher->is_in_library;
     preprocessor.addPPCallbacks(std::move(watcher));
     if (!unit.request().allows_missing_includes) preprocessor.addPPCallbacks(watch_conditionals(unit));
+    preprocessor.addPPCallbacks(watch_optional_macros(unit));
+    note_skipped_header(unit, UNASKED_HEADER, true);
     preprocessor.setPredefines(preprocessor.getPredefines() + "#include \"" LIBRARY_FOLDER "kjit/start.h\"\n");
     // This lets more text follow the end of the source.
     preprocessor.enableIncrementalProcessing();
@@ -166,6 +168,11 @@ void preprocess(Unit &unit) {
     lex_to_end(unit, is_in_library);
     doubt_layout_macros(unit);
     probe_named_kernels(unit, is_in_library);
+    unit.unasked_begin = unit.tokens.size();
+    enter_unasked_declarations(unit);
+    lex_to_end(unit, is_in_library);
+    unit.unasked_end = unit.tokens.size();
+    yield_to_users_declarations(unit);
     preprocessor.enableIncrementalProcessing(false);
 }
 

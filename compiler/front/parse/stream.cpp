@@ -149,8 +149,10 @@ class StreamWriter {
         unit.stream.reserve(tokens.size() + needs.generated.size());
         write_scope(0, unit.prelude_end, NO_INDEX);
         llvm::append_range(unit.stream, needs.generated);
-        write_scope(unit.prelude_end, tokens.size(), NO_INDEX);
-        add({tok::eof}, tokens.size() - 1);
+        write_scope(unit.unasked_begin, unit.unasked_end, NO_INDEX);
+        write_scope(unit.prelude_end, unit.unasked_begin, NO_INDEX);
+        write_scope(unit.unasked_end, tokens.size(), NO_INDEX);
+        add({tok::eof}, (unit.unasked_end < tokens.size() ? tokens.size() : unit.unasked_begin) - 1);
     }
 };
 

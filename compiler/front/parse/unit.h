@@ -85,6 +85,7 @@ struct Unit {
     std::vector<Token> tokens;
     std::vector<bool> is_library; // by token
     Index prelude_end = 0;
+    Index unasked_begin = 0, unasked_end = 0; // these are read after the source, and parsed before it
     Outline outline;
     std::vector<Probe> probes;
     llvm::DenseSet<const IdentifierInfo *> launcher_names; // template kernels, and the host functions that lead to one
@@ -124,6 +125,12 @@ std::string probe_text(size_t index, StringRef kernel);
 std::unique_ptr<clang::PPCallbacks> watch_conditionals(Unit &unit);
 void doubt_layout_macros(Unit &unit);
 void note_skipped_header(Unit &unit, StringRef name, bool is_angled);
+
+// unasked.cpp
+std::unique_ptr<clang::PPCallbacks> watch_optional_macros(Unit &unit);
+// Has the preprocessor go on with what the source needs of the declarations that nvcc includes unasked.
+void enter_unasked_declarations(Unit &unit);
+void yield_to_users_declarations(Unit &unit);
 
 // instances.cpp. Adds a probe for each instance of a template kernel that the source spells out.
 void probe_spelled_instances(Unit &unit);

@@ -4,6 +4,7 @@ struct __align__(2) __ONE_RAW { unsigned short x; };
 struct __align__(4) __TWO_RAW { unsigned short x, y; };
 
 struct __align__(2) __ONE {
+    static constexpr int __format = __FORMAT;
     unsigned short __x;
     __ONE() = default;
     constexpr __ONE(const __ONE_RAW &__raw) : __x(__raw.x) {}

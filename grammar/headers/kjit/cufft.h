@@ -1,6 +1,5 @@
 // Of this header, only the element types.
 #pragma once
-#include "cuComplex.h"
 typedef float cufftReal;
 typedef double cufftDoubleReal;
 typedef cuComplex cufftComplex;

@@ -1,1 +1,0 @@
-// The __pipeline_* functions are builtins.

@@ -1,1 +1,0 @@
-// The prelude holds all of it.

@@ -1,2 +1,0 @@
-// printf is a builtin.
-#define EOF (-1)
