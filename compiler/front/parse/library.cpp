@@ -5,10 +5,10 @@
 namespace front {
 namespace {
 
-// What the language itself may look up.
-const char *const implied_names[] = {"begin",           "end",           "get",
-                                     "tuple_size",      "tuple_element", "initializer_list",
-                                     "strong_ordering", "weak_ordering", "partial_ordering"};
+// What the language itself may look up: anywhere, for a structured binding, and for <=>.
+const char *const implied_names[] = {"begin", "end", "initializer_list"};
+const char *const binding_names[] = {"get", "tuple_size", "tuple_element"};
+const char *const ordering_names[] = {"strong_ordering", "weak_ordering", "partial_ordering"};
 
 class NeedFinder {
     Unit &unit;
@@ -26,6 +26,18 @@ class NeedFinder {
 
     void mention(const Token &token) {
         if (token.isOneOf(tok::identifier, tok::kw___int128)) mention(token.getIdentifierInfo());
+    }
+
+    void mention(ArrayRef<const char *> names) {
+        for (const char *name : names) mention(unit.preprocessor->getIdentifierInfo(name));
+    }
+
+    void mention_at(Index at) {
+        const Token &token = unit.tokens[at];
+        mention(token);
+        if (token.is(tok::spaceship)) mention(ordering_names);
+        if (token.is(tok::l_square) && unit.tokens[at - 1].isOneOf(tok::kw_auto, tok::kw_const, tok::amp, tok::ampamp))
+            mention(binding_names);
     }
 
     // The names that make it needed. With none, it is needed wherever it stands.
@@ -59,7 +71,7 @@ class NeedFinder {
         for (Index at = declaration.begin; at < declaration.end;) {
             Index owner = unit.outline.owner(at);
             if (owner == index) {
-                mention(unit.tokens[at++]);
+                mention_at(at++);
                 continue;
             }
             offer(owner);
@@ -100,10 +112,10 @@ class NeedFinder {
             if (each.parent != NO_INDEX) continue;
             if (is_library(each) && each.is_class) classes.insert(each.names.begin(), each.names.end());
         }
-        for (const char *name : implied_names) mention(unit.preprocessor->getIdentifierInfo(name));
+        mention(implied_names);
         if (unit.is_thorough) each_generated_name(mention_builtin, this);
         for (Index at = 0; at < unit.tokens.size(); at++)
-            if (!unit.is_library[at]) mention(unit.tokens[at]);
+            if (!unit.is_library[at]) mention_at(at);
         for (Index index = 0; index < declarations.size(); index++) {
             const Declaration &each = declarations[index];
             bool is_outermost = each.parent == NO_INDEX || !is_library(declarations[each.parent]);

@@ -10,7 +10,9 @@ using ::std::initializer_list;
 #include "parts/invoke.h"
 #include "parts/pair.h"
 #include "parts/limits.h"
+#ifdef __CUDA_FP16_TYPES_EXIST__
 #include "parts/narrow.h"
+#endif
 #include "parts/extremes.h"
 #include "parts/algorithm.h"
 #include "parts/maths.h"
