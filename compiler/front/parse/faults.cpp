@@ -94,6 +94,7 @@ Fault *Faults::blame(Index token) {
     if (index == NO_INDEX || unit.is_library[token]) return nullptr;
     const Declaration &declaration = declarations[index];
     if (!declaration.names.empty()) faults[index].name = declaration.names.back()->getName();
+    if (declaration.is_operator) faults[index].name = "operator";
     if (!declaration.is_in_body(token) || declaration.is_evaluated) spread(index);
     return &faults[index];
 }

@@ -83,6 +83,7 @@ class Faults {
     bool is_asked_about(const Suspect &suspect, Index token) const;
     void suspect_enumerations(const Declaration &operation, const Fault &fault);
     void follow_calls(const Suspect &suspect);
+    bool is_of_other_class(const Declaration &rival, const FunctionDecl *callee) const;
     bool might_have_won(const Declaration &rival, const Call &call) const;
     void report_chain(const Fault &fault, SourceLocation fallback, StringRef preface,
                       llvm::SmallPtrSetImpl<const Fault *> &seen) const;

@@ -28,6 +28,7 @@ class LaunchFinder {
     llvm::DenseSet<SourceLocation> heads; // the tokens before each launcher's parameters
     std::vector<FunctionDecl *> patterns, unread;
     llvm::DenseSet<const FunctionDecl *> seen;
+    llvm::DenseSet<const clang::Decl *> launching_locals; // such as lambdas
 
     bool leads_to_kernel(clang::DeclarationName name) const {
         return unit.launcher_names.contains(name.getAsIdentifierInfo());
@@ -38,7 +39,7 @@ class LaunchFinder {
             overloads && leads_to_kernel(overloads->getName()))
             return true;
         if (const auto *name = dyn_cast_or_null<clang::DeclRefExpr>(tree))
-            return leads_to_kernel(name->getDecl()->getDeclName());
+            return leads_to_kernel(name->getDecl()->getDeclName()) || launching_locals.contains(name->getDecl());
         if (const auto *name = dyn_cast_or_null<clang::DependentScopeDeclRefExpr>(tree))
             return leads_to_kernel(name->getDeclName());
         const auto *member = dyn_cast_or_null<clang::CXXDependentScopeMemberExpr>(tree);
@@ -59,7 +60,7 @@ class LaunchFinder {
     }
 
     // Any statement that fails would lose the whole instance, so only declarations and launches are kept.
-    void prune(Stmt *tree) const {
+    void prune(Stmt *tree) {
         if (!tree) return;
         if (auto *declarations = dyn_cast<clang::DeclStmt>(tree)) {
             for (clang::Decl *each : declarations->decls()) {
@@ -67,7 +68,10 @@ class LaunchFinder {
                 auto *variable = dyn_cast<VarDecl>(each);
                 bool is_plain = variable && !variable->getType()->getContainedDeducedType() &&
                                 !variable->getType()->isReferenceType() && !variable->getType().isConstQualified();
-                if (is_plain && !mentions_launcher(variable->getInit())) variable->setInit(nullptr);
+                if (variable && mentions_launcher(variable->getInit()))
+                    launching_locals.insert(variable);
+                else if (is_plain)
+                    variable->setInit(nullptr);
             }
         }
         for (Stmt *&child : tree->children()) {
@@ -92,7 +96,7 @@ class LaunchFinder {
         }
     }
 
-    void mend(FunctionDecl *pattern) const {
+    void mend(FunctionDecl *pattern) {
         for (clang::ParmVarDecl *parameter : pattern->parameters()) heal(parameter);
         pattern->setInvalidDecl(false);
         if (FunctionTemplateDecl *generic = pattern->getDescribedFunctionTemplate()) generic->setInvalidDecl(false);

@@ -47,7 +47,21 @@ void Faults::suspect_members(StringRef space, const Fault &fault) {
             for (const IdentifierInfo *name : each.names) suspects.push_back({name, &fault, nullptr});
 }
 
+// A method competes only with those of its own class and of that one's bases.
+bool Faults::is_of_other_class(const Declaration &rival, const FunctionDecl *callee) const {
+    const auto *method = dyn_cast<CXXMethodDecl>(callee);
+    if (!method || rival.parent == NO_INDEX) return false;
+    const Declaration &owner = declarations[rival.parent];
+    for (Index at = rival.head; at < rival.parameters; at++)
+        if (unit.tokens[at].is(tok::kw_friend)) return false;
+    for (Index at = owner.head; unit.tokens[at].isNot(tok::l_brace); at++)
+        if (unit.tokens[at].is(tok::colon)) return false;
+    return method->getParent()->getIdentifier() &&
+           !llvm::is_contained(owner.names, method->getParent()->getIdentifier());
+}
+
 bool Faults::might_have_won(const Declaration &rival, const Call &call) const {
+    if (is_of_other_class(rival, call.callee) && !isa<clang::CXXConversionDecl>(call.callee)) return false;
     if (rival.is_kernel != is_kernel(call.callee)) return false;
     // Had a host function been the better match, nvcc would have refused the call.
     bool is_host = !rival.is_kernel && !rival.may_be_for_device() && !call.is_unevaluated;
