@@ -157,3 +157,31 @@ CPU_TEST(what_the_prelude_left_out_is_found_beside_host_code) {
     ck_assert_str_eq(SUCCEEDS(shell("kjit run %s k --device cpu --grid 1 --block 4 p=fill:4:0 --print p", source)),
                      "5 5 7 7\n");
 }
+
+TEST(a_doubtful_branch_may_include_a_file) {
+    write_text("fast.h", "template <> __device__ int f(int) { return 2; }\n");
+    write_text("more.h", "__global__ void other() {}\n");
+    const char *start = "#include \"lib.h\"\ntemplate <class T> __device__ int f(T) { return 1; }\n#ifdef FAST\n";
+    assert_refused(TEXT("%s#include \"fast.h\"\n#endif\n" STORE("f(1)"), start), "'FAST' is not defined");
+    assert_refused(TEXT("%s#include \"more.h\"\n#endif\n" STORE("1"), start), "'FAST' is not defined");
+    HAS(SUCCEEDS(compile_file(TEXT("%s#include \"fast.h\"\n#endif\n" STORE("41"), start), "")), "41");
+}
+
+TEST(a_kernel_whose_declaration_fails_gives_that_error) {
+    Outcome outcome = compile_file("\n__global__ void UNKNOWN(2) k(int *p) {}\n", "--kernel k");
+    HAS(outcome.err, "k.cu:2:");
+    LACKS(outcome.err, "no kernel named");
+}
+
+TEST(lines_may_end_in_a_carriage_return) {
+    const char *source = "#include <nowhere.h>\rvoid host() { // launch\r k<<<1, 1>>>(x);\r}\r" STORE("41");
+    HAS(SUCCEEDS(compile_file(source, "")), "41");
+}
+
+// The second byte of this Shift-JIS character is a backslash.
+TEST(clang_speaks_of_a_files_bytes) {
+    HAS(compile_file("__global__ void k(int *p) { // \x94\x5c\n*p = 1;\n}\n", "").err,
+        "warning: multi-line // comment");
+    SUCCEEDS(shell("printf '\\377\\376#\\0' >%s/wide.h", scratch_dir));
+    assert_refused("#include \"wide.h\"\n" STORE("1"), "UTF-16");
+}
