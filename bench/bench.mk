@@ -3,14 +3,14 @@ BENCH_ARCH ?= sm_90
 BENCH_FLAGS := -isystem $(CUDA_HOME)/include -DCUDA_HOME='"$(CUDA_HOME)"'
 BENCH := $(wildcard bench/*.c) base/arena.c base/buffer.c base/file.c
 
-.PHONY: bench bench-cpu
-bench-cpu: all $(BUILD)/bench-cpu
-	@$(BUILD)/bench-cpu
+.PHONY: bench bench-cpu bench-front
+bench-cpu bench-front: %: all $(BUILD)/%
+	@$(BUILD)/$@
 
-$(BUILD)/bench-cpu: $(call objects,bench/cpu/main.c bench/peer.c base/arena.c base/buffer.c base/file.c) $(BUILD)/libkjit.a
+$(BUILD)/bench-cpu $(BUILD)/bench-front: $(BUILD)/bench-%: $(call objects,bench/%/main.c bench/peer.c base/arena.c base/buffer.c base/file.c) $(BUILD)/libkjit.a
 	@$(LINK) $^ -o $@ $(SYSTEM_LIBRARIES)
 
-bench: $(if $(SECTIONS),,bench-cpu) $(BUILD)/bench
+bench: $(if $(SECTIONS),,bench-cpu bench-front) $(BUILD)/bench
 	@$(BUILD)/bench $(SECTIONS)
 
 $(BUILD)/objects/bench/%.o: CPPFLAGS += $(BENCH_FLAGS)

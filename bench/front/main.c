@@ -1,0 +1,59 @@
+// What kjit itself adds to a cache miss, and how that grows with a module's template instances. It needs no GPU.
+#include "bench/peer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TURNS = 41 };
+
+static Arena arena;
+
+// A comment makes each source new to the cache. The first turn, which starts the helper, is not the median.
+static kjit_compile_info time_misses(kjit_context *context, const char *text, kjit_emit emit, int turns) {
+    static int serial;
+    double own[TURNS], total[TURNS];
+    for (int turn = 0; turn < turns; turn++) {
+        kjit_output *output;
+        const char *source = arena_printf(&arena, "%s\n// %d\n", text, serial++);
+        const kjit_compile_options options = {.size = sizeof options, .arch = "sm_90"};
+        must(kjit_compile_source(&output, context, source, emit, &options));
+        total[turn] = kjit_output_info(output)->total_ms;
+        own[turn] = total[turn] - kjit_output_info(output)->nvrtc_ms;
+        kjit_output_free(output);
+    }
+    double whole = median(total, turns);
+    return (kjit_compile_info){.total_ms = whole, .nvrtc_ms = whole - median(own, turns)};
+}
+
+static void show_share(kjit_context *context, const char *name, const char *path, const char *prefix) {
+    const char *text = arena_printf(&arena, "%s%s", prefix, read_text(&arena, path));
+    kjit_compile_info ms = time_misses(context, text, KJIT_EMIT_CUBIN, TURNS);
+    printf("%-28s %6.1f %10.1f\n", name, ms.total_ms, ms.total_ms - ms.nvrtc_ms);
+}
+
+static kjit_compile_info time_instances(kjit_context *context, int count) {
+    const char *text = "template <int N> __global__ void k(int *y) { y[threadIdx.x] = N; }\n";
+    for (int i = 0; i < count; i++) text = arena_printf(&arena, "%stemplate __global__ void k<%d>(int *);\n", text, i);
+    kjit_compile_info ms = time_misses(context, text, KJIT_EMIT_PTX, 7);
+    printf("%3d template instances, to PTX %4.0f %10.1f\n", count, ms.total_ms, ms.total_ms - ms.nvrtc_ms);
+    return ms;
+}
+
+int main(void) {
+    static const char pasting[] = "#define JOIN(a, b) a##b\nenum { JOIN(un, used) };\n";
+    char cache[] = "/tmp/kjit-bench-XXXXXX";
+    kjit_context *context;
+    const kjit_options options = {.size = sizeof options, .device = "none", .cache_dir = mkdtemp(cache)};
+    must(kjit_open(&context, &options));
+    puts("The front end, in ms           miss  own share");
+    show_share(context, "saxpy", "samples/saxpy.kj", "");
+    show_share(context, "saxpy, with a ##", "samples/saxpy.kj", pasting);
+    show_share(context, "smallest tile reduce", "bench/smallest_reduce.cu", "");
+    show_share(context, "tiles", "tests/cases/tiles.cu", "");
+    show_share(context, "tiles, with a ##", "tests/cases/tiles.cu", pasting);
+    kjit_compile_info few = time_instances(context, 30), many = time_instances(context, 300);
+    printf("300 instances over 30 %12.1fx %9.1fx\n", many.total_ms / few.total_ms,
+           (many.total_ms - many.nvrtc_ms) / (few.total_ms - few.nvrtc_ms));
+    kjit_close(context);
+    return !capture(&arena, arena_printf(&arena, "rm -r %s", cache));
+}
