@@ -28,12 +28,16 @@ static const struct {
      "std::min(3, std::forward<int &>(*p) + 4) + std::numeric_limits<unsigned>::min()"},
     {"namespace std {\ntypedef long long int64_t;\n__device__ float fabs(float x) { return x + 8; }\n}",
      "std::fabs(-2.0f) + __is_same(std::int64_t, long long)"},
-    {"namespace std {\ntemplate <class T> struct initializer_list { const T *first; size_t count; };\n}\n"
+    {"#include <cuda/std/array>\nnamespace std {\ntemplate <class T> struct initializer_list { const T *first; size_t "
+     "count; };\n}\n"
      "__device__ int count(std::initializer_list<int> list) { return list.count; }",
      "count({1, 2, 3}) + cuda::std::max(4, 1)"},
-    {"namespace std { using cuda::std::is_same; }", "std::is_same<int, int>::value + 6"},
-    {"namespace cuda::std { template <class T> struct numeric_limits { enum { digits = 7 }; }; }",
+    {"#include <cuda/std/type_traits>\nnamespace std { using cuda::std::is_same; }",
+     "std::is_same<int, int>::value + 6"},
+    {"#include <cooperative_groups.h>\nnamespace cuda::std { template <class T> struct numeric_limits { enum { digits "
+     "= 7 }; }; }",
      "cuda::std::numeric_limits<int>::digits"},
+    {"__device__ int cuda = 3, atomic = 4;", "cuda + std::max(atomic, 0)"},
     // What adds to it replaces nothing.
     {"struct Box { int x; };\nnamespace std {\ntemplate <class T> struct numeric_limits;\n"
      "template <> struct numeric_limits<Box> { enum { digits = 2 }; };\n__device__ int abs(Box b) { return b.x; }\n}",

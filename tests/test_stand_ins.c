@@ -136,7 +136,7 @@ TEST_ROUNDS(every_name_of_the_groups_is_compared_or_refused, NEEDS_TOOLKIT, NULL
 }
 
 // Both lowerings share much of what kjit's headers say, so only nvcc can vouch for these.
-TEST_WITH(nvcc_gives_the_expected_output, NEEDS_GPU, "tests/language/{group,narrow}_*.cu") {
+TEST_WITH(nvcc_gives_the_expected_output, NEEDS_GPU, "tests/language/{group,narrow,ordered}_*.cu") {
     if (!machine_has_nvcc()) return;
     ck_assert_str_eq(SUCCEEDS(shell("PATH=%s:$PATH tools/oracle.sh %s", toolkit_path("bin"), test_file)),
                      read_text(TEXT("%.*s.out", (int)(strlen(test_file) - strlen(".cu")), test_file)));

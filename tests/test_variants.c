@@ -31,6 +31,7 @@ TEST(restrict_is_given_only_where_it_is_sound) {
         {"atomicAdd(out, in[i]);", "", "threads may communicate through `out`", "i"},
         {"while (!atomicAdd(out, 0)) {} total = in[i];", "", "reads an atomic's result", ""},
         {"out[i] = in[i]; __threadfence();", "", "has a fence", ""},
+        {"__nv_atomic_store(out + i, in + i, __NV_ATOMIC_RELEASE);", "", "has a", ""},
         {"out[i] = *(volatile const float *)in;", "", "has a volatile access", ""},
         {"asm(\"\"); out[i] = in[i];", "", "has inline asm", ""},
         {"__shared__ float s[4]; cg::memcpy_async(cg::this_thread_block(), s, in, 16); total = *out;", "",

@@ -36,7 +36,7 @@ static const char *objection_to_builtin(const Node *call, bool is_result_used) {
     if (call->builtin == BUILTIN_printf) return "it prints";
     if (call->builtin == BUILTIN_clock || call->builtin == BUILTIN_clock64) return "it reads the clock";
     if (!(builtin->effects & EFFECT_ATOMIC)) return NULL;
-    if (call->builtin == BUILTIN___kjit_narrow_add || !type_is_integer(call->type))
+    if (call->builtin == BUILTIN___kjit_narrow_add || (call->type->kind != TYPE_VOID && !type_is_integer(call->type)))
         return "it has float atomics, whose order changes their result";
     return is_result_used || !builtin->commutes ? "the order of its atomics shows in their results" : NULL;
 }

@@ -207,8 +207,12 @@ static const struct {
     const char *header, *names, *others;
 } unasked_headers[] = {
     {"kjit/host/runtime.h", "cuda[A-Z]*", NULL},
+    {"kjit/classify.h", "__finite?(f) __isinf?(f) __isnan?(f) __signbit?(f)", NULL},
     {"kjit/std/std.h", "std", NULL},
     {"kjit/std/cuda_std.h", "std", "cuda"},
+    {"kjit/thread_scope.h", "thread_scope*", NULL},
+    {"kjit/atomic/classes.h", "atomic atomic_* memory_order*", "cuda"},
+    {"kjit/atomic/builtins.h", "__nv_atomic_* __NV_ATOMIC_* __NV_THREAD_SCOPE_*", NULL},
 };
 
 static const struct {

@@ -19,6 +19,8 @@ static bool check_feature(Compilation *compilation, FeatureId id, const char *na
 
 static void check_builtin(Compilation *compilation, const Builtin *builtin, Position position) {
     const char *name = arena_printf(compilation->arena, "%s%s", scopes[builtin->scope].prefix, builtin->name);
+    // The source named what is built on it.
+    if (starts_with(name, "__kjit")) name = features[builtin->feature].summary;
     if (check_feature(compilation, builtin->feature, name, position) && builtin->refusal)
         REPORT_ERROR(compilation, position, "%s is not supported: %s", name, builtin->refusal);
 }

@@ -1,6 +1,5 @@
 #pragma once
 #include "kjit/aligned_size.h"
-#include "kjit/thread_scope.h"
 
 #define _COOPERATIVE_GROUPS_H_
 #define _CG_VERSION 1000

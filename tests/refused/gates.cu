@@ -133,3 +133,20 @@ __global__ void k() {}
 // ----
 // flags: --cuda-version 11.6
 __global__ void k(const __grid_constant__ int n) {} // error: __grid_constant__ needs CUDA 11.7 or newer
+// ----
+// flags: --cuda-version 12.6
+__global__ void k(int *p) {
+    __nv_atomic_add(p, 1, __NV_ATOMIC_RELAXED); // error: __nv_atomic_add needs CUDA 12.8 or newer
+}
+// ----
+// flags: --cuda-version 11.5
+#include <cuda/atomic>
+__global__ void k(int *p) {
+    cuda::atomic_ref<int>(*p).store(1); // error: atomic_ref needs CUDA 11.6 or newer
+}
+// ----
+// flags: --cuda-version 10.1
+#include <cuda/atomic>
+__global__ void k(cuda::atomic<int> *p) {
+    ++*p; // error: cuda::atomic with its fences needs CUDA 10.2 or newer
+}

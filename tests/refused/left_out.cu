@@ -109,3 +109,8 @@ __global__ void k(half *p) {
 __global__ void k(double *p) {
     *p = std::numeric_limits<long double>::max(); // error: long double has other limits
 }
+// ----
+#include <cuda/atomic>
+__global__ void k(int4 *p) {
+    cuda::atomic_ref<int4>(*p).store(p[1]); // error: an atomic may have at most 8 bytes
+}

@@ -153,7 +153,7 @@ class ClashFinder {
 
     // Whether it stands in for a header that NVRTC lacks.
     bool is_optional(const Declaration &library) const {
-        if (last_part(library.scope) == "std") return true;
+        if (library.begin >= unit.unasked_begin || last_part(library.scope) == "std") return true;
         SourceLocation location = unit.sources->getExpansionLoc(tokens[library.begin].getLocation());
         return unit.sources->getFilename(location).contains("/kjit/host/");
     }
@@ -201,6 +201,8 @@ void enter_unasked_declarations(Unit &unit) {
         const Token &token = unit.tokens[at];
         const IdentifierInfo *name =
             token.is(tok::spaceship) ? unit.preprocessor->getIdentifierInfo("std") : name_of(token);
+        // The groups' header opens that namespace, which does not make a kernel with tiles need the rest of it.
+        if (name && unit.is_library[at] && name->isStr("cuda")) continue;
         if (name && seen.insert(name).second) LIST_ADD(unit.compilation->arena, names, name->getNameStart());
     }
     StringRef text = unasked_declarations(unit.compilation->arena, names);

@@ -1,6 +1,5 @@
 // A cuda::pipeline of one thread, which is the __pipeline primitives with a count of the stages in flight.
 #pragma once
-#include "thread_scope.h"
 namespace cuda {
 template <thread_scope __Scope> struct pipeline {
     static_assert(__Scope == thread_scope_thread, "only a cuda::pipeline of thread scope is supported");

@@ -59,16 +59,23 @@ static Value updated(int operation, const Type *type, uint64_t address, Value ol
 #define TRY_SWAP(word) __sync_val_compare_and_swap((word *)host, (word)expected, (word)wanted)
 
 static Value swap_if_equal(void *host, uint64_t size, Value expected, Value wanted) {
-    return size == 8 ? TRY_SWAP(uint64_t) : size == 4 ? TRY_SWAP(uint32_t) : TRY_SWAP(uint16_t);
+    return size == 8   ? TRY_SWAP(uint64_t)
+           : size == 4 ? TRY_SWAP(uint32_t)
+           : size == 2 ? TRY_SWAP(uint16_t)
+                       : TRY_SWAP(uint8_t);
+}
+
+#define LOAD(word) __atomic_load_n((const word *)host, __ATOMIC_SEQ_CST)
+
+static Value load_bits(const void *host, uint64_t size) {
+    return size == 8 ? LOAD(uint64_t) : size == 4 ? LOAD(uint32_t) : size == 2 ? LOAD(uint16_t) : LOAD(uint8_t);
 }
 
 static Value update(const Call *call, const Type *type, uint64_t address, const Value *operands) {
     bool needs_old = call->variant != EXCHANGE;
     char *host = memory_access(call->thread, address, type->size, type->size,
                                needs_old ? ACCESS_ATOMIC_UPDATE : ACCESS_ATOMIC_EXCHANGE, NULL);
-    Value bits = type->size == 8   ? *(volatile uint64_t *)host
-                 : type->size == 4 ? *(volatile uint32_t *)host
-                                   : *(volatile uint16_t *)host;
+    Value bits = load_bits(host, type->size);
     for (;;) {
         Value old = type_is_integer(type) ? type_wrap(type, bits) : bits,
               wanted = updated(call->variant, type, address, old, operands);
@@ -120,12 +127,60 @@ static Value wide_atomic(const Call *call) {
     return 0;
 }
 
+// These are numbered as in grammar/builtins/atomics.def.
+enum { ORDER_RELEASE = 3, SCOPE_OF_BLOCK = 1 };
+
+// The host's atomics are in the strongest order already. To the checker any atomic read acquires, so it is told only of
+// a release. The order and the scope are the last two arguments.
+static void release(const Call *call) {
+    const Value *last = call->x + call->thread.op->argument_count - 1;
+    if (run_of(call->thread.warp)->checker && last[-1] >= ORDER_RELEASE)
+        checker_fence(call->thread, *last > SCOPE_OF_BLOCK);
+}
+
+static Value ordered_fence(const Call *call) {
+    atomic_thread_fence(memory_order_seq_cst);
+    call->thread.warp->polled = true;
+    release(call);
+    return 0;
+}
+
+static Value ordered_load(const Call *call) {
+    uint64_t size = result_type(call)->size;
+    return load_bits(memory_access(call->thread, call->x[0], size, size, ACCESS_ATOMIC_READ, NULL), size);
+}
+
+static Value ordered_store(const Call *call) {
+    uint64_t size = argument_type(call, 1)->size;
+    release(call);
+    char *host = memory_access(call->thread, call->x[0], size, size, ACCESS_ATOMIC_WRITE, NULL);
+    for (Value bits = 0, found; (found = swap_if_equal(host, size, bits, call->x[1])) != bits;) bits = found;
+    return 0;
+}
+
+static Value ordered_swap(const Call *call) {
+    release(call);
+    return scalar_atomic(call);
+}
+
+static Value ordered_update(const Call *call) {
+    static const int operations[] = {ADD, EXCHANGE, AND, OR, XOR, MINIMUM, MAXIMUM};
+    Call chosen = *call;
+    chosen.variant = operations[call->thread.op->node->constant % COUNT_OF(operations)];
+    return ordered_swap(&chosen);
+}
+
 #define SCOPES(id, function, operation)                                           \
     LANE_ROW(id, function, operation), LANE_ROW(id##_block, function, operation), \
         LANE_ROW(id##_system, function, operation)
 
 const Meaning atomic_meanings[] = {
     LANE_ROW(__kjit_narrow_add, narrow_atomic, 0),
+    LANE_ROW(__kjit_atomic_fence, ordered_fence, 0),
+    LANE_ROW(__kjit_atomic_load, ordered_load, 0),
+    LANE_ROW(__kjit_atomic_store, ordered_store, 0),
+    LANE_ROW(__kjit_atomic_cas, ordered_swap, SWAP_IF_EQUAL),
+    LANE_ROW(__kjit_atomic_update, ordered_update, 0),
     SCOPES(atomicAdd, scalar_atomic, ADD),
     SCOPES(atomicAdd_double, scalar_atomic, ADD),
     SCOPES(atomicSub, scalar_atomic, SUBTRACT),

@@ -1,7 +1,7 @@
 // Inside namespace cooperative_groups: what is declared only so that its use is refused by name.
 #define __NO_LARGE_TILES __KJIT_UNAVAILABLE("tiles of more than 32 threads are not supported")
 #define __NO_ELECTION __KJIT_UNAVAILABLE("it is not supported; test thread_rank() == 0")
-#define __NO_ATOMIC __KJIT_UNAVAILABLE("it takes a cuda::atomic, which is not supported")
+#define __NO_ATOMIC __KJIT_UNAVAILABLE("it takes a cuda::atomic; reduce or scan, and have one thread update that")
 
 class __NO_CLUSTERS cluster_group {};
 __NO_CLUSTERS int this_cluster();

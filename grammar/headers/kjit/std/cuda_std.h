@@ -1,4 +1,5 @@
 // All that kjit has of cuda::std but its atomics. libcu++ offers C++20's parts under C++17 too.
+#ifdef __KJIT_LIBCUDACXX
 #define __LIBCUDACXX
 #define __SINCE_20
 namespace cuda::std {
@@ -31,3 +32,4 @@ template <class __F, class... __A> constexpr __invoke_result<__F, __A...> invoke
 }
 #undef __SINCE_20
 #undef __LIBCUDACXX
+#endif
