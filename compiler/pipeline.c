@@ -52,6 +52,7 @@ static const struct {
     {"gates", pass_gates, FOR_ANY_SOURCE, SOURCE, false},
     {"arrays", pass_arrays, FOR_ANY_SOURCE, SOURCE, true},
     {"effects", pass_effects, FOR_ANY_SOURCE, SOURCE, false},
+    {"call sites", pass_call_sites, FOR_ANY_SOURCE, GENERAL, true},
     {"fuse", pass_fuse, FOR_ANY_SOURCE, SOURCE, true},
     {"pack IR", pack_ir, FOR(LOAD) | FOR(INTERPRET), GENERAL, false},
     {"unpack IR", unpack_ir, FOR_ANY_SOURCE, VARIANT_OF_IR, false},

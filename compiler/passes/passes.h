@@ -14,6 +14,10 @@ void pass_arrays(Compilation *compilation);
 // Leaves in each function the effects of its body and of all that it calls.
 void pass_effects(Compilation *compilation);
 
+// Needs the effects, and does nothing unless checks were asked for. Leaves no access whose position is in kjit's
+// headers.
+void pass_call_sites(Compilation *compilation);
+
 // Turns each multiply that feeds an add into fma, so that the rounding is fixed before any device sees the code.
 // Must come before any pass that specialises.
 void pass_fuse(Compilation *compilation);

@@ -79,3 +79,15 @@ __global__ void k(const int *in, long long *out) {
     for (unsigned j = 0; j < 4; j++)
         for (int i = 0; i < 6 + j; i++) tile[j][i] = i; // error: at byte 128 of the shared variable 'tile'
 }
+// ----
+// launch: 1 1
+__global__ void k(const int *in, long long *out) {
+    __nv_atomic_add(out + 64, 1, __NV_ATOMIC_RELAXED); // error: out-of-bounds
+}
+// ----
+// launch: 1 1
+#include <utility>
+__global__ void k(const int *in, long long *out) {
+    std::swap(out[0], out[1]);
+    std::swap(out[0], out[in[64]]); // error: out-of-bounds
+}

@@ -59,3 +59,26 @@ __global__ void k(const int *in, long long *out) {
     int t = threadIdx.x;
     out[0] = 7; // warning: stores of the same value race
 }
+// ----
+// launch: 2 1
+#include <cuda/atomic>
+__device__ cuda::atomic<int> done{0};
+__global__ void k(const int *in, long long *out) {
+    out[blockIdx.x] = 1;
+    if (done.fetch_add(1, cuda::memory_order_acquire) == 1) out[2] = out[0]; // error: data race | 'out'
+}
+// ----
+// launch: 2 1
+#include <cuda/atomic>
+__device__ cuda::atomic<int> done{0};
+__global__ void k(const int *in, long long *out) {
+    out[blockIdx.x] = 1;
+    cuda::atomic_thread_fence(cuda::memory_order_seq_cst, cuda::thread_scope_block);
+    if (done.fetch_add(1, cuda::memory_order_relaxed) == 1) out[2] = out[0]; // error: data race | 'out'
+}
+// ----
+// launch: 2 1
+__global__ void k(const int *in, long long *out) {
+    if (blockIdx.x == 0) __nv_atomic_store_n(out, 1, __NV_ATOMIC_SEQ_CST);
+    else out[1] = out[0]; // error: data race | 'out' | k.cu:3
+}
