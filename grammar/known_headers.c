@@ -3,7 +3,6 @@
 #include "base/arena.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 #include <string.h>
 
 const KnownHeader known_headers[] = {
@@ -23,14 +22,22 @@ static const char *next_word(const char *list) {
     return list + strspn(list, " ");
 }
 
+static bool is_wildcard(char letter) { return letter == '*' || letter == '?' || letter == '@' || letter == '['; }
+
+static void copy_word(char copy[LONGEST_WORD + 1], const char *list) {
+    size_t length = word_length(list) < LONGEST_WORD ? word_length(list) : LONGEST_WORD;
+    memcpy(copy, list, length);
+    copy[length] = 0;
+}
+
 // fnmatch is slow, and most patterns start with a letter that rules them out.
 static bool matches_word(const char *name, const char *list) {
     size_t same = 0;
-    while (name[same] && name[same] == list[same] && !strchr("*?@[", list[same])) same++;
+    while (name[same] && name[same] == list[same] && !is_wildcard(list[same])) same++;
     if (!list[same] || list[same] == ' ') return !name[same];
-    if (!strchr("*?@[", list[same])) return false;
+    if (!is_wildcard(list[same])) return false;
     char pattern[LONGEST_WORD + 1];
-    snprintf(pattern, sizeof pattern, "%.*s", (int)word_length(list), list);
+    copy_word(pattern, list);
     return fnmatch(pattern, name, FNM_EXTMATCH) == 0;
 }
 
@@ -43,6 +50,7 @@ bool name_matches(const char *name, const char *patterns) {
 }
 
 const KnownHeader *known_header(const char *name) {
+    if (strncmp(name, "kjit/", strlen("kjit/")) == 0) return NULL;
     for (size_t i = 0; i < COUNT_OF(known_headers); i++)
         if (name_matches(name, known_headers[i].names)) return &known_headers[i];
     return NULL;
@@ -52,7 +60,7 @@ void each_included_header(const KnownHeader *header, bool (*visit)(void *data, c
     if (!visit(data, header) || !header->parts) return;
     for (const char *part = header->parts; *part; part = next_word(part)) {
         char name[LONGEST_WORD + 1];
-        snprintf(name, sizeof name, "%.*s", (int)word_length(part), part);
+        copy_word(name, part);
         const KnownHeader *included = known_header(name);
         if (included) each_included_header(included, visit, data);
     }

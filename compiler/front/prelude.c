@@ -185,7 +185,7 @@ static void write_includes(const char *names, Buffer *out) {
 
 const char *library_file(Compilation *compilation, const char *name) {
     const char *text = stand_in(name);
-    const KnownHeader *known = starts_with(name, "kjit/") ? NULL : known_header(name);
+    const KnownHeader *known = known_header(name);
     if (text && !known) return text;
     Buffer out = {0};
     if (strcmp(name, "kjit/start.h") == 0) {
