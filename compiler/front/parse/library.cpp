@@ -9,6 +9,8 @@ namespace {
 const char *const implied_names[] = {"begin", "end", "initializer_list"};
 const char *const binding_names[] = {"get", "tuple_size", "tuple_element"};
 const char *const ordering_names[] = {"strong_ordering", "weak_ordering", "partial_ordering"};
+// What tiled_partition gives when it has no template argument.
+const char *const dynamic_tile_names[] = {"thread_group"};
 
 class NeedFinder {
     Unit &unit;
@@ -17,6 +19,7 @@ class NeedFinder {
     llvm::DenseSet<const IdentifierInfo *> mentioned, generated, classes;
     std::vector<const IdentifierInfo *> unvisited;
     llvm::DenseMap<const IdentifierInfo *, std::vector<Index>> waiting; // the declarations that a name would bring in
+    const IdentifierInfo *tiled_partition = unit.preprocessor->getIdentifierInfo("tiled_partition");
 
     bool is_library(const Declaration &declaration) const { return unit.is_library[declaration.begin]; }
 
@@ -32,9 +35,15 @@ class NeedFinder {
         for (const char *name : names) mention(unit.preprocessor->getIdentifierInfo(name));
     }
 
+    bool is_followed_by(Index at, tok::TokenKind kind) const {
+        return at + 1 < unit.tokens.size() && unit.tokens[at + 1].is(kind);
+    }
+
     void mention_at(Index at) {
         const Token &token = unit.tokens[at];
         mention(token);
+        if (name_of(token) == tiled_partition && !unit.is_library[at] && !is_followed_by(at, tok::less))
+            mention(dynamic_tile_names);
         if (token.is(tok::spaceship)) mention(ordering_names);
         if (token.is(tok::l_square) && unit.tokens[at - 1].isOneOf(tok::kw_auto, tok::kw_const, tok::amp, tok::ampamp))
             mention(binding_names);
@@ -54,7 +63,19 @@ class NeedFinder {
         return operands;
     }
 
+    // An overload for one of these groups is of no use until something else has named the group.
+    const IdentifierInfo *missing_group(const Declaration &declaration) const {
+        if (declaration.parent != NO_INDEX || !declaration.is_function() || unit.is_thorough) return nullptr;
+        const IdentifierInfo *first = name_of(unit.tokens[declaration.parameters + 1]);
+        bool is_rare = first && (first->isStr("coalesced_group") || first->isStr("thread_group"));
+        return is_rare && !mentioned.contains(first) ? first : nullptr;
+    }
+
     void offer(Index index) {
+        if (const IdentifierInfo *group = missing_group(declarations[index])) {
+            waiting[group].push_back(index);
+            return;
+        }
         auto triggers = triggers_of(declarations[index]);
         if (triggers.empty() || unit.is_thorough ||
             llvm::any_of(triggers, [&](const IdentifierInfo *name) { return mentioned.contains(name); })) {
@@ -94,7 +115,7 @@ class NeedFinder {
     }
 
     void visit(const IdentifierInfo *name) {
-        for (Index index : waiting.lookup(name)) keep(index);
+        for (Index index : waiting.lookup(name)) offer(index);
         generate(name);
     }
 

@@ -1,12 +1,7 @@
 // Inside namespace cooperative_groups.
 #include "tiles/struct_shuffles.h"
-// That may have been served empty.
-#ifndef __STRUCT_SHUFFLE
-#define __STRUCT_SHUFFLE(name)
-#endif
-// The names are pasted, so that only the shuffles which the source or a header calls are declared.
-#define __STRUCT_SHUFFLES __STRUCT_SHUFFLE(sh##fl) __STRUCT_SHUFFLE(sh##fl_up) __STRUCT_SHUFFLE(sh##fl_down)
-#define __TILE_STRUCT_SHUFFLES __STRUCT_SHUFFLES __STRUCT_SHUFFLE(sh##fl_xor)
+#define __STRUCT_SHUFFLES __STRUCT_SHUFFLE(shfl) __STRUCT_SHUFFLE(shfl_up) __STRUCT_SHUFFLE(shfl_down)
+#define __TILE_STRUCT_SHUFFLES __STRUCT_SHUFFLES __STRUCT_SHUFFLE(shfl_xor)
 
 template <unsigned __Size>
 class __KJIT_MARK("kjit.opaque.thread_block_tile") thread_block_tile<__Size, void> {

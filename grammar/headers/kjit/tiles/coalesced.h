@@ -1,4 +1,3 @@
-#define __KJIT_COALESCED
 class __KJIT_MARK("kjit.opaque.coalesced_group") coalesced_group {
     coalesced_group();
   public:

@@ -23,7 +23,6 @@ template <class __G, class __T> __T exclusive_scan(const __G &__group, __T __val
     return exclusive_scan(__group, __value, plus<__T>());
 }
 
-#ifdef __KJIT_COALESCED
 // A whole warp combines its values in a tile's order, which shows in a sum of floats.
 template <class __T, class __Op> __T reduce(coalesced_group __group, __T __value, __Op &&__op) {
     if constexpr (__has_instruction<__T, __remove_cvref(__Op)>) {
@@ -36,4 +35,3 @@ template <class __T, class __Op> __T reduce(coalesced_group __group, __T __value
         return __value;
     }
 }
-#endif
