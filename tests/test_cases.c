@@ -1,4 +1,5 @@
 // The kernels in cases/ and language/, each with its launch in its first line and its expected output beside it.
+// test_cases_on_gpu.c runs them on a GPU.
 #include "tests/harness.h"
 
 #include <stdio.h>
@@ -52,7 +53,7 @@ TEST_WITH(compiles_with_the_cg_lowering, NEEDS_TOOLKIT, CASES) {
 
 static void assert_gives_expected(const Case *read, const char *options) {
     Outcome outcome = shell("%s %s", read->command, options);
-    if (read->needs_gpu && strcmp(test_device, "cpu") == 0) {
+    if (read->needs_gpu) {
         HAS(outcome.err, "runs only on a GPU");
         return;
     }
@@ -60,19 +61,13 @@ static void assert_gives_expected(const Case *read, const char *options) {
     LACKS(outcome.err, " race");
 }
 
-TEST_WITH(gives_the_expected_output, NEEDS_ANY_DEVICE, CASES) {
+TEST_WITH(gives_the_expected_output, NEEDS_CPU_DEVICE, CASES) {
     Case read = read_case(test_file);
     assert_gives_expected(&read, "");
     assert_gives_expected(&read, "--check");
     assert_gives_expected(&read, "--specialize eager");
     assert_gives_expected(&read, "--specialize verify");
     if (!strstr(read.flags, "direct-only")) assert_gives_expected(&read, "--lower cg");
-}
-
-TEST_WITH(the_oldest_nvrtcs_cubin_gives_it_too, NEEDS_GPU, "tests/cases/*.cu") {
-    Case read = read_case(test_file);
-    setenv("KJIT_NVRTC", "build/deps/nvrtc-11.8/nvidia/cuda_nvrtc/lib", 1);
-    assert_gives_expected(&read, "");
 }
 
 // This tests the emitter with no GPU.
