@@ -108,12 +108,8 @@ static const Results *from_nvrtc(const char *source, bool has_collectives) {
     OK(kjit_context_compiler(&compiler, device_context()));
     void *nvrtc = dlopen(compiler->nvrtc_path, RTLD_LAZY), *driver = dlopen("libcuda.so.1", RTLD_LAZY), *program,
          *context, *module;
-    const char *options[] = {TEXT("-arch=sm_%d", kjit_context_device(device_context())->arch),
-                             "--fmad=false",
-                             "-std=c++17",
-                             "--device-int128",
-                             "-default-device",
-                             has_collectives ? "-Xptxas=-O0" : "-Xptxas=-O3"};
+    const char *options[] = {TEXT("-arch=sm_%d", kjit_context_device(device_context())->arch), "--fmad=false",
+                             "-std=c++17", has_collectives ? "-Xptxas=-O0" : "-Xptxas=-O3"};
     size_t size;
     CALL(nvrtc, "nvrtcCreateProgram", (void **, const char *, const char *, int, void *, void *), &program, source,
          "random.cu", 0, NULL, NULL);
@@ -171,7 +167,8 @@ TEST_ROUNDS(random_kernels_agree_three_ways, NEEDS_GPU, NULL, 42) {
     kjit_context *cpu = open_on("cpu");
     const Results *interpreted = from_kjit(cpu, source, UNFUSED);
     const Results *compiled = from_kjit(device_context(), source, UNFUSED);
-    assert_agree(compiled, from_nvrtc(source, kind == COLLECTIVES), "kjit on the GPU and NVRTC");
+    // NVRTC elides other copies than GCC and clang do, and ends some temporaries at other moments.
+    if (kind != OBJECTS) assert_agree(compiled, from_nvrtc(source, kind == COLLECTIVES), "kjit on the GPU and NVRTC");
     assert_agree(interpreted, compiled, "the CPU device and the GPU");
     if (test_round < 2 * KIND_COUNT)
         assert_agree(from_kjit(cpu, source, NULL),

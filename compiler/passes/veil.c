@@ -11,14 +11,23 @@ typedef struct {
     Module *module;
     Folding folding;
     Ranges ranges;
+    bool is_variant;
 } Veiler;
 
-static void veil(const Veiler *v, Node **operand) {
-    if (!type_is_number((*operand)->type) || !folds_in_some_variants(&v->folding, *operand)) return;
+enum { ZEROS = 3 }; // in kjit_opaque.cuh
+
+static void hide(const Veiler *v, Node *operation, uint32_t index) {
+    Node **operand = &CHILD(operation, index);
     const Type *type = (*operand)->type, *promoted = type_promoted(v->module, type);
     Node *call = build_builtin(v->module, BUILTIN___kjit_opaque, promoted, (*operand)->position);
+    call->constant = index % ZEROS;
     node_append(v->module, call, build_convert(v->module, *operand, promoted));
     *operand = build_convert(v->module, call, type);
+}
+
+static void veil(const Veiler *v, Node *operation, uint32_t index) {
+    const Node *operand = CHILD(operation, index);
+    if (type_is_number(operand->type) && folds_in_some_variants(&v->folding, operand)) hide(v, operation, index);
 }
 
 static bool may_fold_another_zero(const Veiler *v, const Node *call) {
@@ -31,7 +40,7 @@ static bool may_fold_another_zero(const Veiler *v, const Node *call) {
 static Node *veil_approximation(void *data, Node *node) {
     if (node->kind != NODE_BUILTIN) return node;
     if (builtins[node->builtin].effects & EFFECT_APPROXIMATE || may_fold_another_zero(data, node))
-        LIST_EACH (argument, node->children) veil(data, argument);
+        for (uint32_t i = 0; i < node->children.count; i++) veil(data, node, i);
     return node;
 }
 
@@ -46,19 +55,19 @@ static bool may_be_bad_divisor(const Veiler *v, const Node *node) {
 static Node *veil_division(void *data, Node *node) {
     const Veiler *v = data;
     if (!may_be_bad_divisor(v, node) || !(knowledge_of(&v->folding, CHILD(node, 1)) & IS_ARGUMENT)) return node;
-    veil(v, &CHILD(node, 1));
-    if (node->kind == NODE_BINARY) veil(v, &CHILD(node, 0));
+    veil(v, node, 1);
+    if (node->kind == NODE_BINARY && knowledge_of(&v->folding, CHILD(node, 0)) & MAY_FOLD) hide(v, node, 0);
     return node;
 }
 
 static void veil_arithmetic(const Veiler *v, Node *node) {
     const Type *type = node->kind == NODE_UPDATE ? node->computed : node->type;
-    if (type_is_real(type) && type_is_integer(node->type)) veil(v, &CHILD(node, 1));
+    if (type_is_real(type) && type_is_integer(node->type)) veil(v, node, 1);
     if (operator_info[node->op].group == GROUP_SHIFT) {
         Range count = range_of(&v->ranges, CHILD(node, 1));
-        if (count.least < 0 || count.most >= 8 * (__int128)type->size) veil(v, &CHILD(node, 1));
+        if (count.least < 0 || count.most >= 8 * (__int128)type->size) veil(v, node, 1);
     }
-    if (may_be_bad_divisor(v, node)) veil(v, &CHILD(node, 1));
+    if (may_be_bad_divisor(v, node)) veil(v, node, 1);
 }
 
 // An overflow between known values is hidden, so that it goes as in the general kernel. One with unknown data is made
@@ -75,8 +84,8 @@ static Node *veil_overflow(const Veiler *v, Node *node) {
         is_known &= range.most - range.least < (__int128)1 << (8 * node->type->size - 2);
     }
     if (is_known) {
-        LIST_EACH (operand, node->children)
-            if (knowledge_of(&v->folding, *operand) & IS_BOUND) veil(v, operand);
+        for (uint32_t i = 0; i < 2; i++)
+            if (knowledge_of(&v->folding, CHILD(node, i)) & IS_BOUND) veil(v, node, i);
         return node;
     }
     Node *left = build_convert(v->module, CHILD(node, 0), type_scalar(v->module, node->type->kind + 1));
@@ -84,16 +93,20 @@ static Node *veil_overflow(const Veiler *v, Node *node) {
 }
 
 // NVRTC makes `x > c ? x : c` a maximum if it knows c, and a maximum picks another of two zeros.
-static void veil_comparison(const Veiler *v, Node *node) {
-    if (operator_info[node->op].group != GROUP_COMPARE || !type_is_real(CHILD(node, 0)->type)) return;
-    LIST_EACH (operand, node->children) veil(v, operand);
+// The general kernel is spared, unless an integer argument chooses the operand: NVRTC then knows that it is no NaN.
+static Node *veil_comparison(void *data, Node *node) {
+    const Veiler *v = data;
+    if (node->kind != NODE_BINARY || operator_info[node->op].group != GROUP_COMPARE) return node;
+    for (uint32_t i = 0; i < 2 && type_is_real(CHILD(node, i)->type); i++)
+        if (v->is_variant || knowledge_of(&v->folding, CHILD(node, i)) & IS_ARGUMENT) veil(v, node, i);
+    return node;
 }
 
 // A float that is made of known bits may be a NaN or an infinity, which NVRTC folds in its own way.
 static void veil_bits(const Veiler *v, Node *call) {
     if (!type_is_real(call->type)) return;
-    LIST_EACH (argument, call->children)
-        if (type_is_integer((*argument)->type)) veil(v, argument);
+    for (uint32_t i = 0; i < call->children.count; i++)
+        if (type_is_integer(CHILD(call, i)->type)) veil(v, call, i);
 }
 
 static Node *veil_undefined(void *data, Node *node) {
@@ -101,15 +114,14 @@ static Node *veil_undefined(void *data, Node *node) {
     if (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) veil_arithmetic(v, node);
     if (node->kind == NODE_BUILTIN && node->builtin != BUILTIN___kjit_opaque && !builtins[node->builtin].effects)
         veil_bits(v, node);
-    if (node->kind == NODE_BINARY) veil_comparison(v, node);
     if (node->kind == NODE_BINARY) return veil_overflow(v, node);
     if (node->kind != NODE_CONVERT) return node;
-    Node **operand = &CHILD(node, 0);
-    if (type_is_integer(node->type) && type_is_real((*operand)->type)) veil(v, operand);
+    const Node *operand = CHILD(node, 0);
+    if (type_is_integer(node->type) && type_is_real(operand->type)) veil(v, node, 0);
     // A float that stays unknown keeps the hardware's NaNs, as in x / n with n = 0.
-    if (type_is_real(node->type) && type_is_integer((*operand)->type)) {
-        Range range = range_of(&v->ranges, *operand);
-        if (range.least == range.most) veil(v, operand);
+    if (type_is_real(node->type) && type_is_integer(operand->type)) {
+        Range range = range_of(&v->ranges, operand);
+        if (range.least == range.most) veil(v, node, 0);
     }
     return node;
 }
@@ -123,11 +135,12 @@ void pass_veil(Compilation *compilation) {
     const Use *uses = uses_in_module(module);
     Pointers pointers = pointers_of(module, uses);
     Veiler veiler = {module, folding_of(&pointers, kernel, assumptions ? assumptions->bound : 0),
-                     ranges_of(module, uses, kernel, assumptions ? assumptions : &nothing)};
+                     ranges_of(module, uses, kernel, assumptions ? assumptions : &nothing), assumptions};
     LIST_EACH (function, module->functions) {
         // Fast maths gives up equal bits, and is chosen for speed.
         if (!compilation->request->fast_math) rewrite((*function)->body, veil_approximation, &veiler);
         rewrite((*function)->body, veil_division, &veiler);
+        rewrite((*function)->body, veil_comparison, &veiler);
         if (assumptions) rewrite((*function)->body, veil_undefined, &veiler);
     }
 }

@@ -99,6 +99,9 @@ void watchdog_begin(const Request *request) {
 void watchdog_enter_nvrtc(void) {
     pthread_mutex_lock(&watch.lock);
     watch.own_deadline = 0;
+    pack_last_words(&watch.crash_reply,
+                    "NVRTC crashed on the code that kjit gave it. Another version of NVRTC may not; "
+                    "13.0 is known to crash on some kernels that have both recursion and barriers");
     pthread_mutex_unlock(&watch.lock);
 }
 

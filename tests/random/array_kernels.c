@@ -4,6 +4,8 @@
 #include "tests/random/scalar_kernels.h"
 
 static const char declarations[] =
+    // ptxas 13.0 crashes on about one in 400 kernels that have both recursion and barriers.
+    "#define depth(n) (3 * (n))\n"
     "struct Pair { unsigned first, second; };\n"
     "struct Bits { unsigned low : 4; int sign : 5; unsigned long long wide : 20; };\n"
     "struct Inner { unsigned short count; };\n"

@@ -39,7 +39,7 @@ BOTH void compute(const int *in, long long *&out) {
             PUT(bits(S::minmax(x, y).second));
             PUT(S::isgreater(x, y) + 2 * S::islessequal(x, y) + 4 * S::isunordered(x, y) + 8 * S::islessgreater(x, y));
         }
-        PUT(bits(S::clamp(x, -zero, 0.5f)));
+        PUT(x == x ? bits(S::clamp(x, -zero, 0.5f)) : S::isnan(S::clamp(x, -zero, 0.5f))); // a GPU has its own NaN
         PUT(S::isnan(x) + 2 * S::signbit(x) + 4 * S::isfinite(x) + 8 * S::isnormal(x) + 16 * S::fpclassify(x));
     }
     int j = i;

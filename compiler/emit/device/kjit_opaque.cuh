@@ -1,5 +1,6 @@
-// The host could change this, so neither NVRTC nor ptxas can know what a value is after mixing it in.
-__constant__ unsigned kjit_zero;
-template <class T> static __device__ __forceinline__ T kjit_opaque(T value) { return value ^ (T)kjit_zero; }
-static __device__ __forceinline__ float kjit_opaque(float value) { return __uint_as_float(kjit_opaque(__float_as_uint(value))); }
-static __device__ __forceinline__ double kjit_opaque(double value) { return __longlong_as_double(kjit_opaque(__double_as_longlong(value))); }
+// The host could change these, so neither NVRTC nor ptxas can know what a value is after one is added to it. Each operand
+// of an operation takes another, or 0 / 0 would still be seen to be x / x.
+__constant__ unsigned long long kjit_zeros[3];
+template <int N, class T> static __device__ __forceinline__ T kjit_opaque(T value) { return (T)(value + kjit_zeros[N]); }
+template <int N> static __device__ __forceinline__ float kjit_opaque(float value) { return __uint_as_float(kjit_opaque<N>(__float_as_uint(value))); }
+template <int N> static __device__ __forceinline__ double kjit_opaque(double value) { return __longlong_as_double(kjit_opaque<N>(__double_as_longlong(value))); }
