@@ -71,14 +71,14 @@ kjit_status array_make(kjit_array **array, kjit_buffer *buffer, size_t offset, L
                     bytes, layout->low, layout->high, offset);
     kjit_array *made = malloc(sizeof *made + 2 * rank * sizeof(int64_t));
     if (!made) return FAIL_NO_MEMORY();
+    bool is_contiguous = layout_is_packed(layout, is_fortran);
     *made = (kjit_array){.references = 1,
                          .address = buffer->address + offset,
                          .start = buffer->address + offset + (uint64_t)layout->low,
                          .bytes = (uint64_t)(layout->high - layout->low),
                          .memory_owner = buffer->info.context->device->memory_owner,
                          .info = {layout->type, rank, layout->count, made->sizes, made->sizes + rank, offset, buffer,
-                                  is_fortran, layout_is_packed(layout, is_fortran), is_read_only}};
-    made->info.fits_plain_pointer = made->info.is_contiguous;
+                                  is_fortran, is_contiguous, is_read_only, .fits_plain_pointer = is_contiguous}};
     memcpy(made->sizes, layout->shape, rank * sizeof(int64_t));
     memcpy(made->sizes + rank, layout->strides, rank * sizeof(int64_t));
     retain(&buffer->references);
