@@ -16,5 +16,5 @@ int main() {
     for (int i = 0; i < 64; i++) printf("%lld%c", out[i], i < 63 ? ' ' : '\n');
 }
 MAIN
-nvcc -w -O3 -std=c++17 --expt-relaxed-constexpr -arch=native "$scratch/case.cu" -o "$scratch/case"
+nvcc -w -O3 -std=c++17 --expt-relaxed-constexpr -arch=native -I"$(dirname "$1")" "$scratch/case.cu" -o "$scratch/case"
 "$scratch/case"
