@@ -153,7 +153,12 @@ static void emit_bare(Emitter *e, const Node *node) {
     case NODE_DEREFERENCE: emit_prefix(e, "*", CHILD(node, 0), PRECEDENCE_UNARY); break;
     case NODE_INDEX: emit_infix(e, node, "[", PRECEDENCE_POSTFIX, PRECEDENCE_ASSIGN), PUT(e, "]"); break;
     case NODE_MEMBER: emit_member(e, node); break;
-    case NODE_ADDRESS: emit_prefix(e, "&", CHILD(node, 0), PRECEDENCE_UNARY); break;
+    case NODE_ADDRESS:
+        // The IR's types have no restrict, and C++ drops it from a pointer's target only in a cast.
+        if (CHILD(node, 0)->kind == NODE_VARIABLE && CHILD(node, 0)->variable->is_restrict)
+            PUT(e, "(%s)", spell(e, node->type));
+        emit_prefix(e, "&", CHILD(node, 0), PRECEDENCE_UNARY);
+        break;
     case NODE_DECAY: emit_bare(e, CHILD(node, 0)); break;
     case NODE_CONVERT:
         PUT(e, "(%s)", spell(e, node->type));
