@@ -89,6 +89,15 @@ TEST(instances_are_followed_through_host_templates) {
     HAS(SUCCEEDS(compile_file("#include \"launcher.h\"\n", "")), "*p = 5");
 }
 
+TEST(an_extern_template_of_the_hosts_gives_no_instances) {
+    const char *code = SUCCEEDS(compile_file("template <int N> __global__ void k(int *p) { *p = N; }\n"
+                                             "template <int N> void run() { k<N><<<1, 1>>>(0); }\n"
+                                             "extern template void run<1>();\ntemplate void run<2>();\n",
+                                             ""));
+    LACKS(code, "void k_1(");
+    HAS(code, "void k_2(");
+}
+
 TEST(the_toolkits_folder_does_not_hide_the_stand_ins) {
     write_text("toolkit/cooperative_groups.h", "#error this needs nvcc\n");
     const char *source = "#include <cooperative_groups.h>\n" STORE("cooperative_groups::this_thread_block().size()");

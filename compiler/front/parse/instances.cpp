@@ -88,6 +88,13 @@ class InstanceFinder {
         return nullptr;
     }
 
+    bool is_in_extern_template(Index token) const {
+        Index owner = outline.owner(token);
+        if (owner == NO_INDEX) return false;
+        Index begin = outline.declarations[owner].begin;
+        return unit.tokens[begin].is(tok::kw_extern) && unit.tokens[begin + 1].is(tok::kw_template);
+    }
+
   public:
     explicit InstanceFinder(Unit &unit) : unit(unit), outline(unit.outline) {
         for (Index at = unit.prelude_end; at + 1 < unit.tokens.size(); at++)
@@ -100,7 +107,9 @@ class InstanceFinder {
         std::vector<Arguments> lists;
         for (Index open : uses.lookup(name)) {
             Index close = outline.closing_angle(unit.tokens, open);
-            if (close == NO_INDEX) continue;
+            // Another source compiles such a host function, and with it the kernels that it launches.
+            bool is_elsewhere = levels < MOST_LEVELS && is_in_extern_template(open);
+            if (close == NO_INDEX || is_elsewhere) continue;
             const Declaration *owner = enclosing_template(open);
             auto parameters = owner ? parameters_of(*owner) : std::vector<const IdentifierInfo *>();
             bool is_dependent = std::any_of(&unit.tokens[open], &unit.tokens[close], [&](const Token &token) {
