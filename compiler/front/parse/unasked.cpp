@@ -15,10 +15,10 @@ class MacroWatcher : public clang::PPCallbacks {
         const std::vector<Token> &tokens = unit.tokens;
         if (!tokens.back().isOneOf(tok::l_brace, tok::comma)) return false;
         bool is_in_braces = false;
-        for (Index at = tokens.size(); at-- && tokens.size() - at < LONGEST_ENUM;) {
-            if (tokens[at].is(tok::kw_enum)) return is_in_braces;
-            if (tokens[at].isOneOf(tok::semi, tok::r_brace, tok::l_paren, tok::less)) break;
-            is_in_braces |= tokens[at].is(tok::l_brace);
+        for (const Token &token : llvm::reverse(llvm::ArrayRef(tokens).take_back(LONGEST_ENUM))) {
+            if (token.is(tok::kw_enum)) return is_in_braces;
+            if (token.isOneOf(tok::semi, tok::r_brace, tok::l_paren, tok::less)) break;
+            is_in_braces |= token.is(tok::l_brace);
         }
         return false;
     }
@@ -207,7 +207,7 @@ void enter_unasked_declarations(Unit &unit) {
     }
     StringRef text = unasked_declarations(unit.compilation->arena, names);
     clang::SourceManager &sources = *unit.sources;
-    auto file = sources.getFileManager().getVirtualFileRef(LIBRARY_FOLDER "kjit/host/unasked", text.size(), 0);
+    auto file = sources.getFileManager().getVirtualFileRef(LIBRARY_FOLDER "kjit/host/unasked", off_t(text.size()), 0);
     sources.overrideFileContents(file, llvm::MemoryBuffer::getMemBuffer(text, file.getName()));
     SourceLocation includer = sources.getLocForEndOfFile(sources.getMainFileID());
     unit.preprocessor->EnterSourceFile(sources.createFileID(file, includer, clang::SrcMgr::C_System), nullptr, {});

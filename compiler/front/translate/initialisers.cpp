@@ -11,11 +11,13 @@ using namespace clang;
 // each base, field or element in turn.
 struct Parts {
     std::vector<const Expr *> values;
-    const Expr *filler = nullptr;           // for the rest of an array
-    const FieldDecl *union_field = nullptr; //
+    const Expr *filler = nullptr; // for the rest of an array
+    const FieldDecl *union_field = nullptr;
 };
 
-std::optional<Parts> parts_of(const Expr *expression) {
+bool has_parts(const Expr *expression) { return isa<InitListExpr, CXXParenListInitExpr, LambdaExpr>(expression); }
+
+Parts parts_of(const Expr *expression) {
     if (const auto *list = dyn_cast<InitListExpr>(expression))
         return Parts{
             {list->inits().begin(), list->inits().end()}, list->getArrayFiller(), list->getInitializedFieldInUnion()};
@@ -23,9 +25,8 @@ std::optional<Parts> parts_of(const Expr *expression) {
         return Parts{{list->getInitExprs().begin(), list->getInitExprs().end()},
                      list->getArrayFiller(),
                      list->getInitializedFieldInUnion()};
-    if (const auto *lambda = dyn_cast<LambdaExpr>(expression))
-        return Parts{{lambda->capture_init_begin(), lambda->capture_init_end()}};
-    return std::nullopt;
+    const auto *lambda = cast<LambdaExpr>(expression);
+    return Parts{{lambda->capture_init_begin(), lambda->capture_init_end()}};
 }
 
 // The fields that a list sets, after those of its values that are for bases.
@@ -80,15 +81,16 @@ bool Translator::needs_place(const Expr *expression) {
     if (isa<CallExpr>(expression)) return stays_in_place(type);
     if (const auto *list = dyn_cast<InitListExpr>(expression); list && list->hadArrayRangeDesignator())
         refuse(list->getExprLoc(), "a range in a designator is not supported");
-    std::optional<Parts> parts = parts_of(expression);
-    if (!parts) return isa<ArrayInitLoopExpr, CXXInheritedCtorInitExpr, DesignatedInitUpdateExpr>(expression);
+    if (!has_parts(expression))
+        return isa<ArrayInitLoopExpr, CXXInheritedCtorInitExpr, DesignatedInitUpdateExpr>(expression);
     if (frame->sees_itself) return true;
+    Parts parts = parts_of(expression);
     const CXXRecordDecl *record = type->getAsCXXRecordDecl();
     // C++ has no braces for a union's later member.
-    if ((record && record->getNumBases()) || (parts->union_field && parts->union_field->getFieldIndex()) ||
-        !is_zero(parts->filler))
+    if ((record && record->getNumBases()) || (parts.union_field && parts.union_field->getFieldIndex()) ||
+        !is_zero(parts.filler))
         return true;
-    return llvm::any_of(parts->values, [&](const Expr *part) {
+    return llvm::any_of(parts.values, [&](const Expr *part) {
         return needs_place(part) || isa<NoInitExpr>(part) || (isa<CXXDefaultInitExpr>(part) && mentions_this(part));
     });
 }
@@ -109,7 +111,7 @@ Node *Translator::aggregate(const Expr *list) {
         node_append(module, result, build_integer(module, fields[1].type, array->type->count, result->position));
         return result;
     }
-    Parts parts = *parts_of(list);
+    Parts parts = parts_of(list);
     const CXXRecordDecl *record = list->getType()->getAsCXXRecordDecl();
     while (!parts.values.empty() && isa<ImplicitValueInitExpr>(parts.values.back())) parts.values.pop_back();
     if (!record) {
@@ -211,7 +213,7 @@ Node *Translator::initialise_field(Node *object, const FieldDecl *field, const E
 }
 
 Node *Translator::initialise_record(Node *target, const Expr *list, Extent extent) {
-    Parts parts = *parts_of(list);
+    Parts parts = parts_of(list);
     ArrayRef<const Expr *> values = parts.values;
     const CXXRecordDecl *record = list->getType()->getAsCXXRecordDecl();
     Node *effects = nullptr;
@@ -229,7 +231,7 @@ Node *Translator::initialise_record(Node *target, const Expr *list, Extent exten
 }
 
 Node *Translator::initialise_array(Node *target, const Expr *list) {
-    Parts parts = *parts_of(list);
+    Parts parts = parts_of(list);
     bool has_rest = parts.values.size() < target->type->count && !isa_and_nonnull<NoInitExpr>(parts.filler);
     Node *effects = nullptr;
     if (has_rest && is_zero(parts.filler))

@@ -36,7 +36,7 @@ class KernelFinder {
     const Fault *fault_of_kernel(StringRef name, bool is_template) const;
     void add(const FunctionDecl *kernel, std::string name);
     [[noreturn]] void refuse_name(StringRef name) const;
-    void add_named(StringRef name);
+    void add_named(const char *typed);
     std::string why_unresolved(StringRef stem) const;
     void add_probed(size_t index);
     void add_if_possible(const FunctionDecl *instance);
@@ -133,6 +133,7 @@ void KernelFinder::refuse_name(StringRef name) const {
     if (const Fault *fault = fault_of_kernel(name, true)) faults.refuse(*fault);
     std::string typed = name.str();
     std::vector<std::string> known;
+    known.reserve(kernels.size() + templates.size());
     for (const FunctionDecl *each : kernels) known.push_back(qualified_name(each));
     for (const auto *each : templates) known.push_back(template_head(each));
     Nearest nearest = {};
@@ -144,8 +145,8 @@ void KernelFinder::refuse_name(StringRef name) const {
            KJIT_ERROR_NOT_FOUND);
 }
 
-void KernelFinder::add_named(StringRef name) {
-    name = kernel_name_start(name.data());
+void KernelFinder::add_named(const char *typed) {
+    StringRef name = kernel_name_start(typed);
     if (const Fault *fault = fault_of_kernel(name, false)) faults.refuse(*fault);
     std::vector<const FunctionDecl *> found;
     llvm::copy_if(kernels, std::back_inserter(found),
@@ -153,6 +154,7 @@ void KernelFinder::add_named(StringRef name) {
     if (found.empty()) refuse_name(name);
     if (found.size() > 1) {
         std::vector<std::string> choices;
+        choices.reserve(found.size());
         for (const FunctionDecl *each : found) choices.push_back("'" + name.str() + signature_of(each) + "'");
         refuse(unit, found[1]->getLocation(),
                "two kernels are named '" + name + "'; choose one by its parameters: " + llvm::join(choices, " or "));
