@@ -12,7 +12,8 @@ typedef struct {
     unsigned line, column;
 } SourcePlace;
 
-#define NO_PLACE ((SourcePlace){NULL, 0, 0})
+// Not a compound literal: beside a setjmp, GCC at -O0 would warn that one might be clobbered.
+static const SourcePlace NO_PLACE = {NULL, 0, 0};
 #define WHOLE_FILE(name) ((SourcePlace){name, 0, 0})
 
 void diagnostic_add(Buffer *list, kjit_severity severity, SourcePlace place, const char *format, ...)

@@ -94,8 +94,6 @@ void error_set_at(SourcePlace place, const char *format, ...) {
     error_take_diagnostics(&list);
 }
 
-void error_set_no_memory(void) { error_set("%s", no_memory.message); }
-
 Bytes error_diagnostics(void) {
     const Report *report = is_lost[FAILURE] ? NULL : current(FAILURE);
     return report ? buffer_bytes(&report->list) : bytes_of("");

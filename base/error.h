@@ -7,7 +7,6 @@
 // These make the failure one error. The arguments may include the current message.
 void error_set_at(SourcePlace place, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
 #define error_set(...) error_set_at(NO_PLACE, __VA_ARGS__)
-void error_set_no_memory(void) __attribute__((cold));
 
 // The current failure's list, valid until the next. An empty list stands for a lack of memory.
 Bytes error_diagnostics(void);
@@ -23,7 +22,7 @@ void warnings_take(Buffer *list);
 #define FAIL(status, ...) (error_set(__VA_ARGS__), (status))
 #define FAIL_AT(status, place, ...) (error_set_at(place, __VA_ARGS__), (status))
 #define FAIL_WITH(status, list) (error_set_diagnostics(list), (status))
-#define FAIL_NO_MEMORY() (error_set_no_memory(), KJIT_ERROR_MEMORY)
+#define FAIL_NO_MEMORY() FAIL(KJIT_ERROR_MEMORY, "out of host memory")
 
 #define TRY(call)                             \
     do {                                      \
