@@ -218,9 +218,9 @@ void Faults::add_silent_failures() {
         Fault *fault = blame(token);
         add_message(fault, unit.messages.size());
         unit.messages.push_back({unit.tokens[token].getLocation(), "this depends on code that does not compile"});
-        while (index && !faults[--index].exists()) {
-        }
-        if (faults[index].exists()) add_cause(fault, &faults[index], {});
+        Index cause = index ? index - 1 : 0;
+        while (cause && !faults[cause].exists()) cause--;
+        if (faults[cause].exists()) add_cause(fault, &faults[cause], {});
         follow_suspects();
     }
 }

@@ -126,7 +126,7 @@ Position position_of(Unit &unit, SourceLocation location) {
         SourceFile described = describe_file(unit, presumed.getFilename());
         described.is_library = is_in_library(unit, location);
         LIST_ADD(compilation->arena, compilation->module->files, described);
-        LIST_ADD(compilation->arena, compilation->file_texts, (FileText{{text.data(), text.size()}, shift}));
+        LIST_ADD(compilation->arena, compilation->file_texts, (FileText{{text.begin(), text.size()}, shift}));
     }
     return {entry->second, presumed.getLine(), presumed.getColumn()};
 }
