@@ -27,7 +27,9 @@ static void launch(void *data, int which) {
         must_cuda(
             cuLaunchCooperativeKernel(rival->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments));
     else
-        must_cuda(cuLaunchKernel(rival->function, grid_x, grid_y, 1, block_x, block_y, 1, 0, NULL, arguments, NULL));
+        must_cuda(cuLaunchKernel(rival->function, grid_x, grid_y, (unsigned)rival->config.grid.z, block_x, block_y,
+                                 (unsigned)rival->config.block.z, (unsigned)rival->config.shared_bytes, NULL, arguments,
+                                 NULL));
 }
 
 static size_t bytes_in(const kjit_array *array) {
@@ -124,6 +126,24 @@ Verdict duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule p
     if (restricted) verify(bench, duel, &rivals[SLICES], function), free_arrays(&rivals[SLICES]);
     kjit_array_free(whole);
     free_arrays(&rivals[KJIT]);
+    return verdict;
+}
+
+Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, kjit_kernel *const kernels[MODES],
+                   CUmodule peer) {
+    Rival rivals[MODES + 1] = {prepare(bench, duel, kernels[0])};
+    Verdict verdict;
+    rivals->config.shared_bytes = shared_bytes;
+    rivals[MODES] = rivals[0];
+    must_cuda(cuModuleGetFunction(&rivals[MODES].function, peer, duel->name));
+    for (int i = 0; i < MODES; i++) {
+        rivals[i] = rivals[0];
+        rivals[i].kernel = kernels[i];
+        verdict.warm_up = warm_up(kernels[i], &rivals->config, rivals->args, rivals->count);
+    }
+    time_rivals(bench, launch, rivals, MODES + 1, verdict.ms);
+    for (int i = 0; i < MODES; i++) verify(bench, duel, &rivals[i], rivals[MODES].function);
+    free_arrays(rivals);
     return verdict;
 }
 

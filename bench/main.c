@@ -8,10 +8,10 @@
 static const struct {
     const char *name;
     void (*run)(Bench *bench);
-} sections[] = {{"compile", bench_compile}, {"launch", bench_launch},   {"runtime", bench_runtime},
-                {"service", bench_service}, {"samples", bench_samples}, {"plain", bench_plain},
-                {"more", bench_more},       {"tuned", bench_tuned},     {"bounds", bench_bounds},
-                {"once", bench_plain_once}};
+} sections[] = {{"compile", bench_compile}, {"launch", bench_launch},     {"runtime", bench_runtime},
+                {"service", bench_service}, {"samples", bench_samples},   {"plain", bench_plain},
+                {"more", bench_more},       {"everyday", bench_everyday}, {"tuned", bench_tuned},
+                {"bounds", bench_bounds},   {"once", bench_plain_once}};
 
 int main(int argc, char **argv) {
     static Bench bench;

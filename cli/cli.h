@@ -27,6 +27,7 @@ typedef struct {
     const char *output, *device, *grid, *shared, *dependency_file, *dependency_target;
     kjit_config config;
     kjit_specialize specialize;
+    const char *schedule;
     double tolerance;
     bool has_emit, explains, retunes, is_timed, wants_json, warnings_fail, hides_warnings, lists_dependencies;
 } Invocation;

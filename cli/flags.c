@@ -30,6 +30,8 @@ static const Flag flags[] = {
     {"--save", "PARAMETER=FILE.npy", "run", add_text, AT(saves), "save an array afterwards; repeatable"},
     {"--specialize", "auto|eager|off|verify", "run", set_mode, AT(specialize),
      "eager runs a variant, and verify checks it too (default: $KJIT_SPECIALIZE)"},
+    {"--schedule", "TEXT", "run specialize", set_text, AT(schedule),
+     "force one, such as 'axes=0,1 tile=4,8 block=16,8'"},
     {"--explain", NULL, "run", set_true, AT(explains), "say what was specialised, and why the rest was not"},
     {"--try", "NAME=A,B,...", "tune", add_text, AT(tries),
      "values for a macro, or for a word of KERNEL; repeatable, as is --block"},

@@ -64,6 +64,7 @@ int command_run(Invocation *invocation) {
     LIST_EACH (word, invocation->saves) call_array(&call, *word);
 
     must(kjit_kernel_specialize(call.kernel, invocation->specialize));
+    must(kjit_kernel_schedule(call.kernel, invocation->schedule));
     kjit_status status = kjit_launch(call.kernel, &invocation->config, call.args, call.count);
     diagnose_check_warnings();
     must(status);

@@ -62,6 +62,7 @@ static const struct {
     {"inline", pass_inline, FOR_ANY_SOURCE, VARIANT, true},
     {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
     {"coarsen", pass_coarsen, FOR_ANY_SOURCE, VARIANT, true},
+    {"schedule", pass_schedule, FOR_ANY_SOURCE, VARIANT, true},
     {"restrict", pass_restrict, FOR_ANY_SOURCE, ALL, false},
     {"unroll", pass_unroll, FOR_ANY_SOURCE, VARIANT, false},
     {"promise", pass_promise, FOR_ANY_SOURCE, VARIANT, true},
@@ -89,7 +90,8 @@ static void run_stages(Compilation *compilation) {
         stages[i].run(compilation);
         if (compilation->status != KJIT_OK) return;
         if (compilation->error_count) compilation_stop(compilation, KJIT_ERROR_COMPILE);
-        const char *problem = stages[i].changes_ir ? module_verify(compilation->module) : NULL;
+        const char *problem =
+            stages[i].changes_ir && compilation->artifact.lanes ? module_verify(compilation->module) : NULL;
         if (problem)
             GIVE_UP(compilation, KJIT_ERROR_INTERNAL, "a bug in kjit: after the stage '%s', %s", stages[i].name,
                     problem);

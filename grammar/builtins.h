@@ -20,6 +20,9 @@ typedef enum {
     EFFECT_VOLATILE = 1 << 11,   // a volatile access
 } Effect;
 
+// A kernel with no others runs rightly whatever the order of its threads.
+enum { EFFECTS_OF_INDEPENDENT_THREADS = EFFECT_READS | EFFECT_WRITES | EFFECT_APPROXIMATE };
+
 // Where a builtin is declared.
 typedef enum {
     SCOPE_GLOBAL,

@@ -496,6 +496,10 @@ typedef enum {
 /* For an integer parameter. Launches still pass its value. */
 KJIT_API kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_binding binding);
 
+/* Forces a schedule, such as "axes=0,1 tile=4,8 block=16,8", in place of the cost model's. kjit_kernel_explain numbers
+ * the axes, and says why if the kernel cannot take it. NULL lets kjit choose again. */
+KJIT_API kjit_status kjit_kernel_schedule(kjit_kernel *kernel, const char *schedule);
+
 /* Compiles and loads the variants for this launch now, without launching: before a graph is captured, say. */
 KJIT_API kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
                                          size_t count);

@@ -132,9 +132,9 @@ static void compare_kernel(Bench *bench, kjit_module *module, const char *source
     OK(kjit_kernel_variants(&counts, subject.kernel));
     kjit_kernel_explain(subject.kernel, explanation, sizeof explanation);
     LACKS(explanation, "failed");
-    ck_assert_uint_eq(counts.specialized_launches, launches);
+    if (!strstr(explanation, "make a divisor zero")) ck_assert_uint_eq(counts.specialized_launches, launches);
     bench->kernels++;
-    bench->coarsened += strstr(explanation, "threads in one") != NULL;
+    bench->coarsened += strstr(explanation, "threads in one") || strstr(explanation, "remapped: ");
     bench->restricted += strstr(explanation, "    restrict: ") != NULL;
     kjit_kernel_free(subject.kernel);
 }

@@ -18,23 +18,23 @@ static Range join(Range a, Range b) {
     return is_empty(a) ? b : is_empty(b) ? a : (Range){lesser(a.least, b.least), greater(a.most, b.most)};
 }
 
-static Range whole(const Type *type) {
+Range range_of_type(const Type *type) {
     if (!type_is_integer(type)) return anything;
     __int128 count = (__int128)1 << (type->kind == TYPE_BOOL ? 1 : 8 * type->size);
     return type_is_signed(type) ? (Range){-count / 2, count / 2 - 1} : (Range){0, count - 1};
 }
 
 static bool fits(Range range, const Type *type) {
-    return is_empty(range) || (range.least >= whole(type).least && range.most <= whole(type).most);
+    return is_empty(range) || (range.least >= range_of_type(type).least && range.most <= range_of_type(type).most);
 }
 
 static Range cut_to(const Ranges *ranges, Range range, const Type *type) {
     if (!type_is_integer(type)) return anything;
     if (!ranges->assumptions && range.least >= 0 && !is_empty(range)) {
-        __int128 most = lesser(whole(type).most, INT64_MAX);
+        __int128 most = lesser(range_of_type(type).most, INT64_MAX);
         return (Range){lesser(range.least, most), lesser(range.most, most)};
     }
-    return fits(range, type) ? range : whole(type);
+    return fits(range, type) ? range : range_of_type(type);
 }
 
 static __int128 product(__int128 a, __int128 b) {
@@ -96,27 +96,28 @@ static Range evaluate(const Ranges *ranges, const Node *node) {
         return (Range){value, value};
     }
     case NODE_VARIABLE:
-        if (node->variable->space != SPACE_LOCAL || ranges->uses[node->variable->id].is_addressed) return whole(type);
+        if (node->variable->space != SPACE_LOCAL || ranges->uses[node->variable->id].is_addressed)
+            return range_of_type(type);
         return ranges->of_variable[node->variable->id];
     case NODE_CONVERT: return cut_to(ranges, evaluate(ranges, CHILD(node, 0)), type);
     case NODE_UNARY:
         return node->op == OP_NEGATE
                    ? operate(ranges, OP_SUBTRACT, (Range){0, 0}, evaluate(ranges, CHILD(node, 0)), type)
-                   : whole(type);
+                   : range_of_type(type);
     case NODE_BINARY:
         return operate(ranges, node->op, evaluate(ranges, CHILD(node, 0)), evaluate(ranges, CHILD(node, 1)), type);
     case NODE_SELECT: return join(evaluate(ranges, CHILD(node, 1)), evaluate(ranges, CHILD(node, 2)));
     case NODE_COMMA: return evaluate(ranges, CHILD(node, 1));
     case NODE_BUILTIN:
         if (node->builtin == BUILTIN___kjit_opaque) return evaluate(ranges, CHILD(node, 0));
-        return node->builtin == BUILTIN_warpSize ? (Range){32, 32} : whole(type);
-    default: return whole(type);
+        return node->builtin == BUILTIN_warpSize ? (Range){32, 32} : range_of_type(type);
+    default: return range_of_type(type);
     }
 }
 
 Range range_of(const Ranges *ranges, const Node *integer) {
     Range range = evaluate(ranges, integer);
-    return is_empty(range) ? whole(integer->type) : range;
+    return is_empty(range) ? range_of_type(integer->type) : range;
 }
 
 bool may_overflow(const Ranges *ranges, const Node *operation) {
@@ -135,7 +136,7 @@ static void define(Solver *solver, const Variable *variable, Range value) {
     Range *known = &solver->ranges.of_variable[variable->id], joined = join(*known, value);
     if (is_empty(joined) || (joined.least == known->least && joined.most == known->most)) return;
     if (solver->round >= PATIENT_ROUNDS && !is_empty(*known)) {
-        Range limits = whole(variable->type);
+        Range limits = range_of_type(variable->type);
         if (joined.least < known->least) joined.least = joined.least >= 0 ? 0 : limits.least;
         if (joined.most > known->most)
             joined.most = greater(joined.most, cut_to(&solver->ranges, (Range){0, limits.most}, variable->type).most);
@@ -167,7 +168,7 @@ static Range counted(const Ranges *ranges, const Counting *counting, const Node 
                      (!counting->step || counting->step->type == type);
     bool cannot_wrap = is_signed || (fits(visited, type) && fits(visited, counting->compared->type)) ||
                        (!ranges->assumptions && visited.least >= 0);
-    return step.least >= 0 && cannot_wrap ? cut_to(ranges, inside, type) : whole(type);
+    return step.least >= 0 && cannot_wrap ? cut_to(ranges, inside, type) : range_of_type(type);
 }
 
 static void solve(Solver *solver, const Node *node) {
@@ -194,7 +195,7 @@ static void solve(Solver *solver, const Node *node) {
 static Range argument_range(const Ranges *ranges, const Function *function, const Function *kernel, uint32_t index) {
     const Type *type = function->parameters.items[index]->type;
     if (!ranges->assumptions) return cut_to(ranges, (Range){0, HUGE_VALUE}, type);
-    if (function != kernel || !(ranges->assumptions->bound & ORIGIN(index))) return whole(type);
+    if (function != kernel || !(ranges->assumptions->bound & ORIGIN(index))) return range_of_type(type);
     return evaluate(ranges,
                     &(Node){.kind = NODE_INTEGER, .type = type, .integer = ranges->assumptions->of_parameter[index]});
 }

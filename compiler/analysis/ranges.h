@@ -20,6 +20,7 @@ typedef struct {
 // that no sum or product overflows.
 Ranges ranges_of(const Module *module, const Use *uses, const Function *kernel, const Assumptions *assumptions);
 Range range_of(const Ranges *ranges, const Node *integer);
+Range range_of_type(const Type *type);
 // Whether the exact result of a binary operation may not fit its type.
 bool may_overflow(const Ranges *ranges, const Node *operation);
 

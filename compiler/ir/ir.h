@@ -116,6 +116,13 @@ typedef struct {
 
 extern const OperatorInfo operator_info[OP_COUNT];
 
+// For a left side that is below the right (-1), equal to it (0) or above it (1).
+static inline bool comparison_holds(Operator op, int order) {
+    if (op == OP_EQUAL || op == OP_NOT_EQUAL) return (order == 0) == (op == OP_EQUAL);
+    if (order == 0) return op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL;
+    return (order < 0) == (op == OP_LESS || op == OP_LESS_EQUAL);
+}
+
 enum { UNROLL_UNSTATED = 0, UNROLL_FULLY = UINT32_MAX };
 
 // An ASSEMBLY node keeps these flags in `integer`.

@@ -91,3 +91,11 @@ const char *type_declare(Arena *arena, const Type *type, unsigned qualifiers, co
                                                    : opaques[type->opaque].name;
     return arena_printf(arena, "%s%s%s%s", words[qualifiers], base, name[0] && name[0] != '[' ? " " : "", name);
 }
+
+bool type_can_split(const Type *type) {
+    if (type->kind != TYPE_RECORD || type->is_union) return false;
+    LIST_EACH (field, type->fields)
+        if (field->is_bit_field || field->qualifiers || field->type->kind == TYPE_ARRAY || !field->type->size)
+            return false;
+    return true;
+}

@@ -32,13 +32,6 @@ static bool disturbs(const Node *node, const Variable *counter, bool in_own_swit
     return false;
 }
 
-static bool mentions(const Node *node, const Variable *variable) {
-    if (!node) return false;
-    LIST_EACH (child, node->children)
-        if (mentions(*child, variable)) return true;
-    return node->kind == NODE_VARIABLE && node->variable == variable;
-}
-
 bool loop_counts(const Node *loop, const Use *uses, Counting *counting) {
     const Node *condition = loop->kind == NODE_LOOP ? CHILD(loop, 0) : NULL, *step = condition ? CHILD(loop, 1) : NULL;
     if (!step || condition->kind != NODE_BINARY || (step->kind != NODE_UPDATE && step->kind != NODE_POSTFIX))
@@ -59,7 +52,7 @@ bool loop_counts(const Node *loop, const Use *uses, Counting *counting) {
     return CHILD(step, 0)->variable == counter && counter->space == SPACE_LOCAL && !uses[counter->id].is_addressed &&
            type_is_integer(counter->type) && counter->type->kind >= TYPE_INT && type_is_integer(compared->type) &&
            compared->type->size >= counter->type->size && (!counting->step || type_is_integer(counting->step->type)) &&
-           !mentions(counting->limit, counter) && !mentions(counting->step, counter) &&
+           !tree_mentions(counting->limit, counter) && !tree_mentions(counting->step, counter) &&
            !disturbs(CHILD(loop, 2), counter, false);
 }
 

@@ -20,6 +20,13 @@ bool tree_contains(const Node *node, bool (*matches)(const Node *node)) {
     return false;
 }
 
+bool tree_mentions(const Node *node, const Variable *variable) {
+    if (!node) return false;
+    LIST_EACH (child, node->children)
+        if (tree_mentions(*child, variable)) return true;
+    return node->kind == NODE_VARIABLE && node->variable == variable;
+}
+
 uint32_t tree_size(const Node *node) {
     uint32_t size = node != NULL;
     for (uint32_t i = 0; node && i < node->children.count; i++) size += tree_size(CHILD(node, i));

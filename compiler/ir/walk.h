@@ -10,6 +10,7 @@ void walk(Node *node, void (*visit)(void *data, Node *node), void *data);
 Node *rewrite(Node *node, Node *(*replace)(void *data, Node *node), void *data);
 uint32_t tree_size(const Node *node);
 bool tree_contains(const Node *node, bool (*matches)(const Node *node));
+bool tree_mentions(const Node *node, const Variable *variable);
 
 // Whether the two expressions are written alike.
 bool trees_match(const Node *a, const Node *b);

@@ -336,7 +336,7 @@ static const char *objection(const Module *module, const Function *kernel, const
     Survey own = {0}, all = {0};
     walk(kernel->body, survey_node, &own);
     walk_with_callees(module, kernel->body, survey_node, &all);
-    if (kernel->effects & ~(unsigned)(EFFECT_READS | EFFECT_WRITES | EFFECT_APPROXIMATE) || all.shares_memory)
+    if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS || all.shares_memory)
         return "its threads are not independent: they share memory, synchronise, use atomics or asm, or print";
     if (all.whole_indices != own.indices_by_axis)
         return "it uses a group, or reads its indices whole or in a function that is not simple";
@@ -349,7 +349,7 @@ static const char *objection(const Module *module, const Function *kernel, const
 void pass_coarsen(Compilation *compilation) {
     Module *module = compilation->module;
     const Assumptions *assumptions = compilation->request->assumptions;
-    if (!assumptions->coarsens) return;
+    if (assumptions->rewrite != REWRITE_COARSEN) return;
     Coarsener c = {.module = module, .kernel = variant_kernel(compilation)};
     const char *reason = objection(module, c.kernel, assumptions);
     const Use *uses = uses_in_module(module);

@@ -98,7 +98,7 @@ static bool is_entry_point(const Node *node) { return node->kind == NODE_LABEL |
 
 void pass_inline(Compilation *compilation) {
     Module *module = compilation->module;
-    if (!compilation->request->assumptions->coarsens) return;
+    if (compilation->request->assumptions->rewrite != REWRITE_COARSEN) return;
     Function *kernel = variant_kernel(compilation);
     Inliner inliner = {module, uses_in_module(module), NULL, tree_size(kernel->body)};
     for (int round = 0; round < ROUNDS; round++) {

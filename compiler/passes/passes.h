@@ -51,6 +51,10 @@ void pass_inline(Compilation *compilation);
 // gridDim.x as a last parameter, and leaves the number merged in the artifact's `lanes`: zero if it declines.
 void pass_coarsen(Compilation *compilation);
 
+// Needs a bound grid and block, and threads that are independent. Remaps and jams them as the assumptions ask, and
+// leaves the new launch in the artifact's `blocks` and `threads`. If it declines, `lanes` is zero.
+void pass_schedule(Compilation *compilation);
+
 // Needs the effects, and must follow every pass that adds pointer variables. In a variant, marks a pointer parameter as
 // restrict if nothing that overlaps it is written, or it is written and overlaps nothing, and if no thread can learn
 // through it what another did. In any kernel, takes the mark from a pointer that NVRTC would lose track of.

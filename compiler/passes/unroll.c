@@ -8,7 +8,9 @@ enum { LARGEST_BODY = 80, COPIES = 64 };
 static bool is_load(const Node *node) { return node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE; }
 
 static bool is_obstacle(const Node *node) {
-    return (node->kind > NODE_DECLARE) || node->kind == NODE_CALL ||
+    // A store keeps the next turn's loads waiting.
+    bool stores = node_changes_place(node) && !place_variable(CHILD(node, 0));
+    return stores || node->kind > NODE_DECLARE || node->kind == NODE_CALL ||
            (node->kind == NODE_BUILTIN && builtins[node->builtin].effects);
 }
 
@@ -29,7 +31,8 @@ static void unroll_loop(void *data, Node *loop) {
 
 void pass_unroll(Compilation *compilation) {
     Module *module = compilation->module;
-    if (!compilation->request->assumptions->is_sparse) return;
+    // Where a warp shares a loop, each thread has few turns of it.
+    if (!compilation->request->assumptions->is_sparse || variant_kernel(compilation)->effects & EFFECT_WARP) return;
     Unroller unroller = {compilation, uses_in_module(module)};
     LIST_EACH (function, module->functions) walk((*function)->body, unroll_loop, &unroller);
 }

@@ -11,7 +11,8 @@ typedef struct {
     Module *module;
     Folding folding;
     Ranges ranges;
-    bool is_variant;
+    const Function *kernel; // NULL unless a variant is being made
+    bool divides_by_zero;
 } Veiler;
 
 enum { ZEROS = 3 }; // in kjit_opaque.cuh
@@ -50,24 +51,36 @@ static bool may_be_bad_divisor(const Veiler *v, const Node *node) {
     return range_holds(divisor, 0) || range_holds(divisor, -1);
 }
 
-// From x / n, NVRTC concludes that n is not zero anywhere near, and it rewrites 1 / n. The general kernel must not
-// either, since a variant cannot.
-static Node *veil_division(void *data, Node *node) {
-    const Veiler *v = data;
-    if (!may_be_bad_divisor(v, node) || !(knowledge_of(&v->folding, CHILD(node, 1)) & IS_ARGUMENT)) return node;
-    veil(v, node, 1);
-    if (node->kind == NODE_BINARY && knowledge_of(&v->folding, CHILD(node, 0)) & MAY_FOLD) hide(v, node, 0);
-    return node;
+static bool is_made_zero(const Veiler *v, const Node *divisor) {
+    Range range = range_of(&v->ranges, divisor);
+    if (!(knowledge_of(&v->folding, divisor) & IS_BOUND) || !range_holds(range, 0)) return false;
+    bool is_zero = range.least == range.most;
+    const Assumptions *assumptions = v->ranges.assumptions;
+    for (uint32_t i = 0; i < v->kernel->parameters.count; i++)
+        is_zero |= assumptions->bound & ORIGIN(i) && !assumptions->of_parameter[i] &&
+                   tree_mentions(divisor, v->kernel->parameters.items[i]);
+    return is_zero;
 }
 
-static void veil_arithmetic(const Veiler *v, Node *node) {
+// From x / n, NVRTC concludes that n is not zero anywhere near. Hiding that would slow the general kernel, and no
+// variant can draw the same conclusions, so a launch that makes a divisor zero is left to the general kernel.
+static void veil_division(Veiler *v, Node *node) {
+    if (!may_be_bad_divisor(v, node)) return;
+    v->divides_by_zero |= is_made_zero(v, CHILD(node, 1));
+    unsigned knowledge = knowledge_of(&v->folding, CHILD(node, 1));
+    if (node->kind == NODE_BINARY && knowledge & IS_ARGUMENT && knowledge_of(&v->folding, CHILD(node, 0)) & IS_BOUND)
+        veil(v, node, 0);
+    if (knowledge & IS_BOUND || !(knowledge & IS_ARGUMENT)) veil(v, node, 1);
+}
+
+static void veil_arithmetic(Veiler *v, Node *node) {
     const Type *type = node->kind == NODE_UPDATE ? node->computed : node->type;
     if (type_is_real(type) && type_is_integer(node->type)) veil(v, node, 1);
     if (operator_info[node->op].group == GROUP_SHIFT) {
         Range count = range_of(&v->ranges, CHILD(node, 1));
         if (count.least < 0 || count.most >= 8 * (__int128)type->size) veil(v, node, 1);
     }
-    if (may_be_bad_divisor(v, node)) veil(v, node, 1);
+    veil_division(v, node);
 }
 
 // An overflow between known values is hidden, so that it goes as in the general kernel. One with unknown data is made
@@ -98,7 +111,7 @@ static Node *veil_comparison(void *data, Node *node) {
     const Veiler *v = data;
     if (node->kind != NODE_BINARY || operator_info[node->op].group != GROUP_COMPARE) return node;
     for (uint32_t i = 0; i < 2 && type_is_real(CHILD(node, i)->type); i++)
-        if (v->is_variant || knowledge_of(&v->folding, CHILD(node, i)) & IS_ARGUMENT) veil(v, node, i);
+        if (v->kernel || knowledge_of(&v->folding, CHILD(node, i)) & IS_ARGUMENT) veil(v, node, i);
     return node;
 }
 
@@ -110,7 +123,7 @@ static void veil_bits(const Veiler *v, Node *call) {
 }
 
 static Node *veil_undefined(void *data, Node *node) {
-    const Veiler *v = data;
+    Veiler *v = data;
     if (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) veil_arithmetic(v, node);
     if (node->kind == NODE_BUILTIN && node->builtin != BUILTIN___kjit_opaque && !builtins[node->builtin].effects)
         veil_bits(v, node);
@@ -135,12 +148,14 @@ void pass_veil(Compilation *compilation) {
     const Use *uses = uses_in_module(module);
     Pointers pointers = pointers_of(module, uses);
     Veiler veiler = {module, folding_of(&pointers, kernel, assumptions ? assumptions->bound : 0),
-                     ranges_of(module, uses, kernel, assumptions ? assumptions : &nothing), assumptions};
+                     ranges_of(module, uses, kernel, assumptions ? assumptions : &nothing), kernel, false};
     LIST_EACH (function, module->functions) {
         // Fast maths gives up equal bits, and is chosen for speed.
         if (!compilation->request->fast_math) rewrite((*function)->body, veil_approximation, &veiler);
-        rewrite((*function)->body, veil_division, &veiler);
         rewrite((*function)->body, veil_comparison, &veiler);
         if (assumptions) rewrite((*function)->body, veil_undefined, &veiler);
     }
+    if (!veiler.divides_by_zero) return;
+    NOTE(compilation, "not for a GPU: these arguments make a divisor zero, so the general kernel runs");
+    if (compilation->request->goal == GOAL_LOAD) compilation->artifact.lanes = 0;
 }

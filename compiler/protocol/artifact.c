@@ -43,6 +43,8 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     LIST_EACH (site, artifact->check_sites) pack_check_site(site, bytes);
     pack_strings(bytes, artifact->check_objects);
     pack_number(bytes, artifact->lanes);
+    pack_number(bytes, artifact->blocks);
+    pack_number(bytes, artifact->threads);
     pack_strings(bytes, artifact->notes);
     pack_string(bytes, artifact->why_unrepeatable);
     pack_strings(bytes, artifact->includes);
@@ -110,6 +112,8 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
         LIST_ADD(arena, artifact->check_sites, unpack_check_site(&in));
     artifact->check_objects = unpack_strings(&in, arena);
     artifact->lanes = unpack_below(&in, WIDEST_ACCESS + 1);
+    artifact->blocks = unpack_below(&in, UINT32_MAX);
+    artifact->threads = unpack_below(&in, UINT32_MAX);
     artifact->notes = unpack_strings(&in, arena);
     artifact->why_unrepeatable = unpack_string(&in);
     artifact->includes = unpack_strings(&in, arena);

@@ -48,7 +48,8 @@ typedef struct {
     // What the numbers in a BoundsReport stand for.
     LIST(CheckSite) check_sites;
     StringList check_objects;
-    uint32_t lanes; // the launched threads that each of its own stands for; 0 if it was not worth compiling
+    uint32_t lanes;           // the launched threads that each of its own stands for; 0 if it was not worth compiling
+    uint32_t blocks, threads; // along x, with which a scheduled variant is launched; else zero
     StringList includes;
     StringList notes;             // what was done to a variant, or why not
     const char *why_unrepeatable; // of a variant: what keeps it from being compared with the general kernel, or ""

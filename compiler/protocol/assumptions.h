@@ -2,6 +2,8 @@
 #ifndef COMPILER_PROTOCOL_ASSUMPTIONS_H
 #define COMPILER_PROTOCOL_ASSUMPTIONS_H
 
+#include "compiler/protocol/schedule.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,13 +18,25 @@ typedef uint64_t Origins;
 #define ORIGIN_MODULE (ORIGIN_LOCAL << 2)
 #define ORIGIN_UNKNOWN (ORIGIN_LOCAL << 3)
 
+// What is wanted beyond binding and restrict. If it cannot be had, no variant is made.
+typedef enum {
+    REWRITE_NONE,
+    REWRITE_COARSEN,
+    REWRITE_BEST_SCHEDULE,
+    REWRITE_OTHER_SCHEDULE,
+    REWRITE_FORCED_SCHEDULE
+} Rewrite;
+
 // It has no padding, and is compared and hashed as bytes, up to the kernel's last parameter.
 typedef struct {
     uint32_t grid[3], block[3]; // zero where not bound
-    uint32_t coarsens;          // the variant is wanted only if threads can be merged
-    uint32_t is_sparse;         // the grid is too small to fill the device
-    uint64_t bound;             // a bit for each integer parameter that has a value below
-    uint64_t aligned;           // a bit for each pointer that is a multiple of WIDEST_ACCESS
+    uint8_t rewrite;
+    bool is_dense;      // the grid would fill the device with two threads in one
+    uint16_t is_sparse; // the grid is too small to fill the device
+    uint32_t multiprocessors;
+    Schedule schedule; // that is forced, or zero
+    uint64_t bound;    // a bit for each integer parameter that has a value below
+    uint64_t aligned;  // a bit for each pointer that is a multiple of WIDEST_ACCESS
     // An integer's value, extended by its sign, or the Origins that a pointer may overlap.
     uint64_t of_parameter[MAX_ASSUMED_PARAMETERS];
 } Assumptions;

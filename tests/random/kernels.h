@@ -27,4 +27,16 @@ enum { RECORD_BYTES = 9 };
 // spare. A kernel that communicates needs blocks of RANDOM_THREADS.
 void random_array_kernels(Buffer *source, uint64_t seed, int count);
 
+typedef enum { OVER_A_SPACE, FLAT, STRIDED } NestKernelKind;
+
+NestKernelKind nest_kernel_kind(int index);
+
+// Writes the kernels s0::k, s1::k and so on, each with an element type T of its own and the parameters
+//
+//     const T *a, const T *p, const T *q, T *io, T *out, int nx, int ny, int nz, int nk
+//
+// p has nx * nk elements, q has ny * nk, and the others have nx * ny * nz. The first kind needs a thread for each of
+// those along x, y and z, the second needs them all along x, and the third takes any grid along x.
+void random_nest_kernels(Buffer *source, uint64_t seed, int count);
+
 #endif

@@ -1,7 +1,11 @@
 // What a launch reveals.
 #include "runtime/launch/variants/specialiser.h"
 
+#include "grammar/builtins.h"
+
 #include <string.h>
+
+enum { FEWEST_THREADS_TO_SCHEDULE = 1024 };
 
 typedef struct {
     uint64_t start, end;
@@ -70,13 +74,18 @@ static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, co
 }
 
 ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch,
-                                       const kjit_arg *args, uint64_t resident_threads) {
+                                       const kjit_arg *args, const kjit_device_info *device) {
+    uint64_t resident_threads = device->resident_threads;
     const Signature *signature = kernel->signature;
     uint64_t pointers = 0, steps_back = signature->steps_back;
     assumptions->bound = assumptions->aligned = 0;
     memcpy(assumptions->grid, launch->grid, sizeof assumptions->grid);
     memcpy(assumptions->block, launch->block, sizeof assumptions->block);
-    assumptions->coarsens = fills_device(launch, 2, resident_threads);
+    assumptions->rewrite = REWRITE_NONE;
+    assumptions->multiprocessors = device->multiprocessors;
+    assumptions->schedule =
+        kernel->specialiser ? atomic_load_explicit(&kernel->specialiser->forced, memory_order_relaxed) : (Schedule){0};
+    assumptions->is_dense = fills_device(launch, 2, resident_threads);
     assumptions->is_sparse = !fills_device(launch, 1, resident_threads / 2);
     for (uint32_t i = 0; i < signature->parameters.count; i++) {
         const kjit_parameter_info *parameter = &signature->parameters.items[i];
@@ -88,6 +97,21 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
         if (args[i].as.i < 0) steps_back = UINT64_MAX;
     }
     assume_of_pointers(assumptions, kernel, launch, args, pointers, steps_back);
+}
+
+bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int candidate) {
+    static const uint8_t rewrites[CANDIDATES] = {
+        [RUNNER_UP] = REWRITE_OTHER_SCHEDULE, [COARSE] = REWRITE_COARSEN, [SCHEDULED] = REWRITE_BEST_SCHEDULE};
+    assumptions->rewrite = rewrites[candidate];
+    if (assumptions->schedule.threads[0]) {
+        if (candidate == SCHEDULED) assumptions->rewrite = REWRITE_FORCED_SCHEDULE;
+        return candidate == SCHEDULED || candidate == PLAIN;
+    }
+    if (candidate == PLAIN || candidate == COARSE) return candidate == PLAIN || assumptions->is_dense;
+    double threads = 1;
+    for (int axis = 0; axis < 3; axis++) threads *= (double)assumptions->grid[axis] * assumptions->block[axis];
+    bool is_independent = !(kernel->signature->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS);
+    return threads >= FEWEST_THREADS_TO_SCHEDULE && (is_independent || candidate == SCHEDULED);
 }
 
 static uint64_t as_one_value(const uint32_t size[3]) {

@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { H100_RESIDENT_THREADS = 132 * 2048 };
+// What a variant is shown for, where there is no GPU.
+static const kjit_device_info h100 = {.multiprocessors = 132, .resident_threads = 132 * 2048};
 
 kjit_status kjit_kernel_specialize(kjit_kernel *kernel, kjit_specialize mode) {
     REQUIRE(kernel);
@@ -41,6 +42,19 @@ kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_bi
                 nearest_hint(&nearest));
 }
 
+kjit_status kjit_kernel_schedule(kjit_kernel *kernel, const char *schedule) {
+    REQUIRE(kernel);
+    Schedule parsed = {0};
+    if (schedule && !schedule_parse(&parsed, schedule))
+        return FAIL(
+            KJIT_ERROR_ARGUMENT,
+            "'%s' is not a schedule such as 'axes=0,1 tile=4,8 block=16,8': it takes two different axes, a tile "
+            "of powers of two with at most %d threads, and a block with at most 1024",
+            schedule, MAX_TILE);
+    if (kernel->specialiser) kernel->specialiser->forced = parsed;
+    return KJIT_OK;
+}
+
 kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count) {
     Launch launch;
     Arguments arguments;
@@ -60,17 +74,34 @@ static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel,
     return status;
 }
 
-static kjit_status emit_plain(kjit_output **output, const kjit_kernel *kernel, Assumptions *assumptions, kjit_emit emit,
-                              const char *why) {
-    assumptions->coarsens = false;
-    TRY(emit_variant(output, kernel, assumptions, emit));
-    Buffer *notes = &(*output)->notes;
-    buffer_printf(notes, "%s%s", (*output)->info.notes, why);
-    if (!notes->failed) (*output)->info.notes = notes->data;
-    return KJIT_OK;
-}
-
 #define GRID_TOO_SMALL "not coarsened: the grid would no longer fill the device\n"
+
+// The variant that is preferred, with the notes of those that were declined after its own.
+static kjit_status emit_preferred(kjit_output **output, const kjit_kernel *kernel, const Launch *launch,
+                                  const Assumptions *assumptions, const kjit_device_info *device, kjit_emit emit) {
+    Buffer declined = {0};
+    kjit_status status = KJIT_OK;
+    for (int candidate = CANDIDATES - 1; !*output && status == KJIT_OK; candidate--) {
+        Assumptions wanted = *assumptions;
+        bool is_wanted = candidate != RUNNER_UP && assume_candidate(&wanted, kernel, candidate);
+        if (is_wanted) status = emit_variant(output, kernel, &wanted, emit);
+        unsigned lanes = *output ? (*output)->artifact.lanes : 0;
+        if (lanes == 1 || (lanes && fills_device(launch, lanes, device->resident_threads))) break;
+        if (*output && !lanes)
+            buffer_text(&declined, (*output)->info.notes);
+        else if (candidate == COARSE && !assumptions->schedule.threads[0])
+            buffer_text(&declined, GRID_TOO_SMALL);
+        kjit_output_free(*output);
+        *output = NULL;
+    }
+    if (*output) {
+        Buffer *notes = &(*output)->notes;
+        buffer_printf(notes, "%s%s", (*output)->info.notes, buffer_string(&declined));
+        if (!notes->failed) (*output)->info.notes = notes->data;
+    }
+    buffer_free(&declined);
+    return status;
+}
 
 kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
                              size_t count, kjit_emit emit) {
@@ -85,17 +116,10 @@ kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kj
         return FAIL(KJIT_ERROR_ARGUMENT, "%s: an empty grid, or a kernel with more than %d parameters, has no variant",
                     launch.name, MAX_ASSUMED_PARAMETERS);
     const kjit_device_info *device = &kernel->device->info;
-    uint64_t resident = device->kind == KJIT_DEVICE_GPU ? device->resident_threads : H100_RESIDENT_THREADS;
+    if (device->kind != KJIT_DEVICE_GPU) device = &h100;
     Assumptions assumptions = {0};
-    assume_everything(&assumptions, kernel, &launch, arguments.given, resident);
-    if (!assumptions.coarsens) return emit_plain(output, kernel, &assumptions, emit, GRID_TOO_SMALL);
-    kjit_output *coarse;
-    TRY(emit_variant(&coarse, kernel, &assumptions, emit));
-    unsigned lanes = coarse->artifact.lanes;
-    if (lanes && fills_device(&launch, lanes, resident)) return *output = coarse, KJIT_OK;
-    kjit_status status = emit_plain(output, kernel, &assumptions, emit, lanes ? GRID_TOO_SMALL : coarse->info.notes);
-    kjit_output_free(coarse);
-    return status;
+    assume_everything(&assumptions, kernel, &launch, arguments.given, device);
+    return emit_preferred(output, kernel, &launch, &assumptions, device, emit);
 }
 
 kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kernel) {
@@ -153,11 +177,14 @@ static void explain_variant(Buffer *out, const Tuple *tuple, int candidate) {
 static void explain_tuples(Buffer *out, Specialiser *s) {
     pthread_mutex_lock(&s->lock);
     for (const Tuple *tuple = s->tuples; tuple < s->tuples + TUPLE_SLOTS; tuple++) {
-        if (!tuple->variants[PLAIN] && !tuple->variants[COARSE]) continue;
+        if (tuple->stage == TUPLE_COLD) continue;
         buffer_printf(out, "a launch of %s:\n", s->kernel->info.name);
         for (int candidate = PLAIN; candidate < CANDIDATES; candidate++)
             if (tuple->variants[candidate]) explain_variant(out, tuple, candidate);
-        if (!tuple->variants[COARSE]) buffer_text(out, "    " GRID_TOO_SMALL);
+        if (tuple->has_verdict)
+            buffer_text(out, "  an earlier run on this GPU timed the candidates, and only the winner is kept\n");
+        else if (!((const Assumptions *)(s->keys + (size_t)(tuple - s->tuples) * s->key_size))->is_dense)
+            buffer_text(out, "    " GRID_TOO_SMALL);
     }
     if (s->verified_launches)
         buffer_printf(out, "verified against the general kernel: %" PRIu64 " launches\n", s->verified_launches);

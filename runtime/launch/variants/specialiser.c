@@ -90,14 +90,15 @@ static Tuple *count_launch(Specialiser *s, Assumptions *assumptions, bool insist
 static Variant *candidate_for(Specialiser *s, const Assumptions *assumptions, int candidate, bool waits) {
     Assumptions wanted;
     memcpy(&wanted, assumptions, s->key_size);
-    wanted.coarsens = candidate == COARSE;
-    return candidate == COARSE && !assumptions->coarsens ? NULL : variant_for(s, &wanted, waits);
+    return assume_candidate(&wanted, s->kernel, candidate) ? variant_for(s, &wanted, waits) : NULL;
 }
 
-// With no timing to come, the plain variant is needed only where the coarse one will not do.
+// With no timing to come, a candidate is needed only where those that are preferred will not do.
 static void ready_eagerly(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, const Launch *launch) {
-    for (int candidate = COARSE; candidate >= PLAIN; candidate--) {
+    if (tuple->stage == TUPLE_COLD) verdict_recall(s, tuple, assumptions);
+    for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--) {
         Variant **variant = &tuple->variants[candidate];
+        if (tuple->is_dropped[candidate] || (candidate == RUNNER_UP && !tuple->has_verdict)) continue;
         if (!*variant) *variant = candidate_for(s, assumptions, candidate, true);
         if (*variant && variant_settle(s, *variant, true) && variant_suits(*variant, launch)) break;
     }
@@ -105,16 +106,18 @@ static void ready_eagerly(Specialiser *s, Tuple *tuple, const Assumptions *assum
 }
 
 static void ask_for_all(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, bool waits) {
-    for (int candidate = COARSE; candidate >= PLAIN; candidate--)
-        if (!tuple->variants[candidate]) tuple->variants[candidate] = candidate_for(s, assumptions, candidate, waits);
+    if (tuple->stage == TUPLE_COLD && s->mode != KJIT_SPECIALIZE_VERIFY) verdict_recall(s, tuple, assumptions);
+    for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--)
+        if (!tuple->variants[candidate] && !tuple->is_dropped[candidate])
+            tuple->variants[candidate] = candidate_for(s, assumptions, candidate, waits);
     if (tuple->stage == TUPLE_COLD) tuple->stage = TUPLE_COMPILING;
 }
 
 static void load_all(Specialiser *s, Tuple *tuple, bool waits) {
     bool is_ready = true;
-    for (int candidate = COARSE; candidate >= PLAIN; candidate--)
+    for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--)
         is_ready &= !tuple->variants[candidate] || variant_settle(s, tuple->variants[candidate], waits);
-    if (is_ready && tuple->stage == TUPLE_COMPILING) tuple->stage = TUPLE_TIMING;
+    if (is_ready && tuple->stage == TUPLE_COMPILING) tuple->stage = tuple->has_verdict ? TUPLE_SETTLED : TUPLE_TIMING;
 }
 
 static bool is_waiting_for_compiler(const Tuple *tuple) {
@@ -128,9 +131,11 @@ static bool is_waiting_for_compiler(const Tuple *tuple) {
 }
 
 static Variant *best_variant(const Tuple *tuple, const Launch *launch) {
-    for (int candidate = COARSE; tuple && candidate >= PLAIN; candidate--)
-        if (!tuple->is_dropped[candidate] && variant_suits(tuple->variants[candidate], launch))
+    for (int candidate = CANDIDATES - 1; tuple && candidate >= PLAIN; candidate--) {
+        bool is_unproven = candidate == RUNNER_UP && tuple->stage != TUPLE_SETTLED && !tuple->has_verdict;
+        if (!is_unproven && !tuple->is_dropped[candidate] && variant_suits(tuple->variants[candidate], launch))
             return tuple->variants[candidate];
+    }
     return NULL;
 }
 
@@ -206,7 +211,7 @@ ON_EVERY_LAUNCH kjit_status specialiser_launch(Specialiser *s, Launch *launch, c
         return variant_launch(s, NULL, launch);
     if (mode == KJIT_SPECIALIZE_VERIFY) return verify_and_launch(s, launch, args);
     Assumptions revealed;
-    assume_everything(&revealed, s->kernel, launch, args, device->resident_threads);
+    assume_everything(&revealed, s->kernel, launch, args, device);
     Tuple *tuple =
         mode == KJIT_SPECIALIZE_AUTO ? atomic_load_explicit(shortcut_for(s, &revealed), memory_order_acquire) : NULL;
     if (!tuple || !has_key(s, tuple, &revealed))
@@ -218,7 +223,7 @@ ON_EVERY_LAUNCH kjit_status specialiser_launch(Specialiser *s, Launch *launch, c
 // The caller holds the lock, and is in an aside.
 static Tuple *load_for(Specialiser *s, const Launch *launch, const kjit_arg *args, bool insists) {
     Assumptions assumptions;
-    assume_everything(&assumptions, s->kernel, launch, args, s->kernel->device->info.resident_threads);
+    assume_everything(&assumptions, s->kernel, launch, args, &s->kernel->device->info);
     Tuple *tuple = count_launch(s, &assumptions, insists);
     if (!tuple) return NULL;
     ask_for_all(s, tuple, &assumptions, true);

@@ -7,21 +7,24 @@
 #include "runtime/launch/variants/history.h"
 
 // Once only the reserve is left, it goes to variants that bind nothing.
-enum { MAX_VARIANTS = 96, RESERVED_VARIANTS = 8, TUPLE_SLOTS = 256, SHORTCUT_BITS = 8 };
+enum { MAX_VARIANTS = 192, RESERVED_VARIANTS = 16, TUPLE_SLOTS = 256, SHORTCUT_BITS = 8 };
 
 typedef struct {
     Assumptions assumptions;
-    CompileJob *job;     // until it is loaded, and for good if it cannot be
-    kjit_kernel *kernel; // once it is loaded; it stays so, since a graph may hold it
-    bool is_settled;     // loaded, declined or failed
-    unsigned lanes;
+    CompileJob *job;                 // until it is loaded, and for good if it cannot be
+    kjit_kernel *kernel;             // once it is loaded; it stays so, since a graph may hold it
+    bool is_settled;                 // loaded, declined or failed
+    unsigned lanes, blocks, threads; // as in its artifact
     uint64_t launches;
 } Variant;
 
-// A tuple's candidates, from the least specialised.
-enum { GENERAL, PLAIN, COARSE, CANDIDATES };
+// A tuple's candidates. Until they have been timed, a later one is preferred.
+enum { GENERAL, PLAIN, RUNNER_UP, COARSE, SCHEDULED, CANDIDATES };
 
-static inline const char *candidate_name(int candidate) { return candidate == COARSE ? "coarsened" : "plain"; }
+static inline const char *candidate_name(int candidate) {
+    static const char *const names[] = {"general", "plain", "second scheduled", "coarsened", "scheduled"};
+    return names[candidate];
+}
 
 typedef struct Trial Trial;
 
@@ -31,7 +34,7 @@ typedef struct {
     enum { TUPLE_COLD, TUPLE_COMPILING, TUPLE_TIMING, TUPLE_SETTLED } stage;
     Variant *chosen;           // for its shortcut, and fixed once it has had one
     _Atomic(uint64_t) repeats; // the launches that took the shortcut
-    bool has_had_shortcut, is_dropped[CANDIDATES];
+    bool has_had_shortcut, has_verdict, is_dropped[CANDIDATES];
     Variant *variants[CANDIDATES];
     Trial *trial;
     float ms[CANDIDATES]; // zero where it was not timed
@@ -41,8 +44,9 @@ struct Specialiser {
     kjit_kernel *kernel;
     _Atomic(kjit_specialize) mode;
     size_t key_size;
-    uint64_t integers; // a bit for each such parameter
-    char *keys;        // each tuple's assumptions, which are fixed once it is hot
+    uint64_t integers;        // a bit for each such parameter
+    _Atomic(Schedule) forced; // zero unless one is
+    char *keys;               // each tuple's assumptions, which are fixed once it is hot
     _Atomic(Tuple *) latest;
     // Settled tuples that assume all that their launches reveal. A launch finds them without the lock.
     _Atomic(Tuple *) shortcuts[1 << SHORTCUT_BITS];
@@ -69,12 +73,18 @@ kjit_status specialiser_prepare(Specialiser *specialiser, const Launch *launch, 
 void specialiser_candidates(Specialiser *specialiser, const Launch *launch, const kjit_arg *args,
                             Variant *variants[CANDIDATES]);
 
+// verdict.c. Recalling one drops every candidate but the winner.
+void verdict_store(const Specialiser *specialiser, const Assumptions *assumptions, int winner);
+void verdict_recall(const Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions);
+
 // verify.c
 kjit_status verify_and_launch(Specialiser *specialiser, Launch *launch, const kjit_arg *args);
 
-// assume.c. All that is true of the launch, on a device that `resident_threads` fill.
+// assume.c. All that is true of the launch, on that device.
 void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch, const kjit_arg *args,
-                       uint64_t resident_threads);
+                       const kjit_device_info *device);
+// Sets the rewrite that the candidate stands for, and returns whether it is worth asking for.
+bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int candidate);
 // Keeps only the values that recur. The caller holds the lock.
 void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool insists);
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser);

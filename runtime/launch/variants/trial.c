@@ -21,15 +21,19 @@ void trial_free(Device *device, Trial *trial) {
     free(trial);
 }
 
-static void conclude(Device *device, Tuple *tuple, float margin) {
+// Returns the winner.
+static int conclude(Device *device, Tuple *tuple, float margin) {
     float best = tuple->ms[GENERAL];
+    int winner = GENERAL;
     for (int candidate = PLAIN; candidate < CANDIDATES && best > 0; candidate++) {
         tuple->is_dropped[candidate] = tuple->ms[candidate] > margin * best;
         if (tuple->ms[candidate] > 0 && tuple->ms[candidate] < best) best = tuple->ms[candidate];
+        if (tuple->ms[candidate] > 0 && !tuple->is_dropped[candidate]) winner = candidate;
     }
     trial_free(device, tuple->trial);
     tuple->trial = NULL;
     tuple->stage = TUPLE_SETTLED;
+    return winner;
 }
 
 // The least of the times counts, since whatever disturbs a launch makes it slower.
@@ -58,7 +62,9 @@ bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *as
            !variant_suits(tuple->variants[trial->launched % CANDIDATES], launch))
         trial->launched++;
     if (trial->launched == TURNS) {
-        if (read_results(device, tuple)) conclude(device, tuple, assumptions->grid[0] ? EXACT_MARGIN : ROUGH_MARGIN);
+        if (!read_results(device, tuple)) return false;
+        int winner = conclude(device, tuple, assumptions->grid[0] ? EXACT_MARGIN : ROUGH_MARGIN);
+        if (tuple->ms[GENERAL] > 0) verdict_store(specialiser, assumptions, winner);
         return false;
     }
     unsigned turn = trial->launched++;

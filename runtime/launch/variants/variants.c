@@ -52,6 +52,8 @@ static void load(Specialiser *specialiser, Variant *variant) {
     uint64_t start = clock_microseconds();
     job->output = NULL;
     variant->lanes = output->artifact.lanes;
+    variant->blocks = output->artifact.blocks;
+    variant->threads = output->artifact.threads;
     if (module_add_variant(&kernel, general->module, output) != KJIT_OK) {
         snprintf(job->failure, sizeof job->failure, "%s", kjit_error_message());
         return;
@@ -83,6 +85,7 @@ bool variant_settle(Specialiser *specialiser, Variant *variant, bool waits) {
 bool variant_suits(const Variant *variant, const Launch *launch) {
     kjit_kernel *kernel = variant ? variant->kernel : NULL;
     unsigned threads = launch_block_threads(launch), resident;
+    if (kernel && variant->threads) return variant->threads <= (unsigned)kernel->info.max_block_threads;
     if (!kernel || threads > (unsigned)kernel->info.max_block_threads) return false;
     if (variant->lanes > 1) return fills_device(launch, variant->lanes, kernel->device->info.resident_threads);
     // It may take more registers than the kernel for which the grid was sized.
@@ -97,6 +100,10 @@ ON_EVERY_LAUNCH kjit_status variant_launch(const Specialiser *specialiser, const
     if (variant && variant->lanes > 1) {
         launch->arguments[specialiser->kernel->signature->parameters.count] = &launch->grid[0];
         merged.grid[0] = (launch->grid[0] - 1) / variant->lanes + 1;
+    } else if (variant && variant->threads) {
+        memcpy(merged.grid, (unsigned[]){variant->blocks, 1, 1}, sizeof merged.grid);
+        memcpy(merged.block, (unsigned[]){variant->threads, 1, 1}, sizeof merged.block);
+        merged.shared_bytes = 0;
     }
     return kernel->device->operations->launch(kernel->device, kernel->entry, &merged);
 }

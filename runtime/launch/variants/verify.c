@@ -63,8 +63,14 @@ static Verdict compare_in_sandbox(Comparison *c) {
     return AGREES;
 }
 
+static Variant *preferred(const Comparison *c) {
+    int candidate = CANDIDATES - 1;
+    while (candidate > PLAIN && !c->variants[candidate]) candidate--;
+    return c->variants[candidate];
+}
+
 static Verdict compare(Comparison *c, const kjit_kernel *kernel, const Launch *launch, const kjit_arg *args) {
-    const Variant *any = c->variants[c->variants[PLAIN] ? PLAIN : COARSE];
+    const Variant *any = c->variants[PLAIN] ? c->variants[PLAIN] : preferred(c);
     if (!any) return cannot_compare(c, "no variant could be made for this launch");
     const char *obstacle = any->kernel->part->output->artifact.why_unrepeatable;
     if (obstacle[0]) return cannot_compare(c, obstacle);
@@ -107,7 +113,7 @@ kjit_status verify_and_launch(Specialiser *s, Launch *launch, const kjit_arg *ar
     if (takes_turns) pthread_mutex_lock(&s->kernel->module->lock);
     Verdict verdict = is_aside ? compare(&c, s->kernel, launch, args) : cannot_compare(&c, "a graph is being captured");
     if (is_aside) device->operations->aside_end(device, saved);
-    Variant *chosen = verdict == AGREES ? c.variants[c.variants[COARSE] ? COARSE : PLAIN] : NULL;
+    Variant *chosen = verdict == AGREES ? preferred(&c) : NULL;
     kjit_status status = variant_launch(s, chosen, launch);
     if (takes_turns) pthread_mutex_unlock(&s->kernel->module->lock);
     record(s, verdict, chosen, buffer_string(&c.message));

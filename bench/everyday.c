@@ -1,0 +1,67 @@
+// The kernels of everyday.cu beside nvcc, in each mode. A kernel's comment is its launch.
+#include "bench/duel.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { AVERAGED = 20 }; // the rest are controls
+
+static kjit_dim size_after(const char *line, const char *flag) {
+    uint64_t sizes[] = {0, 1, 1};
+    char *at = strstr(line, flag);
+    if (at) at += strlen(flag);
+    for (int axis = 0; at && axis < 3 && (!axis || *at == ','); axis++) sizes[axis] = strtoull(at + 1, &at, 10);
+    return kjit_xyz(sizes[0], sizes[1], sizes[2]);
+}
+
+// Such as `random:2048x2048`, or `0.5`.
+static Operand operand_of(const char *text) {
+    if (!starts_with(text, "random:") && !starts_with(text, "fill:")) return (Operand){.value = strtod(text, NULL)};
+    char *at = strchr(text, ':');
+    size_t count = strtoull(at + 1, &at, 10);
+    while (*at == 'x') count *= strtoull(at + 1, &at, 10);
+    return (Operand){.count = count};
+}
+
+static Duel duel_at(Bench *bench, const char *comment, size_t *shared_bytes) {
+    const char *line = arena_copy(&bench->arena, comment, strcspn(comment, "\n"));
+    const char *name = strstr(comment, "void ") + strlen("void ");
+    Duel duel = {.name = arena_copy(&bench->arena, name, strcspn(name, "(")),
+                 .grid = size_after(line, "--grid"),
+                 .block = size_after(line, "--block")};
+    *shared_bytes = size_after(line, "--shared").x;
+    Operand *operand = duel.operands;
+    for (const char *at = line; (at = strchr(at, '=')); at++) *operand++ = operand_of(at + 1);
+    // nvcc fuses more, and a last bit can change a choice or a sum that cancels.
+    duel.tolerated_differences = (unsigned)(duel.operands[0].count / 100000);
+    return duel;
+}
+
+void bench_everyday(Bench *bench) {
+    static const kjit_specialize modes[MODES] = {KJIT_SPECIALIZE_EAGER, KJIT_SPECIALIZE_OFF, KJIT_SPECIALIZE_AUTO};
+    const char *text = read_text(&bench->arena, "bench/everyday.cu");
+    const char *source = arena_printf(&bench->arena, "extern \"C\" {\n%s}\n", text);
+    CUmodule peer = nvcc_module(bench, source);
+    double logs[MODES] = {0};
+    int row = 0;
+    puts("\nbench/everyday.cu kjit ms   nvcc ms | speed: auto     eager       off | to variant, ms");
+    for (const char *at = text; (at = strstr(at, "// --grid")); at++, row++) {
+        size_t shared_bytes;
+        Duel duel = duel_at(bench, at, &shared_bytes);
+        kjit_kernel *kernels[MODES];
+        for (int i = 0; i < MODES; i++)
+            must(kjit_kernel_specialize(kernels[i] = kernel_from(bench, source, duel.name, NULL), modes[i]));
+        Verdict verdict = duel_modes(bench, &duel, shared_bytes, kernels, peer);
+        const double *ms = verdict.ms, nvcc = ms[MODES];
+        printf("%-15s %9.4f %9.4f | %10.3fx %8.3fx %8.3fx | %14.0f\n", duel.name, ms[2], nvcc, nvcc / ms[2],
+               nvcc / ms[0], nvcc / ms[1], verdict.warm_up.ms_to_variant);
+        for (int i = 0; i < MODES; i++) {
+            if (row < AVERAGED) logs[i] += log(nvcc / ms[i]) / AVERAGED;
+            kjit_kernel_free(kernels[i]);
+        }
+    }
+    printf("geometric mean of the first %-7d | %10.3fx %8.3fx %8.3fx\n", AVERAGED, exp(logs[2]), exp(logs[0]),
+           exp(logs[1]));
+}

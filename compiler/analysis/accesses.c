@@ -1,0 +1,72 @@
+#include "compiler/analysis/accesses.h"
+
+#include <stdlib.h>
+
+bool place_is_in_memory(const Node *place) {
+    while (place->kind == NODE_MEMBER) place = CHILD(place, 0);
+    if (place->kind == NODE_VARIABLE) return place->variable->space != SPACE_LOCAL;
+    return place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE;
+}
+
+Node *accessed_place(const Node *statement) {
+    Node *place = statement->kind == NODE_DECLARE || statement->kind == NODE_ASSIGN ? CHILD(statement, 0) : NULL;
+    return place && place_is_in_memory(place) ? place : NULL;
+}
+
+static unsigned memory_effects(const Node *statement) {
+    const Node *value = statement->kind == NODE_DECLARE ? CHILD(statement, 0) : statement;
+    return value && value->kind == NODE_BUILTIN ? builtins[value->builtin].effects & (EFFECT_READS | EFFECT_WRITES) : 0;
+}
+
+bool is_unsafe_to_speculate(const Node *statement) {
+    const Node *value = statement->kind == NODE_DECLARE ? CHILD(statement, 0) : NULL;
+    if (!value) return false;
+    if (place_is_in_memory(value) || memory_effects(statement)) return true;
+    bool divides = value->kind == NODE_BINARY && (value->op == OP_DIVIDE || value->op == OP_REMAINDER);
+    if (!divides || !type_is_integer(value->type)) return false;
+    return CHILD(value, 1)->kind != NODE_INTEGER || (int64_t)CHILD(value, 1)->integer <= 0;
+}
+
+static void gather(Nest *nest, AccessList *list, Node *node, const Node *loop, double count) {
+    if (!node) return;
+    Access access = {node, accessed_place(node), .loop = loop, .count = count};
+    if (access.place) access.address = affine_address(nest, access.place);
+    access.is_store = node->kind == NODE_ASSIGN || memory_effects(node) & EFFECT_WRITES;
+    if (access.place || memory_effects(node)) LIST_ADD(nest->module->arena, *list, access);
+    if (node->kind == NODE_LOOP)
+        gather(nest, list, CHILD(node, 2), node, count * (loop_turns(node) ? (double)loop_turns(node) : GUESSED_TURNS));
+    if (node->kind != NODE_BLOCK && node->kind != NODE_IF) return;
+    for (uint32_t i = node->kind == NODE_IF; i < node->children.count; i++)
+        gather(nest, list, CHILD(node, i), loop, count);
+}
+
+AccessList accesses_in(Nest *nest, Node *tree) {
+    AccessList list = {0};
+    gather(nest, &list, tree, NULL, 1);
+    return list;
+}
+
+// Gives -1 if its base is not known.
+static int parameter_of(const Nest *nest, const Access *access) {
+    for (uint32_t i = 0; access->address.is_known && i < nest->kernel->parameters.count; i++)
+        if (nest->kernel->parameters.items[i] == access->address.base) return (int)i;
+    return -1;
+}
+
+bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b) {
+    int first = parameter_of(nest, a), second = parameter_of(nest, b);
+    return first >= 0 && second >= 0 && first != second && !(nest->assumptions->of_parameter[first] & ORIGIN(second));
+}
+
+bool access_can_widen(const Nest *nest, const Access *access, const Variable *atom, uint64_t count) {
+    int parameter = parameter_of(nest, access);
+    if (parameter < 0 || !(nest->assumptions->aligned & ORIGIN(parameter)) || node_is_bit_field(access->place))
+        return false;
+    const Affine *address = &access->address;
+    int64_t size = (int64_t)access->place->type->size, width = size * (int64_t)count;
+    int64_t step = affine_factor(address, atom);
+    if (llabs(step) != size || width > WIDEST_ACCESS || width & (width - 1)) return false;
+    for (const Term *term = address->terms; term < address->terms + address->count; term++)
+        if (term->atom != atom && term->factor % width) return false;
+    return (address->constant + (step < 0 ? size : 0)) % width == 0;
+}

@@ -1,0 +1,38 @@
+// The list of a kernel's loads and stores, in the normal form.
+#ifndef COMPILER_ANALYSIS_ACCESSES_H
+#define COMPILER_ANALYSIS_ACCESSES_H
+
+#include "compiler/analysis/affine.h"
+#include "compiler/ir/origins.h"
+
+typedef struct {
+    Node *statement;
+    const Node *place; // NULL for a builtin, which may touch anything
+    Affine address;
+    bool is_store;
+    const Node *loop; // the innermost that it is in
+    double count;     // of the times that one thread makes it, with a guess for each loop that is not counted
+} Access;
+
+typedef LIST(Access) AccessList;
+
+enum { GUESSED_TURNS = 16 };
+
+AccessList accesses_in(Nest *nest, Node *tree);
+// Whether the launch has shown that they are in different arrays.
+bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b);
+
+// The place in memory that the statement reads or writes, if any.
+Node *accessed_place(const Node *statement);
+bool place_is_in_memory(const Node *place);
+static inline bool builtin_writes(const Node *value) {
+    return value && value->kind == NODE_BUILTIN && builtins[value->builtin].effects & EFFECT_WRITES;
+}
+// Whether a statement that declares a variable could fault, or be noticed, if it ran ahead of its guard.
+bool is_unsafe_to_speculate(const Node *statement);
+
+// Whether `count` elements along `atom` can be accessed as one, from each value of it that is a multiple of `count`.
+// The elements may run forward or backward.
+bool access_can_widen(const Nest *nest, const Access *access, const Variable *atom, uint64_t count);
+
+#endif

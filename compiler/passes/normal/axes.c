@@ -1,0 +1,136 @@
+// Finds the axes of a launch. `blockIdx.x * blockDim.x + threadIdx.x` is one, and taking it apart makes it several.
+//
+//     int at = blockIdx.x * 256 + threadIdx.x;
+//     int x = at % 56, y = at / 56;                    int x = axis0, y = axis1;
+#include "compiler/ir/walk.h"
+#include "compiler/passes/normal/normal.h"
+
+enum { MOST_ROUNDS = 64, LONGEST_AXIS = 1 << 30 };
+
+void simplify(Nest *nest) {
+    static bool (*const steps[])(Nest *) = {propagate_values, remove_dead_code, split_structs, count_loops,
+                                            promote_sums};
+    bool changed = true;
+    nest_survey(nest);
+    for (int round = 0; changed && round < MOST_ROUNDS; round++) {
+        changed = false;
+        for (size_t i = 0; i < COUNT_OF(steps); i++) {
+            bool has_helped = steps[i](nest);
+            // The first two rewrite the tree even where they find nothing.
+            if (has_helped || i < 2) nest_survey(nest);
+            changed |= has_helped;
+        }
+    }
+}
+
+void replace_statement(Module *module, Node *block, uint32_t position, const Node *statements) {
+    NodeList old = block->children;
+    block->children = (NodeList){0};
+    for (uint32_t i = 0; i < old.count; i++) {
+        if (i != position) node_append(module, block, old.items[i]);
+        for (uint32_t j = 0; i == position && j < statements->children.count; j++)
+            node_append(module, block, CHILD(statements, j));
+    }
+}
+
+static Variable *new_index(Nest *nest, const char *name) {
+    return new_local(nest->module, name, type_scalar(nest->module, TYPE_INT), nest->kernel->position);
+}
+
+static Node *by_constant(Module *module, Operator op, Variable *variable, int64_t value) {
+    Position at = variable->position;
+    return build_binary(module, op, build_variable(module, variable, at), build_int(module, value, at));
+}
+
+static Node *read_axis(void *data, Node *node) {
+    const Nest *nest = data;
+    BuiltinId builtin;
+    unsigned axis;
+    if (!is_launch_index(node, &builtin, &axis)) return node;
+    const Dimension *dimension = &nest->dimensions[axis];
+    Node *value = build_variable(nest->module, builtin == BUILTIN_threadIdx ? dimension->thread : dimension->block,
+                                 node->position);
+    return build_convert(nest->module, value, node->type);
+}
+
+static void add_dimension(Nest *nest, unsigned axis) {
+    static const char *const names[] = {"x", "y", "z"};
+    Module *module = nest->module;
+    Dimension *made = &nest->dimensions[axis];
+    *made = (Dimension){new_index(nest, "block"), new_index(nest, "thread"), new_index(nest, names[axis]),
+                        nest->assumptions->block[axis], nest->assumptions->grid[axis]};
+    nest->axes[nest->axis_count++] = (Axis){made->whole, made->size * made->blocks};
+    function_begin_with(module, nest->kernel,
+                        build_declare(module, made->block, by_constant(module, OP_DIVIDE, made->whole, made->size)));
+    function_begin_with(
+        module, nest->kernel,
+        build_declare(module, made->thread, by_constant(module, OP_REMAINDER, made->whole, made->size)));
+}
+
+void guard_axis(Nest *nest, Variable *axis, int64_t extent) {
+    Module *module = nest->module;
+    Node *guard = build_if(module, by_constant(module, OP_LESS, axis, extent), nest->kernel->body, NULL);
+    nest->kernel->body = STATEMENT_OF(module, NODE_BLOCK, guard->position, guard);
+}
+
+static void split_axis(Nest *nest) {
+    Module *module = nest->module;
+    int number = axis_number(nest, nest->to_split);
+    Axis whole = nest->axes[number];
+    int64_t at = nest->split_at;
+    Variable *fast = new_index(nest, arena_printf(module->arena, "%s_low", whole.variable->name));
+    Variable *slow = new_index(nest, arena_printf(module->arena, "%s_high", whole.variable->name));
+    for (int i = (int)nest->axis_count++; i > number + 1; i--) nest->axes[i] = nest->axes[i - 1];
+    nest->axes[number] = (Axis){fast, at};
+    nest->axes[number + 1] = (Axis){slow, (whole.extent - 1) / at + 1};
+    if (whole.extent % at) guard_axis(nest, whole.variable, whole.extent);
+    Node *value = build_binary(module, OP_ADD, by_constant(module, OP_MULTIPLY, slow, at),
+                               build_variable(module, fast, fast->position));
+    function_begin_with(module, nest->kernel, build_declare(module, whole.variable, value));
+}
+
+// A schedule needs two axes, so some stay.
+static void drop_single_axes(Nest *nest) {
+    for (uint32_t i = nest->axis_count; i-- && nest->axis_count > 2;) {
+        if (nest->axes[i].extent > 1) continue;
+        Node *zero = build_int(nest->module, 0, nest->kernel->position);
+        function_begin_with(nest->module, nest->kernel, build_declare(nest->module, nest->axes[i].variable, zero));
+        nest->axis_count--;
+        for (uint32_t j = i; j < nest->axis_count; j++) nest->axes[j] = nest->axes[j + 1];
+    }
+}
+
+static bool is_index_or_group(const Node *node) {
+    return node->kind == NODE_BUILTIN && node->builtin != BUILTIN_warpSize &&
+           (builtins[node->builtin].scope == SCOPE_VARIABLE || builtins[node->builtin].scope >= SCOPE_CG);
+}
+
+static bool is_shared(const Node *node) {
+    return node->kind == NODE_VARIABLE &&
+           (node->variable->space == SPACE_SHARED || node->variable->space == SPACE_DYNAMIC_SHARED);
+}
+
+const char *normalise(Nest *nest) {
+    Function *kernel = nest->kernel;
+    if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS)
+        return "its threads are not independent: they synchronise, use atomics or asm, or print";
+    const char *refusal = flatten(nest->module, kernel);
+    if (refusal) return refusal;
+    if (tree_contains(kernel->body, is_shared)) return "its threads are not independent: they share memory";
+    for (unsigned axis = 0; axis < 3; axis++) {
+        add_dimension(nest, axis);
+        if (nest->axes[axis].extent > LONGEST_AXIS) return "its grid is too long";
+    }
+    rewrite(kernel->body, read_axis, nest);
+    if (tree_contains(kernel->body, is_index_or_group)) return "it uses a group, or reads its indices whole";
+    nest->merges = true;
+    simplify(nest);
+    nest->merges = false;
+    for (;;) {
+        nest->to_split = NULL;
+        drop_single_axes(nest);
+        simplify(nest);
+        if (!nest->to_split || nest->axis_count == MAX_AXES) return NULL;
+        split_axis(nest);
+    }
+}

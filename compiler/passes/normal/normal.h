@@ -1,0 +1,68 @@
+// The normal form of a kernel whose threads are independent. However the kernel was spelled, it is then made of:
+//
+//     T v = load;    T v = x / y;    T v = builtin(...);    the only steps that may fault or have an effect
+//     T v = pure;    place = pure;
+//     if (pure) {...} else {...}
+//     while (pure) {...}
+//     { int k = 0; for (; k < 64; k += 1) {...} }           where the number of turns is known
+//
+// It has no calls and no jumps, and it reads axes where it read the launch's indices.
+#ifndef COMPILER_PASSES_NORMAL_NORMAL_H
+#define COMPILER_PASSES_NORMAL_NORMAL_H
+
+#include "compiler/analysis/affine.h"
+#include "compiler/ir/build.h"
+
+// Needs a bound grid and block. Returns why the kernel has no normal form, or NULL. Either way the kernel is changed.
+const char *normalise(Nest *nest);
+
+// Inlines calls, lifts effects out of expressions and turns jumps into flags. Returns why it could not, or NULL.
+const char *flatten(Module *module, Function *kernel);
+
+// Each of these needs a fresh survey, and returns whether it changed anything that could help another.
+bool propagate_values(Nest *nest);
+bool remove_dead_code(Nest *nest);
+bool split_structs(Nest *nest);
+bool count_loops(Nest *nest);
+bool promote_sums(Nest *nest);
+// Runs them all until none does, and leaves a fresh survey.
+void simplify(Nest *nest);
+
+// Puts the children of `statements` in the place of one of the block's.
+void replace_statement(Module *module, Node *block, uint32_t position, const Node *statements);
+// Makes the whole body depend on `axis < extent`.
+void guard_axis(Nest *nest, Variable *axis, int64_t extent);
+// An element or dereference as `base[index]`, which names only a parameter, axes and counters. NULL if it cannot be.
+Node *affine_place(Nest *nest, const Node *place);
+
+static inline bool holds_counted_loop(const Node *node) {
+    return node && node->kind == NODE_BLOCK && node->children.count == 2 && loop_turns(CHILD(node, 1));
+}
+
+// `{ int counter = 0; for (; counter < turns; counter += 1) body }`
+Node *build_counted_loop(Module *module, Variable *counter, int64_t turns, Node *body);
+
+static inline Variable *new_local(Module *module, const char *name, const Type *type, Position position) {
+    return variable_new(module, name, type, SPACE_LOCAL, position);
+}
+
+static inline Node *build_int(Module *module, int64_t value, Position position) {
+    return build_integer(module, type_scalar(module, TYPE_INT), (uint64_t)value, position);
+}
+
+static inline Node *build_bool(Module *module, bool value, Position position) {
+    return build_integer(module, type_scalar(module, TYPE_BOOL), value, position);
+}
+
+static inline Node *build_if(Module *module, Node *condition, Node *chosen, Node *otherwise) {
+    return STATEMENT_OF(module, NODE_IF, condition->position, condition, chosen, otherwise);
+}
+
+// Declares a variable at the end of the block, and returns its value.
+static inline Node *append_local(Module *module, Node *block, const char *name, Node *value) {
+    Variable *variable = new_local(module, name, value->type, value->position);
+    node_append(module, block, build_declare(module, variable, value));
+    return build_variable(module, variable, value->position);
+}
+
+#endif

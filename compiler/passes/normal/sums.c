@@ -1,0 +1,53 @@
+// Keeps in a register an element that every turn of a loop reads and writes, if nothing else in the loop can reach it.
+//
+//     for (k...) c[i] += a[k];             float kept = c[i]; for (k...) kept += a[k]; c[i] = kept;
+#include "compiler/analysis/accesses.h"
+#include "compiler/passes/normal/normal.h"
+
+static bool is_same_element(const Nest *nest, const Access *a, const Access *b) {
+    if (!b->address.is_known || a->address.base != b->address.base || a->place->type != b->place->type) return false;
+    Affine offset = b->address;
+    offset.base = NULL;
+    Affine gap = affine_sum(nest, a->address, -1, offset);
+    return gap.is_known && !gap.count && !gap.constant && b->place->kind == NODE_INDEX;
+}
+
+static bool can_keep(Nest *nest, const Node *loop, AccessList accesses, const Access *store) {
+    if (!store->is_store || !store->address.is_known || store->place->kind != NODE_INDEX) return false;
+    if (!type_is_scalar(store->place->type) || affine_factor(&store->address, loop_counter(loop))) return false;
+    if (!affine_place(nest, store->place)) return false;
+    bool is_unguarded = false;
+    LIST_EACH (statement, CHILD(loop, 2)->children) is_unguarded |= *statement == store->statement;
+    LIST_EACH (other, accesses)
+        if (!is_same_element(nest, store, other) && !accesses_are_apart(nest, store, other)) return false;
+    return is_unguarded;
+}
+
+static void keep(Nest *nest, Node *block, uint32_t position, AccessList accesses, const Access *store) {
+    Module *module = nest->module;
+    Node *whole = node_statement(module, NODE_BLOCK, block->position);
+    Node *place = affine_place(nest, store->place);
+    Node *kept = append_local(module, whole, "kept", node_clone(module, place));
+    LIST_EACH (access, accesses)
+        if (is_same_element(nest, store, access)) CHILD(access->statement, 0) = node_clone(module, kept);
+    node_append(module, whole, CHILD(block, position));
+    node_append(module, whole, build_assign(module, place, kept));
+    replace_statement(module, block, position, whole);
+}
+
+static bool promote_first(Nest *nest, Node *node) {
+    for (uint32_t i = 0; node && !node_is_expression(node) && i < node->children.count; i++) {
+        Node *child = CHILD(node, i);
+        if (promote_first(nest, child)) return true;
+        if (node->kind != NODE_BLOCK || !holds_counted_loop(child)) continue;
+        AccessList accesses = accesses_in(nest, child);
+        LIST_EACH (access, accesses) {
+            if (!can_keep(nest, CHILD(child, 1), accesses, access)) continue;
+            keep(nest, node, i, accesses, access);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool promote_sums(Nest *nest) { return promote_first(nest, nest->kernel->body); }

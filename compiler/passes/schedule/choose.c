@@ -1,0 +1,249 @@
+// The cost model. It counts, in cycles of one multiprocessor, what a warp asks of the issue slots, the L1 cache and the
+// L2 cache, and allows for padding, registers and idle multiprocessors. It only ranks: the launches decide.
+#include "compiler/ir/walk.h"
+#include "compiler/passes/schedule/schedule.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { WARP = 32, SECTOR = 32, LINE = 128, SCHEDULERS = 4, MOST_WARPS = 64, MOST_BLOCKS = 32, MOST_NODES = 24000 };
+enum { CYCLES_TO_START_WARP = 16, SPARE_REGISTERS = 24, MOST_REGISTERS = 200, REGISTERS_OF_MULTIPROCESSOR = 65536 };
+// A warp by itself waits this long for memory, once and then for each turn of a loop, and between its instructions.
+enum { CYCLES_TO_MEMORY = 600, CYCLES_TO_LOAD_AHEAD = 30, CYCLES_TO_RESULT = 2 };
+// What is not the bottleneck still costs this share of its time.
+#define OVERLAP 0.3
+
+typedef struct {
+    Access access;
+    AxisSet varies;
+    double turns; // that one load serves
+} Traffic;
+
+typedef struct {
+    Nest *nest;
+    Variation variation;
+    LIST(Traffic) traffic;
+    // Each is by the set of axes on which the work, or the value, varies.
+    double operations[1 << MAX_AXES], registers[1 << MAX_AXES];
+    LIST(AxisSet) sets;   // that occur
+    double loads_in_turn; // that a launched thread makes in loops
+} Model;
+
+bool tile_is_affordable(const Nest *nest, int64_t threads) {
+    return threads * tree_size(nest->kernel->body) <= MOST_NODES;
+}
+
+// Integer arithmetic on axes and counters is mostly hoisted, or folded into addresses.
+static double operations_in(Nest *nest, const Node *value) {
+    if (!value || place_is_in_memory(value) || affine_of(nest, value).is_known) return 0;
+    double count = value->kind == NODE_BINARY || value->kind == NODE_SELECT || value->kind == NODE_BUILTIN;
+    bool is_long = value->kind == NODE_BUILTIN ? builtins[value->builtin].effects & EFFECT_APPROXIMATE
+                                               : value->op == OP_DIVIDE || value->op == OP_REMAINDER;
+    if (is_long) count = 12;
+    LIST_EACH (child, value->children) count += operations_in(nest, *child);
+    return count;
+}
+
+static void count_work(Model *model, const Node *node, double times) {
+    if (!node) return;
+    const Variation *variation = &model->variation;
+    if (node->kind == NODE_BLOCK) {
+        LIST_EACH (statement, node->children) count_work(model, *statement, times);
+        return;
+    }
+    if (node->kind == NODE_LOOP) times *= loop_turns(node) ? (double)loop_turns(node) : GUESSED_TURNS;
+    const Node *value = node->kind == NODE_BUILTIN ? node : CHILD(node, node->kind == NODE_ASSIGN);
+    if (!loop_turns(node))
+        model->operations[variation_of(variation, value)] += times * operations_in(model->nest, value);
+    if (node->kind == NODE_DECLARE && !use_is_fixed(&model->nest->uses[node->variable->id]))
+        model->registers[variation->of_variable[node->variable->id]] += ceil((double)node->variable->type->size / 4);
+    if (node->kind == NODE_IF) count_work(model, CHILD(node, 1), times);
+    if (node->kind == NODE_IF || node->kind == NODE_LOOP) count_work(model, CHILD(node, 2), times);
+}
+
+static void survey_work(Model *model) {
+    Nest *nest = model->nest;
+    model->variation = (Variation){.nest = nest, .axes = AXIS(nest->axis_count) - 1};
+    variation_solve(&model->variation);
+    count_work(model, nest->kernel->body, 1);
+    AccessList accesses = accesses_in(nest, nest->kernel->body);
+    LIST_EACH (access, accesses) {
+        if (!access->place) continue;
+        Traffic traffic = {*access, model->variation.axes, (double)turns_to_widen(nest, access)};
+        if (!access->is_store) {
+            model->loads_in_turn += access->loop ? access->count / traffic.turns : 0;
+            traffic.varies = model->variation.of_variable[access->statement->variable->id];
+            model->registers[traffic.varies] += traffic.turns * ceil((double)access->place->type->size / 4);
+        }
+        LIST_ADD(nest->module->arena, model->traffic, traffic);
+    }
+    for (AxisSet set = 0; set <= model->variation.axes; set++)
+        if (model->operations[set] > 0 || model->registers[set] > 0) LIST_ADD(nest->module->arena, model->sets, set);
+}
+
+static double copies_of(const Schedule *schedule, AxisSet varies) {
+    return (varies & AXIS(schedule->axes[0]) ? schedule->tile[0] : 1) *
+           (varies & AXIS(schedule->axes[1]) ? schedule->tile[1] : 1);
+}
+
+typedef struct {
+    double count, bytes; // between one and the next
+} Stride;
+
+static int by_bytes(const void *a, const void *b) {
+    double left = ((const Stride *)a)->bytes, right = ((const Stride *)b)->bytes;
+    return (left > right) - (left < right);
+}
+
+// The sectors or lines that accesses of `width` bytes touch, when they are laid out at these strides.
+static double granules(const Stride *strides, size_t count, double width, double granule) {
+    double pieces = 1;
+    for (const Stride *stride = strides; stride < strides + count; stride++) {
+        if (stride->bytes <= fmax(width, granule))
+            width += (stride->count - 1) * stride->bytes;
+        else
+            pieces *= stride->count;
+    }
+    return pieces * ceil(width / granule);
+}
+
+// An address that is not affine is taken to run along the launched warp, as most do.
+static double bytes_along(const Model *model, const Traffic *traffic, unsigned axis) {
+    const Access *access = &traffic->access;
+    if (access->address.is_known)
+        return (double)llabs(affine_factor(&access->address, model->nest->axes[axis].variable));
+    if (!(variation_of(&model->variation, access->place) & AXIS(axis))) return 0;
+    return axis ? 4096 : (double)access->place->type->size;
+}
+
+typedef struct {
+    double issue, first_level, second_level;
+} Cycles;
+
+static void add_traffic(const Model *model, const Traffic *traffic, const Schedule *schedule, bool widens,
+                        Cycles *sum) {
+    const Access *access = &traffic->access;
+    double size = (double)access->place->type->size, together = widens ? traffic->turns : 1;
+    double in_warp = fmin(schedule->threads[0], WARP), threads = schedule->threads[0] * schedule->threads[1];
+    Stride warp[2], block[3] = {[2] = {1, 0}};
+    for (unsigned side = 0; side < 2; side++) {
+        double bytes = bytes_along(model, traffic, schedule->axes[side]);
+        together = fmax(together, (double)lanes_to_widen(model->nest, access, schedule, side));
+        warp[side] = (Stride){side ? WARP / in_warp : in_warp, bytes * schedule->tile[side]};
+        block[side] = (Stride){schedule->threads[side] * schedule->tile[side], bytes};
+    }
+    // The L1 cache keeps what the next few turns of a loop will read.
+    double reuse = 1;
+    if (access->address.is_known && access->loop && loop_turns(access->loop)) {
+        reuse = fmin((double)loop_turns(access->loop), LINE / size);
+        block[2] = (Stride){reuse, (double)llabs(affine_factor(&access->address, loop_counter(access->loop)))};
+    }
+    qsort(warp, COUNT_OF(warp), sizeof *warp, by_bytes);
+    qsort(block, COUNT_OF(block), sizeof *block, by_bytes);
+    double instructions = access->count * copies_of(schedule, traffic->varies) / together, width = size * together;
+    sum->issue += instructions / SCHEDULERS;
+    sum->first_level += instructions * fmax(granules(warp, COUNT_OF(warp), width, LINE), width / 8);
+    // Memory likes long runs, so each line costs as much as one more sector. A store is not gathered on its way.
+    double share = access->count / reuse * WARP / threads;
+    sum->second_level += share * granules(block, COUNT_OF(block), size, LINE);
+    sum->second_level += access->is_store ? instructions * granules(warp, COUNT_OF(warp), width, SECTOR)
+                                          : share * granules(block, COUNT_OF(block), size, SECTOR);
+}
+
+static double cost_of(const Model *model, const Schedule *schedule, bool widens) {
+    const Nest *nest = model->nest;
+    Cycles cycles = {0};
+    double registers = SPARE_REGISTERS;
+    LIST_EACH (set, model->sets) {
+        cycles.issue += model->operations[*set] * copies_of(schedule, *set) / SCHEDULERS;
+        registers += model->registers[*set] * copies_of(schedule, *set);
+    }
+    bool is_jammed = schedule->tile[0] * schedule->tile[1] > 1;
+    double blocks = schedule_blocks(nest, schedule), warps = ceil(schedule->threads[0] * schedule->threads[1] / 32.0);
+    bool leaves_schedulers_idle = blocks * warps < SCHEDULERS * (double)nest->assumptions->multiprocessors;
+    if ((is_jammed && (registers > MOST_REGISTERS || leaves_schedulers_idle)) || blocks > INT32_MAX) return INFINITY;
+    LIST_EACH (traffic, model->traffic) add_traffic(model, traffic, schedule, widens, &cycles);
+    double slowest = fmax(cycles.issue, fmax(cycles.first_level, cycles.second_level));
+    double each = slowest + OVERLAP * (cycles.issue + cycles.first_level + cycles.second_level - slowest);
+
+    double rounds = ceil(blocks / nest->assumptions->multiprocessors);
+    double resident =
+        fmin(fmin(MOST_WARPS, MOST_BLOCKS * warps), REGISTERS_OF_MULTIPROCESSOR / fmin(registers, 255) / WARP);
+    double alone =
+        CYCLES_TO_MEMORY + CYCLES_TO_LOAD_AHEAD * model->loads_in_turn + CYCLES_TO_RESULT * SCHEDULERS * cycles.issue;
+    return rounds * warps * (each + CYCLES_TO_START_WARP) + fmax(1, rounds * warps / resident) * alone;
+}
+
+static Schedule as_launched(const Nest *nest) {
+    const uint32_t *block = nest->assumptions->block;
+    int64_t first = block[0] < nest->axes[0].extent ? block[0] : nest->axes[0].extent;
+    int64_t second = (int64_t)block[0] * block[1] * block[2] / first;
+    if (second > nest->axes[1].extent) second = nest->axes[1].extent;
+    return (Schedule){{0, 1}, {1, 1}, {(uint16_t)first, (uint16_t)second}};
+}
+
+typedef struct {
+    Schedule schedule;
+    double cost;
+} Choice;
+
+static bool is_of_same_shape(const Schedule *a, const Schedule *b) {
+    return a->axes[0] == b->axes[0] && a->tile[0] * a->tile[1] == b->tile[0] * b->tile[1];
+}
+
+static bool is_mostly_used(const Nest *nest, const Schedule *schedule) {
+    for (int side = 0; side < 2; side++)
+        if (schedule->threads[side] * schedule->tile[side] >= 2 * nest->axes[schedule->axes[side]].extent) return false;
+    return true;
+}
+
+static void try_blocks(const Model *model, Schedule schedule, Choice *best) {
+    // Of equals the earlier wins.
+    static const uint16_t sizes[] = {128, 256, 64, 32};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        for (unsigned width = sizes[i]; width >= 4; width /= 2) {
+            if (width > WARP && width < sizes[i]) continue;
+            schedule.threads[0] = (uint16_t)width;
+            schedule.threads[1] = (uint16_t)(sizes[i] / width);
+            if (!is_mostly_used(model->nest, &schedule)) continue;
+            double cost = cost_of(model, &schedule, true);
+            if (cost < 0.99 * best->cost) *best = (Choice){schedule, cost};
+        }
+    }
+}
+
+static Choice search(const Model *model, const Schedule *unlike) {
+    const Nest *nest = model->nest;
+    Choice best = {.cost = INFINITY};
+    int64_t most_threads = MAX_TILE;
+    while (most_threads > 1 && !tile_is_affordable(nest, most_threads)) most_threads /= 2;
+    for (uint32_t pair = 0; pair < nest->axis_count * nest->axis_count; pair++) {
+        Schedule schedule = {.axes = {(uint8_t)(pair / nest->axis_count), (uint8_t)(pair % nest->axis_count)}};
+        const Axis *first = &nest->axes[schedule.axes[0]], *second = &nest->axes[schedule.axes[1]];
+        for (int64_t a = 1; first != second && a <= WIDEST_ACCESS && a <= first->extent; a *= 2) {
+            for (int64_t b = 1; b <= WIDEST_ACCESS && b <= second->extent && a * b <= most_threads; b *= 2) {
+                schedule.tile[0] = (uint8_t)a;
+                schedule.tile[1] = (uint8_t)b;
+                if (!unlike || !is_of_same_shape(&schedule, unlike)) try_blocks(model, schedule, &best);
+            }
+        }
+    }
+    return best;
+}
+
+double choose_schedule(Nest *nest, unsigned rank, Schedule *schedule) {
+    Node *body = nest->kernel->body;
+    nest->kernel->body = body_without_edges(nest, NULL, NULL);
+    simplify(nest);
+    Model *model = ARENA_NEW(nest->module->arena, Model);
+    model->nest = nest;
+    survey_work(model);
+    Choice choice = search(model, NULL);
+    if (rank) choice = search(model, &choice.schedule);
+    Schedule launched = as_launched(nest);
+    double gain = cost_of(model, &launched, false) / choice.cost;
+    nest->kernel->body = body;
+    nest_survey(nest);
+    *schedule = choice.schedule;
+    return gain;
+}

@@ -1,0 +1,266 @@
+// Runs a tile of launched threads in one, in lockstep. A value has a copy only along the axes on which it differs, and
+// neighbours in memory are accessed together. For a tile of 2 x 2 on i and j:
+//
+//     float x = a[i], y = b[j];            float2 x = *(float2 *)&a[i], y = *(float2 *)&b[j];
+//     sum += x * y;                        sum00 += x.x * y.x; sum01 += x.x * y.y; sum10 += ...
+//     if (sum > 0) n++;                    if (sum00 > 0) n00++; if (sum01 > 0) n01++; ...
+#include "compiler/ir/walk.h"
+#include "compiler/passes/schedule/schedule.h"
+
+// The threads of the tile that are in a branch or loop on which they may disagree.
+typedef struct {
+    const Node *block;
+    AxisSet varies;
+    Variable *is_active[MAX_TILE];
+} Region;
+
+typedef struct {
+    Nest *nest;
+    Module *module;
+    const Schedule *schedule;
+    Variation variation;
+    unsigned lanes, widened;
+    Variable ***copies; // by variable, then by lane
+} Jammer;
+
+static unsigned step_along(const Jammer *j, unsigned side) { return side ? j->schedule->tile[0] : 1; }
+
+static unsigned place_along(const Jammer *j, unsigned lane, unsigned side) {
+    return lane / step_along(j, side) % j->schedule->tile[side];
+}
+
+// The lane that stands for this one in what varies only so.
+static unsigned first_alike(const Jammer *j, unsigned lane, AxisSet varies) {
+    unsigned first = 0;
+    for (unsigned side = 0; side < 2; side++)
+        if (varies & AXIS(j->schedule->axes[side])) first += place_along(j, lane, side) * step_along(j, side);
+    return first;
+}
+
+#define EACH_DISTINCT_LANE(lane, j, varies)            \
+    for (unsigned lane = 0; lane < (j)->lanes; lane++) \
+        if (first_alike(j, lane, varies) == lane)
+
+typedef struct {
+    const Jammer *j;
+    unsigned lane;
+} Lane;
+
+static Node *read_in_lane(void *data, Node *node) {
+    const Lane *lane = data;
+    const Jammer *j = lane->j;
+    if (node->kind != NODE_VARIABLE) return node;
+    for (unsigned side = 0; side < 2; side++) {
+        unsigned place = place_along(j, lane->lane, side);
+        if (place && node->variable == j->nest->axes[j->schedule->axes[side]].variable)
+            return build_binary(j->module, OP_ADD, node, build_int(j->module, place, node->position));
+    }
+    uint32_t id = node->variable->id;
+    if (j->copies[id]) node->variable = j->copies[id][first_alike(j, lane->lane, j->variation.of_variable[id])];
+    return node;
+}
+
+static Node *in_lane(const Jammer *j, const Node *tree, unsigned lane) {
+    return rewrite(node_clone(j->module, tree), read_in_lane, &(Lane){j, lane});
+}
+
+static Node *is_active(const Jammer *j, const Region *region, unsigned lane) {
+    Variable *flag = region->is_active[first_alike(j, lane, region->varies)];
+    return build_variable(j->module, flag, flag->position);
+}
+
+static Node *if_active(const Jammer *j, const Region *region, unsigned lane, Node *statement) {
+    if (!region->varies) return statement;
+    Node *block = STATEMENT_OF(j->module, NODE_BLOCK, statement->position, statement);
+    return build_if(j->module, is_active(j, region, lane), block, NULL);
+}
+
+static void declare(const Jammer *j, Node *out, Variable *variable, Node *value, const Region *guard, unsigned lane) {
+    Module *module = j->module;
+    bool is_guarded = guard && guard->varies;
+    if (is_guarded || (!value && variable->type->kind != TYPE_ARRAY))
+        node_append(module, out, build_declare(module, variable, build_zero(module, variable->type, out->position)));
+    else
+        node_append(module, out, build_declare(module, variable, value));
+    if (!is_guarded) return;
+    Node *assignment = build_assign(module, build_variable(module, variable, value->position), value);
+    node_append(module, out, if_active(j, guard, lane, assignment));
+}
+
+uint64_t lanes_to_widen(const Nest *nest, const Access *access, const Schedule *schedule, unsigned side) {
+    if (!access->address.is_known || access->place->kind == NODE_MEMBER) return 1;
+    uint64_t count = schedule->tile[side];
+    while (count > 1 && !access_can_widen(nest, access, nest->axes[schedule->axes[side]].variable, count)) count /= 2;
+    return count;
+}
+
+// Lanes that make one access together.
+typedef struct {
+    unsigned side, count, step;
+    bool is_backward;
+} Run;
+
+static Run run_of(Jammer *j, Node *statement, const Region *region) {
+    Access access = {statement, accessed_place(statement), .is_store = statement->kind == NODE_ASSIGN};
+    if (access.place) access.address = affine_address(j->nest, access.place);
+    for (unsigned side = 0; side < 2; side++) {
+        unsigned axis = j->schedule->axes[side], count = (unsigned)lanes_to_widen(j->nest, &access, j->schedule, side);
+        if (count == 1 || region->varies & AXIS(axis)) continue;
+        j->widened++;
+        return (Run){side, count, step_along(j, side),
+                     affine_factor(&access.address, j->nest->axes[axis].variable) < 0};
+    }
+    return (Run){.count = 1};
+}
+
+// The lane that has element `index` in memory, of the run that starts at lane `first`.
+static unsigned lane_of_element(Run run, unsigned first, unsigned index) {
+    return first + run.step * (run.is_backward ? run.count - 1 - index : index);
+}
+
+static Node *run_in_memory(const Jammer *j, const Node *place, Run run, unsigned first) {
+    return build_pack(j->module, in_lane(j, place, lane_of_element(run, first, 0)), run.count);
+}
+
+static void jam_declaration(Jammer *j, Node *statement, const Region *region, Node *out) {
+    Module *module = j->module;
+    const Variable *variable = statement->variable;
+    const Node *value = CHILD(statement, 0);
+    AxisSet varies = j->variation.of_variable[variable->id];
+    const Region *guard = varies && is_unsafe_to_speculate(statement) ? region : NULL;
+    Variable **copies = j->copies[variable->id] = ARENA_ARRAY(module->arena, Variable *, j->lanes);
+    EACH_DISTINCT_LANE(lane, j, varies) {
+        copies[lane] = new_local(module, variable->name, variable->type, variable->position);
+        copies[lane]->alignment = variable->alignment;
+    }
+    Run run = run_of(j, statement, region);
+    EACH_DISTINCT_LANE(lane, j, varies) {
+        if (run.count == 1) declare(j, out, copies[lane], in_lane(j, value, lane), guard, lane);
+        if (run.count == 1 || place_along(j, lane, run.side) % run.count) continue;
+        Node *load = run_in_memory(j, value, run, lane);
+        Variable *pack = new_local(module, "lanes", load->type, load->position);
+        declare(j, out, pack, load, guard, lane);
+        for (unsigned i = 0; i < run.count; i++)
+            declare(j, out, copies[lane_of_element(run, lane, i)], build_pack_element(module, pack, i), NULL, 0);
+    }
+}
+
+static void jam_effect(Jammer *j, Node *statement, const Region *region, Node *out) {
+    Module *module = j->module;
+    Run run = run_of(j, statement, region);
+    for (unsigned lane = 0; lane < j->lanes; lane++) {
+        if (run.count == 1) node_append(module, out, if_active(j, region, lane, in_lane(j, statement, lane)));
+        if (run.count == 1 || place_along(j, lane, run.side) % run.count) continue;
+        Node *place = run_in_memory(j, CHILD(statement, 0), run, lane);
+        Node *pack = node_leaf(module, NODE_AGGREGATE, place->type, place->position);
+        for (unsigned i = 0; i < run.count; i++)
+            node_append(module, pack, in_lane(j, CHILD(statement, 1), lane_of_element(run, lane, i)));
+        node_append(module, out, if_active(j, region, lane, build_assign(module, place, pack)));
+    }
+}
+
+static void jam_assignment(const Jammer *j, const Node *statement, const Region *region, Node *out) {
+    uint32_t id = place_variable(CHILD(statement, 0))->id;
+    bool outlives = j->variation.region_of[id] != region->block;
+    EACH_DISTINCT_LANE(lane, j, j->variation.of_variable[id]) {
+        Node *assignment = in_lane(j, statement, lane);
+        node_append(j->module, out, outlives ? if_active(j, region, lane, assignment) : assignment);
+    }
+}
+
+static void jam_block(Jammer *j, const Node *block, const Region *region, Node *out);
+
+static Node *jammed(Jammer *j, const Node *block, const Region *region) {
+    if (!block) return NULL;
+    Node *out = node_statement(j->module, NODE_BLOCK, block->position);
+    jam_block(j, block, region, out);
+    return out;
+}
+
+static Region enter(const Jammer *j, const Region *outer, const Node *statement, uint32_t arm, Node *out) {
+    Module *module = j->module;
+    const Node *condition = CHILD(statement, 0);
+    Region region = {CHILD(statement, arm), outer->varies | variation_of(&j->variation, condition), {0}};
+    EACH_DISTINCT_LANE(lane, j, region.varies) {
+        Node *holds = in_lane(j, condition, lane);
+        if (statement->kind == NODE_IF && arm == 2) holds = build_unary(module, OP_NOT, holds);
+        if (outer->varies) holds = build_binary(module, OP_AND, is_active(j, outer, lane), holds);
+        region.is_active[lane] = append_local(module, out, "is_active", holds)->variable;
+    }
+    return region;
+}
+
+static Node *any_is_active(const Jammer *j, const Region *region) {
+    Node *any = NULL;
+    EACH_DISTINCT_LANE(lane, j, region->varies)
+    any = any ? build_binary(j->module, OP_BIT_OR, any, is_active(j, region, lane)) : is_active(j, region, lane);
+    return build_convert(j->module, any, type_scalar(j->module, TYPE_BOOL));
+}
+
+static bool needs_an_active_lane(const Node *node) { return node->kind == NODE_LOOP || is_unsafe_to_speculate(node); }
+
+static void jam_branch(Jammer *j, const Node *statement, const Region *outer, Node *out) {
+    Region arms[2];
+    // The first arm may change what the condition reads.
+    for (uint32_t i = 0; i < 2; i++)
+        if (CHILD(statement, i + 1)) arms[i] = enter(j, outer, statement, i + 1, out);
+    for (uint32_t i = 0; i < 2; i++) {
+        const Node *block = CHILD(statement, i + 1);
+        if (!block) continue;
+        Node *arm = jammed(j, block, &arms[i]);
+        if (tree_contains(block, needs_an_active_lane))
+            arm = build_if(j->module, any_is_active(j, &arms[i]), arm, NULL);
+        node_append(j->module, out, arm);
+    }
+}
+
+static void jam_uneven_loop(Jammer *j, const Node *loop, const Region *outer, Node *out) {
+    Module *module = j->module;
+    Region region = enter(j, outer, loop, 2, out);
+    Node *body = jammed(j, CHILD(loop, 2), &region);
+    EACH_DISTINCT_LANE(lane, j, region.varies) {
+        Node *goes_on = build_binary(module, OP_AND, is_active(j, &region, lane), in_lane(j, CHILD(loop, 0), lane));
+        node_append(module, body, build_assign(module, is_active(j, &region, lane), goes_on));
+    }
+    node_append(module, out, STATEMENT_OF(module, NODE_LOOP, loop->position, any_is_active(j, &region), NULL, body));
+}
+
+static void jam_control(Jammer *j, const Node *statement, const Region *region, Node *out) {
+    bool is_loop = statement->kind == NODE_LOOP;
+    if (variation_of(&j->variation, CHILD(statement, 0))) {
+        (is_loop ? jam_uneven_loop : jam_branch)(j, statement, region, out);
+        return;
+    }
+    Node *second = is_loop ? in_lane(j, CHILD(statement, 1), 0) : jammed(j, CHILD(statement, 1), region);
+    Node *copy = STATEMENT_OF(j->module, statement->kind, statement->position, in_lane(j, CHILD(statement, 0), 0),
+                              second, jammed(j, CHILD(statement, 2), region));
+    copy->unroll = statement->unroll;
+    node_append(j->module, out, copy);
+}
+
+static void jam_block(Jammer *j, const Node *block, const Region *region, Node *out) {
+    LIST_EACH (each, block->children) {
+        Node *statement = *each;
+        if (statement->kind == NODE_BLOCK)
+            node_append(j->module, out, jammed(j, statement, region));
+        else if (statement->kind == NODE_DECLARE)
+            jam_declaration(j, statement, region, out);
+        else if (statement->kind == NODE_IF || statement->kind == NODE_LOOP)
+            jam_control(j, statement, region, out);
+        else if (statement->kind == NODE_ASSIGN && !accessed_place(statement))
+            jam_assignment(j, statement, region, out);
+        else
+            jam_effect(j, statement, region, out);
+    }
+}
+
+unsigned jam(Nest *nest, const Schedule *schedule) {
+    Jammer j = {.nest = nest,
+                .module = nest->module,
+                .schedule = schedule,
+                .variation = variation_in_tile(nest, schedule),
+                .lanes = (unsigned)schedule->tile[0] * schedule->tile[1],
+                .copies = ARENA_ARRAY(nest->module->arena, Variable **, nest->surveyed)};
+    nest->kernel->body = jammed(&j, nest->kernel->body, &(Region){0});
+    return j.widened;
+}

@@ -1,0 +1,41 @@
+// The parts of scheduling, in the order in which they run. Each takes a kernel in the normal form, freshly surveyed.
+//
+// Threads that never synchronise may run in any order, lockstep included. So a schedule needs no proof that their
+// accesses are apart, and each launched thread keeps the order and the rounding of its own arithmetic.
+#ifndef COMPILER_PASSES_SCHEDULE_SCHEDULE_H
+#define COMPILER_PASSES_SCHEDULE_SCHEDULE_H
+
+#include "compiler/analysis/variation.h"
+#include "compiler/passes/normal/normal.h"
+
+// choose.c. The cost model's first choice, or with `rank` 1 its best of another shape. Gives how many times faster than
+// the launch as it is the model takes that to be.
+double choose_schedule(Nest *nest, unsigned rank, Schedule *schedule);
+// Whether the code for so many threads in one is small enough to compile quickly.
+bool tile_is_affordable(const Nest *nest, int64_t threads);
+
+// edges.c. A copy of the body without the guards that fail only near an edge of the launch. If `schedule` is given,
+// this also makes `*is_inner`, which says whether a thread's tile may run that copy: NULL where there are no such
+// guards.
+Node *body_without_edges(Nest *nest, const Schedule *schedule, Node **is_inner);
+
+// widen.c. The turns of a loop whose loads can be made as one, or 1.
+uint64_t turns_to_widen(Nest *nest, const Access *load);
+// Returns the number of loads that it widened.
+unsigned widen_loops(Nest *nest, Node *tree);
+// `count` elements as one value, from the place of the first.
+Node *build_pack(Module *module, Node *first, uint64_t count);
+Node *build_pack_element(Module *module, Variable *pack, uint64_t index);
+
+// jam.c. The tile's neighbours along the schedule's axis `side` that can make this access as one, or 1.
+uint64_t lanes_to_widen(const Nest *nest, const Access *access, const Schedule *schedule, unsigned side);
+// Returns the number of accesses that it widened. The kernel is then no longer in the normal form.
+unsigned jam(Nest *nest, const Schedule *schedule);
+
+// remap.c. The blocks along one axis, and in all.
+int64_t blocks_along(const Nest *nest, const Schedule *schedule, uint32_t axis);
+double schedule_blocks(const Nest *nest, const Schedule *schedule);
+// Declares the axes, from the indices of a one-dimensional grid of one-dimensional blocks.
+void remap(Nest *nest, const Schedule *schedule);
+
+#endif

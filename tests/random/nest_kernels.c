@@ -1,0 +1,98 @@
+// Kernels over a space of three sizes, for comparing schedules. A thread alone writes its cell, and each array is just
+// as large as it must be, so that a load which leaves its guard shows under a check.
+#include "tests/random/grower.h"
+#include "tests/random/kernels.h"
+
+static const char declarations[] =
+    "struct Pair { unsigned first, second; };\n"
+    "struct Total { unsigned all = 1; __device__ Total &operator+=(unsigned x) { all = all * 3 + x; return *this; } "
+    "};\n"
+    "template <class T> struct Rows { const T *data; int width; __device__ const T *row(int i) const { return data + i "
+    "* "
+    "width; } };\n"
+    "__constant__ unsigned table[4] = {10, 20, 30, 40};\n"
+    "__device__ int clamped(int i, int n) { if (i < 0) return 0; if (i >= n) return n - 1; return i; }\n"
+    "__device__ void bump(unsigned &x, unsigned by) { if (by & 1) return; x += by; }\n"
+    "template <class T> __device__ int find(const T *p, int n, unsigned limit) {\n"
+    "    for (int i = 0; i < n; i++) { if ((unsigned)p[i] > limit) return i; }\n"
+    "    return -1;\n"
+    "}\n"
+    "template <class F> __device__ void repeat(int n, F f) { for (int i = 0; i != n; ++i) f(i); }\n"
+    "#define GLOBAL(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)\n"
+    "#define CELLS (nx * ny * nz)\n";
+
+#define UNFLATTEN "x = g % nx, y = g / nx % ny, z = g / (nx * ny);"
+#define INSIDE "x < nx && y < ny && z < nz"
+
+static const Rule nest_rules[] = {
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): long templates are split
+    RULE("element", 7, "unsigned char", "short", "unsigned", "float", "float", "double", "long long"),
+    RULE("index", 4, "int", "int", "unsigned", "size_t"),
+    RULE("space", 4, "$index x = GLOBAL(x), y = GLOBAL(y), z = GLOBAL(z); if (" INSIDE ") { $body }",
+         "int x = GLOBAL(x), y = GLOBAL(y), z = GLOBAL(z); if (x >= nx || ny <= y || z > nz - 1) return; $body",
+         "int x = GLOBAL(x), y = GLOBAL(y), z = GLOBAL(z); if (x < 1 || y == 0 || x >= nx - 1 || !(" INSIDE
+         ")) return; $body",
+         "int x = blockIdx.x + threadIdx.x * gridDim.x, y = GLOBAL(y), z = GLOBAL(z); if (" INSIDE ") { $body }"),
+    RULE("flat", 4, "$index g = GLOBAL(x), " UNFLATTEN " if (g < CELLS) { $body }",
+         "int g = GLOBAL(x); if (g >= CELLS) return; int rest = g, x = rest % nx; rest /= nx; int y = rest % ny, z = "
+         "rest / "
+         "ny; $body",
+         "int g = GLOBAL(x), " UNFLATTEN " if (z >= nz) return; $body",
+         "int g = GLOBAL(x), z = g % nz, y = g / nz % ny, x = g / nz / ny; if (x < nx) { $body }"),
+    RULE("strided", 1,
+         "for ($index g = GLOBAL(x); g < CELLS; g += gridDim.x * blockDim.x) { int " UNFLATTEN " $body }"),
+    RULE("body", 1,
+         "const int own = $cell; unsigned v = 1; float f = 0.5f; int k = nk - 1; $step $step $step "
+         "out[own] = (T)((v * 2654435761u >> 27) + (__float_as_uint(f) & 63));"),
+    RULE("cell", 5, "(z * ny + y) * nx + x", "(z * ny + y) * nx + x", "(z * nx + x) * ny + y", "(x * ny + y) * nz + z",
+         "CELLS - 1 - ((z * ny + y) * nx + x)"),
+    RULE("read", 9, "a[$cell]", "p[x * nk + k]", "q[y * nk + k]", "p[k * nx + x]", "q[k * ny + y]", "io[own]", "q[k]",
+         "p[x * nk + nk - 1 - k]", "*(a + own)", "(x > 0 ? a[(z * ny + y) * nx + x - 1] : 0)",
+         "(y + 1 < ny ? a[(z * ny + y + 1) * nx + x] : 3)", "a[(z * ny + y) * nx + clamped(x + k - 2, nx)]",
+         "a[$value % CELLS]", "(Rows<T>{p, nk}.row(x)[k])", "a[z * ny * nx + (y / 2) * nx + x / 4]"),
+    RULE("value", 8, "(unsigned)$read", "(unsigned)$read", "(unsigned)$read", "v", "(unsigned)x",
+         "(unsigned)(y * $n + k)", "${n}u", "(unsigned)(threadIdx.x + blockIdx.y)", "($value + $value)",
+         "($value * $value)", "($value ^ $value)", "($test ? $value : $value)", "table[$value & 3]",
+         "($value / ($value | 1))", "(k ? v % k : 9u)", "(unsigned)find(p + x * nk, nk, 100)",
+         "(unsigned)(((int)x - 5) / 4 + ((int)y - 3) % 2)"),
+    RULE("comparison", 6, "<", ">", "<=", ">=", "==", "!="),
+    RULE("test", 7, "(x $comparison $n)", "(y + $n $comparison ny)", "(x $comparison y)", "(k $comparison $n)",
+         "($read > 60)", "(x + k $comparison nx - 1)", "(4 * $n $comparison x)", "($value & $n)", "($test && $test)",
+         "($test || !$test)"),
+    RULE("loop", 8, "for (int k = 0; k < nk; k++)", "for (int k = 0; k < nk; k++)", "for (int k = nk - 1; k >= 0; --k)",
+         "for (size_t k = 0; k != nk; k += 1)", "for (int k = 1; k <= nk - 1; k += 2)",
+         "for (int k = x % 3; k < nk; k += 3)", "for (int k = 0; k < (int)a[own] % nk; k++)",
+         "for (int k = 0; k < nk && k <= y; k++)"),
+    RULE("step", 6, "v += $value;", "f += (float)$read * 0.${n}1f;", "f = f * 0.3f + (float)$read * (float)$read;",
+         "io[own] = (T)($value & 127);", "$loop f += (float)$read * (float)$read;",
+         "$loop io[own] = (T)(((unsigned)io[own] + $value) & 127);", "$loop { $step $step }",
+         "$loop { if ($test) break; $step }", "$loop { if ($test) continue; $step }", "if ($test) { $step }",
+         "if ($test) { $step } else { $step }", "if ($test) { $step return; }",
+         "{ int k = 0; while (k != nk) { $step k++; v += k; } v += k; }",
+         "{ int k = 0; do { $step } while (++k < nk && $test); }",
+         "{ const T *v$# = p + x * nk, *end = v$@ + nk; while (v$@ < end) v = v * 5 + (unsigned)*v$@++; }",
+         "{ Pair v$# = {$value, 1}; if ($test) v$@ = {v$@.second, v$@.first}; v += v$@.first * 3 + v$@.second; }",
+         "{ Total v$#; $loop v$@ += $value; v ^= v$@.all; }", "repeat(nk, [&](int k) { $step });", "bump(v, $value);",
+         "{ unsigned v$#[2] = {$value, v}; $step v -= v$@[x & 1]; }",
+         "{ unsigned v$#; if ($test) v$@ = $value; else v$@ = 2; v += v$@; }",
+         "{ float v$# = (float)$read; if (v$@ > f) f = v$@, v = k; }",
+         "{ int v$#; f = frexpf(f + (float)$read, &v$@); v += v$@; }"),
+    // NOLINTEND(bugprone-suspicious-missing-comma)
+    {0}};
+
+NestKernelKind nest_kernel_kind(int index) { return index % 5 < 3 ? OVER_A_SPACE : index % 5 == 3 ? FLAT : STRIDED; }
+
+void random_nest_kernels(Buffer *source, uint64_t seed, int count) {
+    static const char *const bodies[] = {[OVER_A_SPACE] = "$space", [FLAT] = "$flat", [STRIDED] = "$strided"};
+    Grower grower = grower_of(source, seed, nest_rules, NULL);
+    buffer_text(source, declarations);
+    for (int i = 0; i < count; i++) {
+        buffer_printf(source, "namespace s%d {\n", i);
+        grow(&grower,
+             "typedef $element T;\n"
+             "__global__ void k(const T *a, const T *p, const T *q, T *io, T *out, int nx, int ny, int nz, int nk) {\n",
+             0);
+        grow(&grower, bodies[nest_kernel_kind(i)], 0);
+        buffer_text(source, "\n}\n}\n");
+    }
+}
