@@ -1,5 +1,7 @@
 #include "bench/duel.h"
 
+#include <stdio.h>
+
 // One way to run the kernel: through kjit unless it has a function.
 typedef struct {
     kjit_kernel *kernel;
@@ -129,8 +131,15 @@ Verdict duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule p
     return verdict;
 }
 
-Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, kjit_kernel *const kernels[MODES],
-                   CUmodule peer) {
+void duel_modes_heading(const char *path) {
+    printf("\n%-17s kjit ms   nvcc ms | speed: auto     eager       off | to variant, ms\n", path);
+}
+
+Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, const char *source, CUmodule peer) {
+    static const kjit_specialize modes[MODES] = {KJIT_SPECIALIZE_EAGER, KJIT_SPECIALIZE_OFF, KJIT_SPECIALIZE_AUTO};
+    kjit_kernel *kernels[MODES];
+    for (int i = 0; i < MODES; i++)
+        must(kjit_kernel_specialize(kernels[i] = kernel_from(bench, source, duel->name, NULL), modes[i]));
     Rival rivals[MODES + 1] = {prepare(bench, duel, kernels[0])};
     Verdict verdict;
     rivals->config.shared_bytes = shared_bytes;
@@ -144,6 +153,10 @@ Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, kjit_ker
     time_rivals(bench, launch, rivals, MODES + 1, verdict.ms);
     for (int i = 0; i < MODES; i++) verify(bench, duel, &rivals[i], rivals[MODES].function);
     free_arrays(rivals);
+    for (int i = 0; i < MODES; i++) kjit_kernel_free(kernels[i]);
+    const double *ms = verdict.ms, nvcc = ms[MODES];
+    printf("%-15s %9.4f %9.4f | %10.3fx %8.3fx %8.3fx | %14.0f\n", duel->name, ms[AUTO], nvcc, nvcc / ms[AUTO],
+           nvcc / ms[EAGER], nvcc / ms[OFF], verdict.warm_up.ms_to_variant);
     return verdict;
 }
 

@@ -30,11 +30,10 @@ typedef struct {
 // With no `restricted`, it times only the first two.
 Verdict duel_run(Bench *bench, const Duel *duel, kjit_kernel *kernel, CUmodule peer, CUmodule restricted);
 
-// Times the kernel in several modes, and then nvcc's. They warm up in turn, so the one that leaves a verdict comes
-// last.
-enum { MODES = 3 };
-Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, kjit_kernel *const kernels[MODES],
-                   CUmodule peer);
+// Times the kernel in each mode and from nvcc, and prints a row. `auto` warms up last, since it leaves a verdict.
+enum { EAGER, OFF, AUTO, MODES };
+void duel_modes_heading(const char *path);
+Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, const char *source, CUmodule peer);
 
 // Times two of kjit's builds of the kernel. With no second, it times one launch of the first.
 void duel_builds(Bench *bench, const Duel *duel, kjit_kernel *const kernels[2], double ms[2]);

@@ -40,28 +40,18 @@ static Duel duel_at(Bench *bench, const char *comment, size_t *shared_bytes) {
 }
 
 void bench_everyday(Bench *bench) {
-    static const kjit_specialize modes[MODES] = {KJIT_SPECIALIZE_EAGER, KJIT_SPECIALIZE_OFF, KJIT_SPECIALIZE_AUTO};
     const char *text = read_text(&bench->arena, "bench/everyday.cu");
     const char *source = arena_printf(&bench->arena, "extern \"C\" {\n%s}\n", text);
     CUmodule peer = nvcc_module(bench, source);
     double logs[MODES] = {0};
     int row = 0;
-    puts("\nbench/everyday.cu kjit ms   nvcc ms | speed: auto     eager       off | to variant, ms");
+    duel_modes_heading("bench/everyday.cu");
     for (const char *at = text; (at = strstr(at, "// --grid")); at++, row++) {
         size_t shared_bytes;
         Duel duel = duel_at(bench, at, &shared_bytes);
-        kjit_kernel *kernels[MODES];
-        for (int i = 0; i < MODES; i++)
-            must(kjit_kernel_specialize(kernels[i] = kernel_from(bench, source, duel.name, NULL), modes[i]));
-        Verdict verdict = duel_modes(bench, &duel, shared_bytes, kernels, peer);
-        const double *ms = verdict.ms, nvcc = ms[MODES];
-        printf("%-15s %9.4f %9.4f | %10.3fx %8.3fx %8.3fx | %14.0f\n", duel.name, ms[2], nvcc, nvcc / ms[2],
-               nvcc / ms[0], nvcc / ms[1], verdict.warm_up.ms_to_variant);
-        for (int i = 0; i < MODES; i++) {
-            if (row < AVERAGED) logs[i] += log(nvcc / ms[i]) / AVERAGED;
-            kjit_kernel_free(kernels[i]);
-        }
+        Verdict verdict = duel_modes(bench, &duel, shared_bytes, source, peer);
+        for (int i = 0; i < MODES && row < AVERAGED; i++) logs[i] += log(verdict.ms[MODES] / verdict.ms[i]) / AVERAGED;
     }
-    printf("geometric mean of the first %-7d | %10.3fx %8.3fx %8.3fx\n", AVERAGED, exp(logs[2]), exp(logs[0]),
-           exp(logs[1]));
+    printf("geometric mean of the first %-7d | %10.3fx %8.3fx %8.3fx\n", AVERAGED, exp(logs[AUTO]), exp(logs[EAGER]),
+           exp(logs[OFF]));
 }

@@ -132,6 +132,18 @@ void bench_more(Bench *bench) {
     run_suite(bench, "bench/more.cu", more, COUNT_OF(more), COUNT_OF(more), bars);
 }
 
+static void run_modes(Bench *bench, const char *path, const Duel *rows, size_t count) {
+    const char *source = suite(bench, path);
+    CUmodule peer = nvcc_module(bench, source);
+    duel_modes_heading(path);
+    for (size_t i = 0; i < count; i++) duel_modes(bench, &rows[i], 0, source, peer);
+}
+
+void bench_modes(Bench *bench) {
+    run_modes(bench, "bench/plain.cu", duels, COUNT_OF(duels));
+    run_modes(bench, "bench/more.cu", more, COUNT_OF(more));
+}
+
 void bench_plain_once(Bench *bench) {
     for (size_t i = 0; i < FULL_SIZED; i++) {
         double ms[2];

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KERNELS = 25, ARRAYS = 5, FIRST_WRITTEN = 3, MOST_ELEMENTS = 4096 };
+enum { KERNELS = 25, ARRAYS = 6, FIRST_WRITTEN = 3, MOST_ELEMENTS = 40000 };
 
 typedef struct {
     kjit_type type;
@@ -58,7 +58,8 @@ static kjit_array *filled(kjit_type type, size_t count, unsigned seed) {
 
 // With `code`, it only gives the variant for these arguments.
 static void run(kjit_kernel *kernel, const Trial *trial, kjit_config config, Result *result, kjit_output **code) {
-    const int *n = trial->sizes, cells = n[0] * n[1] * n[2], counts[] = {cells, n[0] * n[3], n[1] * n[3], cells, cells};
+    const int *n = trial->sizes, cells = n[0] * n[1] * n[2],
+              counts[] = {cells, n[0] * n[3], n[1] * n[3], cells, cells, cells * n[3]};
     kjit_array *arrays[ARRAYS];
     kjit_arg args[ARRAYS + COUNT_OF(trial->sizes)];
     for (unsigned i = 0; i < ARRAYS; i++)
@@ -70,7 +71,7 @@ static void run(kjit_kernel *kernel, const Trial *trial, kjit_config config, Res
         OK(kjit_launch(kernel, &config, args, COUNT_OF(args)));
     for (unsigned i = 0; i < ARRAYS; i++) {
         if (!code && i >= FIRST_WRITTEN)
-            OK(kjit_array_to_host(arrays[i], (size_t)cells, result->written[i - FIRST_WRITTEN]));
+            OK(kjit_array_to_host(arrays[i], (size_t)counts[i], result->written[i - FIRST_WRITTEN]));
         kjit_array_free(arrays[i]);
     }
 }

@@ -58,6 +58,17 @@ bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b) {
     return first >= 0 && second >= 0 && first != second && !(nest->assumptions->of_parameter[first] & ORIGIN(second));
 }
 
+bool accesses_coincide(const Nest *nest, const Access *a, const Access *b) {
+    if (!a->address.is_known || !b->address.is_known || a->address.base != b->address.base ||
+        a->place->type != b->place->type)
+        return false;
+    Affine offset = b->address;
+    offset.base = NULL;
+    Affine gap = affine_sum(nest, a->address, -1, offset);
+    return gap.is_known && !gap.count && !gap.constant && a->place->kind != NODE_MEMBER &&
+           b->place->kind != NODE_MEMBER;
+}
+
 bool access_can_widen(const Nest *nest, const Access *access, const Variable *atom, uint64_t count) {
     int parameter = parameter_of(nest, access);
     if (parameter < 0 || !(nest->assumptions->aligned & ORIGIN(parameter)) || node_is_bit_field(access->place))

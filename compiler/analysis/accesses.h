@@ -21,6 +21,8 @@ enum { GUESSED_TURNS = 16 };
 AccessList accesses_in(Nest *nest, Node *tree);
 // Whether the launch has shown that they are in different arrays.
 bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b);
+// Whether they are always of the same whole element.
+bool accesses_coincide(const Nest *nest, const Access *a, const Access *b);
 
 // The place in memory that the statement reads or writes, if any.
 Node *accessed_place(const Node *statement);

@@ -8,6 +8,9 @@
 // No number in a form is larger, so that a few more sums and products cannot overflow.
 #define LARGEST ((int64_t)1 << 46)
 
+// No warp could lie along a shorter one, and the threads are better left in a row.
+enum { SHORTEST_AXIS = 6 };
+
 static const Affine unknown;
 
 int axis_number(const Nest *nest, const Variable *variable) {
@@ -102,7 +105,8 @@ static void ask_for_split(Nest *nest, const Affine *rest, int64_t divisor) {
         if (term->factor < 0 || divisor % term->factor || axis_number(nest, term->atom) < 0) continue;
         int64_t at = divisor / term->factor, extent = nest->extents[term->atom->id];
         bool wastes_little = extent % at == 0 || extent > 4 * at;
-        if (!nest->to_split && extent > at && wastes_little) nest->to_split = term->atom, nest->split_at = at;
+        if (!nest->to_split && extent > at && at >= SHORTEST_AXIS && wastes_little)
+            nest->to_split = term->atom, nest->split_at = at;
     }
 }
 

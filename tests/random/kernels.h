@@ -33,10 +33,11 @@ NestKernelKind nest_kernel_kind(int index);
 
 // Writes the kernels s0::k, s1::k and so on, each with an element type T of its own and the parameters
 //
-//     const T *a, const T *p, const T *q, T *io, T *out, int nx, int ny, int nz, int nk
+//     const T *a, const T *p, const T *q, T *io, T *out, T *rows, int nx, int ny, int nz, int nk
 //
-// p has nx * nk elements, q has ny * nk, and the others have nx * ny * nz. The first kind needs a thread for each of
-// those along x, y and z, the second needs them all along x, and the third takes any grid along x.
+// p has nx * nk elements, q has ny * nk, rows has nk for each cell, and the others have a cell for each of nx * ny *
+// nz. The first kind needs a thread for each of those along x, y and z, the second needs them all along x, and the
+// third takes any grid along x.
 void random_nest_kernels(Buffer *source, uint64_t seed, int count);
 
 #endif

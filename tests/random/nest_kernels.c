@@ -73,6 +73,11 @@ static const Rule nest_rules[] = {
          "{ const T *v$# = p + x * nk, *end = v$@ + nk; while (v$@ < end) v = v * 5 + (unsigned)*v$@++; }",
          "{ Pair v$# = {$value, 1}; if ($test) v$@ = {v$@.second, v$@.first}; v += v$@.first * 3 + v$@.second; }",
          "{ Total v$#; $loop v$@ += $value; v ^= v$@.all; }", "repeat(nk, [&](int k) { $step });", "bump(v, $value);",
+         "for (int k = 0; k < nk; k++) { rows[own * nk + k] = (T)($value & 127); v += (unsigned)rows[own * nk + k]; }",
+         "$loop { if ($test) rows[own * nk + k] = 3; rows[own * nk + k] += (T)($value & 1); }",
+         "$loop if ($test) rows[own * nk + k] = (T)($value & 127);",
+         "for (int k = 1; k < nk; k++) rows[own * nk + k] = (T)(((unsigned)rows[own * nk + k - 1] + $value) & 127);",
+         "{ int k; for (k = 0; k < nk; k++) v += $value; for (k = nk - 1; k > 0; k--) v ^= $value; }",
          "{ unsigned v$#[2] = {$value, v}; $step v -= v$@[x & 1]; }",
          "{ unsigned v$#; if ($test) v$@ = $value; else v$@ = 2; v += v$@; }",
          "{ float v$# = (float)$read; if (v$@ > f) f = v$@, v = k; }",
@@ -90,7 +95,8 @@ void random_nest_kernels(Buffer *source, uint64_t seed, int count) {
         buffer_printf(source, "namespace s%d {\n", i);
         grow(&grower,
              "typedef $element T;\n"
-             "__global__ void k(const T *a, const T *p, const T *q, T *io, T *out, int nx, int ny, int nz, int nk) {\n",
+             "__global__ void k(const T *a, const T *p, const T *q, T *io, T *out, T *rows, int nx, int ny, int nz, "
+             "int nk) {\n",
              0);
         grow(&grower, bodies[nest_kernel_kind(i)], 0);
         buffer_text(source, "\n}\n}\n");

@@ -119,20 +119,6 @@ static Range turns_by(const Counter *c, const Induction *induction, uint32_t sid
                                                                                                               : none;
 }
 
-typedef struct {
-    const Variable *from;
-    Variable *to;
-} Renaming;
-
-static void rename_read(void *data, Node *node) {
-    const Renaming *renaming = data;
-    if (node->kind == NODE_VARIABLE && node->variable == renaming->from) node->variable = renaming->to;
-}
-
-static void rename_reads(Node *block, uint32_t start, uint32_t end, const Variable *from, Variable *to) {
-    for (uint32_t i = start; i < end; i++) walk(CHILD(block, i), rename_read, &(Renaming){from, to});
-}
-
 // Declares the variable's value after so many turns. The sum is 64 bits wide, so it wraps only where the steps would.
 static Node *value_after(Module *module, const Induction *induction, Node *turns) {
     Variable *variable = induction->variable;
@@ -166,7 +152,7 @@ static void count_loop(const Counter *c, Range turns) {
         Node *before = value_after(module, induction, number), *after = value_after(module, induction, next);
         Node *last = value_after(module, induction, build_int(module, (int64_t)turns.most, at));
         CHILD(body, induction->statement) = node_statement(module, NODE_BLOCK, at);
-        walk(CHILD(c->loop, 0), rename_read, &(Renaming){induction->variable, before->variable});
+        rename_reads(c->loop, 0, 1, induction->variable, before->variable);
         rename_reads(body, 0, induction->statement, induction->variable, before->variable);
         rename_reads(body, induction->statement, body->children.count, induction->variable, after->variable);
         rename_reads(c->block, c->position + 1, c->block->children.count, induction->variable, last->variable);

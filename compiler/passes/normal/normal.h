@@ -22,6 +22,7 @@ const char *flatten(Module *module, Function *kernel);
 // Each of these needs a fresh survey, and returns whether it changed anything that could help another.
 bool propagate_values(Nest *nest);
 bool remove_dead_code(Nest *nest);
+bool rename_assigned(Nest *nest);
 bool split_structs(Nest *nest);
 bool count_loops(Nest *nest);
 bool promote_sums(Nest *nest);
@@ -30,6 +31,8 @@ void simplify(Nest *nest);
 
 // Puts the children of `statements` in the place of one of the block's.
 void replace_statement(Module *module, Node *block, uint32_t position, const Node *statements);
+// In the node's children from `start` to below `end`.
+void rename_reads(Node *block, uint32_t start, uint32_t end, const Variable *from, Variable *to);
 // Makes the whole body depend on `axis < extent`.
 void guard_axis(Nest *nest, Variable *axis, int64_t extent);
 // An element or dereference as `base[index]`, which names only a parameter, axes and counters. NULL if it cannot be.

@@ -4,14 +4,6 @@
 #include "compiler/analysis/accesses.h"
 #include "compiler/passes/normal/normal.h"
 
-static bool is_same_element(const Nest *nest, const Access *a, const Access *b) {
-    if (!b->address.is_known || a->address.base != b->address.base || a->place->type != b->place->type) return false;
-    Affine offset = b->address;
-    offset.base = NULL;
-    Affine gap = affine_sum(nest, a->address, -1, offset);
-    return gap.is_known && !gap.count && !gap.constant && b->place->kind == NODE_INDEX;
-}
-
 static bool can_keep(Nest *nest, const Node *loop, AccessList accesses, const Access *store) {
     if (!store->is_store || !store->address.is_known || store->place->kind != NODE_INDEX) return false;
     if (!type_is_scalar(store->place->type) || affine_factor(&store->address, loop_counter(loop))) return false;
@@ -19,7 +11,7 @@ static bool can_keep(Nest *nest, const Node *loop, AccessList accesses, const Ac
     bool is_unguarded = false;
     LIST_EACH (statement, CHILD(loop, 2)->children) is_unguarded |= *statement == store->statement;
     LIST_EACH (other, accesses)
-        if (!is_same_element(nest, store, other) && !accesses_are_apart(nest, store, other)) return false;
+        if (!accesses_coincide(nest, store, other) && !accesses_are_apart(nest, store, other)) return false;
     return is_unguarded;
 }
 
@@ -29,7 +21,7 @@ static void keep(Nest *nest, Node *block, uint32_t position, AccessList accesses
     Node *place = affine_place(nest, store->place);
     Node *kept = append_local(module, whole, "kept", node_clone(module, place));
     LIST_EACH (access, accesses)
-        if (is_same_element(nest, store, access)) CHILD(access->statement, 0) = node_clone(module, kept);
+        if (accesses_coincide(nest, store, access)) CHILD(access->statement, 0) = node_clone(module, kept);
     node_append(module, whole, CHILD(block, position));
     node_append(module, whole, build_assign(module, place, kept));
     replace_statement(module, block, position, whole);

@@ -12,6 +12,8 @@ enum { CYCLES_TO_START_WARP = 16, SPARE_REGISTERS = 24, MOST_REGISTERS = 200, RE
 enum { CYCLES_TO_MEMORY = 600, CYCLES_TO_LOAD_AHEAD = 30, CYCLES_TO_RESULT = 2 };
 // What is not the bottleneck still costs this share of its time.
 #define OVERLAP 0.3
+// Of two schedules that are closer than this, the earlier wins, which has the smaller tile.
+#define CLEARLY_LESS 0.96
 
 typedef struct {
     Access access;
@@ -125,7 +127,7 @@ static void add_traffic(const Model *model, const Traffic *traffic, const Schedu
     const Access *access = &traffic->access;
     double size = (double)access->place->type->size, together = widens ? traffic->turns : 1;
     double in_warp = fmin(schedule->threads[0], WARP), threads = schedule->threads[0] * schedule->threads[1];
-    Stride warp[2], block[3] = {[2] = {1, 0}};
+    Stride warp[2], pass[2], block[3] = {[2] = {1, 0}};
     for (unsigned side = 0; side < 2; side++) {
         double bytes = bytes_along(model, traffic, schedule->axes[side]);
         together = fmax(together, (double)lanes_to_widen(model->nest, access, schedule, side));
@@ -138,11 +140,17 @@ static void add_traffic(const Model *model, const Traffic *traffic, const Schedu
         reuse = fmin((double)loop_turns(access->loop), LINE / size);
         block[2] = (Stride){reuse, (double)llabs(affine_factor(&access->address, loop_counter(access->loop)))};
     }
+    // The L1 cache serves 128 bytes of registers in a pass, and takes a cycle for each line that a pass touches.
+    double width = size * together, passes = fmin(fmax(1, width * WARP / LINE), SCHEDULERS), lanes = WARP / passes;
+    pass[0] = (Stride){fmin(in_warp, lanes), warp[0].bytes};
+    pass[1] = (Stride){lanes / pass[0].count, warp[1].bytes};
+    qsort(pass, COUNT_OF(pass), sizeof *pass, by_bytes);
+    bool is_broadcast = passes > 1 && granules(pass, COUNT_OF(pass), width, width) < 2;
     qsort(warp, COUNT_OF(warp), sizeof *warp, by_bytes);
     qsort(block, COUNT_OF(block), sizeof *block, by_bytes);
-    double instructions = access->count * copies_of(schedule, traffic->varies) / together, width = size * together;
+    double instructions = access->count * copies_of(schedule, traffic->varies) / together;
     sum->issue += instructions / SCHEDULERS;
-    sum->first_level += instructions * fmax(granules(warp, COUNT_OF(warp), width, LINE), width / 8);
+    sum->first_level += instructions * passes * (is_broadcast ? 0.5 : granules(pass, COUNT_OF(pass), width, LINE));
     // Memory likes long runs, so each line costs as much as one more sector. A store is not gathered on its way.
     double share = access->count / reuse * WARP / threads;
     sum->second_level += share * granules(block, COUNT_OF(block), size, LINE);
@@ -171,7 +179,9 @@ static double cost_of(const Model *model, const Schedule *schedule, bool widens)
         fmin(fmin(MOST_WARPS, MOST_BLOCKS * warps), REGISTERS_OF_MULTIPROCESSOR / fmin(registers, 255) / WARP);
     double alone =
         CYCLES_TO_MEMORY + CYCLES_TO_LOAD_AHEAD * model->loads_in_turn + CYCLES_TO_RESULT * SCHEDULERS * cycles.issue;
-    return rounds * warps * (each + CYCLES_TO_START_WARP) + fmax(1, rounds * warps / resident) * alone;
+    double busy = rounds * warps * fmax(each, CYCLES_TO_START_WARP),
+           waiting = fmax(1, rounds * warps / resident) * alone;
+    return fmax(busy, waiting) + OVERLAP * fmin(busy, waiting);
 }
 
 static Schedule as_launched(const Nest *nest) {
@@ -197,18 +207,21 @@ static bool is_mostly_used(const Nest *nest, const Schedule *schedule) {
     return true;
 }
 
+static void try_block(const Model *model, Schedule schedule, int64_t width, int64_t size, Choice *best) {
+    if (width > size) return;
+    schedule.threads[0] = (uint16_t)width;
+    schedule.threads[1] = (uint16_t)(size / width);
+    double cost = is_mostly_used(model->nest, &schedule) ? cost_of(model, &schedule, true) : INFINITY;
+    if (cost < CLEARLY_LESS * best->cost) *best = (Choice){schedule, cost};
+}
+
 static void try_blocks(const Model *model, Schedule schedule, Choice *best) {
-    // Of equals the earlier wins.
-    static const uint16_t sizes[] = {128, 256, 64, 32};
+    static const int64_t sizes[] = {128, 256, 64, 32};
+    int64_t whole_axis = (model->nest->axes[schedule.axes[0]].extent - 1) / schedule.tile[0] + 1;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        for (unsigned width = sizes[i]; width >= 4; width /= 2) {
-            if (width > WARP && width < sizes[i]) continue;
-            schedule.threads[0] = (uint16_t)width;
-            schedule.threads[1] = (uint16_t)(sizes[i] / width);
-            if (!is_mostly_used(model->nest, &schedule)) continue;
-            double cost = cost_of(model, &schedule, true);
-            if (cost < 0.99 * best->cost) *best = (Choice){schedule, cost};
-        }
+        try_block(model, schedule, sizes[i], sizes[i], best);
+        for (int64_t width = WARP; width >= 4; width /= 2) try_block(model, schedule, width, sizes[i], best);
+        if (whole_axis > WARP / 2) try_block(model, schedule, whole_axis, sizes[i], best);
     }
 }
 

@@ -19,9 +19,9 @@ bool tile_is_affordable(const Nest *nest, int64_t threads);
 // guards.
 Node *body_without_edges(Nest *nest, const Schedule *schedule, Node **is_inner);
 
-// widen.c. The turns of a loop whose loads can be made as one, or 1.
-uint64_t turns_to_widen(Nest *nest, const Access *load);
-// Returns the number of loads that it widened.
+// widen.c. The turns of its loop that can make this access as one, or 1.
+uint64_t turns_to_widen(Nest *nest, const Access *access);
+// Returns the number of accesses that it widened.
 unsigned widen_loops(Nest *nest, Node *tree);
 // `count` elements as one value, from the place of the first.
 Node *build_pack(Module *module, Node *first, uint64_t count);

@@ -1,0 +1,53 @@
+// Gives a variable a new name at each assignment that is in the block that declares it, so that more are set only once.
+//
+//     int rest = at; x = rest % n; rest /= n; y = rest;        int rest = at; x = rest % n; int rest2 = rest / n; y =
+//     rest2;
+#include "compiler/ir/walk.h"
+#include "compiler/passes/normal/normal.h"
+
+typedef struct {
+    const Variable *from;
+    Variable *to;
+} Renaming;
+
+static void rename_read(void *data, Node *node) {
+    const Renaming *renaming = data;
+    if (node->kind == NODE_VARIABLE && node->variable == renaming->from) node->variable = renaming->to;
+}
+
+void rename_reads(Node *block, uint32_t start, uint32_t end, const Variable *from, Variable *to) {
+    for (uint32_t i = start; i < end; i++) walk(CHILD(block, i), rename_read, &(Renaming){from, to});
+}
+
+typedef struct {
+    Nest *nest;
+    bool changed;
+} Renamer;
+
+static bool is_declared_in(const Node *block, uint32_t before, const Variable *variable) {
+    for (uint32_t i = 0; i < before; i++)
+        if (CHILD(block, i)->kind == NODE_DECLARE && CHILD(block, i)->variable == variable) return true;
+    return false;
+}
+
+static void rename_in_block(void *data, Node *block) {
+    Renamer *renamer = data;
+    const Nest *nest = renamer->nest;
+    for (uint32_t i = 0; block->kind == NODE_BLOCK && i < block->children.count; i++) {
+        const Node *statement = CHILD(block, i);
+        if (statement->kind != NODE_ASSIGN || CHILD(statement, 0)->kind != NODE_VARIABLE) continue;
+        const Variable *old = CHILD(statement, 0)->variable;
+        bool is_addressed = old->id < nest->surveyed && nest->uses[old->id].is_addressed;
+        if (is_addressed || !is_declared_in(block, i, old)) continue;
+        Variable *fresh = new_local(nest->module, old->name, old->type, statement->position);
+        CHILD(block, i) = build_declare(nest->module, fresh, CHILD(statement, 1));
+        rename_reads(block, i + 1, block->children.count, old, fresh);
+        renamer->changed = true;
+    }
+}
+
+bool rename_assigned(Nest *nest) {
+    Renamer renamer = {nest, false};
+    walk(nest->kernel->body, rename_in_block, &renamer);
+    return renamer.changed;
+}
