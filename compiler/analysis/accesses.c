@@ -58,15 +58,18 @@ bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b) {
     return first >= 0 && second >= 0 && first != second && !(nest->assumptions->of_parameter[first] & ORIGIN(second));
 }
 
-bool accesses_coincide(const Nest *nest, const Access *a, const Access *b) {
-    if (!a->address.is_known || !b->address.is_known || a->address.base != b->address.base ||
-        a->place->type != b->place->type)
-        return false;
+Affine distance_between(const Nest *nest, const Access *a, const Access *b) {
+    if (a->address.base != b->address.base) return (Affine){0};
     Affine offset = b->address;
     offset.base = NULL;
-    Affine gap = affine_sum(nest, a->address, -1, offset);
-    return gap.is_known && !gap.count && !gap.constant && a->place->kind != NODE_MEMBER &&
-           b->place->kind != NODE_MEMBER;
+    Affine distance = affine_sum(nest, a->address, -1, offset);
+    return distance.count ? (Affine){0} : distance;
+}
+
+bool accesses_coincide(const Nest *nest, const Access *a, const Access *b) {
+    Affine distance = distance_between(nest, a, b);
+    if (!distance.is_known || distance.constant || a->place->type != b->place->type) return false;
+    return a->place->kind != NODE_MEMBER && b->place->kind != NODE_MEMBER;
 }
 
 bool access_can_widen(const Nest *nest, const Access *access, const Variable *atom, uint64_t count) {

@@ -21,6 +21,8 @@ enum { GUESSED_TURNS = 16 };
 AccessList accesses_in(Nest *nest, Node *tree);
 // Whether the launch has shown that they are in different arrays.
 bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b);
+// In bytes. It is known only if it is a constant.
+Affine distance_between(const Nest *nest, const Access *a, const Access *b);
 // Whether they are always of the same whole element.
 bool accesses_coincide(const Nest *nest, const Access *a, const Access *b);
 

@@ -3,8 +3,6 @@
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 
-#include <string.h>
-
 static void promise_below(Module *module, Function *kernel, BuiltinId index, unsigned axis, uint32_t size) {
     Position at = kernel->position;
     if (size <= 1) return;
@@ -48,11 +46,6 @@ void pass_promise(Compilation *compilation) {
     if (artifact->threads) {
         promise_below(module, kernel, BUILTIN_threadIdx, 0, artifact->threads);
         promise_below(module, kernel, BUILTIN_blockIdx, 0, artifact->blocks);
-        // The kernel's own bounds were for another block.
-        memset(kernel->launch_bounds, 0, sizeof kernel->launch_bounds);
-        if (compilation->request->max_registers) return;
-        kernel->launch_bounds[0] = artifact->threads;
-        kernel->launch_bounds[1] = assumptions->is_sparse;
         return;
     }
     uint32_t lanes = artifact->lanes;

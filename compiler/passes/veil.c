@@ -110,6 +110,8 @@ static Node *veil_overflow(const Veiler *v, Node *node) {
 static Node *veil_comparison(void *data, Node *node) {
     const Veiler *v = data;
     if (node->kind != NODE_BINARY || operator_info[node->op].group != GROUP_COMPARE) return node;
+    LIST_EACH (operand, node->children)
+        if ((*operand)->kind == NODE_REAL && (*operand)->real != 0) return node;
     for (uint32_t i = 0; i < 2 && type_is_real(CHILD(node, i)->type); i++)
         if (v->kernel || knowledge_of(&v->folding, CHILD(node, i)) & IS_ARGUMENT) veil(v, node, i);
     return node;

@@ -12,13 +12,16 @@ enum { CYCLES_TO_START_WARP = 16, SPARE_REGISTERS = 24, MOST_REGISTERS = 200, RE
 enum { CYCLES_TO_MEMORY = 600, CYCLES_TO_LOAD_AHEAD = 30, CYCLES_TO_RESULT = 2 };
 // What is not the bottleneck still costs this share of its time.
 #define OVERLAP 0.3
+// The model must promise this much before a schedule is worth compiling and timing.
+#define LEAST_GAIN 1.3
 // Of two schedules that are closer than this, the earlier wins, which has the smaller tile.
 #define CLEARLY_LESS 0.96
 
 typedef struct {
     Access access;
     AxisSet varies;
-    double turns; // that one load serves
+    double turns;       // that one access serves
+    bool has_neighbour; // an earlier load at a fixed distance, as in a stencil, which brings its data into the L1 cache
 } Traffic;
 
 typedef struct {
@@ -71,8 +74,11 @@ static void survey_work(Model *model) {
     AccessList accesses = accesses_in(nest, nest->kernel->body);
     LIST_EACH (access, accesses) {
         if (!access->place) continue;
-        Traffic traffic = {*access, model->variation.axes, (double)turns_to_widen(nest, access)};
+        Traffic traffic = {*access, model->variation.axes, (double)turns_to_widen(nest, access), false};
         if (!access->is_store) {
+            LIST_EACH (earlier, model->traffic)
+                traffic.has_neighbour |=
+                    !earlier->access.is_store && distance_between(nest, &earlier->access, access).is_known;
             model->loads_in_turn += access->loop ? access->count / traffic.turns : 0;
             traffic.varies = model->variation.of_variable[access->statement->variable->id];
             model->registers[traffic.varies] += traffic.turns * ceil((double)access->place->type->size / 4);
@@ -140,17 +146,19 @@ static void add_traffic(const Model *model, const Traffic *traffic, const Schedu
         reuse = fmin((double)loop_turns(access->loop), LINE / size);
         block[2] = (Stride){reuse, (double)llabs(affine_factor(&access->address, loop_counter(access->loop)))};
     }
-    // The L1 cache serves 128 bytes of registers in a pass, and takes a cycle for each line that a pass touches.
+    // The L1 cache serves 128 bytes of registers in a pass, which takes a cycle for each line if it touches over two.
     double width = size * together, passes = fmin(fmax(1, width * WARP / LINE), SCHEDULERS), lanes = WARP / passes;
     pass[0] = (Stride){fmin(in_warp, lanes), warp[0].bytes};
     pass[1] = (Stride){lanes / pass[0].count, warp[1].bytes};
     qsort(pass, COUNT_OF(pass), sizeof *pass, by_bytes);
+    double lines = granules(pass, COUNT_OF(pass), width, LINE);
     bool is_broadcast = passes > 1 && granules(pass, COUNT_OF(pass), width, width) < 2;
     qsort(warp, COUNT_OF(warp), sizeof *warp, by_bytes);
     qsort(block, COUNT_OF(block), sizeof *block, by_bytes);
     double instructions = access->count * copies_of(schedule, traffic->varies) / together;
     sum->issue += instructions / SCHEDULERS;
-    sum->first_level += instructions * passes * (is_broadcast ? 0.5 : granules(pass, COUNT_OF(pass), width, LINE));
+    sum->first_level += instructions * passes * (is_broadcast ? 0.5 : lines > 2 ? lines : 1);
+    if (traffic->has_neighbour) return;
     // Memory likes long runs, so each line costs as much as one more sector. A store is not gathered on its way.
     double share = access->count / reuse * WARP / threads;
     sum->second_level += share * granules(block, COUNT_OF(block), size, LINE);
@@ -244,7 +252,19 @@ static Choice search(const Model *model, const Schedule *unlike) {
     return best;
 }
 
-double choose_schedule(Nest *nest, unsigned rank, Schedule *schedule) {
+// What coarsening would make of the launch.
+static double cost_when_coarsened(const Model *model) {
+    Schedule widest = as_launched(model->nest), coarse = widest;
+    widest.tile[0] = WIDEST_ACCESS;
+    LIST_EACH (traffic, model->traffic) {
+        uint64_t lanes = lanes_to_widen(model->nest, &traffic->access, &widest, 0);
+        if (lanes > 1 && (coarse.tile[0] == 1 || lanes < coarse.tile[0])) coarse.tile[0] = (uint8_t)lanes;
+    }
+    if (coarse.tile[0] == 1 || !model->nest->assumptions->is_dense) return INFINITY;
+    return cost_of(model, &coarse, false);
+}
+
+const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule) {
     Node *body = nest->kernel->body;
     nest->kernel->body = body_without_edges(nest, NULL, NULL);
     simplify(nest);
@@ -252,11 +272,13 @@ double choose_schedule(Nest *nest, unsigned rank, Schedule *schedule) {
     model->nest = nest;
     survey_work(model);
     Choice choice = search(model, NULL);
-    if (rank) choice = search(model, &choice.schedule);
+    bool beats_coarsening = choice.cost * LEAST_GAIN < cost_when_coarsened(model);
+    if (is_runner_up && beats_coarsening) choice = search(model, &choice.schedule);
     Schedule launched = as_launched(nest);
-    double gain = cost_of(model, &launched, false) / choice.cost;
+    bool pays = choice.cost * LEAST_GAIN < cost_of(model, &launched, false);
     nest->kernel->body = body;
     nest_survey(nest);
     *schedule = choice.schedule;
-    return gain;
+    if (!pays) return "no schedule is likely to beat the launch as it is";
+    return is_runner_up || beats_coarsening ? NULL : "coarsening comes first, since it is likely to do as well";
 }

@@ -4,8 +4,7 @@
 
 #include <inttypes.h>
 
-// The model must promise this much before a schedule is worth compiling and timing.
-#define LEAST_GAIN 1.3
+enum { LARGE_TILE = 16 };
 
 static void decline(Compilation *compilation, const char *reason) {
     compilation->artifact.notes = (StringList){0};
@@ -75,6 +74,13 @@ static void apply(Compilation *compilation, Nest *nest, const Schedule *schedule
     remap(nest, schedule);
     compilation->artifact.blocks = (uint32_t)schedule_blocks(nest, schedule);
     compilation->artifact.threads = (uint32_t)schedule->threads[0] * schedule->threads[1];
+    // The kernel's own bounds were for another block. Any would override a cap on registers. Unless it is told that one
+    // block is enough, ptxas may spill a large tile to make room for more.
+    bool is_capped = compilation->request->max_registers;
+    bool wants_registers = nest->assumptions->is_sparse || schedule->tile[0] * schedule->tile[1] >= LARGE_TILE;
+    kernel->launch_bounds[0] = is_capped ? 0 : compilation->artifact.threads;
+    kernel->launch_bounds[1] = !is_capped && wants_registers;
+    kernel->launch_bounds[2] = 0;
     NOTE(compilation, "launched as: %u blocks of %u threads", compilation->artifact.blocks,
          compilation->artifact.threads);
 }
@@ -87,9 +93,8 @@ void pass_schedule(Compilation *compilation) {
     const char *reason = assumptions->grid[0] && assumptions->block[0] ? normalise(&nest) : "its grid is not bound";
     if (!reason && assumptions->rewrite == REWRITE_FORCED_SCHEDULE)
         reason = objection_to_forced(&nest, &schedule);
-    else if (!reason &&
-             !(choose_schedule(&nest, assumptions->rewrite == REWRITE_OTHER_SCHEDULE, &schedule) > LEAST_GAIN))
-        reason = "no schedule is likely to beat the launch as it is";
+    else if (!reason)
+        reason = choose_schedule(&nest, assumptions->rewrite == REWRITE_OTHER_SCHEDULE, &schedule);
     if (reason)
         decline(compilation, reason);
     else

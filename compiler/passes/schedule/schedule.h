@@ -8,9 +8,9 @@
 #include "compiler/analysis/variation.h"
 #include "compiler/passes/normal/normal.h"
 
-// choose.c. The cost model's first choice, or with `rank` 1 its best of another shape. Gives how many times faster than
-// the launch as it is the model takes that to be.
-double choose_schedule(Nest *nest, unsigned rank, Schedule *schedule);
+// choose.c. The cost model's first choice. The runner-up is its best of another shape, or the first choice itself if
+// that is no better than coarsening. Returns why there is none, or NULL.
+const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule);
 // Whether the code for so many threads in one is small enough to compile quickly.
 bool tile_is_affordable(const Nest *nest, int64_t threads);
 

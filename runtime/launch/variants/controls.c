@@ -83,12 +83,12 @@ static kjit_status emit_preferred(kjit_output **output, const kjit_kernel *kerne
     kjit_status status = KJIT_OK;
     for (int candidate = CANDIDATES - 1; !*output && status == KJIT_OK; candidate--) {
         Assumptions wanted = *assumptions;
-        bool is_wanted = candidate != RUNNER_UP && assume_candidate(&wanted, kernel, candidate);
+        bool is_wanted = assume_candidate(&wanted, kernel, candidate);
         if (is_wanted) status = emit_variant(output, kernel, &wanted, emit);
         unsigned lanes = *output ? (*output)->artifact.lanes : 0;
         if (lanes == 1 || (lanes && fills_device(launch, lanes, device->resident_threads))) break;
         if (*output && !lanes)
-            buffer_text(&declined, (*output)->info.notes);
+            buffer_text(&declined, candidate == RUNNER_UP ? "" : (*output)->info.notes);
         else if (candidate == COARSE && !assumptions->schedule.threads[0])
             buffer_text(&declined, GRID_TOO_SMALL);
         kjit_output_free(*output);

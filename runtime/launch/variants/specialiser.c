@@ -98,7 +98,7 @@ static void ready_eagerly(Specialiser *s, Tuple *tuple, const Assumptions *assum
     if (tuple->stage == TUPLE_COLD) verdict_recall(s, tuple, assumptions);
     for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--) {
         Variant **variant = &tuple->variants[candidate];
-        if (tuple->is_dropped[candidate] || (candidate == RUNNER_UP && !tuple->has_verdict)) continue;
+        if (tuple->is_dropped[candidate]) continue;
         if (!*variant) *variant = candidate_for(s, assumptions, candidate, true);
         if (*variant && variant_settle(s, *variant, true) && variant_suits(*variant, launch)) break;
     }
@@ -131,11 +131,9 @@ static bool is_waiting_for_compiler(const Tuple *tuple) {
 }
 
 static Variant *best_variant(const Tuple *tuple, const Launch *launch) {
-    for (int candidate = CANDIDATES - 1; tuple && candidate >= PLAIN; candidate--) {
-        bool is_unproven = candidate == RUNNER_UP && tuple->stage != TUPLE_SETTLED && !tuple->has_verdict;
-        if (!is_unproven && !tuple->is_dropped[candidate] && variant_suits(tuple->variants[candidate], launch))
+    for (int candidate = CANDIDATES - 1; tuple && candidate >= PLAIN; candidate--)
+        if (!tuple->is_dropped[candidate] && variant_suits(tuple->variants[candidate], launch))
             return tuple->variants[candidate];
-    }
     return NULL;
 }
 
