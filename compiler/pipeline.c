@@ -68,6 +68,7 @@ static const struct {
     {"promise", pass_promise, FOR_ANY_SOURCE, VARIANT, true},
     {"signatures", pass_signatures, FOR_ANY_SOURCE, ALL, false},
     {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), GENERAL, true},
+    {"sink", pass_sink, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"sequence", pass_sequence, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"symbols", emit_symbols, FOR(INTERPRET), GENERAL, false},

@@ -70,6 +70,9 @@ void pass_unroll(Compilation *compilation);
 // Tells NVRTC the ranges of the hardware's indices and the alignment of the pointers, and sets launch bounds.
 void pass_promise(Compilation *compilation);
 
+// For a GPU only, after fusion. Lets NVRTC share the term that both arms of a branch add, with the same bits.
+void pass_sink(Compilation *compilation);
+
 // Comes last, for the emitter. Leaves no call or operator whose result depends on the order of its operands.
 void pass_sequence(Compilation *compilation);
 
