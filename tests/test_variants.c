@@ -29,6 +29,10 @@ TEST(restrict_is_given_only_where_it_is_sound) {
         {"float *p = n ? out + 1 : out; *p = in[i]; __syncwarp();", "", "threads may communicate through `out`", "i"},
         {"out[i] = __shfl_sync(~0u, in[i], 0);", "", "threads may communicate through `out`", "i"},
         {"atomicAdd(out, in[i]);", "", "threads may communicate through `out`", "i"},
+        {"atomicAdd(out, in[i]), atomicAdd(out + 1, 1);", "", "threads may communicate through `out`", "i"},
+        {"for (; n--; (void)atomicAdd(out, in[i])) n & 1 && atomicAdd(out, 1);", "", "may communicate through", "i"},
+        {"total = (atomicAdd(out, 1), atomicAdd(out, in[i]));", "", "reads an atomic's result", ""},
+        {"atomicAdd(out, 1) ? total = in[i] : 0;", "", "reads an atomic's result", ""},
         {"while (!atomicAdd(out, 0)) {} total = in[i];", "", "reads an atomic's result", ""},
         {"out[i] = in[i]; __threadfence();", "", "has a fence", ""},
         {"__nv_atomic_store(out + i, in + i, __NV_ATOMIC_RELEASE);", "", "has a", ""},
@@ -289,4 +293,33 @@ DEVICE_TEST(a_checked_launch_verifies_what_a_slice_promises) {
     kjit_array_free(low);
     FAILS(kjit_array_slice(&low, high, 3, 2), KJIT_ERROR_ARGUMENT, "the array has 4");
     kjit_array_free(high);
+}
+
+// The emitted text is run beside the source, since the CPU device reads the IR.
+CPU_TEST(a_sum_in_both_arms_of_a_branch_is_made_once_with_the_same_bits) {
+    static const struct {
+        const char *branch;
+        bool is_sunk;
+    } rows[] = {
+        {"if (x > top) top = x, s = 0; else s += sqrtf(x);", false},
+        {"if (x > top) { top = x; s = s * 0.3f + sqrtf(top - x + 2); } else s += sqrtf(top - x + 2);", true},
+        {"if (x < top) s = sqrtf(x) + s; else { top = x; s = sqrtf(x) - s * x; }", true},
+        {"if (x < top) { if (x < 0.1f) continue; s = top + sqrtf(x); } else s = s * x + sqrtf(x);", true},
+        {"if (x < top) s -= sqrtf(x); else s = s * x + sqrtf(x);", false},
+        {"if (x < top) top += sqrtf(x); else s = s * x + sqrtf(x);", false},
+        {"if (x < top) s += sqrt((double)x); else s = s * x + sqrtf(x);", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *source = TEXT("__global__ void k(const float *in, unsigned *out) {\n"
+                                  "    float s = 0.7f, top = 0.5f;\n"
+                                  "    for (int i = 0; i < 8; i++) { float x = in[threadIdx.x * 8 + i]; %s }\n"
+                                  "    out[threadIdx.x] = __float_as_uint(s) ^ __float_as_uint(top);\n"
+                                  "}\n",
+                                  rows[i].branch);
+        const char *text = compile_text(source, KJIT_EMIT_CUDA, OPTIONS(.arch = "sm_90"));
+        const char *launch = "k --device cpu --grid 1 --block 16 in=random:128 out=fill:16:0 --print out";
+        assert_has(text, "multiplier", rows[i].is_sunk, rows[i].branch, (int)i);
+        ck_assert_str_eq(SUCCEEDS(shell("kjit run %s %s --fmad false", write_text("text.cu", text), launch)),
+                         SUCCEEDS(shell("kjit run %s %s", write_text("k.cu", source), launch)));
+    }
 }

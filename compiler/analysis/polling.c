@@ -4,6 +4,7 @@
 
 typedef struct {
     const Pointers *pointers;
+    Map discarded;
     bool polls;
 } Search;
 
@@ -25,13 +26,14 @@ static void look(void *data, Node *node) {
     if (node->kind == NODE_BUILTIN)
         search->polls |=
             node->builtin == BUILTIN___nanosleep || node->builtin == BUILTIN_clock || node->builtin == BUILTIN_clock64;
-    // A block discards the values of its statements.
-    for (uint32_t i = node->kind == NODE_ASSIGN; node->kind != NODE_BLOCK && i < node->children.count; i++)
-        search->polls |= CHILD(node, i) && is_fresh_read(search->pointers, CHILD(node, i));
+    for (uint32_t i = node->kind == NODE_ASSIGN; i < node->children.count; i++) {
+        const Node *child = CHILD(node, i);
+        search->polls |= child && is_fresh_read(search->pointers, child) && !map_get(&search->discarded, KEY_OF(child));
+    }
 }
 
 bool tree_polls(const Pointers *pointers, Node *tree) {
-    Search search = {pointers, false};
+    Search search = {pointers, discarded_values(pointers->module, tree), false};
     walk_with_callees(pointers->module, tree, look, &search);
     return search.polls;
 }

@@ -5,6 +5,7 @@
 
 typedef struct {
     const Pointers *pointers;
+    Map discarded;
     const char *reason;
     bool has_outside_pointer; // one that does not come from a pointer parameter or from an address
     Origins compared;         // with another pointer, or subtracted
@@ -67,15 +68,13 @@ static void look(void *data, Node *node) {
     Search *search = data;
     look_at_addresses(search, node);
     search->has_outside_pointer |= may_bring_in_pointer(search->pointers, node);
-    // A block discards the values of its statements.
-    LIST_EACH (child, node->children)
-        if (!search->reason && *child && (*child)->kind == NODE_BUILTIN)
-            search->reason = objection_to_builtin(*child, node->kind != NODE_BLOCK);
+    if (!search->reason && node->kind == NODE_BUILTIN)
+        search->reason = objection_to_builtin(node, !map_get(&search->discarded, KEY_OF(node)));
 }
 
 const char *why_unrepeatable(const Pointers *pointers, const Function *kernel) {
     if (kernel->effects & EFFECT_ASSEMBLY) return "it has inline asm";
-    Search search = {.pointers = pointers};
+    Search search = {.pointers = pointers, .discarded = discarded_values(pointers->module, kernel->body)};
     walk_with_callees(pointers->module, kernel->body, look, &search);
     if (search.reason) return search.reason;
     if (tree_polls(pointers, kernel->body)) return "it polls memory that others may change";

@@ -2,6 +2,7 @@
 #ifndef COMPILER_IR_WALK_H
 #define COMPILER_IR_WALK_H
 
+#include "base/map.h"
 #include "compiler/ir/ir.h"
 
 // Visits `node`, which may be NULL, and then what is under it.
@@ -16,6 +17,8 @@ bool tree_mentions(const Node *node, const Variable *variable);
 bool trees_match(const Node *a, const Node *b);
 // Visits every node of `tree`, and of the functions that it reaches, each of those once.
 void walk_with_callees(const Module *module, Node *tree, void (*visit)(void *data, Node *node), void *data);
+// The expressions whose values nothing reads, in the tree and the functions that it calls.
+Map discarded_values(const Module *module, Node *tree);
 
 // Whether evaluating it twice, or at another moment, could be noticed. Every call counts.
 bool has_side_effects(const Node *node);
