@@ -89,7 +89,7 @@ TEST_WITH(a_page_is_listed_and_its_examples_and_links_work, NEEDS_ANY_DEVICE, "{
     const char *page = read_text(test_file);
     if (starts_with(test_file, "docs/")) HAS(read_text("README.md"), TEXT("| [%s]", test_file));
     follow_links(page);
-    SUCCEEDS(shell("ln -s $PWD/samples %s/samples && ln -s %s %s/build", scratch_dir, build_dir, scratch_dir));
+    SUCCEEDS(shell("ln -s $PWD/samples $PWD/bench %s && ln -s %s %s/build", scratch_dir, build_dir, scratch_dir));
     int blocks = 0;
     // A block that names no language is only output.
     for (const char *at = page, *end; (at = strstr(at, "\n```")); at = end + 4, blocks++) {

@@ -30,7 +30,7 @@ TEST(nor_does_a_variant_copy_it) {
     Outcome outcome = shell("kjit specialize %s k --arch sm_90 --grid 65536 --block 256 scale=3 n=16777216 --emit ptx",
                             write_text("k.cu", lookup));
     LACKS(SUCCEEDS(outcome), "st.local");
-    HAS(outcome.err, "4 threads in one");
+    HAS(outcome.err, "jammed: ");
     HAS(outcome.err, "not bound: `scale`, a grid constant whose address is taken");
     HAS(outcome.err, "bound: `n` = 16777216");
 }

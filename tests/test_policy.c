@@ -69,7 +69,7 @@ CPU_TEST(variants_are_capped) {
     kjit_array *x = array_of(KJIT_I32, 1, NULL), *y = array_of(KJIT_I32, 1, NULL);
     OK(kjit_kernel_bind(kernel, "step", KJIT_BIND_ALWAYS));
     for (int step = 1; step <= 300; step++) OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), x, y, 1, step));
-    ck_assert_uint_eq(counts_of(kernel).compiled, 89);
+    ck_assert_uint_eq(counts_of(kernel).compiled, MAX_VARIANTS - RESERVED_VARIANTS + 1);
     ck_assert_uint_eq(counts_of(kernel).specialized_launches, 300);
     ck_assert_int_eq(first_of(y), 300 * 301 / 2);
 }
@@ -193,20 +193,24 @@ GPU_TEST(auto_swaps_a_variant_in_and_never_repeats_a_launch) {
 }
 
 static const double *injected_ms;
-static unsigned readings;
+static const Tuple *timed_tuple;
+static int last_timed;
 
+// The candidates take turns, less those that have no variant.
 static kjit_status inject_time(Device *device, void *start, void *end, double *ms) {
     (void)device, (void)start, (void)end;
-    *ms = injected_ms[readings++ % CANDIDATES];
+    do last_timed = (last_timed + 1) % CANDIDATES;
+    while (last_timed != GENERAL && !(timed_tuple->variants[last_timed] && timed_tuple->variants[last_timed]->kernel));
+    *ms = injected_ms[last_timed];
     return KJIT_OK;
 }
 
 // The times are injected, so that the outcome does not depend on the machine.
 CPU_TEST(a_slower_variant_is_dropped) {
     static const struct {
-        double ms[CANDIDATES];
+        double general, plain, coarse;
         bool drops_plain, drops_coarse;
-    } rows[] = {{{3, 2, 1}, false, false}, {{3, 1, 2}, false, true}, {{2, 3, 1}, true, false}, {{1, 2, 2}, true, true}};
+    } rows[] = {{3, 2, 1, false, false}, {3, 1, 2, false, true}, {2, 3, 1, true, false}, {1, 2, 2, true, true}};
     static DeviceOperations operations;
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         kjit_kernel *kernel = kernel_of(ADD, "k");
@@ -214,10 +218,16 @@ CPU_TEST(a_slower_variant_is_dropped) {
         kjit_arg args[] = {kjit_arg_array(array_of(KJIT_I32, 4096, NULL)), kjit_arg_array(y), kjit_arg_int(4096),
                            kjit_arg_int(1)};
         kjit_config config = kjit_grid(16, 256);
+        const double ms[CANDIDATES] = {[GENERAL] = rows[i].general,
+                                       [PLAIN] = rows[i].plain,
+                                       [RUNNER_UP] = rows[i].plain,
+                                       [COARSE] = rows[i].coarse,
+                                       [SCHEDULED] = rows[i].coarse};
         operations = *kernel->device->operations, operations.event_elapsed = inject_time;
-        kernel->device->operations = &operations, injected_ms = rows[i].ms;
+        kernel->device->operations = &operations;
         OK(kjit_kernel_prepare(kernel, &config, args, 4));
         Tuple *tuple = kernel->specialiser->latest;
+        injected_ms = ms, timed_tuple = tuple, last_timed = CANDIDATES - 1;
         Launch launch;
         Arguments arguments;
         int launches = 0;
@@ -229,6 +239,30 @@ CPU_TEST(a_slower_variant_is_dropped) {
         ck_assert_int_eq(first_of(y), launches);
         assert_has(explained(kernel), "dropped as slower", i > 0, __FILE__, __LINE__);
     }
+    injected_ms = NULL;
+}
+
+GPU_TEST(the_next_module_starts_with_the_winner_of_a_trial) {
+    enum { COUNT = 1 << 20 };
+    kjit_array *x = array_of(KJIT_I32, COUNT, NULL), *y = array_of(KJIT_I32, COUNT, NULL);
+    kjit_kernel *timed = kernel_of(ADD, "k"), *later[] = {kernel_of(ADD, "k"), eager(ADD)};
+    int launches = 0;
+    launch_until_settled(timed, kjit_grid(COUNT / 256, 256), x, y, &launches);
+    LACKS(explained(timed), "an earlier run");
+    const Tuple *trial = timed->specialiser->latest;
+    for (size_t i = 0; i < COUNT_OF(later); i++) {
+        launch_until_settled(later[i], kjit_grid(COUNT / 256, 256), x, y, &launches);
+        HAS(explained(later[i]), "an earlier run on this GPU");
+        LACKS(explained(later[i]), "ms, where");
+        const Tuple *recalled = later[i]->specialiser->latest;
+        bool has_winner = false;
+        for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--) {
+            bool wins = !has_winner && trial->ms[candidate] > 0 && !trial->is_dropped[candidate];
+            ck_assert_int_eq(recalled->variants[candidate] != NULL, wins);
+            has_winner |= wins;
+        }
+    }
+    ck_assert_int_eq(first_of(y), launches);
 }
 
 #define DRIVER(name, parameters, ...) \

@@ -5,6 +5,8 @@
 
 static const char declarations[] =
     "struct Pair { unsigned first, second; };\n"
+    "struct Padded { unsigned char tag; unsigned value; };\n"
+    "struct __attribute__((packed)) Packed { unsigned char tag; unsigned cells[2]; };\n"
     "struct Total { unsigned all = 1; __device__ Total &operator+=(unsigned x) { all = all * 3 + x; return *this; } "
     "};\n"
     "template <class T> struct Rows { const T *data; int width; __device__ const T *row(int i) const { return data + i "
@@ -66,12 +68,15 @@ static const Rule nest_rules[] = {
     RULE("step", 6, "v += $value;", "f += (float)$read * 0.${n}1f;", "f = f * 0.3f + (float)$read * (float)$read;",
          "io[own] = (T)($value & 127);", "$loop f += (float)$read * (float)$read;",
          "$loop io[own] = (T)(((unsigned)io[own] + $value) & 127);", "$loop { $step $step }",
+         "io[own] = (T)($value & 127); $loop io[own] = (T)(((unsigned)io[own] + $value) & 127);",
          "$loop { if ($test) break; $step }", "$loop { if ($test) continue; $step }", "if ($test) { $step }",
          "if ($test) { $step } else { $step }", "if ($test) { $step return; }",
          "{ int k = 0; while (k != nk) { $step k++; v += k; } v += k; }",
          "{ int k = 0; do { $step } while (++k < nk && $test); }",
          "{ const T *v$# = p + x * nk, *end = v$@ + nk; while (v$@ < end) v = v * 5 + (unsigned)*v$@++; }",
          "{ Pair v$# = {$value, 1}; if ($test) v$@ = {v$@.second, v$@.first}; v += v$@.first * 3 + v$@.second; }",
+         "{ Padded v$# = {1, $value}, copy = v$@; if ($test) copy.tag++, v$@ = copy; v += v$@.tag * v$@.value; }",
+         "{ Packed v$# = {1, {v, $value}}; int at = x & 1; v += v$@.cells[at++]; v ^= at; }",
          "{ Total v$#; $loop v$@ += $value; v ^= v$@.all; }", "repeat(nk, [&](int k) { $step });", "bump(v, $value);",
          "for (int k = 0; k < nk; k++) { rows[own * nk + k] = (T)($value & 127); v += (unsigned)rows[own * nk + k]; }",
          "$loop { if ($test) rows[own * nk + k] = 3; rows[own * nk + k] += (T)($value & 1); }",
@@ -81,6 +86,8 @@ static const Rule nest_rules[] = {
          "{ unsigned v$#[2] = {$value, v}; $step v -= v$@[x & 1]; }",
          "{ unsigned v$#; if ($test) v$@ = $value; else v$@ = 2; v += v$@; }",
          "{ float v$# = (float)$read; if (v$@ > f) f = v$@, v = k; }",
+         "{ float e = (float)$read; if ($test) f = f * 0.${n}7f + sqrtf(e); else f += sqrtf(e); }",
+         "{ float e = (float)$read; if (nk & $n) f = fabsf(e) + f; else { $step f = fabsf(e) - f * 0.${n}3f; } }",
          "{ int v$#; f = frexpf(f + (float)$read, &v$@); v += v$@; }"),
     // NOLINTEND(bugprone-suspicious-missing-comma)
     {0}};

@@ -113,7 +113,7 @@ static bool is_shared(const Node *node) {
 const char *normalise(Nest *nest) {
     Function *kernel = nest->kernel;
     if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS)
-        return "its threads are not independent: they synchronise, use atomics or asm, or print";
+        return "its threads are not independent: they synchronise, print, trap, or use atomics, volatile or asm";
     const char *refusal = flatten(nest->module, kernel);
     if (refusal) return refusal;
     if (tree_contains(kernel->body, is_shared)) return "its threads are not independent: they share memory";

@@ -24,7 +24,8 @@ static bool is_unread(const Sweeper *s, const Variable *variable) {
 
 // Returns what is left of the statement, if anything.
 static Node *live_part(const Sweeper *s, Node *statement) {
-    Node *first = statement->children.count ? CHILD(statement, 0) : NULL;
+    if (!statement->children.count) return statement;
+    Node *first = CHILD(statement, 0);
     switch (statement->kind) {
     case NODE_DECLARE:
         if (!is_unread(s, statement->variable)) return statement;

@@ -72,7 +72,11 @@ static Node *with_operands(Flattener *f, const Node *node) {
 }
 
 static Node *place_of(Flattener *f, const Node *node) {
-    if (node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE) return with_operands(f, node);
+    if (node->kind == NODE_INDEX || node->kind == NODE_DEREFERENCE) {
+        // Once its address is worked out apart, nothing would show that the element is misaligned.
+        if (place_is_misaligned(node)) f->refusal = "it indexes an array in a packed struct";
+        return with_operands(f, node);
+    }
     if (node->kind == NODE_MEMBER) return build_member(f->module, place_of(f, CHILD(node, 0)), node->field);
     if (node->kind == NODE_STRING || node->kind == NODE_BUILTIN) {
         if (!node->children.count) return node_clone(f->module, node);
@@ -83,11 +87,23 @@ static Node *place_of(Flattener *f, const Node *node) {
     return named(f, "whole", value_of(f, node));
 }
 
+// Copying members would drop the padding of a struct on its way between arrays. One with a pointer is a view or a
+// closure, whose accesses can be followed only if it is split.
+static bool is_copied_by_member(const Type *type) {
+    if (!type_can_split(type) || type->is_native || type->fields.count > LARGEST_SPLIT_STRUCT) return false;
+    uint64_t filled = 0;
+    LIST_EACH (field, type->fields) {
+        if (field->type->kind == TYPE_POINTER) return true;
+        filled += field->type->size;
+    }
+    return filled == type->size;
+}
+
 // A local struct is copied member by member, so that it can be split.
 static Node *read_place(Flattener *f, Node *place) {
     const Type *type = place->type;
     if (place_is_in_memory(place)) return named(f, "loaded", place);
-    if (!type_can_split(type) || type->is_native || type->fields.count > LARGEST_SPLIT_STRUCT) return place;
+    if (!is_copied_by_member(type)) return place;
     Node *copy = node_leaf(f->module, NODE_AGGREGATE, type, place->position);
     for (uint32_t i = 0; i < type->fields.count; i++)
         node_append(f->module, copy, read_place(f, build_member(f->module, node_clone(f->module, place), i)));

@@ -62,9 +62,15 @@ static Node *fold_logic(Propagator *p, Node *node) {
     return node;
 }
 
+static Node *fold_choice(Propagator *p, Node *node) {
+    const Node *condition = CHILD(node, 0);
+    return condition && condition->kind == NODE_INTEGER ? changed_to(p, CHILD(node, condition->integer ? 1 : 2)) : node;
+}
+
 static Node *fold_truth(Propagator *p, Node *node) {
     Nest *nest = p->nest;
-    Node *first = node->children.count ? CHILD(node, 0) : NULL;
+    if (!node->children.count) return node;
+    Node *first = CHILD(node, 0);
     if (node->kind == NODE_BINARY && operator_info[node->op].group == GROUP_LOGIC) return fold_logic(p, node);
     if (node->kind == NODE_UNARY && first->kind == NODE_INTEGER)
         return changed_to(p, build_bool(nest->module, !first->integer, node->position));
@@ -118,8 +124,7 @@ static Node *propagate(Propagator *p, Node *node) {
     // A counted loop keeps its condition and its step as they are.
     for (uint32_t i = loop_turns(node) ? 2 : 0; i < node->children.count; i++)
         CHILD(node, i) = takes_place && !i ? propagate_into_place(p, CHILD(node, i)) : propagate(p, CHILD(node, i));
-    if (node->kind == NODE_SELECT && CHILD(node, 0)->kind == NODE_INTEGER)
-        return changed_to(p, CHILD(node, CHILD(node, 0)->integer ? 1 : 2));
+    if (node->kind == NODE_SELECT) return fold_choice(p, node);
     return is_truth ? fold_truth(p, node) : node;
 }
 

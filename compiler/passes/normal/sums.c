@@ -15,11 +15,29 @@ static bool can_keep(Nest *nest, const Node *loop, AccessList accesses, const Ac
     return is_unguarded;
 }
 
+// The store that gives the element its first value, if nothing touches memory between that and the loop.
+static Node *first_store(Nest *nest, const Node *block, uint32_t position, const Access *store) {
+    while (position--) {
+        Node *statement = CHILD(block, position);
+        AccessList accesses = accesses_in(nest, statement);
+        if (statement->kind == NODE_ASSIGN && accesses.count && accesses_coincide(nest, store, accesses.items))
+            return statement;
+        if (accesses.count || statement->kind != NODE_DECLARE) break;
+    }
+    return NULL;
+}
+
 static void keep(Nest *nest, Node *block, uint32_t position, AccessList accesses, const Access *store) {
     Module *module = nest->module;
     Node *whole = node_statement(module, NODE_BLOCK, block->position);
     Node *place = affine_place(nest, store->place);
-    Node *kept = append_local(module, whole, "kept", node_clone(module, place));
+    Node *first = first_store(nest, block, position, store);
+    Variable *variable = new_local(module, "kept", place->type, place->position);
+    Node *kept = build_variable(module, variable, place->position);
+    if (first)
+        *first = *build_declare(module, variable, CHILD(first, 1));
+    else
+        node_append(module, whole, build_declare(module, variable, node_clone(module, place)));
     LIST_EACH (access, accesses)
         if (accesses_coincide(nest, store, access)) CHILD(access->statement, 0) = node_clone(module, kept);
     node_append(module, whole, CHILD(block, position));

@@ -192,12 +192,14 @@ static double cost_of(const Model *model, const Schedule *schedule, bool widens)
     return fmax(busy, waiting) + OVERLAP * fmin(busy, waiting);
 }
 
-static Schedule as_launched(const Nest *nest) {
+// With `lanes` neighbours in each thread, as coarsening has them.
+static Schedule as_launched(const Nest *nest, uint8_t lanes) {
     const uint32_t *block = nest->assumptions->block;
-    int64_t first = block[0] < nest->axes[0].extent ? block[0] : nest->axes[0].extent;
+    int64_t first = (nest->axes[0].extent - 1) / lanes + 1;
+    if (first > block[0]) first = block[0];
     int64_t second = (int64_t)block[0] * block[1] * block[2] / first;
     if (second > nest->axes[1].extent) second = nest->axes[1].extent;
-    return (Schedule){{0, 1}, {1, 1}, {(uint16_t)first, (uint16_t)second}};
+    return (Schedule){{0, 1}, {lanes, 1}, {(uint16_t)first, (uint16_t)second}};
 }
 
 typedef struct {
@@ -254,13 +256,14 @@ static Choice search(const Model *model, const Schedule *unlike) {
 
 // What coarsening would make of the launch.
 static double cost_when_coarsened(const Model *model) {
-    Schedule widest = as_launched(model->nest), coarse = widest;
-    widest.tile[0] = WIDEST_ACCESS;
+    Schedule widest = as_launched(model->nest, WIDEST_ACCESS);
+    uint64_t fewest = 1;
     LIST_EACH (traffic, model->traffic) {
         uint64_t lanes = lanes_to_widen(model->nest, &traffic->access, &widest, 0);
-        if (lanes > 1 && (coarse.tile[0] == 1 || lanes < coarse.tile[0])) coarse.tile[0] = (uint8_t)lanes;
+        if (lanes > 1 && (fewest == 1 || lanes < fewest)) fewest = lanes;
     }
-    if (coarse.tile[0] == 1 || !model->nest->assumptions->is_dense) return INFINITY;
+    if (fewest == 1 || !model->nest->assumptions->is_dense) return INFINITY;
+    Schedule coarse = as_launched(model->nest, (uint8_t)fewest);
     return cost_of(model, &coarse, false);
 }
 
@@ -274,7 +277,7 @@ const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule) {
     Choice choice = search(model, NULL);
     bool beats_coarsening = choice.cost * LEAST_GAIN < cost_when_coarsened(model);
     if (is_runner_up && beats_coarsening) choice = search(model, &choice.schedule);
-    Schedule launched = as_launched(nest);
+    Schedule launched = as_launched(nest, 1);
     bool pays = choice.cost * LEAST_GAIN < cost_of(model, &launched, false);
     nest->kernel->body = body;
     nest_survey(nest);

@@ -66,7 +66,7 @@ static Node *in_lane(const Jammer *j, const Node *tree, unsigned lane) {
 
 static Node *is_active(const Jammer *j, const Region *region, unsigned lane) {
     Variable *flag = region->is_active[first_alike(j, lane, region->varies)];
-    return build_variable(j->module, flag, flag->position);
+    return build_variable(j->module, flag, j->nest->kernel->position);
 }
 
 static Node *if_active(const Jammer *j, const Region *region, unsigned lane, Node *statement) {
@@ -105,7 +105,7 @@ static Run run_of(Jammer *j, Node *statement, const Region *region) {
     if (access.place) access.address = affine_address(j->nest, access.place);
     for (unsigned side = 0; side < 2; side++) {
         unsigned axis = j->schedule->axes[side], count = (unsigned)lanes_to_widen(j->nest, &access, j->schedule, side);
-        if (count == 1 || region->varies & AXIS(axis)) continue;
+        if (count <= 1 || region->varies & AXIS(axis)) continue;
         j->widened++;
         return (Run){side, count, step_along(j, side),
                      affine_factor(&access.address, j->nest->axes[axis].variable) < 0};
@@ -197,7 +197,9 @@ static Node *any_is_active(const Jammer *j, const Region *region) {
     return build_convert(j->module, any, type_scalar(j->module, TYPE_BOOL));
 }
 
-static bool needs_an_active_lane(const Node *node) { return node->kind == NODE_LOOP || is_unsafe_to_speculate(node); }
+static bool needs_an_active_lane(const Node *node) {
+    return node->kind == NODE_LOOP || node->kind == NODE_IF || is_unsafe_to_speculate(node);
+}
 
 static void jam_branch(Jammer *j, const Node *statement, const Region *outer, Node *out) {
     Region arms[2];

@@ -103,11 +103,17 @@ bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int c
     static const uint8_t rewrites[CANDIDATES] = {
         [RUNNER_UP] = REWRITE_OTHER_SCHEDULE, [COARSE] = REWRITE_COARSEN, [SCHEDULED] = REWRITE_BEST_SCHEDULE};
     assumptions->rewrite = rewrites[candidate];
-    if (assumptions->schedule.threads[0]) {
-        if (candidate == SCHEDULED) assumptions->rewrite = REWRITE_FORCED_SCHEDULE;
-        return candidate == SCHEDULED || candidate == PLAIN;
+    if (candidate == PLAIN) {
+        // It makes no use of these, so launches that differ only in them share it.
+        assumptions->is_dense = false;
+        assumptions->schedule = (Schedule){0};
+        return true;
     }
-    if (candidate == PLAIN || candidate == COARSE) return candidate == PLAIN || assumptions->is_dense;
+    if (assumptions->schedule.threads[0]) {
+        assumptions->rewrite = REWRITE_FORCED_SCHEDULE;
+        return candidate == SCHEDULED;
+    }
+    if (candidate == COARSE) return assumptions->is_dense;
     double threads = 1;
     for (int axis = 0; axis < 3; axis++) threads *= (double)assumptions->grid[axis] * assumptions->block[axis];
     bool is_independent = !(kernel->signature->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS);

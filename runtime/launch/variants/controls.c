@@ -79,7 +79,7 @@ static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel,
 // The variant that is preferred, with the notes of those that were declined after its own.
 static kjit_status emit_preferred(kjit_output **output, const kjit_kernel *kernel, const Launch *launch,
                                   const Assumptions *assumptions, const kjit_device_info *device, kjit_emit emit) {
-    Buffer declined = {0};
+    Buffer unscheduled = {0}, uncoarsened = {0};
     kjit_status status = KJIT_OK;
     for (int candidate = CANDIDATES - 1; !*output && status == KJIT_OK; candidate--) {
         Assumptions wanted = *assumptions;
@@ -88,18 +88,21 @@ static kjit_status emit_preferred(kjit_output **output, const kjit_kernel *kerne
         unsigned lanes = *output ? (*output)->artifact.lanes : 0;
         if (lanes == 1 || (lanes && fills_device(launch, lanes, device->resident_threads))) break;
         if (*output && !lanes)
-            buffer_text(&declined, candidate == RUNNER_UP ? "" : (*output)->info.notes);
+            buffer_text(candidate == COARSE ? &uncoarsened : &unscheduled,
+                        candidate == RUNNER_UP ? "" : (*output)->info.notes);
         else if (candidate == COARSE && !assumptions->schedule.threads[0])
-            buffer_text(&declined, GRID_TOO_SMALL);
+            buffer_text(&uncoarsened, GRID_TOO_SMALL);
         kjit_output_free(*output);
         *output = NULL;
     }
     if (*output) {
         Buffer *notes = &(*output)->notes;
-        buffer_printf(notes, "%s%s", (*output)->info.notes, buffer_string(&declined));
+        buffer_printf(notes, "%s%s", (*output)->info.notes, buffer_string(&uncoarsened));
+        if (!(*output)->artifact.threads) buffer_text(notes, buffer_string(&unscheduled));
         if (!notes->failed) (*output)->info.notes = notes->data;
     }
-    buffer_free(&declined);
+    buffer_free(&unscheduled);
+    buffer_free(&uncoarsened);
     return status;
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HOT = 3, PROBES = 8 };
+enum { HOT = 3, PROBES = 32 };
 
 // A thread that the child of a fork lacks may have left a variant half made, so the child starts afresh.
 static void forget_variants(void *data, bool was_held) {

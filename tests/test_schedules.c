@@ -1,0 +1,135 @@
+// Which schedule a kernel gets, and why it gets none. Random ones are compared in test_random_schedules.c.
+#include "tests/harness.h"
+
+#define INDICES "int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y; "
+#define SQUARE "--grid 128,128 --block 16,16 n=2048 "
+
+static const char *kernel_file(const char *body) {
+    return write_text(
+        "k.cu", TEXT("struct Matrix {\n"
+                     "    const float *data;\n"
+                     "    int width;\n"
+                     "    __device__ float operator()(int y, int x) const { return data[y * width + x]; }\n"
+                     "};\n"
+                     "__device__ void add_to(float &sum, float a, float b) { sum += a * b; }\n"
+                     "template <class F> __device__ void repeat(int n, F f) { for (int i = 0; i < n; i++) f(i); }\n"
+                     "__global__ void k(const float *a, const float *b, float *c, int n) { " INDICES "%s }\n",
+                     body));
+}
+
+static const char *notes_of(const char *body, const char *words) {
+    Outcome outcome = shell("kjit specialize %s k %s", kernel_file(body), words);
+    SUCCEEDS(outcome);
+    return outcome.err;
+}
+
+static const char *schedule_of(const char *body) {
+    const char *notes = notes_of(body, SQUARE), *line = strstr(notes, "schedule: axes=");
+    ck_assert_msg(line, "no schedule for %s\n%s", body, notes);
+    return arena_copy(&test_arena, line, strcspn(line, "\n"));
+}
+
+TEST(every_spelling_of_a_kernel_gets_the_same_schedule) {
+    static const char *const spellings[] = {
+        "if (x >= n || y >= n) return; float s = 0; int k = 0; while (k < n) { s += a[y * n + k] * b[k * n + x]; k++; "
+        "} c[y * n + x] = s;",
+        "float s = 0; for (int k = 0; k != n; ++k) s += a[y * n + k] * b[k * n + x]; c[y * n + x] = s;",
+        "float s = 0; for (size_t k = 0; k < n; k += 1) add_to(s, a[y * n + k], b[k * n + x]); c[y * n + x] = s;",
+        "Matrix l{a, n}, r{b, n}; float s = 0; for (int k = 0; k < n; k++) s += l(y, k) * r(k, x); c[y * n + x] = s;",
+        "float &s = c[y * n + x]; s = 0; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];",
+        "float s = 0; repeat(n, [&](int k) { s += a[y * n + k] * b[k * n + x]; }); c[y * n + x] = s;",
+        "a += y * n, b += x; float s = 0; for (int left = n; left > 0; left--, b += n) s += *a++ * *b; c[y * n + x] = "
+        "s;",
+    };
+    const char *plain = schedule_of("if (x < n && y < n) { float s = 0; for (int k = 0; k < n; k++) s += a[y * n + k] "
+                                    "* b[k * n + x]; c[y * n + x] = s; }");
+    LACKS(plain, "tile=1,1");
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        ck_assert_msg(strcmp(schedule_of(spellings[i]), plain) == 0, "%s, but %s for %s", plain,
+                      schedule_of(spellings[i]), spellings[i]);
+}
+
+TEST(the_warp_is_laid_along_the_axis_that_is_contiguous) {
+    HAS(schedule_of("c[x * n + y] = a[x * n + y] + b[x * n + y];"), "axes=1,0");
+}
+
+TEST(a_flat_index_is_taken_apart_into_axes) {
+    HAS(notes_of("c[x] = a[x % n * n + x / n];", "--grid 16384 --block 256 n=2048"),
+        "0 is `x_low`, of 2048; 1 is `x_high`, of 2048");
+}
+
+TEST(scheduling_says_why_it_declines) {
+    static const struct {
+        const char *body, *words, *note;
+    } rows[] = {
+        {"c[x * n + y] = 1; __syncthreads();", "", "its threads are not independent"},
+        {"__shared__ float s[16]; s[x % 16] = 1; c[x * n + y] = s[x % 16];", "", "they share memory"},
+        {"switch (x) { case 1: c[y] = 1; }", "", "it has a goto or a switch"},
+        {"struct __attribute__((packed)) P { char t; float v[4]; }; c[x * n + y] = ((P *)a)[x].v[y++ & 3];", "",
+         "it indexes an array in a packed struct"},
+        {"c[x * n + y] = 1;", "--schedule 'axes=0,5 tile=1,1 block=32,1'", "the launch has only 2 axes"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *notes = notes_of(rows[i].body, TEXT(SQUARE "%s", rows[i].words));
+        HAS(notes, rows[i].note);
+        LACKS(notes, "remapped");
+    }
+}
+
+CPU_TEST(what_is_no_schedule_is_refused) {
+    static const char *const texts[] = {"",
+                                        "axes=0,1",
+                                        "axes=1,1 tile=1,1 block=32,1",
+                                        "axes=0,8 tile=1,1 block=32,1",
+                                        "axes=0,1 tile=3,1 block=32,1",
+                                        "axes=0,1 tile=16,16 block=32,1",
+                                        "axes=0,1 tile=1,1 block=0,1",
+                                        "axes=0,1 tile=1,1 block=64,32",
+                                        "axes=0,1 tile=1,1 block=32,1 more"};
+    kjit_kernel *kernel = kernel_of("__global__ void k() {}", "k");
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        FAILS(kjit_kernel_schedule(kernel, texts[i]), KJIT_ERROR_ARGUMENT, "is not a schedule such as");
+}
+
+// The arrays are passed as bytes, so that what the members leave out is compared too.
+DEVICE_TEST(a_scheduled_kernel_keeps_padding_and_packed_members) {
+    static const struct {
+        const char *body, *note;
+    } rows[] = {
+        {"Padded s = ((const Padded *)in)[i]; ((Padded *)out)[i] = s;", "remapped"},
+        {"Padded s = ((const Padded *)in)[i], t = s; t.value += by.value; ((Padded *)out)[i] = t;", "remapped"},
+        {"((int *)out)[i] = ((const Packed *)in)[i].single;", "remapped"},
+        {"int k = i & 1; ((int *)out)[i] = ((const Packed *)in)[i].cells[k++];", "not scheduled"},
+        {"for (int k = 0; k < 2; k++) ((Packed *)out)[i].cells[k] = ((const Packed *)in)[4 * (i / 4)].cells[k];",
+         "not scheduled"},
+    };
+    enum { THREADS = 64, BYTES = 16 * THREADS };
+    unsigned char bytes[BYTES], results[2][BYTES];
+    struct {
+        char tag;
+        int value;
+    } by = {1, 5};
+    char explanation[4096];
+    for (int i = 0; i < BYTES; i++) bytes[i] = (unsigned char)(i % 101 + 1);
+    kjit_array *in = array_of(KJIT_U8, BYTES, bytes);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        kjit_kernel *kernel =
+            kernel_of(TEXT("struct Padded { char tag; int value; };\n"
+                           "struct __attribute__((packed)) Packed { char tag; int cells[2], single; };\n"
+                           "__global__ void k(const unsigned char *in, unsigned char *out, Padded by) {\n"
+                           "    int i = blockIdx.x * blockDim.x + threadIdx.x; %s\n"
+                           "}\n",
+                           rows[i].body),
+                      "k");
+        OK(kjit_kernel_schedule(kernel, "axes=0,1 tile=4,1 block=8,1"));
+        for (int is_eager = 0; is_eager < 2; is_eager++) {
+            kjit_array *out = array_of(KJIT_U8, BYTES, NULL);
+            OK(kjit_kernel_specialize(kernel, is_eager ? KJIT_SPECIALIZE_EAGER : KJIT_SPECIALIZE_OFF));
+            OK(KJIT_LAUNCH(kernel, kjit_grid(2, THREADS / 2), in, out, kjit_arg_struct(&by, sizeof by)));
+            OK(kjit_array_to_host(out, BYTES, results[is_eager]));
+        }
+        kjit_kernel_explain(kernel, explanation, sizeof explanation);
+        HAS(explanation, rows[i].note);
+        ck_assert_msg(same_bytes(results[0], results[1], BYTES), "it differs for %s", rows[i].body);
+    }
+}
