@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 bool place_is_in_memory(const Node *place) {
-    while (place->kind == NODE_MEMBER) place = CHILD(place, 0);
+    while (place->kind == NODE_MEMBER) place = OBJECT(place);
     if (place->kind == NODE_VARIABLE) return place->variable->space != SPACE_LOCAL;
     return place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE;
 }
@@ -14,17 +14,17 @@ Node *accessed_place(const Node *statement) {
 }
 
 static unsigned memory_effects(const Node *statement) {
-    const Node *value = statement->kind == NODE_DECLARE ? CHILD(statement, 0) : statement;
+    const Node *value = statement->kind == NODE_DECLARE ? INITIAL(statement) : statement;
     return value && value->kind == NODE_BUILTIN ? builtins[value->builtin].effects & (EFFECT_READS | EFFECT_WRITES) : 0;
 }
 
 bool is_unsafe_to_speculate(const Node *statement) {
-    const Node *value = statement->kind == NODE_DECLARE ? CHILD(statement, 0) : NULL;
+    const Node *value = statement->kind == NODE_DECLARE ? INITIAL(statement) : NULL;
     if (!value) return false;
     if (place_is_in_memory(value) || memory_effects(statement)) return true;
     bool divides = value->kind == NODE_BINARY && (value->op == OP_DIVIDE || value->op == OP_REMAINDER);
     if (!divides || !type_is_integer(value->type)) return false;
-    return CHILD(value, 1)->kind != NODE_INTEGER || (int64_t)CHILD(value, 1)->integer <= 0;
+    return RIGHT(value)->kind != NODE_INTEGER || (int64_t)RIGHT(value)->integer <= 0;
 }
 
 static void gather(Nest *nest, AccessList *list, Node *node, const Node *loop, double count) {
@@ -34,7 +34,8 @@ static void gather(Nest *nest, AccessList *list, Node *node, const Node *loop, d
     access.is_store = node->kind == NODE_ASSIGN || memory_effects(node) & EFFECT_WRITES;
     if (access.place || memory_effects(node)) LIST_ADD(nest->module->arena, *list, access);
     if (node->kind == NODE_LOOP)
-        gather(nest, list, CHILD(node, 2), node, count * (loop_turns(node) ? (double)loop_turns(node) : GUESSED_TURNS));
+        gather(nest, list, LOOP_BODY(node), node,
+               count * (loop_turns(node) ? (double)loop_turns(node) : GUESSED_TURNS));
     if (node->kind != NODE_BLOCK && node->kind != NODE_IF) return;
     for (uint32_t i = node->kind == NODE_IF; i < node->children.count; i++)
         gather(nest, list, CHILD(node, i), loop, count);

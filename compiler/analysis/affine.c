@@ -20,10 +20,10 @@ int axis_number(const Nest *nest, const Variable *variable) {
 }
 
 int64_t loop_turns(const Node *loop) {
-    return loop->kind == NODE_LOOP && CHILD(loop, 1) ? (int64_t)CHILD(CHILD(loop, 0), 1)->integer : 0;
+    return loop->kind == NODE_LOOP && LOOP_STEP(loop) ? (int64_t)RIGHT(CONDITION(loop))->integer : 0;
 }
 
-Variable *loop_counter(const Node *loop) { return CHILD(CHILD(loop, 0), 0)->variable; }
+Variable *loop_counter(const Node *loop) { return LEFT(CONDITION(loop))->variable; }
 
 static void note_counter(void *data, Node *node) {
     Nest *nest = data;
@@ -148,7 +148,7 @@ static Affine offset_by(Nest *nest, const Node *pointer, int64_t sign, const Nod
 }
 
 static Affine of_binary(Nest *nest, const Node *node) {
-    const Node *a = CHILD(node, 0), *b = CHILD(node, 1);
+    const Node *a = LEFT(node), *b = RIGHT(node);
     int64_t sign = node->op == OP_SUBTRACT ? -1 : 1;
     if (node->type->kind == TYPE_POINTER)
         return a->type->kind == TYPE_POINTER ? offset_by(nest, a, sign, b) : offset_by(nest, b, sign, a);
@@ -171,7 +171,7 @@ static Affine of_variable(Nest *nest, Variable *variable) {
     Affine **form = &nest->forms[variable->id];
     if (*form) return **form;
     *form = ARENA_NEW(nest->module->arena, Affine);
-    if (CHILD(use->declaration, 0)) **form = affine_of(nest, CHILD(use->declaration, 0));
+    if (INITIAL(use->declaration)) **form = affine_of(nest, INITIAL(use->declaration));
     return **form;
 }
 
@@ -182,11 +182,11 @@ static Affine evaluate(Nest *nest, const Node *node) {
         return is_pointer || !is_small((int64_t)node->integer) ? unknown : affine_constant((int64_t)node->integer);
     case NODE_VARIABLE: return of_variable(nest, node->variable);
     case NODE_ADDRESS:
-    case NODE_DECAY: return affine_address(nest, CHILD(node, 0));
+    case NODE_DECAY: return affine_address(nest, OPERAND(node));
     case NODE_CONVERT:
-        return is_pointer == (CHILD(node, 0)->type->kind == TYPE_POINTER) ? affine_of(nest, CHILD(node, 0)) : unknown;
+        return is_pointer == (OPERAND(node)->type->kind == TYPE_POINTER) ? affine_of(nest, OPERAND(node)) : unknown;
     case NODE_UNARY:
-        return node->op == OP_NEGATE ? affine_sum(nest, affine_constant(0), -1, affine_of(nest, CHILD(node, 0)))
+        return node->op == OP_NEGATE ? affine_sum(nest, affine_constant(0), -1, affine_of(nest, OPERAND(node)))
                                      : unknown;
     case NODE_BINARY: return of_binary(nest, node);
     default: return unknown;
@@ -199,18 +199,18 @@ Affine affine_of(Nest *nest, const Node *value) {
 }
 
 Affine affine_address(Nest *nest, const Node *place) {
-    if (place->kind == NODE_DEREFERENCE) return affine_of(nest, CHILD(place, 0));
-    if (place->kind == NODE_INDEX) return offset_by(nest, CHILD(place, 0), 1, CHILD(place, 1));
+    if (place->kind == NODE_DEREFERENCE) return affine_of(nest, POINTER(place));
+    if (place->kind == NODE_INDEX) return offset_by(nest, POINTER(place), 1, SUBSCRIPT(place));
     if (place->kind != NODE_MEMBER) return unknown;
     Affine offset = affine_constant((int64_t)member_field(place)->bit_offset / 8);
-    return affine_sum(nest, affine_address(nest, CHILD(place, 0)), 1, offset);
+    return affine_sum(nest, affine_address(nest, OBJECT(place)), 1, offset);
 }
 
 Affine affine_difference(Nest *nest, const Node *comparison) {
     if (comparison->kind != NODE_BINARY || operator_info[comparison->op].group != GROUP_COMPARE ||
-        !type_is_integer(CHILD(comparison, 0)->type))
+        !type_is_integer(LEFT(comparison)->type))
         return unknown;
-    return affine_sum(nest, affine_of(nest, CHILD(comparison, 0)), -1, affine_of(nest, CHILD(comparison, 1)));
+    return affine_sum(nest, affine_of(nest, LEFT(comparison)), -1, affine_of(nest, RIGHT(comparison)));
 }
 
 // The sum is signed, which lets NVRTC move its constant into the address, and so wide that no part of it overflows.

@@ -14,7 +14,7 @@ static unsigned loaded(const Folding *folding, Origins origins) {
 static unsigned of_operands(const Folding *folding, const Node *node) {
     // One integer operand can settle the result, as in x * 0.
     bool absorbs = (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) && node->op != OP_ADD &&
-                   node->op != OP_SUBTRACT && type_is_integer(CHILD(node, 1)->type);
+                   node->op != OP_SUBTRACT && type_is_integer(RIGHT(node)->type);
     unsigned all = MAY_FOLD, any = 0;
     bool is_absorbed = false;
     LIST_EACH (child, node->children) {
@@ -33,16 +33,15 @@ unsigned knowledge_of(const Folding *folding, const Node *value) {
     case NODE_VARIABLE: return folding->of_variable[value->variable->id];
     case NODE_CALL: return folding->of_result[value->function->id];
     case NODE_ASSIGN:
-    case NODE_COMMA: return knowledge_of(folding, CHILD(value, 1));
+    case NODE_COMMA: return knowledge_of(folding, RIGHT(value));
     case NODE_SELECT:
-        return (knowledge_of(folding, CHILD(value, 0)) & ~(unsigned)MAY_FOLD) | knowledge_of(folding, CHILD(value, 1)) |
-               knowledge_of(folding, CHILD(value, 2));
+        return (knowledge_of(folding, CONDITION(value)) & ~(unsigned)MAY_FOLD) | knowledge_of(folding, THEN(value)) |
+               knowledge_of(folding, ELSE(value));
     case NODE_BUILTIN: {
         unsigned effects = builtins[value->builtin].effects;
-        if (value->builtin == BUILTIN___kjit_opaque)
-            return knowledge_of(folding, CHILD(value, 0)) & ~(unsigned)MAY_FOLD;
+        if (value->builtin == BUILTIN___kjit_opaque) return knowledge_of(folding, OPERAND(value)) & ~(unsigned)MAY_FOLD;
         if (effects & (EFFECT_ATOMIC | EFFECT_WARP | EFFECT_EXTERNAL)) return MAY_VARY;
-        if (effects & EFFECT_READS) return loaded(folding, pointer_origins(folding->pointers, CHILD(value, 0)));
+        if (effects & EFFECT_READS) return loaded(folding, pointer_origins(folding->pointers, ARGUMENT(value, 0)));
         return value->children.count ? of_operands(folding, value) : UNSURE;
     }
     default: return of_operands(folding, value);
@@ -79,23 +78,22 @@ static void follow(void *data, Node *node) {
     // Which value a changing variable has depends on the path taken, unless every variant unrolls its loop.
     if (node->kind == NODE_LOOP && node->unroll == UNROLL_FULLY &&
         loop_counts(node, folding->pointers->uses, &counting) && !(knowledge_of(folding, counting.limit) & MAY_VARY))
-        solver->unrolled_step = CHILD(node, 1);
-    if (node->kind == NODE_DECLARE && CHILD(node, 0))
-        set(solver, node->variable, knowledge_of(folding, CHILD(node, 0)));
+        solver->unrolled_step = LOOP_STEP(node);
+    if (node->kind == NODE_DECLARE && INITIAL(node)) set(solver, node->variable, knowledge_of(folding, INITIAL(node)));
     if (node_changes_place(node)) {
-        Origins origins = place_origins(folding->pointers, CHILD(node, 0));
-        const Variable *variable = place_variable(CHILD(node, 0));
+        Origins origins = place_origins(folding->pointers, TARGET(node));
+        const Variable *variable = place_variable(TARGET(node));
         unsigned knowledge = knowledge_of(folding, node) | (node == solver->unrolled_step ? 0 : MAY_VARY);
         if (variable && !origins) set(solver, variable, knowledge);
         store(solver, origins, knowledge);
     }
-    if (node->kind == NODE_RETURN && CHILD(node, 0)) {
+    if (node->kind == NODE_RETURN && RETURNED(node)) {
         bool is_only_path = CHILD(solver->function->body, solver->function->body->children.count - 1) == node;
         learn(solver, &folding->of_result[solver->function->id],
-              knowledge_of(folding, CHILD(node, 0)) | (is_only_path ? 0 : MAY_VARY));
+              knowledge_of(folding, RETURNED(node)) | (is_only_path ? 0 : MAY_VARY));
     }
     for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
-        set(solver, node->function->parameters.items[i], knowledge_of(folding, CHILD(node, i)));
+        set(solver, node->function->parameters.items[i], knowledge_of(folding, ARGUMENT(node, i)));
     if (node->kind != NODE_BUILTIN ||
         (builtins[node->builtin].effects & (EFFECT_WRITES | EFFECT_ATOMIC | EFFECT_ASYNC)) != EFFECT_WRITES)
         return;

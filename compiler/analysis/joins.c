@@ -14,8 +14,8 @@ static bool is_in_register(const Search *search, const Variable *variable) {
 }
 
 static bool changes_register(const Search *search, const Node *node) {
-    return node_changes_place(node) && CHILD(node, 0)->kind == NODE_VARIABLE &&
-           is_in_register(search, CHILD(node, 0)->variable);
+    return node_changes_place(node) && TARGET(node)->kind == NODE_VARIABLE &&
+           is_in_register(search, TARGET(node)->variable);
 }
 
 // Whether the node's pointer operands go where their origins are not followed.
@@ -38,7 +38,7 @@ static void note_escapes(Search *search, const Node *node) {
         search->found.escaped |= pointers->of_variable[node->variable->id];
     if (!hides_operands(search, node)) return;
     for (uint32_t i = node->kind == NODE_ASSIGN; i < node->children.count; i++)
-        if (is_pointer(CHILD(node, i))) search->found.escaped |= pointer_origins(pointers, CHILD(node, i));
+        if (is_pointer(ARGUMENT(node, i))) search->found.escaped |= pointer_origins(pointers, ARGUMENT(node, i));
 }
 
 static void note_joins(void *data, Node *node) {
@@ -46,7 +46,7 @@ static void note_joins(void *data, Node *node) {
     note_escapes(search, node);
     bool changes = changes_register(search, node);
     if (!is_pointer(node) || (!changes && node->kind != NODE_SELECT && node->kind != NODE_CALL)) return;
-    Origins origins = pointer_origins(search->pointers, changes ? CHILD(node, 0) : node);
+    Origins origins = pointer_origins(search->pointers, changes ? TARGET(node) : node);
     search->found.indirect |= origins;
     // A helper that steps its parameter mixes nothing, whichever pointers its callers give it.
     bool only_steps = changes && node->kind != NODE_ASSIGN;

@@ -12,16 +12,14 @@ typedef struct {
 } Survey;
 
 static const Variable *enclosing_variable(const Node *place) {
-    while (place->kind == NODE_MEMBER || place->kind == NODE_INDEX || place->kind == NODE_DECAY)
-        place = CHILD(place, 0);
+    while (place->kind == NODE_MEMBER || place->kind == NODE_INDEX || place->kind == NODE_DECAY) place = OPERAND(place);
     return place->kind == NODE_VARIABLE ? place->variable : NULL;
 }
 
 static bool compares_with_outsider(const Pointers *pointers, const Node *node) {
-    if (node->kind != NODE_BINARY || CHILD(node, 0)->type->kind != TYPE_POINTER ||
-        CHILD(node, 1)->type->kind != TYPE_POINTER)
+    if (node->kind != NODE_BINARY || LEFT(node)->type->kind != TYPE_POINTER || RIGHT(node)->type->kind != TYPE_POINTER)
         return false;
-    Origins origins = pointer_origins(pointers, CHILD(node, 0)) | pointer_origins(pointers, CHILD(node, 1));
+    Origins origins = pointer_origins(pointers, LEFT(node)) | pointer_origins(pointers, RIGHT(node));
     return origins & ORIGIN_MODULE && origins_are_several(origins);
 }
 
@@ -32,7 +30,7 @@ static void survey_node(void *data, Node *node) {
         const Node *child = CHILD(node, i);
         bool is_indexed = node->kind == NODE_INDEX && i == 0;
         if (!child || (child->kind != NODE_ADDRESS && (child->kind != NODE_DECAY || is_indexed))) continue;
-        const Variable *variable = enclosing_variable(CHILD(child, 0));
+        const Variable *variable = enclosing_variable(OPERAND(child));
         if (variable) survey->is_pointed_to[variable->id] = true;
     }
 }

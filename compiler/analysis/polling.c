@@ -12,7 +12,7 @@ static bool is_fresh_read(const Pointers *pointers, const Node *value) {
     Origins origins = 0;
     if (value->kind == NODE_BUILTIN &&
         (builtins[value->builtin].effects & (EFFECT_ATOMIC | EFFECT_VOLATILE) || value->builtin == BUILTIN___ldcg))
-        origins = pointer_origins(pointers, CHILD(value, 0));
+        origins = pointer_origins(pointers, ARGUMENT(value, 0));
     else if (node_is_place(value) && place_qualifiers(value) & QUALIFIER_VOLATILE)
         origins = place_origins(pointers, value);
     return origins & ~(ORIGIN_LOCAL | ORIGIN_SHARED);
@@ -21,8 +21,9 @@ static bool is_fresh_read(const Pointers *pointers, const Node *value) {
 static void look(void *data, Node *node) {
     Search *search = data;
     if (node->kind == NODE_ASSEMBLY)
-        search->polls |= bytes_contain(CHILD(node, 0)->text, "ld.") || bytes_contain(CHILD(node, 0)->text, "atom") ||
-                         bytes_contain(CHILD(node, 0)->text, "time");
+        search->polls |= bytes_contain(ASSEMBLY_TEXT(node)->text, "ld.") ||
+                         bytes_contain(ASSEMBLY_TEXT(node)->text, "atom") ||
+                         bytes_contain(ASSEMBLY_TEXT(node)->text, "time");
     if (node->kind == NODE_BUILTIN)
         search->polls |=
             node->builtin == BUILTIN___nanosleep || node->builtin == BUILTIN_clock || node->builtin == BUILTIN_clock64;

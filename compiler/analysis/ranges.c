@@ -99,17 +99,17 @@ static Range evaluate(const Ranges *ranges, const Node *node) {
         if (node->variable->space != SPACE_LOCAL || ranges->uses[node->variable->id].is_addressed)
             return range_of_type(type);
         return ranges->of_variable[node->variable->id];
-    case NODE_CONVERT: return cut_to(ranges, evaluate(ranges, CHILD(node, 0)), type);
+    case NODE_CONVERT: return cut_to(ranges, evaluate(ranges, OPERAND(node)), type);
     case NODE_UNARY:
         return node->op == OP_NEGATE
-                   ? operate(ranges, OP_SUBTRACT, (Range){0, 0}, evaluate(ranges, CHILD(node, 0)), type)
+                   ? operate(ranges, OP_SUBTRACT, (Range){0, 0}, evaluate(ranges, OPERAND(node)), type)
                    : range_of_type(type);
     case NODE_BINARY:
-        return operate(ranges, node->op, evaluate(ranges, CHILD(node, 0)), evaluate(ranges, CHILD(node, 1)), type);
-    case NODE_SELECT: return join(evaluate(ranges, CHILD(node, 1)), evaluate(ranges, CHILD(node, 2)));
-    case NODE_COMMA: return evaluate(ranges, CHILD(node, 1));
+        return operate(ranges, node->op, evaluate(ranges, LEFT(node)), evaluate(ranges, RIGHT(node)), type);
+    case NODE_SELECT: return join(evaluate(ranges, THEN(node)), evaluate(ranges, ELSE(node)));
+    case NODE_COMMA: return evaluate(ranges, RIGHT(node));
     case NODE_BUILTIN:
-        if (node->builtin == BUILTIN___kjit_opaque) return evaluate(ranges, CHILD(node, 0));
+        if (node->builtin == BUILTIN___kjit_opaque) return evaluate(ranges, ARGUMENT(node, 0));
         return node->builtin == BUILTIN_warpSize ? (Range){32, 32} : range_of_type(type);
     default: return range_of_type(type);
     }
@@ -121,7 +121,7 @@ Range range_of(const Ranges *ranges, const Node *integer) {
 }
 
 bool may_overflow(const Ranges *ranges, const Node *operation) {
-    return !fits(exact(operation->op, range_of(ranges, CHILD(operation, 0)), range_of(ranges, CHILD(operation, 1))),
+    return !fits(exact(operation->op, range_of(ranges, LEFT(operation)), range_of(ranges, RIGHT(operation))),
                  operation->type);
 }
 
@@ -146,12 +146,12 @@ static void define(Solver *solver, const Variable *variable, Range value) {
 }
 
 static Range changed_value(const Ranges *ranges, const Node *change) {
-    if (change->kind == NODE_ASSIGN) return evaluate(ranges, CHILD(change, 1));
+    if (change->kind == NODE_ASSIGN) return evaluate(ranges, ASSIGNED(change));
     bool is_step = change->kind == NODE_POSTFIX;
     const Type *computed = is_step ? change->type : change->computed;
-    Range before = cut_to(ranges, evaluate(ranges, CHILD(change, 0)), computed);
+    Range before = cut_to(ranges, evaluate(ranges, TARGET(change)), computed);
     Range after =
-        operate(ranges, change->op, before, is_step ? (Range){1, 1} : evaluate(ranges, CHILD(change, 1)), computed);
+        operate(ranges, change->op, before, is_step ? (Range){1, 1} : evaluate(ranges, ASSIGNED(change)), computed);
     return cut_to(ranges, after, change->type);
 }
 
@@ -175,20 +175,20 @@ static void solve(Solver *solver, const Node *node) {
     if (!node) return;
     const Ranges *ranges = &solver->ranges;
     Counting counting;
-    if (node->kind == NODE_BLOCK && node->children.count == 2 && CHILD(node, 0)->kind == NODE_DECLARE &&
-        CHILD(CHILD(node, 0), 0) && loop_counts(CHILD(node, 1), ranges->uses, &counting) &&
-        counting.counter == CHILD(node, 0)->variable) {
-        const Node *first = CHILD(CHILD(node, 0), 0);
+    if (node->kind == NODE_BLOCK && node->children.count == 2 && FOR_DECLARATION(node)->kind == NODE_DECLARE &&
+        INITIAL(FOR_DECLARATION(node)) && loop_counts(FOR_LOOP(node), ranges->uses, &counting) &&
+        counting.counter == FOR_DECLARATION(node)->variable) {
+        const Node *first = INITIAL(FOR_DECLARATION(node));
         solve(solver, first), solve(solver, counting.limit), solve(solver, counting.step);
         define(solver, counting.counter, counted(ranges, &counting, first));
-        solve(solver, CHILD(CHILD(node, 1), 2));
+        solve(solver, LOOP_BODY(FOR_LOOP(node)));
         return;
     }
-    if (node->kind == NODE_DECLARE && CHILD(node, 0)) define(solver, node->variable, evaluate(ranges, CHILD(node, 0)));
-    if (node->kind != NODE_DECLARE && node_changes_place(node) && CHILD(node, 0)->kind == NODE_VARIABLE)
-        define(solver, CHILD(node, 0)->variable, changed_value(ranges, node));
+    if (node->kind == NODE_DECLARE && INITIAL(node)) define(solver, node->variable, evaluate(ranges, INITIAL(node)));
+    if (node->kind != NODE_DECLARE && node_changes_place(node) && TARGET(node)->kind == NODE_VARIABLE)
+        define(solver, TARGET(node)->variable, changed_value(ranges, node));
     for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
-        define(solver, node->function->parameters.items[i], evaluate(ranges, CHILD(node, i)));
+        define(solver, node->function->parameters.items[i], evaluate(ranges, ARGUMENT(node, i)));
     LIST_EACH (child, node->children) solve(solver, *child);
 }
 

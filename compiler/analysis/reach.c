@@ -28,7 +28,7 @@ typedef struct {
 static void note_unsettled(void *data, Node *node) {
     Reacher *r = data;
     const Variable *variable = node->kind == NODE_DECLARE ? node->variable
-                               : node_changes_place(node) ? place_variable(CHILD(node, 0))
+                               : node_changes_place(node) ? place_variable(TARGET(node))
                                                           : NULL;
     if (variable) map_put(r->module->arena, &r->unsettled, KEY_OF(variable), r);
 }
@@ -37,13 +37,13 @@ static bool is_settled(const Reacher *r, const Node *node) {
     BuiltinId builtin;
     unsigned axis;
     if (is_launch_index(node, &builtin, &axis)) return true;
-    const Variable *variable = place_variable(node->kind == NODE_DECAY ? CHILD(node, 0) : node);
+    const Variable *variable = place_variable(node->kind == NODE_DECAY ? OPERAND(node) : node);
     if (variable)
         return !map_get(&r->unsettled, KEY_OF(variable)) &&
                (node->kind == NODE_DECAY || (variable->space == SPACE_LOCAL && !r->uses[variable->id].is_addressed));
     if (node->kind == NODE_INTEGER) return true;
     bool may_trap = node->kind == NODE_BINARY && (node->op == OP_DIVIDE || node->op == OP_REMAINDER) &&
-                    (CHILD(node, 1)->kind != NODE_INTEGER || !CHILD(node, 1)->integer);
+                    (RIGHT(node)->kind != NODE_INTEGER || !RIGHT(node)->integer);
     if (may_trap || (node->kind != NODE_BINARY && node->kind != NODE_UNARY && node->kind != NODE_CONVERT)) return false;
     LIST_EACH (child, node->children)
         if (!is_settled(r, *child)) return false;
@@ -117,7 +117,7 @@ static Span counter_span(Reacher *r, const Counter *counter) {
 
 static const Node *definition(const Reacher *r, const Node *node) {
     const Use *use = node->kind == NODE_VARIABLE ? &r->uses[node->variable->id] : NULL;
-    return use && use_is_fixed(use) && use->declaration ? CHILD(use->declaration, 0) : NULL;
+    return use && use_is_fixed(use) && use->declaration ? INITIAL(use->declaration) : NULL;
 }
 
 static Span span_of(Reacher *r, const Node *value) {
@@ -127,14 +127,14 @@ static Span span_of(Reacher *r, const Node *value) {
         if (counter->counting.counter == value->variable) return counter_span(r, counter);
     if (definition(r, value)) return span_of(r, definition(r, value));
     if (value->kind == NODE_CONVERT)
-        return (value->type->size > CHILD(value, 0)->type->size ? fitting_span : span_of)(r, CHILD(value, 0));
-    if (value->kind != NODE_BINARY || !type_is_integer(CHILD(value, 0)->type)) return (Span){0};
-    bool is_product = value->op == OP_MULTIPLY && (is_settled(r, CHILD(value, 0)) || is_settled(r, CHILD(value, 1)));
+        return (value->type->size > OPERAND(value)->type->size ? fitting_span : span_of)(r, OPERAND(value));
+    if (value->kind != NODE_BINARY || !type_is_integer(LEFT(value)->type)) return (Span){0};
+    bool is_product = value->op == OP_MULTIPLY && (is_settled(r, LEFT(value)) || is_settled(r, RIGHT(value)));
     if (!is_product && value->op != OP_ADD && value->op != OP_SUBTRACT) return (Span){0};
-    Span a = span_of(r, CHILD(value, 0)), b = span_of(r, CHILD(value, 1));
+    Span a = span_of(r, LEFT(value)), b = span_of(r, RIGHT(value));
     if (!a.least || !b.least) return (Span){0};
     if (!is_product) return sum(r, value->op, a, b);
-    return is_settled(r, CHILD(value, 1)) ? scaled(r, a, b.least) : scaled(r, b, a.least);
+    return is_settled(r, RIGHT(value)) ? scaled(r, a, b.least) : scaled(r, b, a.least);
 }
 
 static bool reach_place(Reacher *r, const Node *place, Reach *reach);
@@ -149,15 +149,15 @@ static bool reach_pointer(Reacher *r, const Node *pointer, Reach *reach) {
     if (r->steps_left-- <= 0 || pointer->type->kind != TYPE_POINTER) return false;
     if (is_settled(r, pointer)) return reach->pointer = node_clone(r->module, pointer), true;
     if (definition(r, pointer)) return reach_pointer(r, definition(r, pointer), reach);
-    if (pointer->kind == NODE_CONVERT) return reach_pointer(r, CHILD(pointer, 0), reach);
-    if (pointer->kind == NODE_DECAY || pointer->kind == NODE_ADDRESS) return reach_place(r, CHILD(pointer, 0), reach);
-    return pointer->kind == NODE_BINARY && reach_pointer(r, CHILD(pointer, 0), reach) &&
-           reach_offset(r, CHILD(pointer, 1), pointer->op, pointer->type->target->size, reach);
+    if (pointer->kind == NODE_CONVERT) return reach_pointer(r, OPERAND(pointer), reach);
+    if (pointer->kind == NODE_DECAY || pointer->kind == NODE_ADDRESS) return reach_place(r, OPERAND(pointer), reach);
+    return pointer->kind == NODE_BINARY && reach_pointer(r, LEFT(pointer), reach) &&
+           reach_offset(r, RIGHT(pointer), pointer->op, pointer->type->target->size, reach);
 }
 
 static bool reach_place(Reacher *r, const Node *place, Reach *reach) {
-    return (place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) && reach_pointer(r, CHILD(place, 0), reach) &&
-           (place->kind == NODE_DEREFERENCE || reach_offset(r, CHILD(place, 1), OP_ADD, place->type->size, reach));
+    return (place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) && reach_pointer(r, POINTER(place), reach) &&
+           (place->kind == NODE_DEREFERENCE || reach_offset(r, SUBSCRIPT(place), OP_ADD, place->type->size, reach));
 }
 
 static void search(Reacher *r, Node *node, const Node *before) {
@@ -174,7 +174,7 @@ static void search(Reacher *r, Node *node, const Node *before) {
     Counter counter = {.outer = r->counters};
     bool counts = loop_counts(node, r->uses, &counter.counting);
     if (counts && before && before->kind == NODE_DECLARE && before->variable == counter.counting.counter)
-        counter.first = CHILD(before, 0);
+        counter.first = INITIAL(before);
     for (uint32_t i = 0; i < node->children.count; i++) {
         if (i == 2 && counts && (counter.first || node == r->loop)) r->counters = &counter;
         search(r, CHILD(node, i), i && node->kind == NODE_BLOCK ? CHILD(node, i - 1) : NULL);

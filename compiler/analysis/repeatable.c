@@ -25,10 +25,10 @@ static bool may_bring_in_pointer(const Pointers *pointers, const Node *node) {
     if (node->kind == NODE_BUILTIN)
         return node->type->kind == TYPE_POINTER && builtins[node->builtin].effects & EFFECT_READS;
     if (!holds_pointer(node->type)) return false;
-    if (node->kind == NODE_CONVERT && points_to_pointer(CHILD(node, 0)->type)) return true;
-    if (node->kind == NODE_CONVERT) return CHILD(node, 0)->type->kind != TYPE_POINTER || points_to_pointer(node->type);
+    if (node->kind == NODE_CONVERT && points_to_pointer(OPERAND(node)->type)) return true;
+    if (node->kind == NODE_CONVERT) return OPERAND(node)->type->kind != TYPE_POINTER || points_to_pointer(node->type);
     if (node->kind == NODE_INTEGER) return node->integer;
-    bool is_punned = node->kind == NODE_MEMBER && CHILD(node, 0)->type->is_union;
+    bool is_punned = node->kind == NODE_MEMBER && OBJECT(node)->type->is_union;
     return is_punned || place_origins(pointers, node) & ~(ORIGIN_LOCAL | ORIGIN_SHARED);
 }
 
@@ -45,22 +45,21 @@ static const char *objection_to_builtin(const Node *call, bool is_result_used) {
 // The copy is aligned as the original is, up to a page.
 static bool tests_alignment(const Node *node) {
     enum { PAGE = 4096 };
-    if (node->kind != NODE_BINARY || CHILD(node, 1)->kind != NODE_INTEGER) return false;
-    uint64_t operand = CHILD(node, 1)->integer;
+    if (node->kind != NODE_BINARY || RIGHT(node)->kind != NODE_INTEGER) return false;
+    uint64_t operand = RIGHT(node)->integer;
     return node->op == OP_AND ? operand < PAGE : node->op == OP_REMAINDER && operand && PAGE % operand == 0;
 }
 
 static void look_at_addresses(Search *search, const Node *node) {
     LIST_EACH (child, node->children) {
-        const Node *operand = *child && (*child)->kind == NODE_CONVERT ? CHILD(*child, 0) : NULL;
+        const Node *operand = *child && (*child)->kind == NODE_CONVERT ? OPERAND(*child) : NULL;
         bool is_number = operand && type_is_integer((*child)->type) && (*child)->type->kind != TYPE_BOOL;
         if (is_number && operand->type->kind == TYPE_POINTER && !tests_alignment(node))
             search->shows_address |= pointer_origins(search->pointers, operand) & (ORIGIN_UNKNOWN | (ORIGIN_LOCAL - 1));
     }
-    if (node->kind != NODE_BINARY || CHILD(node, 0)->type->kind != TYPE_POINTER || node->type->kind == TYPE_POINTER)
-        return;
-    Origins left = pointer_origins(search->pointers, CHILD(node, 0));
-    Origins right = pointer_origins(search->pointers, CHILD(node, 1));
+    if (node->kind != NODE_BINARY || LEFT(node)->type->kind != TYPE_POINTER || node->type->kind == TYPE_POINTER) return;
+    Origins left = pointer_origins(search->pointers, LEFT(node));
+    Origins right = pointer_origins(search->pointers, RIGHT(node));
     if (left && right) search->compared |= left | right;
 }
 

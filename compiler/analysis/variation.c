@@ -46,7 +46,7 @@ static void widen(Solver *solver, const Variable *variable, AxisSet varies) {
 // A region runs only if some thread is active, so what is the same for all can be done once, with no guard.
 static void solve_declaration(Solver *solver, const Node *declaration, AxisSet active) {
     const Variation *variation = solver->variation;
-    const Node *value = CHILD(declaration, 0);
+    const Node *value = INITIAL(declaration);
     AxisSet varies = variation_of(variation, value);
     if (variation->nest->uses[declaration->variable->id].is_addressed || builtin_writes(value))
         varies = variation->axes;
@@ -61,14 +61,14 @@ static void solve(Solver *solver, const Node *node, const Node *region, AxisSet 
     if (node->kind == NODE_DECLARE) {
         variation->region_of[node->variable->id] = region;
         solve_declaration(solver, node, active);
-    } else if (node->kind == NODE_ASSIGN && !place_is_in_memory(CHILD(node, 0))) {
-        const Variable *variable = place_variable(CHILD(node, 0));
+    } else if (node->kind == NODE_ASSIGN && !place_is_in_memory(TARGET(node))) {
+        const Variable *variable = place_variable(TARGET(node));
         bool outlives = variation->region_of[variable->id] != region;
-        widen(solver, variable, variation_of(variation, CHILD(node, 1)) | (outlives ? active : 0));
+        widen(solver, variable, variation_of(variation, ASSIGNED(node)) | (outlives ? active : 0));
     } else if (node->kind == NODE_BLOCK) {
         LIST_EACH (statement, node->children) solve(solver, *statement, region, active);
     } else if (node->kind == NODE_IF || node->kind == NODE_LOOP) {
-        AxisSet varies = variation_of(variation, CHILD(node, 0));
+        AxisSet varies = variation_of(variation, CONDITION(node));
         for (uint32_t i = node->kind == NODE_IF ? 1 : 2; i < 3; i++)
             solve(solver, CHILD(node, i), varies ? CHILD(node, i) : region, active | varies);
     }

@@ -8,7 +8,7 @@
 
 static void emit_integer(Emitter *e, const Node *node) {
     const Type *type = node->type;
-    const char *suffix = type->kind == TYPE_POINTER ? NULL : scalar_info[type->kind].literal_suffix;
+    const char *suffix = scalar_info[type->kind].literal_suffix;
     int64_t value = (int64_t)node->integer;
     if (type->kind == TYPE_BOOL)
         PUT(e, "%s", value ? "true" : "false");
@@ -70,7 +70,7 @@ void emit_initializer(Emitter *e, const Node *value) {
 }
 
 static bool is_prefix_step(const Node *node) {
-    const Node *step = CHILD(node, 1);
+    const Node *step = ASSIGNED(node);
     return (node->op == OP_ADD || node->op == OP_SUBTRACT) && step->kind == NODE_INTEGER && step->integer == 1 &&
            node->type->kind != TYPE_BOOL;
 }
@@ -83,7 +83,7 @@ static int precedence_of(const Node *node) {
     case NODE_ADDRESS:
     case NODE_CONVERT:
     case NODE_UNARY: return PRECEDENCE_UNARY;
-    case NODE_DECAY: return precedence_of(CHILD(node, 0));
+    case NODE_DECAY: return precedence_of(OPERAND(node));
     case NODE_BINARY: return operator_info[node->op].precedence;
     case NODE_UPDATE: return is_prefix_step(node) ? PRECEDENCE_UNARY : PRECEDENCE_ASSIGN;
     case NODE_ASSIGN: return PRECEDENCE_ASSIGN;
@@ -103,9 +103,9 @@ void emit_uncast(Emitter *e, const Node *node, int precedence) {
 }
 
 static void emit_infix(Emitter *e, const Node *node, const char *spelling, int left, int right) {
-    (node_changes_place(node) ? emit_uncast : emit_expression)(e, CHILD(node, 0), left);
+    (node_changes_place(node) ? emit_uncast : emit_expression)(e, LEFT(node), left);
     PUT(e, "%s", spelling);
-    emit_expression(e, CHILD(node, 1), right);
+    emit_expression(e, RIGHT(node), right);
 }
 
 static void emit_prefix(Emitter *e, const char *spelling, const Node *operand, int precedence) {
@@ -114,12 +114,12 @@ static void emit_prefix(Emitter *e, const char *spelling, const Node *operand, i
 }
 
 static void emit_member(Emitter *e, const Node *node) {
-    const Node *object = CHILD(node, 0);
+    const Node *object = OBJECT(node);
     bool through_pointer = object->kind == NODE_DEREFERENCE;
     if (object->kind == NODE_BUILTIN && is_dim3(object->type))
         emit_builtin(e, object);
     else
-        emit_expression(e, through_pointer ? CHILD(object, 0) : object, PRECEDENCE_POSTFIX);
+        emit_expression(e, through_pointer ? POINTER(object) : object, PRECEDENCE_POSTFIX);
     PUT(e, "%s%s", through_pointer ? "->" : ".", field_name(e, object->type, node->field));
 }
 
@@ -138,7 +138,7 @@ static void emit_variable_use(Emitter *e, const Variable *variable) {
 static void emit_call(Emitter *e, const Node *node) {
     PUT(e, "%s(", e->function_names[node->function->id]);
     for (uint32_t i = 0; i < node->children.count; i++)
-        emit_prefix(e, i ? ", " : "", CHILD(node, i), PRECEDENCE_ASSIGN);
+        emit_prefix(e, i ? ", " : "", ARGUMENT(node, i), PRECEDENCE_ASSIGN);
     PUT(e, ")");
 }
 
@@ -150,38 +150,38 @@ static void emit_bare(Emitter *e, const Node *node) {
     case NODE_REAL: emit_real(e, node); break;
     case NODE_STRING: buffer_quote(e->out, node->text); break;
     case NODE_VARIABLE: emit_variable_use(e, node->variable); break;
-    case NODE_DEREFERENCE: emit_prefix(e, "*", CHILD(node, 0), PRECEDENCE_UNARY); break;
+    case NODE_DEREFERENCE: emit_prefix(e, "*", POINTER(node), PRECEDENCE_UNARY); break;
     case NODE_INDEX: emit_infix(e, node, "[", PRECEDENCE_POSTFIX, PRECEDENCE_ASSIGN), PUT(e, "]"); break;
     case NODE_MEMBER: emit_member(e, node); break;
     case NODE_ADDRESS:
         // The IR's types have no restrict, and C++ drops it from a pointer's target only in a cast.
-        if (CHILD(node, 0)->kind == NODE_VARIABLE && CHILD(node, 0)->variable->is_restrict)
+        if (OPERAND(node)->kind == NODE_VARIABLE && OPERAND(node)->variable->is_restrict)
             PUT(e, "(%s)", spell(e, node->type));
-        emit_prefix(e, "&", CHILD(node, 0), PRECEDENCE_UNARY);
+        emit_prefix(e, "&", OPERAND(node), PRECEDENCE_UNARY);
         break;
-    case NODE_DECAY: emit_bare(e, CHILD(node, 0)); break;
+    case NODE_DECAY: emit_bare(e, OPERAND(node)); break;
     case NODE_CONVERT:
         PUT(e, "(%s)", spell(e, node->type));
-        emit_uncast(e, CHILD(node, 0), PRECEDENCE_UNARY);
+        emit_uncast(e, OPERAND(node), PRECEDENCE_UNARY);
         break;
     // Its operand is parenthesised so that two minus signs never touch.
     case NODE_UNARY:
-        emit_prefix(e, op, CHILD(node, 0), node->op == OP_NEGATE ? PRECEDENCE_POSTFIX : PRECEDENCE_UNARY);
+        emit_prefix(e, op, OPERAND(node), node->op == OP_NEGATE ? PRECEDENCE_POSTFIX : PRECEDENCE_UNARY);
         break;
     case NODE_BINARY: emit_infix(e, node, arena_printf(e->arena, " %s ", op), precedence, precedence + 1); break;
     case NODE_ASSIGN: emit_infix(e, node, " = ", PRECEDENCE_UNARY, PRECEDENCE_ASSIGN); break;
     case NODE_UPDATE:
         if (is_prefix_step(node)) {
             PUT(e, "%s%s", op, op);
-            emit_uncast(e, CHILD(node, 0), PRECEDENCE_UNARY);
+            emit_uncast(e, TARGET(node), PRECEDENCE_UNARY);
         } else {
             emit_infix(e, node, arena_printf(e->arena, " %s= ", op), PRECEDENCE_UNARY, PRECEDENCE_ASSIGN);
         }
         break;
-    case NODE_POSTFIX: emit_uncast(e, CHILD(node, 0), PRECEDENCE_POSTFIX), PUT(e, "%s%s", op, op); break;
+    case NODE_POSTFIX: emit_uncast(e, TARGET(node), PRECEDENCE_POSTFIX), PUT(e, "%s%s", op, op); break;
     case NODE_SELECT:
         emit_infix(e, node, " ? ", PRECEDENCE_SELECT + 1, PRECEDENCE_SELECT + 1);
-        emit_prefix(e, " : ", CHILD(node, 2), PRECEDENCE_SELECT);
+        emit_prefix(e, " : ", ELSE(node), PRECEDENCE_SELECT);
         break;
     case NODE_COMMA: emit_infix(e, node, ", ", PRECEDENCE_COMMA, PRECEDENCE_ASSIGN); break;
     case NODE_CALL: emit_call(e, node); break;
@@ -196,7 +196,7 @@ static void emit_bare(Emitter *e, const Node *node) {
 
 // C++ promotes a narrow bit-field to int whatever its declared type, which is the one that it has in the IR.
 void emit_expression(Emitter *e, const Node *node, int precedence) {
-    if (!node_is_bit_field(node_changes_place(node) ? CHILD(node, 0) : node)) {
+    if (!node_is_bit_field(node_changes_place(node) ? TARGET(node) : node)) {
         emit_uncast(e, node, precedence);
         return;
     }

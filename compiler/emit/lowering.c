@@ -59,7 +59,7 @@ static const char *pattern_of(Emitter *e, const Builtin *builtin) {
 static void emit_arguments(Emitter *e, const Node *call, uint32_t first) {
     for (uint32_t i = first; i < call->children.count; i++) {
         if (i > first) PUT(e, ", ");
-        emit_expression(e, CHILD(call, i), PRECEDENCE_ASSIGN);
+        emit_expression(e, ARGUMENT(call, i), PRECEDENCE_ASSIGN);
     }
 }
 
@@ -81,13 +81,14 @@ void emit_builtin(Emitter *e, const Node *call) {
             PUT(e, "%u", call->constant);
         else if (code == 'B')
             PUT(e, "%s",
-                CHILD(call, 1)->type->target == CHILD(call, 2)->type->target && CHILD(call, 1)->type->target->size
+                ARGUMENT(call, 1)->type->target == ARGUMENT(call, 2)->type->target &&
+                        ARGUMENT(call, 1)->type->target->size
                     ? ""
                     : "(char *)");
         else if (code == 'R')
             PUT(e, "%s", spell(e, call->type));
         else
-            emit_expression(e, CHILD(call, code - '0'),
+            emit_expression(e, ARGUMENT(call, code - '0'),
                             at[1] == ',' || at[1] == ')' ? PRECEDENCE_ASSIGN : PRECEDENCE_POSTFIX);
     }
 }

@@ -46,9 +46,9 @@ void emit_variable(Emitter *e, const Variable *variable, const char *name) {
 
 static void emit_declaration(Emitter *e, const Node *node) {
     emit_variable(e, node->variable, name_local(e, node->variable));
-    if (!CHILD(node, 0)) return;
+    if (!INITIAL(node)) return;
     PUT(e, " = ");
-    emit_initializer(e, CHILD(node, 0));
+    emit_initializer(e, INITIAL(node));
 }
 
 static void emit_head(Emitter *e, const char *keyword, const Node *condition) {
@@ -59,9 +59,9 @@ static void emit_head(Emitter *e, const char *keyword, const Node *condition) {
 
 static void emit_if(Emitter *e, const Node *node) {
     for (;;) {
-        emit_head(e, "if", CHILD(node, 0));
-        emit_block(e, CHILD(node, 1));
-        const Node *otherwise = CHILD(node, 2);
+        emit_head(e, "if", CONDITION(node));
+        emit_block(e, THEN(node));
+        const Node *otherwise = ELSE(node);
         if (!otherwise) return;
         PUT(e, " else");
         if (otherwise->children.count != 1 || CHILD(otherwise, 0)->kind != NODE_IF) {
@@ -80,17 +80,17 @@ static void emit_loop(Emitter *e, const Node *node) {
         PUT(e, "_Pragma(\"unroll %u\") ", node->unroll);
     if (node->kind == NODE_DO) {
         PUT(e, "do");
-        emit_block(e, CHILD(node, 0));
-        emit_head(e, " while", CHILD(node, 1));
+        emit_block(e, DO_BODY(node));
+        emit_head(e, " while", DO_CONDITION(node));
         PUT(e, ";");
         return;
     }
     PUT(e, "for (; ");
-    if (CHILD(node, 0)) emit_expression(e, CHILD(node, 0), PRECEDENCE_COMMA);
+    if (CONDITION(node)) emit_expression(e, CONDITION(node), PRECEDENCE_COMMA);
     PUT(e, "; ");
-    if (CHILD(node, 1)) emit_expression(e, CHILD(node, 1), PRECEDENCE_COMMA);
+    if (LOOP_STEP(node)) emit_expression(e, LOOP_STEP(node), PRECEDENCE_COMMA);
     PUT(e, ")");
-    emit_block(e, CHILD(node, 2));
+    emit_block(e, LOOP_BODY(node));
 }
 
 // In PTX text, a percent sign that names no operand is doubled, which every compiler accepts.
@@ -107,11 +107,11 @@ static void emit_assembly_text(Emitter *e, Bytes text, bool has_operands) {
 }
 
 static void emit_assembly(Emitter *e, const Node *node) {
-    const char *constraint = CHILD(node, 1)->text.data;
+    const char *constraint = ASSEMBLY_CONSTRAINTS(node)->text.data;
     bool has_operands = constraint[0] || node->integer & ASSEMBLY_CLOBBERS_MEMORY;
     int section = 0;
     PUT(e, "asm%s(", node->integer & ASSEMBLY_VOLATILE ? " volatile" : "");
-    emit_assembly_text(e, CHILD(node, 0)->text, has_operands);
+    emit_assembly_text(e, ASSEMBLY_TEXT(node)->text, has_operands);
     for (uint32_t i = ASSEMBLY_OPERANDS; i < node->children.count; i++) {
         int wanted = *constraint == '=' || *constraint == '+' ? 1 : 2;
         if (section == wanted) PUT(e, ", ");
@@ -133,12 +133,12 @@ static void emit_statement(Emitter *e, const Node *node) {
     case NODE_IF: emit_if(e, node); return;
     case NODE_LOOP:
     case NODE_DO: emit_loop(e, node); return;
-    case NODE_SWITCH: emit_head(e, "switch", CHILD(node, 0)), emit_block(e, CHILD(node, 1)); return;
+    case NODE_SWITCH: emit_head(e, "switch", SELECTOR(node)), emit_block(e, SWITCH_BODY(node)); return;
     case NODE_DECLARE: emit_declaration(e, node); break;
     case NODE_ASSEMBLY: emit_assembly(e, node); break;
     case NODE_CASE:
-        PUT(e, CHILD(node, 0) ? "case " : "default");
-        if (CHILD(node, 0)) emit_expression(e, CHILD(node, 0), PRECEDENCE_SELECT);
+        PUT(e, CASE_VALUE(node) ? "case " : "default");
+        if (CASE_VALUE(node)) emit_expression(e, CASE_VALUE(node), PRECEDENCE_SELECT);
         PUT(e, ":");
         break;
     case NODE_LABEL: PUT(e, "label_%u:", node->label); break;
@@ -147,7 +147,7 @@ static void emit_statement(Emitter *e, const Node *node) {
     case NODE_CONTINUE: PUT(e, "%s", node_info[node->kind].name); break;
     case NODE_RETURN:
         PUT(e, "return");
-        if (CHILD(node, 0)) PUT(e, " "), emit_expression(e, CHILD(node, 0), PRECEDENCE_COMMA);
+        if (RETURNED(node)) PUT(e, " "), emit_expression(e, RETURNED(node), PRECEDENCE_COMMA);
         break;
     default: emit_uncast(e, node, PRECEDENCE_COMMA);
     }

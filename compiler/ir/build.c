@@ -70,7 +70,7 @@ Node *build_declare(Module *module, Variable *variable, Node *initial) {
 }
 
 Node *build_dereference(Module *module, Node *pointer) {
-    if (pointer->kind == NODE_ADDRESS) return CHILD(pointer, 0);
+    if (pointer->kind == NODE_ADDRESS) return OPERAND(pointer);
     return NODE_OF(module, NODE_DEREFERENCE, pointer->type->target, pointer->position, pointer);
 }
 
@@ -86,7 +86,7 @@ Node *build_member(Module *module, Node *record, uint32_t field) {
 }
 
 Node *build_address(Module *module, Node *place) {
-    if (place->kind == NODE_DEREFERENCE) return CHILD(place, 0);
+    if (place->kind == NODE_DEREFERENCE) return POINTER(place);
     return NODE_OF(module, NODE_ADDRESS, type_pointer(module, place->type, place_qualifiers(place)), place->position,
                    place);
 }

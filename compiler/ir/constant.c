@@ -16,10 +16,10 @@ static bool displaced(const Linker *linker, const Node *pointer, const Node *ind
 }
 
 static bool place_address(const Linker *linker, const Node *place, uint64_t *address) {
-    if (place->kind == NODE_DEREFERENCE) return pointer_value(linker, CHILD(place, 0), address);
-    if (place->kind == NODE_INDEX) return displaced(linker, CHILD(place, 0), CHILD(place, 1), false, address);
+    if (place->kind == NODE_DEREFERENCE) return pointer_value(linker, POINTER(place), address);
+    if (place->kind == NODE_INDEX) return displaced(linker, POINTER(place), SUBSCRIPT(place), false, address);
     if (place->kind == NODE_MEMBER) {
-        if (!place_address(linker, CHILD(place, 0), address)) return false;
+        if (!place_address(linker, OBJECT(place), address)) return false;
         *address += member_field(place)->bit_offset / 8;
         return true;
     }
@@ -33,12 +33,12 @@ static bool place_address(const Linker *linker, const Node *place, uint64_t *add
 static bool pointer_value(const Linker *linker, const Node *pointer, uint64_t *address) {
     switch (pointer->kind) {
     case NODE_INTEGER: *address = pointer->integer; return true;
-    case NODE_CONVERT: return pointer->type->kind == TYPE_POINTER && pointer_value(linker, CHILD(pointer, 0), address);
+    case NODE_CONVERT: return pointer->type->kind == TYPE_POINTER && pointer_value(linker, OPERAND(pointer), address);
     case NODE_ADDRESS:
-    case NODE_DECAY: return place_address(linker, CHILD(pointer, 0), address);
+    case NODE_DECAY: return place_address(linker, OPERAND(pointer), address);
     case NODE_BINARY:
         return pointer->type->kind == TYPE_POINTER &&
-               displaced(linker, CHILD(pointer, 0), CHILD(pointer, 1), pointer->op == OP_SUBTRACT, address);
+               displaced(linker, LEFT(pointer), RIGHT(pointer), pointer->op == OP_SUBTRACT, address);
     default: return false;
     }
 }

@@ -1,7 +1,7 @@
 #include "compiler/ir/ir.h"
 
 const NodeInfo node_info[NODE_KIND_COUNT] = {
-#define NODE(kind, ...) {__VA_ARGS__},
+#define NODE(kind, name, role, ...) {name, ROLE_##role, __VA_ARGS__},
     NODE_KINDS(NODE)
 #undef NODE
 };
@@ -40,7 +40,7 @@ Function *function_new(Module *module, const char *name, Position position) {
 }
 
 bool node_is_place(const Node *node) {
-    while (node->kind == NODE_MEMBER) node = CHILD(node, 0);
+    while (node->kind == NODE_MEMBER) node = OBJECT(node);
     return node->kind == NODE_VARIABLE || node->kind == NODE_DEREFERENCE || node->kind == NODE_INDEX ||
            node->kind == NODE_STRING;
 }
@@ -49,9 +49,9 @@ unsigned place_qualifiers(const Node *place) {
     switch (place->kind) {
     case NODE_VARIABLE: return place->variable->qualifiers;
     case NODE_STRING: return QUALIFIER_CONST;
-    case NODE_MEMBER: return member_field(place)->qualifiers | place_qualifiers(CHILD(place, 0));
+    case NODE_MEMBER: return member_field(place)->qualifiers | place_qualifiers(OBJECT(place));
     case NODE_DEREFERENCE:
-    case NODE_INDEX: return CHILD(place, 0)->type->qualifiers;
+    case NODE_INDEX: return POINTER(place)->type->qualifiers;
     default: return 0;
     }
 }
@@ -60,10 +60,10 @@ static uint64_t place_alignment(const Node *place) {
     const Node *whole = NULL;
     uint64_t offset = place->type->alignment;
     if (place->kind == NODE_MEMBER) {
-        whole = CHILD(place, 0);
+        whole = OBJECT(place);
         offset = member_field(place)->bit_offset / 8;
-    } else if ((place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) && CHILD(place, 0)->kind == NODE_DECAY) {
-        whole = CHILD(CHILD(place, 0), 0);
+    } else if ((place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) && POINTER(place)->kind == NODE_DECAY) {
+        whole = OPERAND(POINTER(place));
     }
     uint64_t bits = whole ? place_alignment(whole) | offset : offset;
     return bits & -bits;
@@ -71,7 +71,7 @@ static uint64_t place_alignment(const Node *place) {
 
 bool place_is_misaligned(const Node *place) { return place_alignment(place) < place->type->alignment; }
 
-const Field *member_field(const Node *member) { return &CHILD(member, 0)->type->fields.items[member->field]; }
+const Field *member_field(const Node *member) { return &OBJECT(member)->type->fields.items[member->field]; }
 
 const Type *aggregate_part_type(const Node *aggregate, uint32_t index) {
     const Type *type = aggregate->type;

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.h"
 #include "base/map.h"
+#include "compiler/ir/parts.h"
 #include "compiler/ir/type.h"
 
 enum { MAX_TREE_DEPTH = 4096 };
@@ -15,42 +16,48 @@ typedef struct {
     uint32_t file, line, column; // line 0 is nowhere
 } Position;
 
-// NODE(kind, name, least and most children). A child marked ? may be NULL.
+typedef enum {
+    ROLE_EXPRESSION,
+    ROLE_STRAIGHT, // a statement that only runs its children, in order
+    ROLE_CONTROL,  // a statement that branches or is branched to, or may, as assembly can
+} NodeRole;
+
+// NODE(kind, name, role, least and most children). A child marked ? may be NULL. parts.h names the children.
 #define MANY UINT32_MAX
 #define NODE_KINDS(NODE)                                                                                      \
-    NODE(INTEGER, "integer", 0, 0) /* also a bool, or the null pointer */                                     \
-    NODE(REAL, "real", 0, 0)                                                                                  \
-    NODE(STRING, "string", 0, 0)                                                                              \
-    NODE(VARIABLE, "variable", 0, 0)                                                                          \
-    NODE(DEREFERENCE, "dereference", 1, 1)                                                                    \
-    NODE(INDEX, "index", 2, 2) /* pointer, integer */                                                         \
-    NODE(MEMBER, "member", 1, 1)                                                                              \
-    NODE(ADDRESS, "address", 1, 1)                                                                            \
-    NODE(DECAY, "decay", 1, 1) /* from an array to a pointer to its first element */                          \
-    NODE(CONVERT, "convert", 1, 1)                                                                            \
-    NODE(UNARY, "unary", 1, 1)                                                                                \
-    NODE(BINARY, "binary", 2, 2) /* in pointer arithmetic, either side may be the pointer */                  \
-    NODE(ASSIGN, "assign", 2, 2)                                                                              \
-    NODE(UPDATE, "update", 2, 2)   /* place op= value, computed in `computed` */                              \
-    NODE(POSTFIX, "postfix", 1, 1) /* place++ or place--; the prefix forms are updates */                     \
-    NODE(SELECT, "select", 3, 3)                                                                              \
-    NODE(COMMA, "comma", 2, 2)                                                                                \
-    NODE(CALL, "call", 0, MANY)                                                                               \
-    NODE(BUILTIN, "builtin", 0, MANY)                                                                         \
-    NODE(AGGREGATE, "aggregate", 0, MANY) /* fields or elements in order; a NULL or missing one is zero */    \
-    NODE(BLOCK, "block", 0, MANY)         /* an expression among its statements is evaluated and discarded */ \
-    NODE(DECLARE, "declare", 1, 1)        /* initial value? */                                                \
-    NODE(IF, "if", 3, 3)                  /* condition, block, block? */                                      \
-    NODE(LOOP, "loop", 3, 3)              /* condition?, step?, block */                                      \
-    NODE(DO, "do", 2, 2)                  /* block, condition */                                              \
-    NODE(SWITCH, "switch", 2, 2)                                                                              \
-    NODE(CASE, "case", 1, 1) /* integer?, with none for the default */                                        \
-    NODE(LABEL, "label", 0, 0)                                                                                \
-    NODE(GOTO, "goto", 0, 0)                                                                                  \
-    NODE(BREAK, "break", 0, 0)                                                                                \
-    NODE(CONTINUE, "continue", 0, 0)                                                                          \
-    NODE(RETURN, "return", 1, 1)   /* value? */                                                               \
-    NODE(ASSEMBLY, "asm", 2, MANY) /* text, constraints that each end in a comma, operands */
+    NODE(INTEGER, "integer", EXPRESSION, 0, 0) /* also a bool, or the null pointer */                         \
+    NODE(REAL, "real", EXPRESSION, 0, 0)                                                                      \
+    NODE(STRING, "string", EXPRESSION, 0, 0)                                                                  \
+    NODE(VARIABLE, "variable", EXPRESSION, 0, 0)                                                              \
+    NODE(DEREFERENCE, "dereference", EXPRESSION, 1, 1)                                                        \
+    NODE(INDEX, "index", EXPRESSION, 2, 2) /* pointer, integer */                                             \
+    NODE(MEMBER, "member", EXPRESSION, 1, 1)                                                                  \
+    NODE(ADDRESS, "address", EXPRESSION, 1, 1)                                                                \
+    NODE(DECAY, "decay", EXPRESSION, 1, 1) /* from an array to a pointer to its first element */              \
+    NODE(CONVERT, "convert", EXPRESSION, 1, 1)                                                                \
+    NODE(UNARY, "unary", EXPRESSION, 1, 1)                                                                    \
+    NODE(BINARY, "binary", EXPRESSION, 2, 2) /* in pointer arithmetic, either side may be the pointer */      \
+    NODE(ASSIGN, "assign", EXPRESSION, 2, 2)                                                                  \
+    NODE(UPDATE, "update", EXPRESSION, 2, 2)   /* place op= value, computed in `computed` */                  \
+    NODE(POSTFIX, "postfix", EXPRESSION, 1, 1) /* place++ or place--; the prefix forms are updates */         \
+    NODE(SELECT, "select", EXPRESSION, 3, 3)                                                                  \
+    NODE(COMMA, "comma", EXPRESSION, 2, 2)                                                                    \
+    NODE(CALL, "call", EXPRESSION, 0, MANY)                                                                   \
+    NODE(BUILTIN, "builtin", EXPRESSION, 0, MANY)                                                             \
+    NODE(AGGREGATE, "aggregate", EXPRESSION, 0, MANY) /* its parts in order; a NULL or missing one is zero */ \
+    NODE(BLOCK, "block", STRAIGHT, 0, MANY)           /* an expression in it is evaluated and discarded */    \
+    NODE(DECLARE, "declare", STRAIGHT, 1, 1)          /* initial value? */                                    \
+    NODE(IF, "if", CONTROL, 3, 3)                     /* condition, block, block? */                          \
+    NODE(LOOP, "loop", CONTROL, 3, 3)                 /* condition?, step?, block */                          \
+    NODE(DO, "do", CONTROL, 2, 2)                     /* block, condition */                                  \
+    NODE(SWITCH, "switch", CONTROL, 2, 2)                                                                     \
+    NODE(CASE, "case", CONTROL, 1, 1) /* integer?, with none for the default */                               \
+    NODE(LABEL, "label", CONTROL, 0, 0)                                                                       \
+    NODE(GOTO, "goto", CONTROL, 0, 0)                                                                         \
+    NODE(BREAK, "break", CONTROL, 0, 0)                                                                       \
+    NODE(CONTINUE, "continue", CONTROL, 0, 0)                                                                 \
+    NODE(RETURN, "return", CONTROL, 1, 1)   /* value? */                                                      \
+    NODE(ASSEMBLY, "asm", CONTROL, 2, MANY) /* text, constraints that each end in a comma, operands */
 
 typedef enum {
 #define NODE(kind, ...) NODE_##kind,
@@ -61,6 +68,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
+    NodeRole role;
     uint32_t least_children, most_children;
 } NodeInfo;
 
@@ -158,8 +166,6 @@ struct Node {
     };
 };
 
-#define CHILD(node, index) ((node)->children.items[index])
-
 typedef enum { SPACE_LOCAL, SPACE_SHARED, SPACE_DYNAMIC_SHARED, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_COUNT } Space;
 
 struct Variable {
@@ -218,7 +224,7 @@ Module *module_new(Arena *arena);
 Variable *variable_new(Module *module, const char *name, const Type *type, Space space, Position position);
 Function *function_new(Module *module, const char *name, Position position);
 
-static inline bool node_is_expression(const Node *node) { return node->kind < NODE_BLOCK; }
+static inline bool node_is_expression(const Node *node) { return node_info[node->kind].role == ROLE_EXPRESSION; }
 bool node_is_place(const Node *node);
 unsigned place_qualifiers(const Node *place);
 // Whether it lies in a packed struct, so that a pointer to it would promise more alignment than it has.

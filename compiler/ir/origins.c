@@ -6,8 +6,8 @@ static const Origins space_origins[SPACE_COUNT] = {ORIGIN_LOCAL, ORIGIN_SHARED, 
                                                    ORIGIN_MODULE};
 
 Origins place_origins(const Pointers *pointers, const Node *place) {
-    while (place->kind == NODE_MEMBER) place = CHILD(place, 0);
-    if (place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) return pointer_origins(pointers, CHILD(place, 0));
+    while (place->kind == NODE_MEMBER) place = OBJECT(place);
+    if (place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) return pointer_origins(pointers, POINTER(place));
     if (place->kind != NODE_VARIABLE) return 0;
     const Variable *variable = place->variable;
     return variable->space != SPACE_LOCAL || pointers->uses[variable->id].is_addressed ? space_origins[variable->space]
@@ -21,15 +21,14 @@ Origins pointer_origins(const Pointers *pointers, const Node *pointer) {
     case NODE_VARIABLE:
         return place_origins(pointers, pointer) ? ORIGIN_UNKNOWN : pointers->of_variable[pointer->variable->id];
     case NODE_ADDRESS:
-    case NODE_DECAY: return place_origins(pointers, CHILD(pointer, 0));
-    case NODE_BINARY: return pointer_origins(pointers, CHILD(pointer, CHILD(pointer, 0)->type->kind != TYPE_POINTER));
+    case NODE_DECAY: return place_origins(pointers, OPERAND(pointer));
+    case NODE_BINARY: return pointer_origins(pointers, CHILD(pointer, LEFT(pointer)->type->kind != TYPE_POINTER));
     case NODE_CONVERT:
     case NODE_UPDATE:
-    case NODE_POSTFIX: return pointer_origins(pointers, CHILD(pointer, 0));
+    case NODE_POSTFIX: return pointer_origins(pointers, OPERAND(pointer));
     case NODE_ASSIGN:
-    case NODE_COMMA: return pointer_origins(pointers, CHILD(pointer, 1));
-    case NODE_SELECT:
-        return pointer_origins(pointers, CHILD(pointer, 1)) | pointer_origins(pointers, CHILD(pointer, 2));
+    case NODE_COMMA: return pointer_origins(pointers, RIGHT(pointer));
+    case NODE_SELECT: return pointer_origins(pointers, THEN(pointer)) | pointer_origins(pointers, ELSE(pointer));
     case NODE_CALL: return pointers->of_result[pointer->function->id];
     default: return ORIGIN_UNKNOWN;
     }
@@ -50,12 +49,12 @@ static void flow(Solver *solver, Origins *into, const Node *value) {
 static void follow(void *data, Node *node) {
     Solver *solver = data;
     Origins *of_variable = solver->pointers.of_variable;
-    if (node->kind == NODE_DECLARE) flow(solver, &of_variable[node->variable->id], CHILD(node, 0));
-    if (node->kind == NODE_ASSIGN && CHILD(node, 0)->kind == NODE_VARIABLE)
-        flow(solver, &of_variable[CHILD(node, 0)->variable->id], CHILD(node, 1));
-    if (node->kind == NODE_RETURN) flow(solver, &solver->pointers.of_result[solver->function->id], CHILD(node, 0));
+    if (node->kind == NODE_DECLARE) flow(solver, &of_variable[node->variable->id], INITIAL(node));
+    if (node->kind == NODE_ASSIGN && TARGET(node)->kind == NODE_VARIABLE)
+        flow(solver, &of_variable[TARGET(node)->variable->id], ASSIGNED(node));
+    if (node->kind == NODE_RETURN) flow(solver, &solver->pointers.of_result[solver->function->id], RETURNED(node));
     for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
-        flow(solver, &of_variable[node->function->parameters.items[i]->id], CHILD(node, i));
+        flow(solver, &of_variable[node->function->parameters.items[i]->id], ARGUMENT(node, i));
 }
 
 Pointers pointers_of(const Module *module, const Use *uses) {
@@ -95,8 +94,8 @@ static void gather(void *data, Node *node) {
     const Pointers *pointers = gatherer->pointers;
     if (node->kind == NODE_BUILTIN) gather_builtin(gatherer, node);
     // The distance between two objects leads from one into the other.
-    bool bridges = node->kind == NODE_BINARY && node->op == OP_SUBTRACT && CHILD(node, 1)->type->kind == TYPE_POINTER &&
-                   pointer_origins(pointers, CHILD(node, 0)) != pointer_origins(pointers, CHILD(node, 1));
+    bool bridges = node->kind == NODE_BINARY && node->op == OP_SUBTRACT && RIGHT(node)->type->kind == TYPE_POINTER &&
+                   pointer_origins(pointers, LEFT(node)) != pointer_origins(pointers, RIGHT(node));
     if (node->kind == NODE_ASSEMBLY || bridges) gatherer->found.written |= ORIGIN_UNKNOWN;
     if (node->kind == NODE_ADDRESS || node->kind == NODE_DECAY || node->kind == NODE_MEMBER) return;
     for (uint32_t i = 0; i < node->children.count; i++) {

@@ -2,8 +2,8 @@
 
 #include "compiler/ir/ir.h"
 
-const ScalarInfo scalar_info[TYPE_POINTER] = {
-#define SCALAR(kind, ...) {__VA_ARGS__},
+const ScalarInfo scalar_info[TYPE_KIND_COUNT] = {
+#define SCALAR(kind, rank, twin, ...) {RANK_##rank, TYPE_##twin, __VA_ARGS__},
     SCALAR_TYPES(SCALAR)
 #undef SCALAR
 };
@@ -56,15 +56,20 @@ Type *type_new_record(Module *module, const char *name) {
 }
 
 const Type *type_promoted(const Module *module, const Type *type) {
-    return type_is_integer(type) && type->kind < TYPE_INT ? type_scalar(module, TYPE_INT) : type;
+    return type_is_integer(type) && !type_is_promoted(type) ? type_scalar(module, TYPE_INT) : type;
 }
 
 const Type *type_common(const Module *module, const Type *a, const Type *b) {
     a = type_promoted(module, a);
     b = type_promoted(module, b);
-    // The kinds are in order of rank. Only this pair has a type that is neither of the two.
-    const Type *higher = a->kind > b->kind ? a : b, *lower = a->kind > b->kind ? b : a;
-    return higher->kind == TYPE_LLONG && lower->kind == TYPE_ULONG ? type_scalar(module, TYPE_ULLONG) : higher;
+    bool a_is_higher = scalar_info[a->kind].rank > scalar_info[b->kind].rank;
+    const Type *higher = a_is_higher ? a : b, *lower = a_is_higher ? b : a;
+    bool cannot_hold_lower = type_is_signed(higher) && !type_is_signed(lower) && higher->size == lower->size;
+    return cannot_hold_lower ? type_unsigned(module, higher) : higher;
+}
+
+const Type *type_unsigned(const Module *module, const Type *integer) {
+    return type_scalar(module, scalar_info[integer->kind].as_unsigned);
 }
 
 uint64_t type_wrap(const Type *type, uint64_t value) {
@@ -85,10 +90,10 @@ const char *type_declare(Arena *arena, const Type *type, unsigned qualifiers, co
         name = arena_printf(arena, type->target->kind == TYPE_ARRAY ? "(*%s%s)" : "*%s%s", words[qualifiers], name);
         qualifiers = type->qualifiers;
     }
-    const char *base = type->kind < TYPE_POINTER   ? scalar_info[type->kind].spelling
-                       : leaf                      ? leaf(data, type)
-                       : type->kind == TYPE_RECORD ? type->name
-                                                   : opaques[type->opaque].name;
+    const char *base = scalar_info[type->kind].spelling ? scalar_info[type->kind].spelling
+                       : leaf                           ? leaf(data, type)
+                       : type->kind == TYPE_RECORD      ? type->name
+                                                        : opaques[type->opaque].name;
     return arena_printf(arena, "%s%s%s%s", words[qualifiers], base, name[0] && name[0] != '[' ? " " : "", name);
 }
 

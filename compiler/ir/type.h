@@ -8,23 +8,36 @@
 typedef struct Module Module;
 typedef struct Type Type;
 
-// SCALAR(kind, spelling, size, is signed, suffix of a literal)
-#define SCALAR_TYPES(SCALAR)                              \
-    SCALAR(VOID, "void", 0, false, NULL)                  \
-    SCALAR(BOOL, "bool", 1, false, NULL)                  \
-    SCALAR(CHAR, "char", 1, (char)-1 < 0, NULL)           \
-    SCALAR(SCHAR, "signed char", 1, true, NULL)           \
-    SCALAR(UCHAR, "unsigned char", 1, false, NULL)        \
-    SCALAR(SHORT, "short", 2, true, NULL)                 \
-    SCALAR(USHORT, "unsigned short", 2, false, NULL)      \
-    SCALAR(INT, "int", 4, true, "")                       \
-    SCALAR(UINT, "unsigned", 4, false, "u")               \
-    SCALAR(LONG, "long", 8, true, "l")                    \
-    SCALAR(ULONG, "unsigned long", 8, false, "ul")        \
-    SCALAR(LLONG, "long long", 8, true, "ll")             \
-    SCALAR(ULLONG, "unsigned long long", 8, false, "ull") \
-    SCALAR(FLOAT, "float", 4, true, "f")                  \
-    SCALAR(DOUBLE, "double", 8, true, "")
+// C's conversion ranks, with the reals above them. What is no number has none.
+typedef enum {
+    RANK_NONE,
+    RANK_BOOL,
+    RANK_CHAR,
+    RANK_SHORT,
+    RANK_INT,
+    RANK_LONG,
+    RANK_LLONG,
+    RANK_FLOAT,
+    RANK_DOUBLE
+} Rank;
+
+// SCALAR(kind, rank, its unsigned twin or VOID, spelling, size, is signed, suffix of a literal)
+#define SCALAR_TYPES(SCALAR)                                             \
+    SCALAR(VOID, NONE, VOID, "void", 0, false, NULL)                     \
+    SCALAR(BOOL, BOOL, BOOL, "bool", 1, false, NULL)                     \
+    SCALAR(CHAR, CHAR, UCHAR, "char", 1, (char)-1 < 0, NULL)             \
+    SCALAR(SCHAR, CHAR, UCHAR, "signed char", 1, true, NULL)             \
+    SCALAR(UCHAR, CHAR, UCHAR, "unsigned char", 1, false, NULL)          \
+    SCALAR(SHORT, SHORT, USHORT, "short", 2, true, NULL)                 \
+    SCALAR(USHORT, SHORT, USHORT, "unsigned short", 2, false, NULL)      \
+    SCALAR(INT, INT, UINT, "int", 4, true, "")                           \
+    SCALAR(UINT, INT, UINT, "unsigned", 4, false, "u")                   \
+    SCALAR(LONG, LONG, ULONG, "long", 8, true, "l")                      \
+    SCALAR(ULONG, LONG, ULONG, "unsigned long", 8, false, "ul")          \
+    SCALAR(LLONG, LLONG, ULLONG, "long long", 8, true, "ll")             \
+    SCALAR(ULLONG, LLONG, ULLONG, "unsigned long long", 8, false, "ull") \
+    SCALAR(FLOAT, FLOAT, VOID, "float", 4, true, "f")                    \
+    SCALAR(DOUBLE, DOUBLE, VOID, "double", 8, true, "")
 
 typedef enum {
 #define SCALAR(kind, ...) TYPE_##kind,
@@ -38,13 +51,16 @@ typedef enum {
 } TypeKind;
 
 typedef struct {
+    Rank rank;
+    TypeKind as_unsigned;
     const char *spelling;
     unsigned size;
     bool is_signed;
     const char *literal_suffix;
 } ScalarInfo;
 
-extern const ScalarInfo scalar_info[TYPE_POINTER];
+// The rows of the other kinds are zero.
+extern const ScalarInfo scalar_info[TYPE_KIND_COUNT];
 
 // Values have no qualifiers. They belong to places: to variables, to fields, and to what a pointer points to.
 enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_ALL = 3 };
@@ -81,7 +97,10 @@ const Type *type_opaque(Module *module, OpaqueId opaque, uint64_t parameter);
 Type *type_new_record(Module *module, const char *name);
 void types_start(Module *module);
 
-static inline bool type_is_integer(const Type *type) { return type->kind >= TYPE_BOOL && type->kind <= TYPE_ULLONG; }
+static inline bool kind_is_integer(TypeKind kind) { return scalar_info[kind].as_unsigned != TYPE_VOID; }
+static inline bool type_is_integer(const Type *type) { return kind_is_integer(type->kind); }
+// Whether it is a number that C's integer promotion leaves alone.
+static inline bool type_is_promoted(const Type *type) { return scalar_info[type->kind].rank >= RANK_INT; }
 static inline bool type_is_real(const Type *type) { return type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE; }
 static inline bool type_is_number(const Type *type) { return type_is_integer(type) || type_is_real(type); }
 static inline bool type_is_scalar(const Type *type) { return type_is_number(type) || type->kind == TYPE_POINTER; }
@@ -95,6 +114,7 @@ bool type_can_split(const Type *type);
 // C's integer promotion, and its usual arithmetic conversions.
 const Type *type_promoted(const Module *module, const Type *type);
 const Type *type_common(const Module *module, const Type *a, const Type *b);
+const Type *type_unsigned(const Module *module, const Type *integer);
 // Cuts a value to an integer type, and extends it to 64 bits by the type's sign.
 uint64_t type_wrap(const Type *type, uint64_t value);
 

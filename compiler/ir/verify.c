@@ -17,7 +17,7 @@ static bool is_value(const Node *node) { return node && node_is_expression(node)
 static bool has_type(const Node *node, const Type *type) { return is_value(node) && node->type == type; }
 static bool has_kind(const Node *node, TypeKind kind) { return is_value(node) && node->type->kind == kind; }
 static bool is_block(const Node *node) { return node && node->kind == NODE_BLOCK; }
-static bool is_promoted(const Node *node) { return type_is_number(node->type) && node->type->kind >= TYPE_INT; }
+static bool is_promoted(const Node *node) { return type_is_promoted(node->type); }
 static bool is_count(const Node *node) { return is_promoted(node) && type_is_integer(node->type); }
 static bool is_writable(const Node *node) { return node_is_place(node) && !(place_qualifiers(node) & QUALIFIER_CONST); }
 
@@ -27,7 +27,7 @@ static bool operands_fit(Operator op, const Type *left, const Node *right, const
     switch (operator_info[op].group) {
     case GROUP_LOGIC: return same && left == result && result->kind == TYPE_BOOL;
     case GROUP_COMPARE: return same && type_is_scalar(left) && result->kind == TYPE_BOOL;
-    case GROUP_SHIFT: return left == result && type_is_integer(left) && left->kind >= TYPE_INT && is_count(right);
+    case GROUP_SHIFT: return left == result && type_is_integer(left) && type_is_promoted(left) && is_count(right);
     case GROUP_BITS: return same && left == result && is_count(right);
     case GROUP_ARITHMETIC:
         if (left->kind == TYPE_POINTER && same) return op == OP_SUBTRACT && result->kind == TYPE_LONG;
@@ -43,7 +43,7 @@ static bool call_fits(const Node *call) {
     if (callee->is_kernel || call->type != callee->result || call->children.count != callee->parameters.count)
         return false;
     for (uint32_t i = 0; i < call->children.count; i++)
-        if (CHILD(call, i)->type != callee->parameters.items[i]->type) return false;
+        if (ARGUMENT(call, i)->type != callee->parameters.items[i]->type) return false;
     return true;
 }
 
@@ -101,7 +101,7 @@ static bool expression_fits(const Verifier *verifier, const Node *node) {
     case NODE_POSTFIX:
         return is_writable(first) && first->type == type && type_is_scalar(type) &&
                (node->op == OP_ADD || node->op == OP_SUBTRACT);
-    case NODE_SELECT: return has_kind(first, TYPE_BOOL) && second->type == type && CHILD(node, 2)->type == type;
+    case NODE_SELECT: return has_kind(first, TYPE_BOOL) && second->type == type && ELSE(node)->type == type;
     case NODE_COMMA: return second->type == type;
     case NODE_CALL: return call_fits(node);
     default: return true;
@@ -116,7 +116,7 @@ static bool mark_label(Verifier *verifier, uint32_t label, uint8_t use) {
 
 static bool statement_fits(Verifier *verifier, const Node *node) {
     const Node *first = node->children.count ? CHILD(node, 0) : NULL;
-    const Node *selector = verifier->enclosing_switch ? CHILD(verifier->enclosing_switch, 0) : NULL;
+    const Node *selector = verifier->enclosing_switch ? SELECTOR(verifier->enclosing_switch) : NULL;
     switch (node->kind) {
     case NODE_BLOCK:
         LIST_EACH (child, node->children) {
@@ -127,13 +127,12 @@ static bool statement_fits(Verifier *verifier, const Node *node) {
     case NODE_DECLARE:
         return node->variable->space == SPACE_LOCAL && node->variable->type->size &&
                (!first || has_type(first, node->variable->type));
-    case NODE_IF:
-        return has_kind(first, TYPE_BOOL) && is_block(CHILD(node, 1)) && (!CHILD(node, 2) || is_block(CHILD(node, 2)));
+    case NODE_IF: return has_kind(first, TYPE_BOOL) && is_block(THEN(node)) && (!ELSE(node) || is_block(ELSE(node)));
     case NODE_LOOP:
-        return (!first || has_kind(first, TYPE_BOOL)) && (!CHILD(node, 1) || is_value(CHILD(node, 1))) &&
-               is_block(CHILD(node, 2));
-    case NODE_DO: return is_block(first) && has_kind(CHILD(node, 1), TYPE_BOOL);
-    case NODE_SWITCH: return is_value(first) && is_count(first) && is_block(CHILD(node, 1));
+        return (!first || has_kind(first, TYPE_BOOL)) && (!LOOP_STEP(node) || is_value(LOOP_STEP(node))) &&
+               is_block(LOOP_BODY(node));
+    case NODE_DO: return is_block(first) && has_kind(DO_CONDITION(node), TYPE_BOOL);
+    case NODE_SWITCH: return is_value(first) && is_count(first) && is_block(SWITCH_BODY(node));
     case NODE_CASE: return selector && (!first || (first->kind == NODE_INTEGER && first->type == selector->type));
     case NODE_LABEL: return mark_label(verifier, node->label, LABEL_DEFINED);
     case NODE_GOTO: return mark_label(verifier, node->label, LABEL_WANTED);
@@ -142,7 +141,7 @@ static bool statement_fits(Verifier *verifier, const Node *node) {
     case NODE_ASSEMBLY:
         LIST_EACH (child, node->children)
             if (!is_value(*child)) return false;
-        return first && first->kind == NODE_STRING && CHILD(node, 1)->kind == NODE_STRING;
+        return first && first->kind == NODE_STRING && ASSEMBLY_CONSTRAINTS(node)->kind == NODE_STRING;
     default: return first ? has_type(first, verifier->function->result) : verifier->function->result->kind == TYPE_VOID;
     }
 }

@@ -88,14 +88,14 @@ static void discard(Discards *discards, Node *node) {
     if (!node || !node_is_expression(node)) return;
     map_put(discards->arena, &discards->found, KEY_OF(node), node);
     bool is_logic = node->kind == NODE_BINARY && operator_info[node->op].group == GROUP_LOGIC;
-    if (node->kind == NODE_CONVERT) discard(discards, CHILD(node, 0));
+    if (node->kind == NODE_CONVERT) discard(discards, OPERAND(node));
     if (node->kind != NODE_COMMA && node->kind != NODE_SELECT && !is_logic) return;
     for (uint32_t i = 1; i < node->children.count; i++) discard(discards, CHILD(node, i));
 }
 
 static void find_discards(void *data, Node *node) {
-    if (node->kind == NODE_COMMA) discard(data, CHILD(node, 0));
-    if (node->kind == NODE_LOOP) discard(data, CHILD(node, 1));
+    if (node->kind == NODE_COMMA) discard(data, LEFT(node));
+    if (node->kind == NODE_LOOP) discard(data, LOOP_STEP(node));
     if (node->kind != NODE_BLOCK) return;
     LIST_EACH (statement, node->children) discard(data, *statement);
 }

@@ -1,5 +1,8 @@
 // A kjit::array parameter becomes a pointer and its extents and strides, as separate parameters with the same bytes.
 // The other passes then treat it like any pointer and sizes. Its accessors become arithmetic.
+//
+//     void k(kjit::array<float, 2> a)        void k(float *a, rows, columns, row_stride, column_stride)
+//     a(i, j)                                a[i * row_stride + j * column_stride]
 #include "compiler/ir/build.h"
 #include "compiler/ir/uses.h"
 #include "compiler/ir/walk.h"
@@ -35,7 +38,7 @@ static Node *size_of_axis(Module *module, const Node *array, uint32_t field, uin
 }
 
 static const char *name_of(const Node *array) {
-    while (array->kind != NODE_VARIABLE && array->children.count) array = CHILD(array, 0);
+    while (array->kind != NODE_VARIABLE && array->children.count) array = OPERAND(array);
     return array->kind == NODE_VARIABLE ? array->variable->name : "?";
 }
 
@@ -43,7 +46,7 @@ static Node *element_address(Splitter *s, const Node *array, Node *call) {
     Module *module = s->module;
     Node *offset = NULL, *steps = NULL;
     for (uint32_t axis = 0; axis < rank_of(array->type); axis++) {
-        Node **index = &CHILD(call, 1 + axis);
+        Node **index = &ARGUMENT(call, 1 + axis);
         if (s->checks) {
             Variable *kept = variable_new(module, "index", (*index)->type, SPACE_LOCAL, call->position);
             LIST_ADD(module->arena, s->temporaries, kept);
@@ -60,7 +63,7 @@ static Node *element_address(Splitter *s, const Node *array, Node *call) {
         Node *check = build_builtin(module, BUILTIN___kjit_check_index, address->type, call->position);
         const char *what = arena_printf(module->arena, "axis %u of the array '%s'", axis, name_of(array));
         node_append(module, check, address);
-        node_append(module, check, node_clone(module, CHILD(call, 1 + axis)));
+        node_append(module, check, node_clone(module, ARGUMENT(call, 1 + axis)));
         node_append(module, check, size_of_axis(module, array, FIELD_SHAPE, axis));
         node_append(module, check, build_decay(module, build_string(module, bytes_of(what), call->position)));
         address = check;
@@ -71,18 +74,18 @@ static Node *element_address(Splitter *s, const Node *array, Node *call) {
 static Node *expand_accessor(void *data, Node *node) {
     Splitter *s = data;
     Module *module = s->module;
-    if (node->kind == NODE_DEREFERENCE) return build_dereference(module, CHILD(node, 0));
-    Node *self = node->kind == NODE_CALL && node->children.count ? CHILD(node, 0) : NULL;
+    if (node->kind == NODE_DEREFERENCE) return build_dereference(module, POINTER(node));
+    Node *self = node->kind == NODE_CALL && node->children.count ? ARGUMENT(node, 0) : NULL;
     if (!self || self->type->kind != TYPE_POINTER || !is_array(self->type->target) ||
         !module->files.items[node->function->position.file].is_library || has_side_effects(self))
         return node;
-    if (self->kind == NODE_CONVERT && CHILD(self, 0)->type->target == self->type->target) self = CHILD(self, 0);
+    if (self->kind == NODE_CONVERT && OPERAND(self)->type->target == self->type->target) self = OPERAND(self);
     const Node *array = build_dereference(module, self);
     const char *name = node->function->name;
     if (strcmp(name, "operator()") == 0) return element_address(s, array, node);
     if (strcmp(name, "data") == 0) return build_member(module, node_clone(module, array), FIELD_DATA);
     if (strcmp(name, "shape") == 0 || strcmp(name, "stride") == 0)
-        return size_at(module, array, name[1] == 'h' ? FIELD_SHAPE : FIELD_STRIDES, CHILD(node, 1));
+        return size_at(module, array, name[1] == 'h' ? FIELD_SHAPE : FIELD_STRIDES, ARGUMENT(node, 1));
     if (strcmp(name, "size") != 0) return node;
     Node *size = size_of_axis(module, array, FIELD_SHAPE, 0);
     for (uint32_t axis = 1; axis < rank_of(array->type); axis++)
@@ -91,16 +94,16 @@ static Node *expand_accessor(void *data, Node *node) {
 }
 
 static bool is_field(const Splitter *s, const Node *node) {
-    return node->kind == NODE_MEMBER && CHILD(node, 0)->kind == NODE_VARIABLE && CHILD(node, 0)->variable == s->whole;
+    return node->kind == NODE_MEMBER && OBJECT(node)->kind == NODE_VARIABLE && OBJECT(node)->variable == s->whole;
 }
 
 static void note_mention(void *data, Node *node) {
     Splitter *s = data;
     s->mentions += node->kind == NODE_VARIABLE && node->variable == s->whole;
-    s->may_change |= node_changes_place(node) && place_variable(CHILD(node, 0)) == s->whole;
+    s->may_change |= node_changes_place(node) && place_variable(TARGET(node)) == s->whole;
     bool keeps_const = node->kind == NODE_CONVERT && node->type->qualifiers & QUALIFIER_CONST;
     LIST_EACH (child, node->children)
-        s->may_change |= *child && (*child)->kind == NODE_ADDRESS && place_variable(CHILD(*child, 0)) == s->whole &&
+        s->may_change |= *child && (*child)->kind == NODE_ADDRESS && place_variable(OPERAND(*child)) == s->whole &&
                          !keeps_const && !(s->whole->qualifiers & QUALIFIER_CONST);
 }
 
@@ -108,12 +111,12 @@ static Node *use_part(void *data, Node *node) {
     const Splitter *s = data;
     uint32_t rank = rank_of(s->whole->type);
     if (is_field(s, node) && node->field == FIELD_DATA) return build_variable(s->module, s->parts[0], node->position);
-    if (node->kind != NODE_INDEX || CHILD(node, 0)->kind != NODE_DECAY || !is_field(s, CHILD(CHILD(node, 0), 0)))
+    if (node->kind != NODE_INDEX || POINTER(node)->kind != NODE_DECAY || !is_field(s, OPERAND(POINTER(node))))
         return node;
-    const Node *axis = CHILD(node, 1);
+    const Node *axis = SUBSCRIPT(node);
     if (axis->kind != NODE_INTEGER || axis->integer >= rank) return node;
     return build_variable(s->module,
-                          s->parts[1 + axis->integer + (CHILD(CHILD(node, 0), 0)->field == FIELD_STRIDES ? rank : 0)],
+                          s->parts[1 + axis->integer + (OPERAND(POINTER(node))->field == FIELD_STRIDES ? rank : 0)],
                           node->position);
 }
 

@@ -1,3 +1,6 @@
+// Makes constants of the sizes and the integer arguments that recur.
+//
+//     void k(int n) { f(blockDim.x, n); }        void k(int) { int n = 4096; f(256, n); }
 #include "compiler/ir/build.h"
 #include "compiler/ir/copy.h"
 #include "compiler/ir/uses.h"

@@ -81,13 +81,13 @@ static Node *extent_of_pointer(Guard *g, const Node *pointer) {
     switch (pointer->kind) {
     case NODE_VARIABLE: return companion_of(g, pointer) ? use(g, companion_of(g, pointer)) : NULL;
     case NODE_ADDRESS:
-    case NODE_DECAY: return extent_of_place(g, CHILD(pointer, 0));
-    case NODE_BINARY: return extent_of_pointer(g, CHILD(pointer, CHILD(pointer, 0)->type->kind != TYPE_POINTER));
-    case NODE_COMMA: return extent_of_pointer(g, CHILD(pointer, 1));
-    case NODE_CONVERT:
+    case NODE_DECAY: return extent_of_place(g, OPERAND(pointer));
+    case NODE_BINARY: return extent_of_pointer(g, CHILD(pointer, LEFT(pointer)->type->kind != TYPE_POINTER));
+    case NODE_COMMA: return extent_of_pointer(g, RIGHT(pointer));
+    case NODE_CONVERT: return extent_of_pointer(g, OPERAND(pointer));
     case NODE_ASSIGN:
     case NODE_UPDATE:
-    case NODE_POSTFIX: return extent_of_pointer(g, CHILD(pointer, 0));
+    case NODE_POSTFIX: return extent_of_pointer(g, TARGET(pointer));
     default: return NULL;
     }
 }
@@ -95,8 +95,8 @@ static Node *extent_of_pointer(Guard *g, const Node *pointer) {
 static Node *extent_of_place(Guard *g, const Node *place) {
     static const char *const kinds[SPACE_COUNT] = {"local variable", "shared variable", "shared variable",
                                                    "global variable", "constant variable"};
-    if (place->kind == NODE_MEMBER) return extent_of_place(g, CHILD(place, 0));
-    if (place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) return extent_of_pointer(g, CHILD(place, 0));
+    if (place->kind == NODE_MEMBER) return extent_of_place(g, OBJECT(place));
+    if (place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE) return extent_of_pointer(g, POINTER(place));
     if (place->kind != NODE_VARIABLE) return NULL;
     Variable *variable = place->variable;
     Node *size = variable->space == SPACE_DYNAMIC_SHARED
@@ -158,13 +158,13 @@ static Node *guard_index(Guard *g, const Node *check) {
     if (!stand_in)
         map_put(module->arena, &g->stand_ins, KEY_OF(check->type->target),
                 stand_in = variable_new(module, "stand_in", check->type->target, SPACE_SHARED, g->at));
-    Node *index = build_convert(module, CHILD(check, 1), g->wide),
-         *extent = build_convert(module, CHILD(check, 2), g->wide);
+    Node *index = build_convert(module, ARGUMENT(check, 1), g->wide),
+         *extent = build_convert(module, ARGUMENT(check, 2), g->wide);
     add_site(g, "");
-    LIST_ADD(module->arena, *objects, CHILD(CHILD(check, 3), 0)->text.data);
+    LIST_ADD(module->arena, *objects, OPERAND(ARGUMENT(check, 3))->text.data);
     Node *note =
         note_once(g, number(g, g->word, objects->count - 1), node_clone(module, index), node_clone(module, extent));
-    return build_select(module, build_binary(module, OP_LESS, index, extent), CHILD(check, 0),
+    return build_select(module, build_binary(module, OP_LESS, index, extent), ARGUMENT(check, 0),
                         build_comma(module, note, build_address(module, use(g, stand_in))));
 }
 
@@ -186,7 +186,7 @@ static Node *guard_value(Guard *g, Node *node);
 
 static void guard_inside_place(Guard *g, Node *place) {
     if (place->kind == NODE_MEMBER)
-        guard_inside_place(g, CHILD(place, 0));
+        guard_inside_place(g, OBJECT(place));
     else
         LIST_EACH (child, place->children) *child = guard_value(g, *child);
 }
@@ -194,10 +194,10 @@ static void guard_inside_place(Guard *g, Node *place) {
 // The slot of the innermost place that has an address of its own and lies behind a pointer, or NULL.
 static Node **guardable(const Guard *g, Node **place) {
     const Node *root = *place;
-    while (root->kind == NODE_MEMBER) root = CHILD(root, 0);
+    while (root->kind == NODE_MEMBER) root = OBJECT(root);
     if ((root->kind != NODE_INDEX && root->kind != NODE_DEREFERENCE) || map_get(&g->proven, KEY_OF(root))) return NULL;
     while ((*place)->kind == NODE_MEMBER && (node_is_bit_field(*place) || place_is_misaligned(*place)))
-        place = &CHILD(*place, 0);
+        place = &OBJECT(*place);
     return place_is_misaligned(*place) ? NULL : place;
 }
 
@@ -216,20 +216,20 @@ static Node *guard_access(Guard *g, Node **access, Node **place, Node *steps, co
 
 static Node *guard_change(Guard *g, Node *node) {
     Node *steps = NULL;
-    Variable *companion = node->kind == NODE_ASSIGN ? companion_of(g, CHILD(node, 0)) : NULL;
-    Node *extent = companion ? extent_or_everything(g, CHILD(node, 1)) : NULL;
-    if (node->kind != NODE_POSTFIX) CHILD(node, 1) = guard_value(g, CHILD(node, 1));
-    if (node->kind != NODE_POSTFIX && (companion || guardable(g, &CHILD(node, 0))))
-        CHILD(node, 1) = use(g, keep(g, "value", CHILD(node, 1), &steps));
+    Variable *companion = node->kind == NODE_ASSIGN ? companion_of(g, TARGET(node)) : NULL;
+    Node *extent = companion ? extent_or_everything(g, ASSIGNED(node)) : NULL;
+    if (node->kind != NODE_POSTFIX) ASSIGNED(node) = guard_value(g, ASSIGNED(node));
+    if (node->kind != NODE_POSTFIX && (companion || guardable(g, &TARGET(node))))
+        ASSIGNED(node) = use(g, keep(g, "value", ASSIGNED(node), &steps));
     if (companion) steps = build_comma(g->module, steps, build_assign(g->module, use(g, companion), extent));
-    return guard_access(g, &node, &CHILD(node, 0), steps, "write");
+    return guard_access(g, &node, &TARGET(node), steps, "write");
 }
 
 static Node *guard_call(Guard *g, Node *call) {
     NodeList extents = {0};
     bool is_builtin = call->kind == NODE_BUILTIN;
     unsigned effects = is_builtin ? builtins[call->builtin].effects : 0;
-    Node *accessed = effects & EFFECT_ATOMIC ? extent_of_pointer(g, CHILD(call, 0)) : NULL, *steps = NULL;
+    Node *accessed = effects & EFFECT_ATOMIC ? extent_of_pointer(g, ARGUMENT(call, 0)) : NULL, *steps = NULL;
     LIST_EACH (argument, call->children) {
         if (!is_builtin && (*argument)->type->kind == TYPE_POINTER)
             LIST_ADD(g->module->arena, extents, extent_or_everything(g, *argument));
@@ -241,7 +241,7 @@ static Node *guard_call(Guard *g, Node *call) {
     LIST_EACH (extent, extents) node_append(g->module, call, *extent);
     if (!accessed) return call;
     LIST_EACH (argument, call->children) *argument = use(g, keep(g, "argument", *argument, &steps));
-    return guarded(g, steps, CHILD(call, 0)->variable, accessed, "atomic", call);
+    return guarded(g, steps, ARGUMENT(call, 0)->variable, accessed, "atomic", call);
 }
 
 // The threads of a warp may take different copies, so nothing in them may wait for the others.
@@ -301,8 +301,8 @@ static Node *guard_value(Guard *g, Node *node) {
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind == NODE_POSTFIX)
         return guard_change(g, node);
     if (node->kind == NODE_CALL || node->kind == NODE_BUILTIN) return guard_call(g, node);
-    Variable *companion = node->kind == NODE_DECLARE && CHILD(node, 0) ? companion_of(g, node) : NULL;
-    Node *extent = companion ? extent_or_everything(g, CHILD(node, 0)) : NULL, *steps = NULL;
+    Variable *companion = node->kind == NODE_DECLARE && INITIAL(node) ? companion_of(g, node) : NULL;
+    Node *extent = companion ? extent_or_everything(g, INITIAL(node)) : NULL, *steps = NULL;
     bool takes_places = node->kind == NODE_ADDRESS || node->kind == NODE_DECAY || node->kind == NODE_ASSEMBLY;
     LIST_EACH (child, node->children) {
         if (takes_places && node_is_place(*child))
@@ -311,8 +311,8 @@ static Node *guard_value(Guard *g, Node *node) {
             *child = guard_value(g, *child);
     }
     if (!companion) return node;
-    Variable *value = keep(g, "value", CHILD(node, 0), &steps);
-    CHILD(node, 0) = build_comma(
+    Variable *value = keep(g, "value", INITIAL(node), &steps);
+    INITIAL(node) = build_comma(
         g->module, build_comma(g->module, steps, build_assign(g->module, use(g, companion), extent)), use(g, value));
     return node;
 }

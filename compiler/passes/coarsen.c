@@ -1,6 +1,9 @@
 // The control flow of a coarsened thread. A branch or loop on which the lanes agree is taken by all of them together.
 // One on their indices, such as `i < n`, is guessed to be such a one, and where the guess fails, each lane runs the
 // rest of the kernel by itself. Any other statement is run for each lane in turn.
+//
+//     if (i < n) y[i] = x[i];        if ((i < n) != (i + 3 < n)) each lane finishes alone;
+//                                    if (i < n) *(float4 *)&y[i] = *(float4 *)&x[i];
 #include "compiler/ir/build.h"
 #include "compiler/ir/copy.h"
 #include "compiler/ir/walk.h"
@@ -39,7 +42,7 @@ static Node *go_alone(void *data, Node *node) {
     if (node->kind != NODE_RETURN) return node;
     Node *jump = node_statement(lone->c->module, NODE_GOTO, node->position);
     jump->label = lone->end_label;
-    return CHILD(node, 0) ? STATEMENT_OF(lone->c->module, NODE_BLOCK, node->position, CHILD(node, 0), jump) : jump;
+    return RETURNED(node) ? STATEMENT_OF(lone->c->module, NODE_BLOCK, node->position, RETURNED(node), jump) : jump;
 }
 
 static Node *finish_alone(Coarsener *c, const Rest *rest, Position at) {
@@ -73,7 +76,7 @@ static bool is_risky_early(const Node *node) {
     case NODE_BUILTIN: return builtins[node->builtin].effects & ~(unsigned)EFFECT_APPROXIMATE;
     case NODE_BINARY:
         if (node->op != OP_DIVIDE && node->op != OP_REMAINDER) return false;
-        return CHILD(node, 1)->kind != NODE_INTEGER || (int64_t)CHILD(node, 1)->integer <= 0;
+        return RIGHT(node)->kind != NODE_INTEGER || (int64_t)RIGHT(node)->integer <= 0;
     default: return false;
     }
 }
@@ -91,9 +94,9 @@ static Node *at_both_ends(Coarsener *c, Operator op, const Node *value, const No
 static bool add_agreement(Coarsener *c, const Node *condition, Node **agree) {
     Module *module = c->module;
     if (is_uniform(shape_of(c, condition))) return true;
-    if (condition->kind == NODE_UNARY) return add_agreement(c, CHILD(condition, 0), agree);
+    if (condition->kind == NODE_UNARY) return add_agreement(c, OPERAND(condition), agree);
     if (condition->kind != NODE_BINARY) return false;
-    const Node *left = CHILD(condition, 0), *right = CHILD(condition, 1);
+    const Node *left = LEFT(condition), *right = RIGHT(condition);
     if (operator_info[condition->op].group == GROUP_LOGIC)
         return add_agreement(c, left, agree) && add_agreement(c, right, agree);
     bool is_mirrored = is_uniform(shape_of(c, left));
@@ -131,21 +134,21 @@ static bool settle(Coarsener *c, const Node *condition, const Rest *rest, Node *
 // Whether the expression only sets variables that one value can hold for all lanes.
 static bool is_shared_step(Coarsener *c, Node *step) {
     if (!step) return true;
-    if (step->kind == NODE_COMMA) return is_shared_step(c, CHILD(step, 0)) && is_shared_step(c, CHILD(step, 1));
-    if (!node_changes_place(step) || CHILD(step, 0)->kind != NODE_VARIABLE ||
-        CHILD(step, 0)->variable->space != SPACE_LOCAL)
+    if (step->kind == NODE_COMMA) return is_shared_step(c, LEFT(step)) && is_shared_step(c, RIGHT(step));
+    if (!node_changes_place(step) || TARGET(step)->kind != NODE_VARIABLE ||
+        TARGET(step)->variable->space != SPACE_LOCAL)
         return false;
-    Node *value = step->kind == NODE_POSTFIX ? lane_number(c, 1) : CHILD(step, 1);
+    Node *value = step->kind == NODE_POSTFIX ? lane_number(c, 1) : ASSIGNED(step);
     if (step->kind != NODE_ASSIGN)
-        value = build_convert(c->module, build_binary(c->module, step->op, CHILD(step, 0), value), step->type);
-    hold(c, CHILD(step, 0)->variable, shape_of(c, value));
-    return !shape_of(c, CHILD(step, 0)).varies;
+        value = build_convert(c->module, build_binary(c->module, step->op, TARGET(step), value), step->type);
+    hold(c, TARGET(step)->variable, shape_of(c, value));
+    return !shape_of(c, TARGET(step)).varies;
 }
 
 static void declare_together(Coarsener *c, const Node *declaration, Node *block) {
     Module *module = c->module;
     Variable *variable = declaration->variable;
-    Node *initial = CHILD(declaration, 0);
+    Node *initial = INITIAL(declaration);
     Held *held = &c->held[variable->id];
     if (initial || c->pointers.uses[variable->id].is_addressed)
         hold(c, variable, initial ? shape_of(c, initial) : VARYING);
@@ -175,22 +178,22 @@ static Node *run_block(Coarsener *c, const Node *block, const Rest *after);
 static void run_loop(Coarsener *c, Node *loop, const Rest *rest, Node *block) {
     Module *module = c->module;
     bool is_do = loop->kind == NODE_DO;
-    const Node *condition = CHILD(loop, is_do);
+    const Node *condition = is_do ? DO_CONDITION(loop) : CONDITION(loop);
     Node *head = node_statement(module, NODE_BLOCK, loop->position), *copy = node_clone(module, loop);
     bool is_together = is_do ? is_uniform(shape_of(c, condition))
-                             : is_shared_step(c, CHILD(loop, 1)) && settle(c, condition, rest, head);
+                             : is_shared_step(c, LOOP_STEP(loop)) && settle(c, condition, rest, head);
     if (!is_together) c->refusal = "neighbouring threads may go round a loop a different number of times";
     c->loop_depth++;
-    Node **body = &CHILD(copy, is_do ? 0 : 2);
-    *body = run_block(c, CHILD(loop, is_do ? 0 : 2), NULL);
+    Node **body = is_do ? &DO_BODY(copy) : &LOOP_BODY(copy);
+    *body = run_block(c, is_do ? DO_BODY(loop) : LOOP_BODY(loop), NULL);
     c->loop_depth--;
     if (head->children.count) {
         Node *leave = block_of(c, node_statement(module, NODE_BREAK, loop->position));
         node_append(
             module, head,
-            STATEMENT_OF(module, NODE_IF, loop->position, build_unary(module, OP_NOT, CHILD(copy, 0)), leave, NULL));
+            STATEMENT_OF(module, NODE_IF, loop->position, build_unary(module, OP_NOT, CONDITION(copy)), leave, NULL));
         node_append(module, head, *body);
-        CHILD(copy, 0) = NULL, *body = head;
+        CONDITION(copy) = NULL, *body = head;
     }
     node_append(module, block, copy);
 }
@@ -209,18 +212,18 @@ static void run_statement(Coarsener *c, Node *statement, const Rest *rest, Node 
     Module *module = c->module;
     Rest after = {rest->block, rest->from + 1, rest->outer};
     bool is_jump = statement->kind == NODE_BREAK || statement->kind == NODE_CONTINUE ||
-                   (statement->kind == NODE_RETURN && !CHILD(statement, 0));
+                   (statement->kind == NODE_RETURN && !RETURNED(statement));
     if (statement->kind == NODE_BLOCK) {
         node_append(module, block, run_block(c, statement, &after));
     } else if (statement->kind == NODE_DECLARE) {
         declare_together(c, statement, block);
     } else if (statement->kind == NODE_LOOP || statement->kind == NODE_DO) {
         run_loop(c, statement, rest, block);
-    } else if (statement->kind == NODE_IF && settle(c, CHILD(statement, 0), rest, block)) {
-        Node *chosen = run_block(c, CHILD(statement, 1), &after),
-             *otherwise = CHILD(statement, 2) ? run_block(c, CHILD(statement, 2), &after) : NULL;
+    } else if (statement->kind == NODE_IF && settle(c, CONDITION(statement), rest, block)) {
+        Node *chosen = run_block(c, THEN(statement), &after),
+             *otherwise = ELSE(statement) ? run_block(c, ELSE(statement), &after) : NULL;
         node_append(module, block,
-                    STATEMENT_OF(module, NODE_IF, statement->position, node_clone(module, CHILD(statement, 0)), chosen,
+                    STATEMENT_OF(module, NODE_IF, statement->position, node_clone(module, CONDITION(statement)), chosen,
                                  otherwise));
     } else if (statement->kind == NODE_COMMA) {
         for (int i = 0; i < 2; i++) run_statement(c, CHILD(statement, i), rest, block);

@@ -81,9 +81,8 @@ static bool is_conditional(const Node *node) { return node->kind == NODE_IF || n
 // Whether every path through `node` reads or, with `writes`, sets all of `place`.
 static bool always_touches(const Node *node, const Node *place, bool writes) {
     if (!node || node->kind == NODE_ADDRESS || node->kind == NODE_DECAY) return false;
-    if (writes ? node_changes_place(node) && trees_match(CHILD(node, 0), place) : trees_match(node, place)) return true;
-    if (is_conditional(node) && always_touches(CHILD(node, 1), place, writes) &&
-        always_touches(CHILD(node, 2), place, writes))
+    if (writes ? node_changes_place(node) && trees_match(TARGET(node), place) : trees_match(node, place)) return true;
+    if (is_conditional(node) && always_touches(THEN(node), place, writes) && always_touches(ELSE(node), place, writes))
         return true;
     bool branches = is_conditional(node) || node->kind == NODE_SWITCH ||
                     (node->kind == NODE_BINARY && operator_info[node->op].group == GROUP_LOGIC);
@@ -97,7 +96,7 @@ static bool writes_last(const Coarsener *c, const Node *node, bool *has_written)
     if (!node) return true;
     Accesses own = {0};
     if (node->kind == NODE_CALL || node->kind == NODE_BUILTIN) own = tree_accesses(&c->pointers, (Node *)node);
-    if (node_changes_place(node)) own.written = place_origins(&c->pointers, CHILD(node, 0));
+    if (node_changes_place(node)) own.written = place_origins(&c->pointers, TARGET(node));
     own.read |= place_origins(&c->pointers, node);
     bool before_arms = false;
     for (uint32_t i = 0; i < node->children.count; i++) {
@@ -159,7 +158,7 @@ static void note_varying(void *data, Node *node) {
     Coarsener *c = data;
     if (node->kind == NODE_DECLARE) c->held[node->variable->id].copies = NULL;
     const Variable *variable = node->kind == NODE_DECLARE ? node->variable
-                               : node_changes_place(node) ? place_variable(CHILD(node, 0))
+                               : node_changes_place(node) ? place_variable(TARGET(node))
                                                           : NULL;
     if (variable && variable->space == SPACE_LOCAL) hold(c, variable, VARYING);
 }

@@ -62,9 +62,9 @@ Shape address_shape(const Coarsener *c, const Node *place) {
     case NODE_VARIABLE:
         return place->variable->space == SPACE_LOCAL ? VARYING : linear(0, zeros_of(place->variable->alignment));
     case NODE_MEMBER:
-        return sum(OP_ADD, address_shape(c, CHILD(place, 0)), linear(0, zeros_of(member_field(place)->bit_offset / 8)));
-    case NODE_DEREFERENCE: return shape_of(c, CHILD(place, 0));
-    case NODE_INDEX: return offset(c, OP_ADD, CHILD(place, 0), CHILD(place, 1));
+        return sum(OP_ADD, address_shape(c, OBJECT(place)), linear(0, zeros_of(member_field(place)->bit_offset / 8)));
+    case NODE_DEREFERENCE: return shape_of(c, POINTER(place));
+    case NODE_INDEX: return offset(c, OP_ADD, POINTER(place), SUBSCRIPT(place));
     default: return place->kind == NODE_STRING ? linear(0, 0) : VARYING;
     }
 }
@@ -84,7 +84,7 @@ static Shape by_constant(const Coarsener *c, const Node *node, Shape left, uint6
     if (node->op == OP_SHIFT_RIGHT) return constant < bits && constant >= zeros_of(group) ? linear(0, 0) : VARYING;
     if (node->op == OP_BIT_AND)
         return constant % group == group - 1 ? left : constant % group ? VARYING : linear(0, zeros_of(constant));
-    if (constant % group || range_of(&c->ranges, CHILD(node, 0)).least < 0) return VARYING;
+    if (constant % group || range_of(&c->ranges, LEFT(node)).least < 0) return VARYING;
     return node->op == OP_DIVIDE      ? linear(0, 0)
            : node->op == OP_REMAINDER ? linear(left.stride, fewer(left.zeros, zeros_of(constant)))
                                       : VARYING;
@@ -100,7 +100,7 @@ static Shape compared(const Coarsener *c, Operator op, Shape left, Shape right) 
 }
 
 static Shape binary_shape(const Coarsener *c, const Node *node) {
-    const Node *a = CHILD(node, 0), *b = CHILD(node, 1);
+    const Node *a = LEFT(node), *b = RIGHT(node);
     if (node->type->kind == TYPE_POINTER)
         return a->type->kind == TYPE_POINTER ? offset(c, node->op, a, b) : offset(c, node->op, b, a);
     Shape left = shape_of(c, a), right = shape_of(c, b);
@@ -137,8 +137,8 @@ Shape shape_of(const Coarsener *c, const Node *value) {
     case NODE_INDEX:
     case NODE_DEREFERENCE: return is_uniform(address_shape(c, value)) ? linear(0, 0) : VARYING;
     case NODE_ADDRESS:
-    case NODE_DECAY: return address_shape(c, CHILD(value, 0));
-    case NODE_CONVERT: return converted(c, shape_of(c, CHILD(value, 0)), CHILD(value, 0)->type, value->type);
+    case NODE_DECAY: return address_shape(c, OPERAND(value));
+    case NODE_CONVERT: return converted(c, shape_of(c, OPERAND(value)), OPERAND(value)->type, value->type);
     case NODE_BINARY: return binary_shape(c, value);
     case NODE_BUILTIN: return builtins[value->builtin].effects & EFFECT_WRITES ? VARYING : operands_shape(c, value);
     default: return node_changes_place(value) || value->kind == NODE_CALL ? VARYING : operands_shape(c, value);

@@ -3,6 +3,9 @@
 //
 // A product that is first given a name is fused too, where the name is set once and read only by such sums. A sum
 // of a product and itself is not, so that `p - p` is zero.
+//
+//     float p = a * b;
+//     y = p + c;                     y = fmaf(a, b, c);
 #include "compiler/ir/build.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
@@ -27,7 +30,7 @@ static bool varies(const Node *node) {
 }
 
 static bool is_product(const Node *node) {
-    if (node->kind == NODE_UNARY && node->op == OP_NEGATE) return is_product(CHILD(node, 0));
+    if (node->kind == NODE_UNARY && node->op == OP_NEGATE) return is_product(OPERAND(node));
     return node->kind == NODE_BINARY && node->op == OP_MULTIPLY && type_is_real(node->type) &&
            tree_contains(node, varies);
 }
@@ -35,7 +38,7 @@ static bool is_product(const Node *node) {
 static bool is_sum(const Node *node) {
     bool adds =
         (node->kind == NODE_BINARY || node->kind == NODE_UPDATE) && (node->op == OP_ADD || node->op == OP_SUBTRACT);
-    return adds && type_is_real(CHILD(node, 1)->type);
+    return adds && type_is_real(RIGHT(node)->type);
 }
 
 // Moves the evaluation of `*value` into `*before`, keeping its result in a temporary.
@@ -50,7 +53,7 @@ static void evaluate_early(Fuser *fuser, Node **value, Node **before) {
 
 // Strips the negations from a product, counting them in `negated`.
 static Node *bare_product(Node *product, bool *negated) {
-    for (; product->kind == NODE_UNARY; product = CHILD(product, 0)) *negated = !*negated;
+    for (; product->kind == NODE_UNARY; product = OPERAND(product)) *negated = !*negated;
     return product;
 }
 
@@ -58,8 +61,8 @@ static Node *build_fma(Module *module, Node *product, bool negated, Node *addend
     product = bare_product(product, &negated);
     Node *fma = build_builtin(module, product->type->kind == TYPE_FLOAT ? BUILTIN_fmaf : BUILTIN_fma, product->type,
                               product->position);
-    node_append(module, fma, negated ? build_unary(module, OP_NEGATE, CHILD(product, 0)) : CHILD(product, 0));
-    node_append(module, fma, CHILD(product, 1));
+    node_append(module, fma, negated ? build_unary(module, OP_NEGATE, LEFT(product)) : LEFT(product));
+    node_append(module, fma, RIGHT(product));
     node_append(module, fma, addend);
     return fma;
 }
@@ -68,12 +71,12 @@ static Node *build_fma(Module *module, Node *product, bool negated, Node *addend
 // packed struct may be misaligned.
 static void pin_place(Fuser *fuser, Node *place, Node **before) {
     if (place->kind == NODE_MEMBER) {
-        pin_place(fuser, CHILD(place, 0), before);
+        pin_place(fuser, OBJECT(place), before);
         return;
     }
     LIST_EACH (part, place->children) {
         if ((*part)->kind == NODE_DECAY)
-            pin_place(fuser, CHILD(*part, 0), before);
+            pin_place(fuser, OPERAND(*part), before);
         else
             evaluate_early(fuser, part, before);
     }
@@ -81,26 +84,26 @@ static void pin_place(Fuser *fuser, Node *place, Node **before) {
 
 static Node *fuse_update(Fuser *fuser, Node *node) {
     Module *module = fuser->module;
-    Node *place = CHILD(node, 0), *before = NULL;
+    Node *place = TARGET(node), *before = NULL;
     if (!type_is_real(place->type)) return node;
     // The place is about to be written twice in the text, and it must still be found once, after the factors.
-    if (has_side_effects(place) || has_side_effects(CHILD(node, 1))) {
+    if (has_side_effects(place) || has_side_effects(ASSIGNED(node))) {
         bool ignored = false;
-        Node *product = bare_product(CHILD(node, 1), &ignored);
-        evaluate_early(fuser, &CHILD(product, 0), &before);
-        evaluate_early(fuser, &CHILD(product, 1), &before);
+        Node *product = bare_product(ASSIGNED(node), &ignored);
+        evaluate_early(fuser, &LEFT(product), &before);
+        evaluate_early(fuser, &RIGHT(product), &before);
         if (has_side_effects(place)) pin_place(fuser, place, &before);
     }
     Node *old = build_convert(module, node_clone(module, place), node->computed);
     return build_comma(module, before,
-                       build_assign(module, place, build_fma(module, CHILD(node, 1), node->op == OP_SUBTRACT, old)));
+                       build_assign(module, place, build_fma(module, ASSIGNED(node), node->op == OP_SUBTRACT, old)));
 }
 
 static Node *fuse_sum(void *data, Node *node) {
     Fuser *fuser = data;
     Module *module = fuser->module;
     if (!is_sum(node) || map_get(&fuser->unfused, KEY_OF(node))) return node;
-    Node *left = CHILD(node, 0), *right = CHILD(node, 1), *before = NULL;
+    Node *left = LEFT(node), *right = RIGHT(node), *before = NULL;
     bool subtracts = node->op == OP_SUBTRACT;
     if (node->kind == NODE_UPDATE) return is_product(right) ? fuse_update(fuser, node) : node;
     if (is_product(left))
@@ -117,7 +120,7 @@ static Named *named_by(const Fuser *fuser, const Node *node) {
 
 // The product that an operand is or names, whatever its sign. Returns NULL if there is none.
 static const Node *product_behind(const Fuser *fuser, const Node *node) {
-    while (node && node->kind == NODE_UNARY && node->op == OP_NEGATE) node = CHILD(node, 0);
+    while (node && node->kind == NODE_UNARY && node->op == OP_NEGATE) node = OPERAND(node);
     if (!node) return NULL;
     const Named *named = named_by(fuser, node);
     return named ? named->product : is_product(node) ? node : NULL;
@@ -125,18 +128,18 @@ static const Node *product_behind(const Fuser *fuser, const Node *node) {
 
 static bool is_same_product(const Node *a, const Node *b) {
     if (!a || !b) return false;
-    return trees_match(a, b) || (trees_match(CHILD(a, 0), CHILD(b, 1)) && trees_match(CHILD(a, 1), CHILD(b, 0)));
+    return trees_match(a, b) || (trees_match(LEFT(a), RIGHT(b)) && trees_match(RIGHT(a), LEFT(b)));
 }
 
 static void count_uses(void *data, Node *node) {
     Fuser *fuser = data;
-    Named *named = named_by(fuser, node->kind == NODE_ASSIGN ? CHILD(node, 0) : node);
+    Named *named = named_by(fuser, node->kind == NODE_ASSIGN ? TARGET(node) : node);
     if (named && node->kind == NODE_VARIABLE)
         named->uses++;
     else if (named)
         named->product = product_behind(fuser, CHILD(node, node->kind == NODE_ASSIGN));
     if (!is_sum(node)) return;
-    if (is_same_product(product_behind(fuser, CHILD(node, 0)), product_behind(fuser, CHILD(node, 1)))) {
+    if (is_same_product(product_behind(fuser, LEFT(node)), product_behind(fuser, RIGHT(node)))) {
         map_put(fuser->module->arena, &fuser->unfused, KEY_OF(node), node);
         return;
     }
@@ -157,7 +160,7 @@ static Node *split_product(void *data, Node *node) {
         return build_binary(module, OP_MULTIPLY, build_variable(module, named->factors[0], node->position),
                             build_variable(module, named->factors[1], node->position));
     }
-    Node *product = CHILD(node, 0), *before = NULL;
+    Node *product = INITIAL(node), *before = NULL;
     if (!product || product->kind != NODE_BINARY || !is_product(product) || node->variable->qualifiers ||
         !named->uses || named->uses != named->uses_in_sums)
         return node;

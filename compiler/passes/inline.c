@@ -1,4 +1,6 @@
 // NVRTC inlines too, but only after coarsening has had to see the indices and the accesses.
+//
+//     y[thread_number()] = 0;        y[blockIdx.x * blockDim.x + threadIdx.x] = 0;
 #include "compiler/ir/build.h"
 #include "compiler/ir/copy.h"
 #include "compiler/ir/uses.h"
@@ -33,9 +35,9 @@ static bool is_worth_inlining(const Inliner *inliner, const Node *call) {
 static Node *substitute(void *data, Node *node) {
     const Inliner *inliner = data;
     const VariableList *parameters = &inliner->call->function->parameters;
-    if (node->kind == NODE_DEREFERENCE) return build_dereference(inliner->module, CHILD(node, 0));
+    if (node->kind == NODE_DEREFERENCE) return build_dereference(inliner->module, POINTER(node));
     for (uint32_t i = 0; node->kind == NODE_VARIABLE && i < parameters->count; i++)
-        if (parameters->items[i] == node->variable) return node_clone(inliner->module, CHILD(inliner->call, i));
+        if (parameters->items[i] == node->variable) return node_clone(inliner->module, ARGUMENT(inliner->call, i));
     return node;
 }
 
@@ -45,12 +47,12 @@ static Node *inline_expression(void *data, Node *call) {
     if (!is_worth_inlining(inliner, call)) return call;
     const Function *callee = call->function;
     const Node *only = CHILD(callee->body, 0);
-    if (only->kind != NODE_RETURN || !CHILD(only, 0) || has_side_effects(CHILD(only, 0))) return call;
+    if (only->kind != NODE_RETURN || !RETURNED(only) || has_side_effects(RETURNED(only))) return call;
     for (uint32_t i = 0; i < call->children.count; i++)
-        if (has_side_effects(CHILD(call, i)) || !use_is_fixed(&inliner->uses[callee->parameters.items[i]->id]))
+        if (has_side_effects(ARGUMENT(call, i)) || !use_is_fixed(&inliner->uses[callee->parameters.items[i]->id]))
             return call;
     inliner->call = call;
-    Node *value = rewrite(node_clone(inliner->module, CHILD(only, 0)), substitute, inliner);
+    Node *value = rewrite(node_clone(inliner->module, RETURNED(only)), substitute, inliner);
     inliner->size += tree_size(value);
     return value;
 }
@@ -61,12 +63,12 @@ static Node *expand(Inliner *inliner, const Node *call, Node *block) {
     Map renames = {0};
     for (uint32_t i = 0; i < call->children.count; i++) {
         Variable *parameter = variable_rename(module, &renames, call->function->parameters.items[i]);
-        node_append(module, block, build_declare(module, parameter, CHILD(call, i)));
+        node_append(module, block, build_declare(module, parameter, ARGUMENT(call, i)));
     }
     inliner->size += tree_size(call->function->body);
     LIST_EACH (statement, call->function->body->children) {
         Node *copy = tree_copy(module, &renames, *statement);
-        if (copy->kind == NODE_RETURN) return CHILD(copy, 0);
+        if (copy->kind == NODE_RETURN) return RETURNED(copy);
         node_append(module, block, copy);
     }
     return NULL;
@@ -74,10 +76,10 @@ static Node *expand(Inliner *inliner, const Node *call, Node *block) {
 
 // What is left of a statement whose value, such as the reference that an operator returns, nobody uses.
 static Node *discarded(Node *statement) {
-    if (statement->kind == NODE_DEREFERENCE && CHILD(statement, 0)->kind == NODE_CALL && !place_qualifiers(statement))
-        return CHILD(statement, 0);
-    return statement->kind == NODE_COMMA && CHILD(statement, 1)->kind == NODE_VARIABLE ? discarded(CHILD(statement, 0))
-                                                                                       : statement;
+    if (statement->kind == NODE_DEREFERENCE && POINTER(statement)->kind == NODE_CALL && !place_qualifiers(statement))
+        return POINTER(statement);
+    return statement->kind == NODE_COMMA && RIGHT(statement)->kind == NODE_VARIABLE ? discarded(LEFT(statement))
+                                                                                    : statement;
 }
 
 // For a call that is a whole statement, or a declaration's whole value.
@@ -86,8 +88,7 @@ static Node *inline_statements(void *data, Node *block) {
     if (block->kind != NODE_BLOCK) return block;
     Node *expanded = node_statement(inliner->module, NODE_BLOCK, block->position);
     LIST_EACH (each, block->children) {
-        Node *statement = discarded(*each),
-             **call = statement->kind == NODE_DECLARE ? &CHILD(statement, 0) : &statement;
+        Node *statement = discarded(*each), **call = statement->kind == NODE_DECLARE ? &INITIAL(statement) : &statement;
         if (is_worth_inlining(inliner, *call)) *call = expand(inliner, *call, expanded);
         if (statement) node_append(inliner->module, expanded, discarded(statement));
     }

@@ -1,3 +1,8 @@
+// Tells NVRTC what it cannot see of the launch. For a block of 256, and a loop that walks along an aligned `x`:
+//
+//     void k(float *x) { ... }        __launch_bounds__(256) void k(float *x) {
+//                                         __builtin_assume(threadIdx.x < 256);
+//                                         __builtin_assume_aligned(x, 16); ...
 #include "compiler/ir/build.h"
 #include "compiler/ir/origins.h"
 #include "compiler/ir/walk.h"

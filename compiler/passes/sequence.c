@@ -40,8 +40,7 @@ static bool is_register(const Sequencer *s, const Variable *variable) {
 }
 
 static unsigned own_access(Sequencer *s, const Node *node) {
-    if (node_changes_place(node))
-        return is_register(s, place_variable(CHILD(node, 0))) ? WRITES_REGISTER : WRITES_MEMORY;
+    if (node_changes_place(node)) return is_register(s, place_variable(TARGET(node))) ? WRITES_REGISTER : WRITES_MEMORY;
     if (node->kind == NODE_CALL) return sequence_function(s, node->function);
     if (node->kind == NODE_ASSEMBLY) return TOUCHES_MEMORY;
     if (node->kind == NODE_BUILTIN) {
@@ -88,7 +87,7 @@ static unsigned sequence(Sequencer *s, Node **tree) {
     Node *node = *tree;
     if (!node) return 0;
     // A variable's address depends on nothing.
-    if ((node->kind == NODE_ADDRESS || node->kind == NODE_DECAY) && place_variable(CHILD(node, 0))) return 0;
+    if ((node->kind == NODE_ADDRESS || node->kind == NODE_DECAY) && place_variable(OPERAND(node))) return 0;
     unsigned all = own_access(s, node);
     uint8_t *accesses = is_unsequenced(node) ? ARENA_ARRAY(s->module->arena, uint8_t, node->children.count) : NULL;
     for (uint32_t i = 0; i < node->children.count; i++) {

@@ -62,7 +62,7 @@ static void note_step_back(void *data, Node *node) {
     Habits *habits = data;
     bool moves = node->kind == NODE_INDEX || (node->type->kind == TYPE_POINTER && node->op != OP_NONE);
     if (!moves) return;
-    bool is_swapped = CHILD(node, 0)->type->kind != TYPE_POINTER;
+    bool is_swapped = LEFT(node)->type->kind != TYPE_POINTER;
     Range step = node->kind == NODE_POSTFIX ? (Range){1, 1} : range_of(&habits->ranges, CHILD(node, !is_swapped));
     if (node->op == OP_SUBTRACT || step.least < 0 || step.most > INT64_MAX)
         habits->steps_back |= pointer_origins(&habits->pointers, CHILD(node, is_swapped));

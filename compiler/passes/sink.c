@@ -21,15 +21,15 @@ static bool is_builtin(const Node *node) { return node->kind == NODE_BUILTIN; }
 static Sum sum_ending(const Node *arm) {
     const Node *last = arm && arm->children.count ? CHILD(arm, arm->children.count - 1) : NULL;
     if (!last || (last->kind != NODE_ASSIGN && last->kind != NODE_UPDATE)) return (Sum){0};
-    Node *place = CHILD(last, 0), *value = CHILD(last, 1);
+    Node *place = TARGET(last), *value = ASSIGNED(last);
     if (place->kind != NODE_VARIABLE || place->variable->space != SPACE_LOCAL || place->variable->qualifiers ||
         !type_is_real(place->type) || value->type != place->type || has_side_effects(value))
         return (Sum){0};
     if (last->kind == NODE_UPDATE) return last->op == OP_ADD ? (Sum){place->variable, {place, NULL, value}} : (Sum){0};
     if (value->kind == NODE_BINARY && value->op == OP_ADD)
-        return (Sum){place->variable, {CHILD(value, 0), NULL, CHILD(value, 1)}};
+        return (Sum){place->variable, {LEFT(value), NULL, RIGHT(value)}};
     if (is_builtin(value) && (value->builtin == BUILTIN_fmaf || value->builtin == BUILTIN_fma))
-        return (Sum){place->variable, {CHILD(value, 0), CHILD(value, 1), CHILD(value, 2)}};
+        return (Sum){place->variable, {ARGUMENT(value, 0), ARGUMENT(value, 1), ARGUMENT(value, 2)}};
     return (Sum){0};
 }
 
@@ -48,7 +48,7 @@ static Node *sink_sum(void *data, Node *branch) {
     static const char *const names[OPERANDS] = {"factor", "multiplier", "term"};
     Module *module = data;
     if (branch->kind != NODE_IF) return branch;
-    Sum sums[] = {sum_ending(CHILD(branch, 1)), sum_ending(CHILD(branch, 2))};
+    Sum sums[] = {sum_ending(THEN(branch)), sum_ending(ELSE(branch))};
     Variable *variable = sums[0].variable;
     if (!variable || variable != sums[1].variable) return branch;
     if (!have_common_term(&sums[0], &sums[1]) && !have_common_term(&sums[1], &sums[0])) return branch;

@@ -1,4 +1,7 @@
 // With few threads, only the loads that each has in flight hide the memory's latency, and NVRTC unrolls too little.
+//
+//     for (k = 0; k < n; k++) sum += x[k];        #pragma unroll 64
+//                                                 for (k = 0; k < n; k++) sum += x[k];
 #include "compiler/ir/uses.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
@@ -9,8 +12,8 @@ static bool is_load(const Node *node) { return node->kind == NODE_INDEX || node-
 
 static bool is_obstacle(const Node *node) {
     // A store keeps the next turn's loads waiting.
-    bool stores = node_changes_place(node) && !place_variable(CHILD(node, 0));
-    return stores || node->kind > NODE_DECLARE || node->kind == NODE_CALL ||
+    bool stores = node_changes_place(node) && !place_variable(TARGET(node));
+    return stores || node_info[node->kind].role == ROLE_CONTROL || node->kind == NODE_CALL ||
            (node->kind == NODE_BUILTIN && builtins[node->builtin].effects);
 }
 
@@ -23,7 +26,7 @@ static void unroll_loop(void *data, Node *loop) {
     const Unroller *unroller = data;
     Counting counting;
     if (!loop_counts(loop, unroller->uses, &counting) || loop->unroll != UNROLL_UNSTATED) return;
-    const Node *body = CHILD(loop, 2);
+    const Node *body = LOOP_BODY(loop);
     if (tree_size(body) > LARGEST_BODY || !tree_contains(body, is_load) || tree_contains(body, is_obstacle)) return;
     loop->unroll = tree_size(body) > LARGEST_BODY / 2 ? COPIES / 2 : COPIES;
     NOTE(unroller->compilation, "unrolled: the loop at line %u, since the grid is small", loop->position.line);

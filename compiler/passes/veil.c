@@ -1,6 +1,8 @@
 // NVRTC treats a value that it knows differently from one that it does not. It works out __expf(2) more exactly than
 // the GPU would, and it takes 1 << 32 or x / 0 for code that never runs. So where a variant might know an operand that
 // the general kernel does not, the operand is passed through something that no compiler can see into.
+//
+//     x << count                     x << __kjit_opaque(count)
 #include "compiler/analysis/folding.h"
 #include "compiler/analysis/ranges.h"
 #include "compiler/ir/build.h"
@@ -46,8 +48,8 @@ static Node *veil_approximation(void *data, Node *node) {
 }
 
 static bool may_be_bad_divisor(const Veiler *v, const Node *node) {
-    if ((node->op != OP_DIVIDE && node->op != OP_REMAINDER) || !type_is_integer(CHILD(node, 1)->type)) return false;
-    Range divisor = range_of(&v->ranges, CHILD(node, 1));
+    if ((node->op != OP_DIVIDE && node->op != OP_REMAINDER) || !type_is_integer(RIGHT(node)->type)) return false;
+    Range divisor = range_of(&v->ranges, RIGHT(node));
     return range_holds(divisor, 0) || range_holds(divisor, -1);
 }
 
@@ -66,9 +68,9 @@ static bool is_made_zero(const Veiler *v, const Node *divisor) {
 // variant can draw the same conclusions, so a launch that makes a divisor zero is left to the general kernel.
 static void veil_division(Veiler *v, Node *node) {
     if (!may_be_bad_divisor(v, node)) return;
-    v->divides_by_zero |= is_made_zero(v, CHILD(node, 1));
-    unsigned knowledge = knowledge_of(&v->folding, CHILD(node, 1));
-    if (node->kind == NODE_BINARY && knowledge & IS_ARGUMENT && knowledge_of(&v->folding, CHILD(node, 0)) & IS_BOUND)
+    v->divides_by_zero |= is_made_zero(v, RIGHT(node));
+    unsigned knowledge = knowledge_of(&v->folding, RIGHT(node));
+    if (node->kind == NODE_BINARY && knowledge & IS_ARGUMENT && knowledge_of(&v->folding, LEFT(node)) & IS_BOUND)
         veil(v, node, 0);
     if (knowledge & IS_BOUND || !(knowledge & IS_ARGUMENT)) veil(v, node, 1);
 }
@@ -77,7 +79,7 @@ static void veil_arithmetic(Veiler *v, Node *node) {
     const Type *type = node->kind == NODE_UPDATE ? node->computed : node->type;
     if (type_is_real(type) && type_is_integer(node->type)) veil(v, node, 1);
     if (operator_info[node->op].group == GROUP_SHIFT) {
-        Range count = range_of(&v->ranges, CHILD(node, 1));
+        Range count = range_of(&v->ranges, RIGHT(node));
         if (count.least < 0 || count.most >= 8 * (__int128)type->size) veil(v, node, 1);
     }
     veil_division(v, node);
@@ -87,9 +89,8 @@ static void veil_arithmetic(Veiler *v, Node *node) {
 // to wrap, as it does there, which costs nothing.
 static Node *veil_overflow(const Veiler *v, Node *node) {
     bool can_overflow = operator_info[node->op].group == GROUP_ARITHMETIC || node->op == OP_SHIFT_LEFT;
-    if (!can_overflow || node->op == OP_DIVIDE || !type_is_signed(node->type) ||
-        !type_is_integer(CHILD(node, 0)->type) || !(knowledge_of(&v->folding, node) & IS_BOUND) ||
-        !may_overflow(&v->ranges, node))
+    if (!can_overflow || node->op == OP_DIVIDE || !type_is_signed(node->type) || !type_is_integer(LEFT(node)->type) ||
+        !(knowledge_of(&v->folding, node) & IS_BOUND) || !may_overflow(&v->ranges, node))
         return node;
     bool is_known = true;
     LIST_EACH (operand, node->children) {
@@ -101,8 +102,8 @@ static Node *veil_overflow(const Veiler *v, Node *node) {
             if (knowledge_of(&v->folding, CHILD(node, i)) & IS_BOUND) veil(v, node, i);
         return node;
     }
-    Node *left = build_convert(v->module, CHILD(node, 0), type_scalar(v->module, node->type->kind + 1));
-    return build_convert(v->module, build_binary(v->module, node->op, left, CHILD(node, 1)), node->type);
+    Node *left = build_convert(v->module, LEFT(node), type_unsigned(v->module, node->type));
+    return build_convert(v->module, build_binary(v->module, node->op, left, RIGHT(node)), node->type);
 }
 
 // NVRTC makes `x > c ? x : c` a maximum if it knows c, and a maximum picks another of two zeros.
@@ -121,7 +122,7 @@ static Node *veil_comparison(void *data, Node *node) {
 static void veil_bits(const Veiler *v, Node *call) {
     if (!type_is_real(call->type)) return;
     for (uint32_t i = 0; i < call->children.count; i++)
-        if (type_is_integer(CHILD(call, i)->type)) veil(v, call, i);
+        if (type_is_integer(ARGUMENT(call, i)->type)) veil(v, call, i);
 }
 
 static Node *veil_undefined(void *data, Node *node) {
@@ -131,7 +132,7 @@ static Node *veil_undefined(void *data, Node *node) {
         veil_bits(v, node);
     if (node->kind == NODE_BINARY) return veil_overflow(v, node);
     if (node->kind != NODE_CONVERT) return node;
-    const Node *operand = CHILD(node, 0);
+    const Node *operand = OPERAND(node);
     if (type_is_integer(node->type) && type_is_real(operand->type)) veil(v, node, 0);
     // A float that stays unknown keeps the hardware's NaNs, as in x / n with n = 0.
     if (type_is_real(node->type) && type_is_integer(operand->type)) {

@@ -56,14 +56,14 @@ void Translator::check_roles(const Node *call, ArrayRef<const Expr *> arguments,
     std::string name = std::string(scopes[builtin.scope].prefix) + builtin.name;
     StringRef roles = builtin.roles ? builtin.roles : "";
     for (auto [index, role] : llvm::enumerate(roles)) {
-        const Type *type = CHILD(call, index)->type;
+        const Type *type = ARGUMENT(call, index)->type;
         if (const char *wanted = role_problem(role, type, call->constant))
             refuse(arguments[index]->getExprLoc(), "argument " + llvm::Twine(index + 1) + " of " + name + " must be " +
                                                        wanted + " but it is '" + type_spelling(module->arena, type) +
                                                        "'");
     }
     if (roles != "gd-s") return;
-    const Type *destination = CHILD(call, 1)->type->target, *source = CHILD(call, 3)->type->target;
+    const Type *destination = ARGUMENT(call, 1)->type->target, *source = ARGUMENT(call, 3)->type->target;
     if (destination != source || !source->size)
         refuse(user, name + " counts elements only between pointers to one type, but these point to '" +
                          type_spelling(module->arena, destination) + "' and '" + type_spelling(module->arena, source) +
@@ -101,7 +101,7 @@ Node *Translator::translate_assembly(const clang::GCCAsmStmt *assembly) {
         add(assembly->getOutputName(i), assembly->getOutputConstraint(i), assembly->getOutputExpr(i), true);
     for (unsigned i = 0; i < assembly->getNumInputs(); i++)
         add(assembly->getInputName(i), assembly->getInputConstraint(i), assembly->getInputExpr(i), false);
-    CHILD(node, 1) = text_node(constraints);
+    ASSEMBLY_CONSTRAINTS(node) = text_node(constraints);
     return node;
 }
 

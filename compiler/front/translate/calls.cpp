@@ -86,11 +86,11 @@ Node *Translator::object_pointer(const Expr *object, bool is_pointer) {
 
 // An overloaded assignment keeps the order of the built-in one.
 void Translator::evaluate_right_to_left(Node *call, Node *&effects) {
-    Node *left = CHILD(call, 0), *&right = CHILD(call, 1);
+    Node *left = ARGUMENT(call, 0), *&right = ARGUMENT(call, 1);
     auto is_fixed = [](const Node *node) {
-        while (node->kind == NODE_CONVERT) node = CHILD(node, 0);
+        while (node->kind == NODE_CONVERT) node = OPERAND(node);
         return !node->children.count ? node->kind != NODE_VARIABLE
-                                     : node->kind == NODE_ADDRESS && place_variable(CHILD(node, 0));
+                                     : node->kind == NODE_ADDRESS && place_variable(OPERAND(node));
     };
     if (!is_fixed(left) && !is_fixed(right) && (has_side_effects(left) || has_side_effects(right)))
         right = remember(right, effects);
@@ -132,7 +132,7 @@ Node *Translator::call_function(const FunctionDecl *callee, Node *object, ArrayR
     call->type = call->function->result;
     if (result) node_append(module, call, build_address(module, result));
     for (uint32_t i = 0; i < call->children.count; i++)
-        CHILD(call, i) = build_convert(module, CHILD(call, i), call->function->parameters.items[i]->type);
+        ARGUMENT(call, i) = build_convert(module, ARGUMENT(call, i), call->function->parameters.items[i]->type);
     return is_reference(callee->getReturnType()) ? build_dereference(module, call) : call;
 }
 
@@ -207,7 +207,7 @@ Node *Translator::call(const CallExpr *expression, Node *result) {
     else if (object)
         effects = discard(object);
     Node *made = call_function(function, self, arguments, location, result, right);
-    Node *proper = made->kind == NODE_DEREFERENCE ? CHILD(made, 0) : made;
+    Node *proper = made->kind == NODE_DEREFERENCE ? POINTER(made) : made;
     if (is_assignment) evaluate_right_to_left(proper, effects);
     return after(effects, made);
 }

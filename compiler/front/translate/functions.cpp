@@ -191,7 +191,7 @@ Node *Translator::for_each_element(Node *array, uint64_t first, Node *source, bo
     llvm::SaveAndRestore outer(frame, &own);
     Variable *parameters[2] = {};
     for (uint32_t i = 0; i < call->children.count; i++) {
-        parameters[i] = variable_new(module, i ? "source" : "elements", CHILD(call, i)->type, SPACE_LOCAL, position);
+        parameters[i] = variable_new(module, i ? "source" : "elements", ARGUMENT(call, i)->type, SPACE_LOCAL, position);
         LIST_ADD(module->arena, own.function->parameters, parameters[i]);
     }
     Variable *counter = variable_new(module, "i", scalar(TYPE_LONG), SPACE_LOCAL, position);

@@ -112,7 +112,7 @@ Node *Translator::update(Operator op, const Expr *target, Node *operand, QualTyp
     Node *node = build_update(module, op, place(target), operand);
     if (!computed->isArithmeticType()) return node;
     node->computed = type_promoted(module, type_of(computed, target->getExprLoc()));
-    if (operator_info[op].group != GROUP_SHIFT) CHILD(node, 1) = build_convert(module, operand, node->computed);
+    if (operator_info[op].group != GROUP_SHIFT) ASSIGNED(node) = build_convert(module, operand, node->computed);
     return node;
 }
 

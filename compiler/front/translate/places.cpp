@@ -61,14 +61,14 @@ Node *Translator::member_by_pointer(const BinaryOperator *expression) {
 
 // The place that an assignment leaves behind, as in `(a = b)++`. Its value is still evaluated before its place.
 Node *Translator::changed_place(Node *change) {
-    if (change->kind == NODE_COMMA) return after(CHILD(change, 0), changed_place(CHILD(change, 1)));
+    if (change->kind == NODE_COMMA) return after(LEFT(change), changed_place(RIGHT(change)));
     if (node_is_place(change)) return change;
-    Node *effects = nullptr, *target = CHILD(change, 0);
-    bool is_through_name = target->kind == NODE_DEREFERENCE && CHILD(target, 0)->kind == NODE_VARIABLE &&
+    Node *effects = nullptr, *target = TARGET(change);
+    bool is_through_name = target->kind == NODE_DEREFERENCE && POINTER(target)->kind == NODE_VARIABLE &&
                            target->type->kind != TYPE_POINTER;
     if (target->kind != NODE_VARIABLE && !is_through_name) {
-        CHILD(change, 1) = remember(CHILD(change, 1), effects);
-        target = CHILD(change, 0) = pin(target, effects);
+        ASSIGNED(change) = remember(ASSIGNED(change), effects);
+        target = TARGET(change) = pin(target, effects);
     }
     return after(then(effects, change), copy(target));
 }

@@ -65,8 +65,8 @@ Node *Translator::plain_loop(const Stmt *loop, const VarDecl *variable, const Ex
     }
     Node *turn = statement(NODE_BLOCK, position), *result = statement(NODE_LOOP, position, {nullptr, nullptr, turn});
     if (first) {
-        CHILD(result, 0) = condition(test);
-        CHILD(result, 1) = discard(step);
+        CONDITION(result) = condition(test);
+        LOOP_STEP(result) = discard(step);
     }
     in_scope(body, turn, [&] {
         if (first) translate(first, turn);

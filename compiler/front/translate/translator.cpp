@@ -110,13 +110,13 @@ Node *Translator::remember(Node *value, Node *&effects) {
 Node *Translator::pin(Node *place, Node *&effects) {
     if (place->kind == NODE_VARIABLE || place->kind == NODE_STRING) return place;
     if (place->kind == NODE_MEMBER && node_is_place(place))
-        return build_member(module, pin(CHILD(place, 0), effects), place->field);
+        return build_member(module, pin(OBJECT(place), effects), place->field);
     return build_dereference(module, remember(address_of(place), effects));
 }
 
 Node *Translator::after(Node *effects, Node *place) const {
     if (!effects) return place;
-    if (place->kind == NODE_MEMBER) return build_member(module, after(effects, CHILD(place, 0)), place->field);
+    if (place->kind == NODE_MEMBER) return build_member(module, after(effects, OBJECT(place)), place->field);
     if (!node_is_place(place)) return then(effects, place);
     return build_dereference(module, then(effects, build_address(module, place)));
 }

@@ -133,7 +133,7 @@ Node *Translator::statement_value(const StmtExpr *expression) {
             step->variable->type->kind != TYPE_ARRAY) {
             step->variable->is_known = step->variable->is_restrict = false;
             LIST_ADD(module->arena, frame->temporaries, step->variable);
-            step = CHILD(step, 0) ? build_assign(module, use(step->variable, step->position), CHILD(step, 0)) : nullptr;
+            step = INITIAL(step) ? build_assign(module, use(step->variable, step->position), INITIAL(step)) : nullptr;
         }
         if (step && !node_is_expression(step)) refuse_construct(expression);
         effects = then(effects, step);
@@ -253,7 +253,7 @@ Node *Translator::discard(const Expr *expression) {
         return choose(choice, [&](const Expr *arm) { return as_void(discard(arm), at(arm)); });
     // A place that is not read may well not exist.
     Node *named = expression->isPRValue() ? materialise(expression) : place(expression);
-    while (named->kind == NODE_MEMBER) named = CHILD(named, 0);
+    while (named->kind == NODE_MEMBER) named = OBJECT(named);
     if (!node_is_place(named)) return named;
     Node *address = build_address(module, named);
     return has_side_effects(address) && named->kind != NODE_VARIABLE ? address : nullptr;

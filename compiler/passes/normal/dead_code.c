@@ -12,7 +12,7 @@ typedef struct {
 static void count_reads(void *data, Node *node) {
     Sweeper *s = data;
     if (node->kind == NODE_VARIABLE) s->reads[node->variable->id]++;
-    const Variable *assigned = node->kind == NODE_ASSIGN ? place_variable(CHILD(node, 0)) : NULL;
+    const Variable *assigned = node->kind == NODE_ASSIGN ? place_variable(TARGET(node)) : NULL;
     if (assigned) s->reads[assigned->id]--;
 }
 
@@ -33,7 +33,7 @@ static Node *live_part(const Sweeper *s, Node *statement) {
     case NODE_ASSIGN: return is_unread(s, place_variable(first)) ? NULL : statement;
     case NODE_IF:
         if (first->kind == NODE_INTEGER) return CHILD(statement, first->integer ? 1 : 2);
-        return is_empty(CHILD(statement, 1)) && is_empty(CHILD(statement, 2)) ? NULL : statement;
+        return is_empty(THEN(statement)) && is_empty(ELSE(statement)) ? NULL : statement;
     case NODE_LOOP: return first->kind == NODE_INTEGER && !first->integer ? NULL : statement;
     default: return statement;
     }
@@ -71,10 +71,10 @@ static void declare_at_assignments(void *data, Node *block) {
     Sweeper *s = data;
     for (uint32_t i = 0; block->kind == NODE_BLOCK && i < block->children.count; i++) {
         Node *assignment = CHILD(block, i);
-        if (assignment->kind != NODE_ASSIGN || CHILD(assignment, 0)->kind != NODE_VARIABLE) continue;
-        Variable *variable = CHILD(assignment, 0)->variable;
+        if (assignment->kind != NODE_ASSIGN || TARGET(assignment)->kind != NODE_VARIABLE) continue;
+        Variable *variable = TARGET(assignment)->variable;
         Use *use = &s->nest->uses[variable->id];
-        if (!use->declaration || use->changes != 1 || builtin_writes(CHILD(use->declaration, 0))) continue;
+        if (!use->declaration || use->changes != 1 || builtin_writes(INITIAL(use->declaration))) continue;
         // A pointer to it could outlive this block.
         bool is_declared_here = false;
         for (uint32_t j = 0; j < i; j++) is_declared_here |= CHILD(block, j) == use->declaration;
@@ -83,7 +83,7 @@ static void declare_at_assignments(void *data, Node *block) {
         for (uint32_t j = i + 1; j < block->children.count; j++) walk(CHILD(block, j), count_mention, &later);
         if (later.count != s->reads[variable->id]) continue;
         *use->declaration = *node_statement(s->nest->module, NODE_BLOCK, assignment->position);
-        CHILD(block, i) = build_declare(s->nest->module, variable, CHILD(assignment, 1));
+        CHILD(block, i) = build_declare(s->nest->module, variable, ASSIGNED(assignment));
         s->changed = true;
     }
 }

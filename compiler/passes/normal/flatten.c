@@ -77,7 +77,7 @@ static Node *place_of(Flattener *f, const Node *node) {
         if (place_is_misaligned(node)) f->refusal = "it indexes an array in a packed struct";
         return with_operands(f, node);
     }
-    if (node->kind == NODE_MEMBER) return build_member(f->module, place_of(f, CHILD(node, 0)), node->field);
+    if (node->kind == NODE_MEMBER) return build_member(f->module, place_of(f, OBJECT(node)), node->field);
     if (node->kind == NODE_STRING || node->kind == NODE_BUILTIN) {
         if (!node->children.count) return node_clone(f->module, node);
     } else if (node->kind == NODE_VARIABLE) {
@@ -117,9 +117,9 @@ static Node *operation(Flattener *f, Node *node) {
 
 static Node *flatten_change(Flattener *f, const Node *node, bool is_used) {
     Module *module = f->module;
-    Node *value = node->kind == NODE_POSTFIX ? build_int(module, 1, node->position) : value_of(f, CHILD(node, 1));
-    if (has_side_effects(CHILD(node, 0))) value = named(f, "value", value);
-    Node *place = place_of(f, CHILD(node, 0)), *old = NULL;
+    Node *value = node->kind == NODE_POSTFIX ? build_int(module, 1, node->position) : value_of(f, ASSIGNED(node));
+    if (has_side_effects(TARGET(node))) value = named(f, "value", value);
+    Node *place = place_of(f, TARGET(node)), *old = NULL;
     if (node->kind != NODE_ASSIGN) {
         const Type *computed = node->kind == NODE_UPDATE ? node->computed : place->type;
         old = read_place(f, node_clone(module, place));
@@ -182,7 +182,7 @@ static Node *flatten_call(Flattener *f, const Node *node) {
     Node *call = with_operands(f, node);
     Map renames = {0};
     for (uint32_t i = 0; i < call->children.count; i++)
-        declare(f, &renames, node->function->parameters.items[i], CHILD(call, i));
+        declare(f, &renames, node->function->parameters.items[i], ARGUMENT(call, i));
     Variable *result = new_result(f, node);
     flatten_body(f, node->function, &renames, result);
     return result ? read_of(f, result) : NULL;
@@ -191,7 +191,8 @@ static Node *flatten_call(Flattener *f, const Node *node) {
 static Node *flatten_builtin(Flattener *f, const Node *node) {
     Node *call = with_operands(f, node);
     bool touches_memory = builtins[node->builtin].effects & (EFFECT_READS | EFFECT_WRITES);
-    if (node->builtin == BUILTIN___builtin_assume_aligned) return build_convert(f->module, CHILD(call, 0), node->type);
+    if (node->builtin == BUILTIN___builtin_assume_aligned)
+        return build_convert(f->module, ARGUMENT(call, 0), node->type);
     if (node->type->kind != TYPE_VOID) return touches_memory ? named(f, "result", call) : call;
     if (touches_memory) append(f, call);
     return NULL;
@@ -204,7 +205,7 @@ static void discard(Flattener *f, const Node *node) {
     } else if (node_changes_place(node)) {
         flatten_change(f, node, false);
     } else if (node->kind == NODE_CONVERT) {
-        discard(f, CHILD(node, 0));
+        discard(f, OPERAND(node));
     } else if (node_is_place(node)) {
         place_of(f, node);
     } else {
@@ -218,8 +219,8 @@ static Node *value_of(Flattener *f, const Node *node) {
     if (node_is_place(node) || node->kind == NODE_MEMBER) return read_place(f, place_of(f, node));
     switch (node->kind) {
     case NODE_ADDRESS:
-    case NODE_DECAY: return NODE_OF(f->module, node->kind, node->type, node->position, place_of(f, CHILD(node, 0)));
-    case NODE_COMMA: discard(f, CHILD(node, 0)); return value_of(f, CHILD(node, 1));
+    case NODE_DECAY: return NODE_OF(f->module, node->kind, node->type, node->position, place_of(f, OPERAND(node)));
+    case NODE_COMMA: discard(f, LEFT(node)); return value_of(f, RIGHT(node));
     case NODE_SELECT: return flatten_choice(f, node);
     case NODE_CALL: return flatten_call(f, node);
     case NODE_BUILTIN: return flatten_builtin(f, node);
@@ -247,13 +248,13 @@ static bool may_jump(const Node *node) { return may_leave(node, NODE_BREAK) || m
 
 static bool always_jumps(const Node *node) {
     if (!node) return false;
-    if (node->kind == NODE_IF) return always_jumps(CHILD(node, 1)) && always_jumps(CHILD(node, 2));
+    if (node->kind == NODE_IF) return always_jumps(THEN(node)) && always_jumps(ELSE(node));
     if (node->kind == NODE_BLOCK) return node->children.count && always_jumps(CHILD(node, node->children.count - 1));
     return node->kind == NODE_RETURN || node->kind == NODE_BREAK || node->kind == NODE_CONTINUE;
 }
 
 static void flatten_jump(Flattener *f, const Node *jump) {
-    Node *value = jump->kind == NODE_RETURN && CHILD(jump, 0) ? value_of(f, CHILD(jump, 0)) : NULL;
+    Node *value = jump->kind == NODE_RETURN && RETURNED(jump) ? value_of(f, RETURNED(jump)) : NULL;
     if (value && f->result) assign(f, f->result, value);
     for (const Frame *frame = f->frame; frame; frame = jump->kind == NODE_RETURN ? frame->outer : NULL) {
         if (frame->turn_is_over) assign(f, frame->turn_is_over, build_bool(f->module, true, jump->position));
@@ -293,7 +294,7 @@ static void flatten_loop(Flattener *f, const Node *node) {
     if (is_do)
         end_loop_unless(f, value_of(f, condition));
     else
-        discard(f, CHILD(node, 1));
+        discard(f, LOOP_STEP(node));
     f->frame = frame.outer, f->block = outer;
     Node *loop = STATEMENT_OF(module, NODE_LOOP, node->position, goes_on, NULL, turn);
     loop->unroll = node->unroll;
@@ -302,7 +303,7 @@ static void flatten_loop(Flattener *f, const Node *node) {
 
 // Returns the arm in which whatever follows can go, if the other always jumps and this one never does.
 static Node *flatten_if(Flattener *f, const Node *node) {
-    Node *condition = value_of(f, CHILD(node, 0)), *outer = f->block, *arms[2], *rest = NULL;
+    Node *condition = value_of(f, CONDITION(node)), *outer = f->block, *arms[2], *rest = NULL;
     for (uint32_t i = 0; i < 2; i++) {
         f->block = arms[i] = new_block(f, node->position);
         if (CHILD(node, i + 1)) flatten_statements(f, CHILD(node, i + 1));
@@ -314,7 +315,7 @@ static Node *flatten_if(Flattener *f, const Node *node) {
 }
 
 static void flatten_declaration(Flattener *f, const Node *node) {
-    const Node *initial = CHILD(node, 0);
+    const Node *initial = INITIAL(node);
     if (initial && tree_mentions(initial, node->variable)) f->refusal = "a variable's initial value refers to it";
     if (node->variable->type->kind == TYPE_OPAQUE) f->refusal = "it uses a group";
     declare(f, f->renames, node->variable, initial ? value_of(f, initial) : NULL);

@@ -31,9 +31,9 @@ Node *build_counted_loop(Module *module, Variable *counter, int64_t turns, Node 
 
 // Less the conversions that lose none of the bits that `type` has.
 static const Node *unwidened(const Node *value, const Type *type) {
-    while (value->kind == NODE_CONVERT && type_is_integer(value->type) && type_is_integer(CHILD(value, 0)->type) &&
+    while (value->kind == NODE_CONVERT && type_is_integer(value->type) && type_is_integer(OPERAND(value)->type) &&
            value->type->size >= type->size)
-        value = CHILD(value, 0);
+        value = OPERAND(value);
     return value;
 }
 
@@ -42,39 +42,39 @@ static bool is_old_value(const Counter *c, const Node *value, const Variable *va
     if (value->kind != NODE_VARIABLE || value->variable == variable) return value->kind == NODE_VARIABLE;
     const Use *use = &c->nest->uses[value->variable->id];
     for (uint32_t i = 0; i < before && use_is_fixed(use); i++) {
-        const Node *statement = CHILD(CHILD(c->loop, 2), i);
-        if (statement == use->declaration && CHILD(statement, 0))
-            return is_old_value(c, CHILD(statement, 0), variable, i);
+        const Node *statement = CHILD(LOOP_BODY(c->loop), i);
+        if (statement == use->declaration && INITIAL(statement))
+            return is_old_value(c, INITIAL(statement), variable, i);
     }
     return false;
 }
 
 static bool is_declared_before(const Counter *c, const Use *use) {
     for (uint32_t i = 0; i < c->position; i++)
-        if (CHILD(c->block, i) == use->declaration) return CHILD(use->declaration, 0);
+        if (CHILD(c->block, i) == use->declaration) return INITIAL(use->declaration);
     return false;
 }
 
 static void find_induction(Counter *c, uint32_t index) {
-    const Node *statement = CHILD(CHILD(c->loop, 2), index);
-    if (statement->kind != NODE_ASSIGN || CHILD(statement, 0)->kind != NODE_VARIABLE) return;
-    Variable *variable = CHILD(statement, 0)->variable;
+    const Node *statement = CHILD(LOOP_BODY(c->loop), index);
+    if (statement->kind != NODE_ASSIGN || TARGET(statement)->kind != NODE_VARIABLE) return;
+    Variable *variable = TARGET(statement)->variable;
     const Type *type = variable->type;
     const Use *use = &c->nest->uses[variable->id];
     if (use->changes != 1 || use->is_addressed || !is_declared_before(c, use)) return;
     if (type->kind != TYPE_POINTER && (!type_is_integer(type) || type->size < 4)) return;
-    const Node *sum = unwidened(CHILD(statement, 1), type);
+    const Node *sum = unwidened(ASSIGNED(statement), type);
     if (sum->kind == NODE_VARIABLE && use_is_fixed(&c->nest->uses[sum->variable->id]))
         for (uint32_t i = 0; i < index; i++) {
-            const Node *earlier = CHILD(CHILD(c->loop, 2), i);
-            if (earlier->kind != NODE_DECLARE || earlier->variable != sum->variable || !CHILD(earlier, 0)) continue;
-            sum = unwidened(CHILD(earlier, 0), type);
+            const Node *earlier = CHILD(LOOP_BODY(c->loop), i);
+            if (earlier->kind != NODE_DECLARE || earlier->variable != sum->variable || !INITIAL(earlier)) continue;
+            sum = unwidened(INITIAL(earlier), type);
             break;
         }
     if (sum->kind != NODE_BINARY || (sum->op != OP_ADD && sum->op != OP_SUBTRACT)) return;
-    if (type_is_real(sum->type) || CHILD(sum, 1)->kind != NODE_INTEGER) return;
-    if (!is_old_value(c, unwidened(CHILD(sum, 0), type), variable, index)) return;
-    int64_t step = (int64_t)CHILD(sum, 1)->integer;
+    if (type_is_real(sum->type) || RIGHT(sum)->kind != NODE_INTEGER) return;
+    if (!is_old_value(c, unwidened(LEFT(sum), type), variable, index)) return;
+    int64_t step = (int64_t)RIGHT(sum)->integer;
     if (step && step > -INT32_MAX && step < INT32_MAX)
         LIST_ADD(c->nest->module->arena, c->inductions,
                  ((Induction){variable, index, sum->op == OP_ADD ? step : -step}));
@@ -93,13 +93,13 @@ static bool stays_within(const Nest *nest, const Affine *first, __int128 distanc
 static Range turns_by(const Counter *c, const Induction *induction, uint32_t side) {
     static const Range none = {0, 0};
     Nest *nest = c->nest;
-    const Node *condition = CHILD(c->loop, 0), *compared = CHILD(condition, side);
-    const Node *named = compared->kind == NODE_CONVERT ? CHILD(compared, 0) : compared;
+    const Node *condition = CONDITION(c->loop), *compared = CHILD(condition, side);
+    const Node *named = compared->kind == NODE_CONVERT ? OPERAND(compared) : compared;
     const Type *type = induction->variable->type;
     bool is_pointer = type->kind == TYPE_POINTER;
     if (named->kind != NODE_VARIABLE || named->variable != induction->variable) return none;
     if (is_pointer ? compared->type->kind != TYPE_POINTER : !type_is_integer(compared->type)) return none;
-    Affine first = affine_of(nest, CHILD(nest->uses[induction->variable->id].declaration, 0));
+    Affine first = affine_of(nest, INITIAL(nest->uses[induction->variable->id].declaration));
     Affine limit = affine_of(nest, CHILD(condition, 1 - side));
     if (first.base != limit.base) return none;
     first.base = limit.base = NULL;
@@ -142,10 +142,10 @@ static void count_loop(const Counter *c, Range turns) {
     Module *module = c->nest->module;
     Position at = c->loop->position;
     Variable *counter = new_local(module, "turn", type_scalar(module, TYPE_INT), at);
-    Node *body = CHILD(c->loop, 2), *turn = node_statement(module, NODE_BLOCK, at);
+    Node *body = LOOP_BODY(c->loop), *turn = node_statement(module, NODE_BLOCK, at);
     Node *counted = build_counted_loop(module, counter, (int64_t)turns.most, turn);
     Node *whole = STATEMENT_OF(module, NODE_BLOCK, at, counted);
-    CHILD(counted, 1)->unroll = c->loop->unroll;
+    FOR_LOOP(counted)->unroll = c->loop->unroll;
     LIST_EACH (induction, c->inductions) {
         Node *number = build_variable(module, counter, at);
         Node *next = build_binary(module, OP_ADD, node_clone(module, number), build_int(module, 1, at));
@@ -160,14 +160,14 @@ static void count_loop(const Counter *c, Range turns) {
         node_append(module, turn, after);
         node_append(module, whole, last);
     }
-    node_append(module, turn, turns.least == turns.most ? body : build_if(module, CHILD(c->loop, 0), body, NULL));
+    node_append(module, turn, turns.least == turns.most ? body : build_if(module, CONDITION(c->loop), body, NULL));
     replace_statement(module, c->block, c->position, whole);
 }
 
 static bool try_to_count(Counter *c) {
-    const Node *condition = CHILD(c->loop, 0);
+    const Node *condition = CONDITION(c->loop);
     if (condition->kind != NODE_BINARY || operator_info[condition->op].group != GROUP_COMPARE) return false;
-    for (uint32_t i = 0; i < CHILD(c->loop, 2)->children.count; i++) find_induction(c, i);
+    for (uint32_t i = 0; i < LOOP_BODY(c->loop)->children.count; i++) find_induction(c, i);
     LIST_EACH (induction, c->inductions) {
         for (uint32_t side = 0; side < 2; side++) {
             Range turns = turns_by(c, induction, side);

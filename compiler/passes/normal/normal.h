@@ -39,7 +39,7 @@ void guard_axis(Nest *nest, Variable *axis, int64_t extent);
 Node *affine_place(Nest *nest, const Node *place);
 
 static inline bool holds_counted_loop(const Node *node) {
-    return node && node->kind == NODE_BLOCK && node->children.count == 2 && loop_turns(CHILD(node, 1));
+    return node && node->kind == NODE_BLOCK && node->children.count == 2 && loop_turns(FOR_LOOP(node));
 }
 
 // `{ int counter = 0; for (; counter < turns; counter += 1) body }`

@@ -24,14 +24,14 @@ static bool is_fixed(const Nest *nest, const Variable *variable) {
 // Less any conversion that only adds or drops const.
 static Node *unqualified(Node *pointer) {
     while (pointer->kind == NODE_CONVERT && pointer->type->kind == TYPE_POINTER &&
-           CHILD(pointer, 0)->type->kind == TYPE_POINTER && CHILD(pointer, 0)->type->target == pointer->type->target)
-        pointer = CHILD(pointer, 0);
+           OPERAND(pointer)->type->kind == TYPE_POINTER && OPERAND(pointer)->type->target == pointer->type->target)
+        pointer = OPERAND(pointer);
     return pointer;
 }
 
 static bool is_same_anywhere(const Nest *nest, Node *value) {
     value = unqualified(value);
-    if (value->kind == NODE_ADDRESS) return place_variable(CHILD(value, 0)) && !place_is_in_memory(CHILD(value, 0));
+    if (value->kind == NODE_ADDRESS) return place_variable(OPERAND(value)) && !place_is_in_memory(OPERAND(value));
     if (value->kind == NODE_VARIABLE) return is_fixed(nest, value->variable);
     return value->kind == NODE_INTEGER || value->kind == NODE_REAL;
 }
@@ -41,7 +41,7 @@ static Node *substitute(Propagator *p, Node *read) {
     // The threads and blocks of a dimension must stay as they are until they have been merged.
     if (!is_fixed(nest, read->variable) || nest->extents[read->variable->id]) return read;
     const Node *declaration = nest->uses[read->variable->id].declaration;
-    Node *value = declaration ? CHILD(declaration, 0) : NULL;
+    Node *value = declaration ? INITIAL(declaration) : NULL;
     return value && is_same_anywhere(nest, value) ? changed_to(p, node_clone(nest->module, value)) : read;
 }
 
@@ -63,7 +63,7 @@ static Node *fold_logic(Propagator *p, Node *node) {
 }
 
 static Node *fold_choice(Propagator *p, Node *node) {
-    const Node *condition = CHILD(node, 0);
+    const Node *condition = CONDITION(node);
     return condition && condition->kind == NODE_INTEGER ? changed_to(p, CHILD(node, condition->integer ? 1 : 2)) : node;
 }
 
@@ -94,22 +94,22 @@ Node *affine_place(Nest *nest, const Node *place) {
         if (term->factor % size) return NULL;
         term->factor /= size;
     }
-    Node *base = build_convert(module, build_variable(module, address.base, place->position), CHILD(place, 0)->type);
+    Node *base = build_convert(module, build_variable(module, address.base, place->position), POINTER(place)->type);
     return build_index(module, base, affine_build(nest, &address, type_scalar(module, TYPE_LONG), place->position));
 }
 
 static Node *propagate_into_place(Propagator *p, Node *place) {
     if (place->kind == NODE_MEMBER) {
-        Node **whole = &CHILD(place, 0);
+        Node **whole = &OPERAND(place);
         *whole = (*whole)->kind == NODE_VARIABLE ? substitute(p, *whole) : propagate_into_place(p, *whole);
     }
     if (place->kind != NODE_INDEX && place->kind != NODE_DEREFERENCE) return place;
     Node *rebuilt = affine_place(p->nest, place);
     if (rebuilt) return rebuilt;
     LIST_EACH (child, place->children) *child = propagate(p, *child);
-    Node *pointer = unqualified(CHILD(place, 0));
+    Node *pointer = unqualified(POINTER(place));
     if (place->kind != NODE_DEREFERENCE || pointer->kind != NODE_ADDRESS) return place;
-    return changed_to(p, CHILD(pointer, 0));
+    return changed_to(p, OPERAND(pointer));
 }
 
 static Node *propagate(Propagator *p, Node *node) {

@@ -1,7 +1,7 @@
 // Gives a variable a new name at each assignment that is in the block that declares it, so that more are set only once.
 //
-//     int rest = at; x = rest % n; rest /= n; y = rest;        int rest = at; x = rest % n; int rest2 = rest / n; y =
-//     rest2;
+//     int rest = at; x = rest % n;        int rest = at; x = rest % n;
+//     rest /= n; y = rest;                int rest2 = rest / n; y = rest2;
 #include "compiler/ir/walk.h"
 #include "compiler/passes/normal/normal.h"
 
@@ -35,12 +35,12 @@ static void rename_in_block(void *data, Node *block) {
     const Nest *nest = renamer->nest;
     for (uint32_t i = 0; block->kind == NODE_BLOCK && i < block->children.count; i++) {
         const Node *statement = CHILD(block, i);
-        if (statement->kind != NODE_ASSIGN || CHILD(statement, 0)->kind != NODE_VARIABLE) continue;
-        const Variable *old = CHILD(statement, 0)->variable;
+        if (statement->kind != NODE_ASSIGN || TARGET(statement)->kind != NODE_VARIABLE) continue;
+        const Variable *old = TARGET(statement)->variable;
         bool is_addressed = old->id < nest->surveyed && nest->uses[old->id].is_addressed;
         if (is_addressed || !is_declared_in(block, i, old)) continue;
         Variable *fresh = new_local(nest->module, old->name, old->type, statement->position);
-        CHILD(block, i) = build_declare(nest->module, fresh, CHILD(statement, 1));
+        CHILD(block, i) = build_declare(nest->module, fresh, ASSIGNED(statement));
         rename_reads(block, i + 1, block->children.count, old, fresh);
         renamer->changed = true;
     }

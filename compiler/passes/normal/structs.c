@@ -13,14 +13,14 @@ typedef struct {
 } Splitter;
 
 static bool assigns_aggregate(const Node *node) {
-    return node->kind == NODE_ASSIGN && CHILD(node, 1)->kind == NODE_AGGREGATE;
+    return node->kind == NODE_ASSIGN && ASSIGNED(node)->kind == NODE_AGGREGATE;
 }
 
 static void count_whole_uses(void *data, Node *node) {
     Splitter *s = data;
     if (node->kind == NODE_VARIABLE) s->whole_uses[node->variable->id]++;
-    if ((node->kind == NODE_MEMBER || assigns_aggregate(node)) && CHILD(node, 0)->kind == NODE_VARIABLE)
-        s->whole_uses[CHILD(node, 0)->variable->id]--;
+    if ((node->kind == NODE_MEMBER || assigns_aggregate(node)) && OPERAND(node)->kind == NODE_VARIABLE)
+        s->whole_uses[OPERAND(node)->variable->id]--;
 }
 
 // A pointer to one member may be used to reach the others.
@@ -28,7 +28,7 @@ static void choose(void *data, Node *node) {
     Splitter *s = data;
     if (node->kind != NODE_DECLARE) return;
     const Variable *variable = node->variable;
-    const Node *initial = CHILD(node, 0);
+    const Node *initial = INITIAL(node);
     if (!type_can_split(variable->type) || s->whole_uses[variable->id] || s->nest->uses[variable->id].is_addressed ||
         (initial && initial->kind != NODE_AGGREGATE))
         return;
@@ -65,16 +65,16 @@ static Node *assign_members(Module *module, Variable **members, const Node *aggr
 static Node *split(void *data, Node *node) {
     const Splitter *s = data;
     Module *module = s->nest->module;
-    Variable **members = node->kind == NODE_MEMBER || node->kind == NODE_ASSIGN ? members_of(s, CHILD(node, 0)) : NULL;
+    Variable **members = node->kind == NODE_MEMBER || node->kind == NODE_ASSIGN ? members_of(s, OPERAND(node)) : NULL;
     if (members && node->kind == NODE_MEMBER) return build_variable(module, members[node->field], node->position);
-    if (members) return assign_members(module, members, CHILD(node, 1));
+    if (members) return assign_members(module, members, ASSIGNED(node));
     if (node->kind != NODE_BLOCK) return node;
     Node *block = node_statement(module, NODE_BLOCK, node->position);
     LIST_EACH (statement, node->children) {
         members = members_of(s, *statement);
         if (!members) node_append(module, block, *statement);
         for (uint32_t i = 0; members && i < (*statement)->variable->type->fields.count; i++) {
-            const Node *initial = CHILD(*statement, 0);
+            const Node *initial = INITIAL(*statement);
             node_append(module, block, build_declare(module, members[i], initial ? part_of(module, initial, i) : NULL));
         }
     }

@@ -9,7 +9,7 @@ static bool can_keep(Nest *nest, const Node *loop, AccessList accesses, const Ac
     if (!type_is_scalar(store->place->type) || affine_factor(&store->address, loop_counter(loop))) return false;
     if (!affine_place(nest, store->place)) return false;
     bool is_unguarded = false;
-    LIST_EACH (statement, CHILD(loop, 2)->children) is_unguarded |= *statement == store->statement;
+    LIST_EACH (statement, LOOP_BODY(loop)->children) is_unguarded |= *statement == store->statement;
     LIST_EACH (other, accesses)
         if (!accesses_coincide(nest, store, other) && !accesses_are_apart(nest, store, other)) return false;
     return is_unguarded;
@@ -35,7 +35,7 @@ static void keep(Nest *nest, Node *block, uint32_t position, AccessList accesses
     Variable *variable = new_local(module, "kept", place->type, place->position);
     Node *kept = build_variable(module, variable, place->position);
     if (first)
-        *first = *build_declare(module, variable, CHILD(first, 1));
+        *first = *build_declare(module, variable, ASSIGNED(first));
     else
         node_append(module, whole, build_declare(module, variable, node_clone(module, place)));
     LIST_EACH (access, accesses)
@@ -52,7 +52,7 @@ static bool promote_first(Nest *nest, Node *node) {
         if (node->kind != NODE_BLOCK || !holds_counted_loop(child)) continue;
         AccessList accesses = accesses_in(nest, child);
         LIST_EACH (access, accesses) {
-            if (!can_keep(nest, CHILD(child, 1), accesses, access)) continue;
+            if (!can_keep(nest, FOR_LOOP(child), accesses, access)) continue;
             keep(nest, node, i, accesses, access);
             return true;
         }

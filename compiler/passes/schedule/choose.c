@@ -62,8 +62,9 @@ static void count_work(Model *model, const Node *node, double times) {
         model->operations[variation_of(variation, value)] += times * operations_in(model->nest, value);
     if (node->kind == NODE_DECLARE && !use_is_fixed(&model->nest->uses[node->variable->id]))
         model->registers[variation->of_variable[node->variable->id]] += ceil((double)node->variable->type->size / 4);
-    if (node->kind == NODE_IF) count_work(model, CHILD(node, 1), times);
-    if (node->kind == NODE_IF || node->kind == NODE_LOOP) count_work(model, CHILD(node, 2), times);
+    if (node->kind == NODE_IF) count_work(model, THEN(node), times);
+    if (node->kind == NODE_IF) count_work(model, ELSE(node), times);
+    if (node->kind == NODE_LOOP) count_work(model, LOOP_BODY(node), times);
 }
 
 static void survey_work(Model *model) {

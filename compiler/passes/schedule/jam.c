@@ -125,7 +125,7 @@ static Node *run_in_memory(const Jammer *j, const Node *place, Run run, unsigned
 static void jam_declaration(Jammer *j, Node *statement, const Region *region, Node *out) {
     Module *module = j->module;
     const Variable *variable = statement->variable;
-    const Node *value = CHILD(statement, 0);
+    const Node *value = INITIAL(statement);
     AxisSet varies = j->variation.of_variable[variable->id];
     const Region *guard = varies && is_unsafe_to_speculate(statement) ? region : NULL;
     Variable **copies = j->copies[variable->id] = ARENA_ARRAY(module->arena, Variable *, j->lanes);
@@ -151,16 +151,16 @@ static void jam_effect(Jammer *j, Node *statement, const Region *region, Node *o
     for (unsigned lane = 0; lane < j->lanes; lane++) {
         if (run.count == 1) node_append(module, out, if_active(j, region, lane, in_lane(j, statement, lane)));
         if (run.count == 1 || place_along(j, lane, run.side) % run.count) continue;
-        Node *place = run_in_memory(j, CHILD(statement, 0), run, lane);
+        Node *place = run_in_memory(j, TARGET(statement), run, lane);
         Node *pack = node_leaf(module, NODE_AGGREGATE, place->type, place->position);
         for (unsigned i = 0; i < run.count; i++)
-            node_append(module, pack, in_lane(j, CHILD(statement, 1), lane_of_element(run, lane, i)));
+            node_append(module, pack, in_lane(j, ASSIGNED(statement), lane_of_element(run, lane, i)));
         node_append(module, out, if_active(j, region, lane, build_assign(module, place, pack)));
     }
 }
 
 static void jam_assignment(const Jammer *j, const Node *statement, const Region *region, Node *out) {
-    uint32_t id = place_variable(CHILD(statement, 0))->id;
+    uint32_t id = place_variable(TARGET(statement))->id;
     bool outlives = j->variation.region_of[id] != region->block;
     EACH_DISTINCT_LANE(lane, j, j->variation.of_variable[id]) {
         Node *assignment = in_lane(j, statement, lane);
@@ -179,7 +179,7 @@ static Node *jammed(Jammer *j, const Node *block, const Region *region) {
 
 static Region enter(const Jammer *j, const Region *outer, const Node *statement, uint32_t arm, Node *out) {
     Module *module = j->module;
-    const Node *condition = CHILD(statement, 0);
+    const Node *condition = CONDITION(statement);
     Region region = {CHILD(statement, arm), outer->varies | variation_of(&j->variation, condition), {0}};
     EACH_DISTINCT_LANE(lane, j, region.varies) {
         Node *holds = in_lane(j, condition, lane);
@@ -219,9 +219,9 @@ static void jam_branch(Jammer *j, const Node *statement, const Region *outer, No
 static void jam_uneven_loop(Jammer *j, const Node *loop, const Region *outer, Node *out) {
     Module *module = j->module;
     Region region = enter(j, outer, loop, 2, out);
-    Node *body = jammed(j, CHILD(loop, 2), &region);
+    Node *body = jammed(j, LOOP_BODY(loop), &region);
     EACH_DISTINCT_LANE(lane, j, region.varies) {
-        Node *goes_on = build_binary(module, OP_AND, is_active(j, &region, lane), in_lane(j, CHILD(loop, 0), lane));
+        Node *goes_on = build_binary(module, OP_AND, is_active(j, &region, lane), in_lane(j, CONDITION(loop), lane));
         node_append(module, body, build_assign(module, is_active(j, &region, lane), goes_on));
     }
     node_append(module, out, STATEMENT_OF(module, NODE_LOOP, loop->position, any_is_active(j, &region), NULL, body));
@@ -229,13 +229,14 @@ static void jam_uneven_loop(Jammer *j, const Node *loop, const Region *outer, No
 
 static void jam_control(Jammer *j, const Node *statement, const Region *region, Node *out) {
     bool is_loop = statement->kind == NODE_LOOP;
-    if (variation_of(&j->variation, CHILD(statement, 0))) {
+    if (variation_of(&j->variation, CONDITION(statement))) {
         (is_loop ? jam_uneven_loop : jam_branch)(j, statement, region, out);
         return;
     }
-    Node *second = is_loop ? in_lane(j, CHILD(statement, 1), 0) : jammed(j, CHILD(statement, 1), region);
-    Node *copy = STATEMENT_OF(j->module, statement->kind, statement->position, in_lane(j, CHILD(statement, 0), 0),
-                              second, jammed(j, CHILD(statement, 2), region));
+    Node *second = is_loop ? in_lane(j, LOOP_STEP(statement), 0) : jammed(j, THEN(statement), region);
+    Node *third = jammed(j, is_loop ? LOOP_BODY(statement) : ELSE(statement), region);
+    Node *copy = STATEMENT_OF(j->module, statement->kind, statement->position, in_lane(j, CONDITION(statement), 0),
+                              second, third);
     copy->unroll = statement->unroll;
     node_append(j->module, out, copy);
 }

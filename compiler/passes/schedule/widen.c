@@ -39,7 +39,7 @@ Node *build_pack_element(Module *module, Variable *pack, uint64_t index) {
 static bool is_loop(const Node *node) { return node->kind == NODE_LOOP; }
 
 static bool is_made_every_turn(const Access *access) {
-    LIST_EACH (statement, CHILD(access->loop, 2)->children)
+    LIST_EACH (statement, LOOP_BODY(access->loop)->children)
         if (*statement == access->statement) return true;
     return false;
 }
@@ -64,7 +64,7 @@ static bool can_hold(Nest *nest, const Access *access) {
 uint64_t turns_to_widen(Nest *nest, const Access *access) {
     const Node *loop = access->loop;
     if (!loop || !loop_turns(loop) || loop->unroll == 1 || !access->address.is_known) return 1;
-    if (tree_contains(CHILD(loop, 2), is_loop) || tree_size(CHILD(loop, 2)) > LARGEST_BODY) return 1;
+    if (tree_contains(LOOP_BODY(loop), is_loop) || tree_size(LOOP_BODY(loop)) > LARGEST_BODY) return 1;
     if (!affine_place(nest, access->place) || affine_factor(&access->address, loop_counter(loop)) <= 0) return 1;
     if (!can_hold(nest, access)) return 1;
     uint64_t count = MOST_TURNS;
@@ -125,9 +125,9 @@ static void append_turn(Module *module, Node *body, const Node *loop, StreamList
             stream->pack = append_local(module, body, "held", start)->variable;
         }
         LIST_EACH (statement, stream->statements)
-            CHILD(*statement, 0) = build_pack_element(module, stream->pack, turn % stream->count);
+            INITIAL(*statement) = build_pack_element(module, stream->pack, turn % stream->count);
     }
-    node_append(module, body, tree_copy(module, &renames, CHILD(loop, 2)));
+    node_append(module, body, tree_copy(module, &renames, LOOP_BODY(loop)));
     LIST_EACH (stream, streams)
         if (stream->is_stored && (turn + 1) % stream->count == 0)
             node_append(module, body,
@@ -143,8 +143,8 @@ typedef struct {
 static Node *widen_loop(void *data, Node *block) {
     Widener *widener = data;
     Module *module = widener->nest->module;
-    if (!holds_counted_loop(block) || tree_contains(CHILD(CHILD(block, 1), 2), is_loop)) return block;
-    Node *loop = CHILD(block, 1);
+    if (!holds_counted_loop(block) || tree_contains(LOOP_BODY(FOR_LOOP(block)), is_loop)) return block;
+    Node *loop = FOR_LOOP(block);
     StreamList streams = streams_of(widener->nest, loop);
     if (!streams.count) return block;
     widener->widened += streams.count;

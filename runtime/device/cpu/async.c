@@ -61,7 +61,8 @@ static void check_promise(const Call *call, const char *what, uint64_t value, un
     const Node *node = call->thread.op->node;
     if (node->constant && value % node->constant)
         thread_fail(call->thread, "aligned_size_t<%u> is a false promise: the %s%s is off by %" PRIu64 " bytes",
-                    node->constant, what, blame_variable(call->thread, CHILD(node, argument)), value % node->constant);
+                    node->constant, what, blame_variable(call->thread, ARGUMENT(node, argument)),
+                    value % node->constant);
 }
 
 static Value group_copy(const Call *call) {

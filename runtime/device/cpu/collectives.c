@@ -46,7 +46,7 @@ Value shuffled_value(Warp *warp, unsigned lane, unsigned source, uint32_t member
     if (members >> source & 1) return stopped_argument(warp, source, 1);
     if (run_of(warp)->checker)
         thread_fail((Thread){warp, op, lane}, "a shuffle%s reads lane %u, which is %s the mask %#x",
-                    blame_variable((Thread){warp, op, lane}, CHILD(op->node, 1)), source,
+                    blame_variable((Thread){warp, op, lane}, ARGUMENT(op->node, 1)), source,
                     warp->awaited[lane] >> source & 1 ? "not running, though in" : "outside", warp->awaited[lane]);
     return 0;
 }

@@ -169,7 +169,7 @@ void op_parameter(Warp *warp, const Op *op) {
     }
     Value value = 0, *results = warp->frame[op->result];
     memcpy(&value, argument, op->size);
-    if (op->kind <= TYPE_ULLONG) value = type_wrap(&(Type){.kind = op->kind, .size = op->size}, value);
+    if (kind_is_integer(op->kind)) value = type_wrap(&(Type){.kind = op->kind, .size = op->size}, value);
     for (unsigned lane = 0; lane < LANES; lane++) results[lane] = value;
 }
 

@@ -81,12 +81,12 @@ static void lower_condition(Lowerer *l, const Node *condition, Label *otherwise)
 
 static void lower_if(Lowerer *l, const Node *node) {
     Label otherwise = new_label(), end = new_label();
-    lower_condition(l, CHILD(node, 0), &otherwise);
-    lower_statement(l, CHILD(node, 1));
-    if (CHILD(node, 2)) go_to(l, &end, node);
+    lower_condition(l, CONDITION(node), &otherwise);
+    lower_statement(l, THEN(node));
+    if (ELSE(node)) go_to(l, &end, node);
     place_label(l, &otherwise, node);
-    if (!CHILD(node, 2)) return;
-    lower_statement(l, CHILD(node, 2));
+    if (!ELSE(node)) return;
+    lower_statement(l, ELSE(node));
     place_label(l, &end, node);
 }
 
@@ -96,13 +96,13 @@ static void lower_loop(Lowerer *l, const Node *node) {
     bool tests_first = node->kind == NODE_LOOP;
     l->break_label = &end, l->continue_label = &next;
     place_label(l, &top, node);
-    if (tests_first) lower_condition(l, CHILD(node, 0), &end);
+    if (tests_first) lower_condition(l, CONDITION(node), &end);
     lower_statement(l, CHILD(node, tests_first ? 2 : 0));
     if (next.jumps.count) place_label(l, &next, node);
     if (!tests_first)
-        lower_condition(l, CHILD(node, 1), &end);
-    else if (CHILD(node, 1))
-        lower_statement(l, CHILD(node, 1));
+        lower_condition(l, DO_CONDITION(node), &end);
+    else if (LOOP_STEP(node))
+        lower_statement(l, LOOP_STEP(node));
     go_to(l, &top, node);
     place_label(l, &end, node);
     l->break_label = outer_break, l->continue_label = outer_continue;
@@ -118,18 +118,18 @@ static void branch_to_cases(Lowerer *l, const Node *node, Operand selector, Labe
     Label *label = ARENA_NEW(l->arena, Label);
     *label = new_label();
     map_put(l->arena, &l->cases, KEY_OF(node), label);
-    if (CHILD(node, 0))
-        jump(l, op_branch_if_equal, label, selector, CHILD(node, 0)->integer, node);
+    if (CASE_VALUE(node))
+        jump(l, op_branch_if_equal, label, selector, CASE_VALUE(node)->integer, node);
     else
         *fallback = label;
 }
 
 static void lower_switch(Lowerer *l, const Node *node) {
     Label end = new_label(), *fallback = &end, *outer = l->break_label;
-    branch_to_cases(l, CHILD(node, 1), lower_value(l, CHILD(node, 0)), &fallback);
+    branch_to_cases(l, SWITCH_BODY(node), lower_value(l, SELECTOR(node)), &fallback);
     go_to(l, fallback, node);
     l->break_label = &end;
-    lower_statement(l, CHILD(node, 1));
+    lower_statement(l, SWITCH_BODY(node));
     l->break_label = outer;
     place_label(l, &end, node);
 }
@@ -153,7 +153,7 @@ static void give_home(Lowerer *l, const Variable *variable, const Node *node) {
 
 static void lower_declaration(Lowerer *l, const Node *node) {
     const Home *home = &l->homes[node->variable->id];
-    const Node *value = CHILD(node, 0);
+    const Node *value = INITIAL(node);
     give_home(l, node->variable, node);
     Usage before = l->usage;
     if (value && home->kind == HOME_REGISTER)
@@ -179,7 +179,7 @@ static void lower_statement(Lowerer *l, const Node *node) {
     case NODE_GOTO: go_to(l, &l->labels[node->label], node); break;
     case NODE_BREAK: go_to(l, l->break_label, node); break;
     case NODE_CONTINUE: go_to(l, l->continue_label, node); break;
-    case NODE_RETURN: lower_return(l, node, CHILD(node, 0)); break;
+    case NODE_RETURN: lower_return(l, node, RETURNED(node)); break;
     case NODE_ASSEMBLY: refuse(l, node, "inline PTX ('asm') runs only on a GPU, not on the CPU device");
     default: lower_effect(l, node);
     }
@@ -188,8 +188,8 @@ static void lower_statement(Lowerer *l, const Node *node) {
 
 static void note_address(void *data, Node *node) {
     Lowerer *l = data;
-    if (node->kind == NODE_ADDRESS && CHILD(node, 0)->kind == NODE_VARIABLE)
-        l->homes[CHILD(node, 0)->variable->id].has_address_taken = true;
+    if (node->kind == NODE_ADDRESS && OPERAND(node)->kind == NODE_VARIABLE)
+        l->homes[OPERAND(node)->variable->id].has_address_taken = true;
 }
 
 // A struct arrives as the address of a copy that the caller made.

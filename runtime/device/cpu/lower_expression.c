@@ -83,8 +83,8 @@ static Place lower_place(Lowerer *l, const Node *node);
 
 // An index into an array in a place adds to that place, so that the access still knows which object it is meant for.
 static Place indexed_place(Lowerer *l, const Node *node) {
-    const Node *pointer = CHILD(node, 0), *index = CHILD(node, 1);
-    Place place = pointer->kind == NODE_DECAY ? lower_place(l, CHILD(pointer, 0))
+    const Node *pointer = POINTER(node), *index = SUBSCRIPT(node);
+    Place place = pointer->kind == NODE_DECAY ? lower_place(l, OPERAND(pointer))
                                               : memory_at(l, lower_value(l, pointer), node->type, node);
     if (index->kind == NODE_INTEGER) return part_of_place(place, node->type, index->integer * node->type->size, NULL);
     place.pointer = held(l, place.pointer, node, index);
@@ -104,10 +104,10 @@ static Place lower_place(Lowerer *l, const Node *node) {
     switch (node->kind) {
     case NODE_VARIABLE: place = variable_place(l, node); break;
     case NODE_STRING: place = memory_at(l, literal(l, string_address(l, node)), node->type, node); break;
-    case NODE_DEREFERENCE: place = memory_at(l, lower_value(l, CHILD(node, 0)), node->type, node); break;
+    case NODE_DEREFERENCE: place = memory_at(l, lower_value(l, POINTER(node)), node->type, node); break;
     case NODE_INDEX: place = indexed_place(l, node); break;
     case NODE_MEMBER:
-        place = part_of_place(lower_place(l, CHILD(node, 0)), node->type, member_field(node)->bit_offset / 8,
+        place = part_of_place(lower_place(l, OBJECT(node)), node->type, member_field(node)->bit_offset / 8,
                               member_field(node));
         break;
     default: place = memory_at(l, lower_value(l, node), node->type, node);
@@ -148,7 +148,7 @@ void lower_store(Lowerer *l, Operand address, const Type *type, Operand value, c
 // The alignment that a copy asks of its source. Only a pointer can be wrong about it.
 static uint64_t alignment_of(const Node *value) {
     bool is_through_pointer =
-        value->kind == NODE_DEREFERENCE || (value->kind == NODE_INDEX && CHILD(value, 0)->kind != NODE_DECAY);
+        value->kind == NODE_DEREFERENCE || (value->kind == NODE_INDEX && POINTER(value)->kind != NODE_DECAY);
     return is_through_pointer ? value->type->alignment : 1;
 }
 
@@ -204,15 +204,15 @@ static Operand arithmetic(Lowerer *l, const Node *node, Operator op, const Type 
 
 void lower_branch(Lowerer *l, const Node *condition, bool when, Label *label) {
     if (condition->kind == NODE_UNARY) {
-        lower_branch(l, CHILD(condition, 0), !when, label);
+        lower_branch(l, OPERAND(condition), !when, label);
     } else if (condition->kind != NODE_BINARY || operator_info[condition->op].group != GROUP_LOGIC) {
         jump(l, op_branch_if_equal, label, lower_value(l, condition), when, condition);
     } else {
         // `decisive` is the value of the left side that settles the matter.
         bool decisive = condition->op == OP_OR;
         Label settled = new_label();
-        lower_branch(l, CHILD(condition, 0), decisive, decisive == when ? label : &settled);
-        lower_branch(l, CHILD(condition, 1), when, label);
+        lower_branch(l, LEFT(condition), decisive, decisive == when ? label : &settled);
+        lower_branch(l, RIGHT(condition), when, label);
         if (settled.jumps.count) place_label(l, &settled, condition);
     }
 }
@@ -232,9 +232,9 @@ static Operand choose(Lowerer *l, const Node *node, const Node *condition, const
 
 static Operand lower_binary(Lowerer *l, const Node *node) {
     if (operator_info[node->op].group == GROUP_LOGIC) return choose(l, node, node, NULL, NULL);
-    const Type *left = CHILD(node, 0)->type, *right = CHILD(node, 1)->type;
-    Operand a = held(l, lower_value(l, CHILD(node, 0)), node, CHILD(node, 1));
-    Operand b = lower_value(l, CHILD(node, 1));
+    const Type *left = LEFT(node)->type, *right = RIGHT(node)->type;
+    Operand a = held(l, lower_value(l, LEFT(node)), node, RIGHT(node));
+    Operand b = lower_value(l, RIGHT(node));
     if (right->kind != TYPE_POINTER || operator_info[node->op].group == GROUP_COMPARE)
         return arithmetic(l, node, node->op, left, a, b);
     if (left->kind != TYPE_POINTER) return arithmetic(l, node, node->op, right, b, a);
@@ -243,7 +243,7 @@ static Operand lower_binary(Lowerer *l, const Node *node) {
 }
 
 static Operand lower_assignment(Lowerer *l, const Node *node, bool is_used) {
-    const Node *target = CHILD(node, 0), *source = node->kind == NODE_POSTFIX ? NULL : CHILD(node, 1);
+    const Node *target = TARGET(node), *source = node->kind == NODE_POSTFIX ? NULL : ASSIGNED(node);
     const Type *type = node->type;
     // Finding the target may change a struct that is only held by its address.
     bool is_copied = source && is_held_by_address(type) && has_side_effects(target);
@@ -266,10 +266,10 @@ static Operand lower_assignment(Lowerer *l, const Node *node, bool is_used) {
 static Operand *lower_arguments(Lowerer *l, const Node *call, uint32_t spare) {
     Operand *arguments = ARENA_ARRAY(l->arena, Operand, spare + call->children.count);
     for (uint32_t i = 0; i < call->children.count; i++) {
-        const Node *argument = CHILD(call, i);
+        const Node *argument = ARGUMENT(call, i);
         Operand value = is_held_by_address(argument->type) ? own_copy(l, argument) : lower_value(l, argument);
         for (uint32_t later = i + 1; later < call->children.count; later++)
-            value = held(l, value, call, CHILD(call, later));
+            value = held(l, value, call, ARGUMENT(call, later));
         arguments[spare + i] = value;
     }
     return arguments;
@@ -307,7 +307,7 @@ static Operand lower_builtin(Lowerer *l, const Node *node) {
 }
 
 static Operand lower_member(Lowerer *l, const Node *node) {
-    const Node *object = CHILD(node, 0);
+    const Node *object = OBJECT(node);
     if (object->kind != NODE_BUILTIN || builtins[object->builtin].scope != SCOPE_VARIABLE)
         return read_place(l, lower_place(l, node));
     Operand result = compute(l, op_index, node, 0, 0);
@@ -322,17 +322,17 @@ Operand lower_value(Lowerer *l, const Node *node) {
         return literal(l, node->type->kind == TYPE_FLOAT ? float_from_double(node->real) : of_double(node->real));
     case NODE_MEMBER: return lower_member(l, node);
     case NODE_ADDRESS:
-    case NODE_DECAY: return address_of(l, lower_place(l, CHILD(node, 0)));
+    case NODE_DECAY: return address_of(l, lower_place(l, OPERAND(node)));
     case NODE_CONVERT:
-        if (node->type->kind == TYPE_VOID) return lower_effect(l, CHILD(node, 0)), literal(l, 0);
-        return convert(l, lower_value(l, CHILD(node, 0)), CHILD(node, 0)->type, node->type, node);
-    case NODE_UNARY: return arithmetic(l, node, node->op, node->type, lower_value(l, CHILD(node, 0)), literal(l, 0));
+        if (node->type->kind == TYPE_VOID) return lower_effect(l, OPERAND(node)), literal(l, 0);
+        return convert(l, lower_value(l, OPERAND(node)), OPERAND(node)->type, node->type, node);
+    case NODE_UNARY: return arithmetic(l, node, node->op, node->type, lower_value(l, OPERAND(node)), literal(l, 0));
     case NODE_BINARY: return lower_binary(l, node);
     case NODE_ASSIGN:
     case NODE_UPDATE:
     case NODE_POSTFIX: return lower_assignment(l, node, true);
-    case NODE_SELECT: return choose(l, node, CHILD(node, 0), CHILD(node, 1), CHILD(node, 2));
-    case NODE_COMMA: return lower_effect(l, CHILD(node, 0)), lower_value(l, CHILD(node, 1));
+    case NODE_SELECT: return choose(l, node, CONDITION(node), THEN(node), ELSE(node));
+    case NODE_COMMA: return lower_effect(l, LEFT(node)), lower_value(l, RIGHT(node));
     case NODE_CALL: return lower_call(l, node);
     case NODE_BUILTIN: return lower_builtin(l, node);
     case NODE_AGGREGATE: return own_copy(l, node);
@@ -344,7 +344,7 @@ Operand lower_value(Lowerer *l, const Node *node) {
 void lower_effect(Lowerer *l, const Node *node) {
     Usage before = l->usage;
     if (node->kind == NODE_COMMA)
-        lower_effect(l, CHILD(node, 0)), lower_effect(l, CHILD(node, 1));
+        lower_effect(l, LEFT(node)), lower_effect(l, RIGHT(node));
     else if (node->kind == NODE_POSTFIX)
         lower_assignment(l, node, false);
     else if (node_is_place(node) && !(place_qualifiers(node) & QUALIFIER_VOLATILE))

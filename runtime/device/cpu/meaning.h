@@ -38,10 +38,10 @@ const Meaning *meaning_of(BuiltinId builtin);
 Closure op_each_lane, op_index;
 
 static inline const Type *argument_type(const Call *call, unsigned index) {
-    return CHILD(call->thread.op->node, index)->type;
+    return ARGUMENT(call->thread.op->node, index)->type;
 }
 static inline const Type *result_type(const Call *call) { return call->thread.op->node->type; }
-static inline const Type *op_argument_type(const Op *op, unsigned index) { return CHILD(op->node, index)->type; }
+static inline const Type *op_argument_type(const Op *op, unsigned index) { return ARGUMENT(op->node, index)->type; }
 
 // Defines a lane function from one expression of the arguments x[0], x[1] and so on.
 #define LANE_FUNCTION(name, expression)   \

@@ -129,7 +129,7 @@ char *memory_access(Thread thread, uint64_t address, uint64_t size, uint64_t ali
 static Value value_at(const char *host, TypeKind kind, uint64_t size) {
     Value value = 0;
     memcpy(&value, host, size);
-    return kind <= TYPE_ULLONG ? type_wrap(&(Type){.kind = kind, .size = size}, value) : value;
+    return kind_is_integer(kind) ? type_wrap(&(Type){.kind = kind, .size = size}, value) : value;
 }
 
 Value memory_load(Thread thread, uint64_t address, const Type *type) {

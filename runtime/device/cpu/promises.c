@@ -7,7 +7,7 @@
 static Origins origins_at(const Pointers *pointers, const Node *node) {
     Origins origins = place_origins(pointers, node);
     for (uint32_t i = 0; node->kind == NODE_BUILTIN && i < node->children.count; i++) {
-        const Node *argument = CHILD(node, i);
+        const Node *argument = ARGUMENT(node, i);
         if (argument->type->kind == TYPE_POINTER) origins |= pointer_origins(pointers, argument);
         // A struct argument is read from wherever it lies.
         if (argument->type->kind == TYPE_RECORD && argument->kind != NODE_AGGREGATE) origins |= ORIGIN_UNKNOWN;
