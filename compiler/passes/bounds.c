@@ -85,10 +85,7 @@ static Node *extent_of_pointer(Guard *g, const Node *pointer) {
     case NODE_BINARY: return extent_of_pointer(g, CHILD(pointer, LEFT(pointer)->type->kind != TYPE_POINTER));
     case NODE_COMMA: return extent_of_pointer(g, RIGHT(pointer));
     case NODE_CONVERT: return extent_of_pointer(g, OPERAND(pointer));
-    case NODE_ASSIGN:
-    case NODE_UPDATE:
-    case NODE_POSTFIX: return extent_of_pointer(g, TARGET(pointer));
-    default: return NULL;
+    default: return node_changes_place(pointer) ? extent_of_pointer(g, TARGET(pointer)) : NULL;
     }
 }
 

@@ -233,11 +233,16 @@ static void jam_control(Jammer *j, const Node *statement, const Region *region, 
         (is_loop ? jam_uneven_loop : jam_branch)(j, statement, region, out);
         return;
     }
-    Node *second = is_loop ? in_lane(j, LOOP_STEP(statement), 0) : jammed(j, THEN(statement), region);
-    Node *third = jammed(j, is_loop ? LOOP_BODY(statement) : ELSE(statement), region);
-    Node *copy = STATEMENT_OF(j->module, statement->kind, statement->position, in_lane(j, CONDITION(statement), 0),
-                              second, third);
-    copy->unroll = statement->unroll;
+    Node *copy = STATEMENT_OF(j->module, statement->kind, statement->position, NULL, NULL, NULL);
+    CONDITION(copy) = in_lane(j, CONDITION(statement), 0);
+    if (is_loop) {
+        LOOP_STEP(copy) = in_lane(j, LOOP_STEP(statement), 0);
+        LOOP_BODY(copy) = jammed(j, LOOP_BODY(statement), region);
+        copy->unroll = statement->unroll;
+    } else {
+        THEN(copy) = jammed(j, THEN(statement), region);
+        ELSE(copy) = jammed(j, ELSE(statement), region);
+    }
     node_append(j->module, out, copy);
 }
 
