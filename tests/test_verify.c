@@ -145,6 +145,8 @@ DEVICE_TEST(what_cannot_be_compared_says_so_and_runs_once) {
         {"for (int *p = x; p != box.p; p++) *p = 9;", "whose extent is unknown"},
         {"x[1] = (size_t)x >> 12;", "it computes with an address"},
         {"x[1] = (size_t)x % 16 + !box.p;", NULL},
+        {"x[1] = (size_t)x & 15;", NULL},
+        {"x[1] = (size_t)x & 4096;", "it computes with an address"},
         {"atomicAdd(x + 1, 1);", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

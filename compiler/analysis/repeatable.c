@@ -47,16 +47,20 @@ static bool tests_alignment(const Node *node) {
     enum { PAGE = 4096 };
     if (node->kind != NODE_BINARY || RIGHT(node)->kind != NODE_INTEGER) return false;
     uint64_t operand = RIGHT(node)->integer;
-    return node->op == OP_AND ? operand < PAGE : node->op == OP_REMAINDER && operand && PAGE % operand == 0;
+    return node->op == OP_BIT_AND ? operand < PAGE : node->op == OP_REMAINDER && operand && PAGE % operand == 0;
+}
+
+// Whether it is an integer that was made from a pointer, which may be an argument's.
+static bool is_address_as_number(const Pointers *pointers, const Node *node) {
+    if (!node || node->kind != NODE_CONVERT || !type_is_integer(node->type) || node->type->kind == TYPE_BOOL)
+        return false;
+    return OPERAND(node)->type->kind == TYPE_POINTER &&
+           pointer_origins(pointers, OPERAND(node)) & (ORIGIN_UNKNOWN | (ORIGIN_LOCAL - 1));
 }
 
 static void look_at_addresses(Search *search, const Node *node) {
-    LIST_EACH (child, node->children) {
-        const Node *operand = *child && (*child)->kind == NODE_CONVERT ? OPERAND(*child) : NULL;
-        bool is_number = operand && type_is_integer((*child)->type) && (*child)->type->kind != TYPE_BOOL;
-        if (is_number && operand->type->kind == TYPE_POINTER && !tests_alignment(node))
-            search->shows_address |= pointer_origins(search->pointers, operand) & (ORIGIN_UNKNOWN | (ORIGIN_LOCAL - 1));
-    }
+    for (uint32_t i = 0; i < node->children.count && !tests_alignment(node); i++)
+        search->shows_address |= is_address_as_number(search->pointers, CHILD(node, i));
     if (node->kind != NODE_BINARY || LEFT(node)->type->kind != TYPE_POINTER || node->type->kind == TYPE_POINTER) return;
     Origins left = pointer_origins(search->pointers, LEFT(node));
     Origins right = pointer_origins(search->pointers, RIGHT(node));
