@@ -68,6 +68,11 @@ TEST(scheduling_says_why_it_declines) {
         {"struct __attribute__((packed)) P { char t; float v[4]; }; c[x * n + y] = ((P *)a)[x].v[y++ & 3];", "",
          "it indexes an array in a packed struct"},
         {"c[x * n + y] = 1;", "--schedule 'axes=0,5 tile=1,1 block=32,1'", "the launch has only 2 axes"},
+        {"float h[512] = {}; h[(int)a[x]]++; c[x * n + y] = h[y & 511];", "--schedule 'axes=1,0 tile=4,1 block=32,1'",
+         "its code or its local arrays are too large for that tile"},
+        {"auto count = [&](int at) { float h[512] = {}; h[(int)a[at]]++; return h[y & 511]; };"
+         "c[x * n + y] = count(x) + count(y) + count(0);",
+         "", "its local arrays are too large"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *notes = notes_of(rows[i].body, TEXT(SQUARE "%s", rows[i].words));

@@ -223,6 +223,13 @@ TEST(independent_threads_are_merged_and_their_accesses_widened) {
     }
 }
 
+TEST(fewer_threads_are_merged_where_their_local_arrays_are_large) {
+    HAS(specialise("unsigned char *y", INDEX "int h[256]; h[i % 9] = 1; y[i] = h[i % 9];", LARGE).err,
+        "4 threads in one");
+    HAS(specialise("unsigned char *y", INDEX "int h[257]; h[i % 9] = 1; y[i] = h[i % 9];", LARGE).err,
+        "2 threads in one");
+}
+
 TEST(coarsening_says_why_it_declines) {
     static const struct {
         const char *body, *words, *note;
@@ -233,6 +240,7 @@ TEST(coarsening_says_why_it_declines) {
         {INDEX "y[i] = x[i]; __syncthreads();", LARGE, "its threads are not independent"},
         {INDEX "if (x[i] < 0) return; y[i] = 1;", LARGE, "may part ways at a return"},
         {INDEX "while (y[i] < x[i]) y[i]++;", LARGE, "a different number of times"},
+        {INDEX "float h[16384]; h[i % 9] = 1; y[i] = h[i % 9];", LARGE, "its local arrays are too large to copy"},
         {INDEX "y[i] = cg::this_thread_block().thread_rank();", LARGE, "it uses a group"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

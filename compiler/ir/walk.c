@@ -33,6 +33,14 @@ uint32_t tree_size(const Node *node) {
     return size;
 }
 
+uint64_t tree_local_bytes(const Node *node) {
+    if (!node) return 0;
+    const Type *declared = node->kind == NODE_DECLARE ? node->variable->type : NULL;
+    uint64_t bytes = declared && (declared->kind == TYPE_ARRAY || declared->kind == TYPE_RECORD) ? declared->size : 0;
+    LIST_EACH (child, node->children) bytes += tree_local_bytes(*child);
+    return bytes;
+}
+
 bool trees_match(const Node *a, const Node *b) {
     if (!a || !b) return a == b;
     // `integer` overlays whichever member is in use.

@@ -10,6 +10,8 @@ void walk(Node *node, void (*visit)(void *data, Node *node), void *data);
 // Replaces each node, children first, with what `replace` returns.
 Node *rewrite(Node *node, Node *(*replace)(void *data, Node *node), void *data);
 uint32_t tree_size(const Node *node);
+// The size of the arrays and structs that it declares, which may not fit in registers.
+uint64_t tree_local_bytes(const Node *node);
 bool tree_contains(const Node *node, bool (*matches)(const Node *node));
 bool tree_mentions(const Node *node, const Variable *variable);
 

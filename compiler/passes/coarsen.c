@@ -250,6 +250,10 @@ static Node *attempt(Coarsener *c, const Assumptions *assumptions, uint32_t lane
     Module *module = c->module;
     uint32_t variable_count = module->variables.count;
     Node *body;
+    if (lanes * tree_local_bytes(c->kernel->body) > MOST_COPIED_BYTES) {
+        c->refusal = "its local arrays are too large to copy";
+        return NULL;
+    }
     c->lanes = lanes;
     c->held = ARENA_ARRAY(module->arena, Held, variable_count);
     for (uint32_t i = 0; i < c->kernel->parameters.count; i++)

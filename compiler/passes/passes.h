@@ -4,6 +4,10 @@
 
 #include "compiler/compilation.h"
 
+// What the copies of a kernel's local arrays may take, where several threads run in one. The driver sets that much
+// aside for every thread that the GPU can hold, and a launch fails if it cannot.
+enum { MOST_COPIED_BYTES = 4096 };
+
 // Reports each use of a builtin that the target lacks, at the user's line. Changes nothing.
 void pass_gates(Compilation *compilation);
 

@@ -68,6 +68,7 @@ static const Rule array_rules[] = {
          "v += (unsigned)b[g]++;", "switch ($value & 3) { case 0: $step break; case 1: $step }", "{ m++; $step m--; }",
          "{ Pair v$# = {$value, 1}; v$@.second += $value; v += v$@.first * v$@.second; }",
          "{ unsigned v$#[2]; v$@[0] = $value, v$@[1] = v; $step v -= v$@[g & 1]; }", "if ($test) { $step return; }",
+         "{ unsigned v$#[${n}00]; v$@[g % 100] = $value; $step v -= v$@[g % 100]; }",
          "{ T *v$#[2] = {b, c}; v$@[g & 1][g] = 5; }"),
     RULE("line", 5, "int g = blockIdx.x * blockDim.x + threadIdx.x; if (g >= n) return; $body",
          "size_t g = global(); if (g < n) { $body }",

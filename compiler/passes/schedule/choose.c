@@ -1,6 +1,7 @@
 // The cost model. It counts, in cycles of one multiprocessor, what a warp asks of the issue slots, the L1 cache and the
 // L2 cache, and allows for padding, registers and idle multiprocessors. It only ranks: the launches decide.
 #include "compiler/ir/walk.h"
+#include "compiler/passes/passes.h"
 #include "compiler/passes/schedule/schedule.h"
 
 #include <math.h>
@@ -35,7 +36,8 @@ typedef struct {
 } Model;
 
 bool tile_is_affordable(const Nest *nest, int64_t threads) {
-    return threads * tree_size(nest->kernel->body) <= MOST_NODES;
+    const Node *body = nest->kernel->body;
+    return threads * tree_size(body) <= MOST_NODES && (uint64_t)threads * tree_local_bytes(body) <= MOST_COPIED_BYTES;
 }
 
 // Integer arithmetic on axes and counters is mostly hoisted, or folded into addresses.

@@ -1,5 +1,6 @@
 #include "compiler/passes/schedule/schedule.h"
 
+#include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 
 #include <inttypes.h>
@@ -16,7 +17,7 @@ static const char *objection_to_forced(const Nest *nest, const Schedule *schedul
     if (schedule->axes[0] >= nest->axis_count || schedule->axes[1] >= nest->axis_count)
         return arena_printf(nest->module->arena, "the launch has only %u axes", nest->axis_count);
     if (!tile_is_affordable(nest, (int64_t)schedule->tile[0] * schedule->tile[1]))
-        return "it is too long for so large a tile";
+        return "its code or its local arrays are too large for that tile";
     return schedule_blocks(nest, schedule) > INT32_MAX ? "it would need too many blocks" : NULL;
 }
 
@@ -91,6 +92,8 @@ void pass_schedule(Compilation *compilation) {
     Nest nest = {.module = compilation->module, .kernel = variant_kernel(compilation), .assumptions = assumptions};
     Schedule schedule = assumptions->schedule;
     const char *reason = assumptions->grid[0] && assumptions->block[0] ? normalise(&nest) : "its grid is not bound";
+    // Each call that was inlined has its own copy of them, even with no tile.
+    if (!reason && tree_local_bytes(nest.kernel->body) > MOST_COPIED_BYTES) reason = "its local arrays are too large";
     if (!reason && assumptions->rewrite == REWRITE_FORCED_SCHEDULE)
         reason = objection_to_forced(&nest, &schedule);
     else if (!reason)

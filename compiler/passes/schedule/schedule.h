@@ -11,7 +11,7 @@
 // choose.c. The cost model's first choice. The runner-up is its best of another shape, or the first choice itself if
 // that is no better than coarsening. Returns why there is none, or NULL.
 const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule);
-// Whether the code for so many threads in one is small enough to compile quickly.
+// Whether the code for so many threads in one is small enough to compile quickly, and their local arrays fit.
 bool tile_is_affordable(const Nest *nest, int64_t threads);
 
 // edges.c. A copy of the body without the guards that fail only near an edge of the launch. If `schedule` is given,
