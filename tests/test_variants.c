@@ -223,6 +223,37 @@ TEST(independent_threads_are_merged_and_their_accesses_widened) {
     }
 }
 
+static const char *global_accesses_of(const char *body) {
+    Outcome outcome = specialise("const float *x, float *y", body, LARGE "--emit ptx");
+    HAS(outcome.err, "4 threads in one");
+    return SUCCEEDS(shell("grep -o '[lds][dt][.]global[a-z0-9.]*' %s | sort", write_text("k.ptx", outcome.out)));
+}
+
+TEST(every_spelling_of_a_kernel_is_coarsened_alike) {
+    static const char *const spellings[] = {
+        INDEX "float &to = y[i]; to += 2 * x[i];",
+        INDEX
+        "struct { int at; float value; } item; item.at = i; item.value = x[item.at]; y[item.at] += 2 * item.value;",
+        INDEX "Box box = {y}; box.p[i] += 2 * x[i];",
+        INDEX "struct { Box box; int2 at; } nested = {{y}, {i, 0}}; nested.box.p[nested.at.x] += 2 * x[i];",
+        INDEX "auto add = [&](int at) { y[at] += 2 * x[at]; }; add(i);",
+        "auto whole = [=] { " INDEX "y[i] += 2 * x[i]; }; whole();",
+    };
+    const char *plain = global_accesses_of(INDEX "y[i] += 2 * x[i];");
+    ck_assert_str_eq(plain, "ld.global.nc.v4.f32\nld.global.v4.f32\nst.global.v4.f32\n");
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        ck_assert_msg(strcmp(global_accesses_of(spellings[i]), plain) == 0, "other accesses for %s", spellings[i]);
+}
+
+TEST(a_kernel_is_coarsened_as_written_where_its_normal_form_cannot_be) {
+    static const char *const bodies[] = {
+        INDEX "y[i] = sum(x, (int)x[i]);",
+        INDEX "int2 at = {i, 0}; switch (at.x) { case 1: at.y = 5; } y[i] = x[i] + at.y;",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++)
+        HAS(specialise("const float *x, float *y", bodies[i], LARGE).err, "4 threads in one");
+}
+
 TEST(fewer_threads_are_merged_where_their_local_arrays_are_large) {
     HAS(specialise("unsigned char *y", INDEX "int h[256]; h[i % 9] = 1; y[i] = h[i % 9];", LARGE).err,
         "4 threads in one");

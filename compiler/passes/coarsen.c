@@ -8,6 +8,7 @@
 #include "compiler/ir/copy.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/coarsener.h"
+#include "compiler/passes/normal/normal.h"
 #include "compiler/passes/passes.h"
 
 // Each guess costs a copy of the rest of the kernel.
@@ -353,29 +354,72 @@ static const char *objection(const Module *module, const Function *kernel, const
                                                                : NULL;
 }
 
-void pass_coarsen(Compilation *compilation) {
+// Returns why it could not, or NULL.
+static const char *coarsen(Compilation *compilation, Function *kernel) {
     Module *module = compilation->module;
     const Assumptions *assumptions = compilation->request->assumptions;
-    if (assumptions->rewrite != REWRITE_COARSEN) return;
-    Coarsener c = {.module = module, .kernel = variant_kernel(compilation)};
-    const char *reason = objection(module, c.kernel, assumptions);
+    const char *reason = objection(module, kernel, assumptions);
+    if (reason) return reason;
     const Use *uses = uses_in_module(module);
-    for (uint32_t i = 0; i < c.kernel->parameters.count; i++)
-        if (!use_is_fixed(&uses[c.kernel->parameters.items[i]->id])) parameter_to_local(module, c.kernel, i, NULL);
-    uses = uses_in_module(module);
-    c.pointers = pointers_of(module, uses);
-    c.ranges = ranges_of(module, uses, c.kernel, assumptions);
-    for (uint32_t lanes = WIDEST_ACCESS; !reason && lanes > 1; lanes /= 2) {
+    Coarsener c = {.module = module,
+                   .kernel = kernel,
+                   .pointers = pointers_of(module, uses),
+                   .ranges = ranges_of(module, uses, kernel, assumptions)};
+    for (uint32_t lanes = WIDEST_ACCESS; lanes > 1; lanes /= 2) {
         Node *body = assumptions->block[0] % lanes ? NULL : attempt(&c, assumptions, lanes);
         if (!body) continue;
-        c.kernel->body = body;
+        kernel->body = body;
         map_indices(&c, assumptions);
         compilation->artifact.lanes = lanes;
         NOTE(compilation, "coarsened: %u threads in one, with %u wide access%s", lanes, c.wide_accesses,
              c.wide_accesses == 1 ? "" : "es");
-        return;
+        return NULL;
     }
+    return c.refusal;
+}
+
+static bool can_hold_index(const Type *type) {
+    if (type->kind == TYPE_POINTER || (type_is_integer(type) && type_is_promoted(type))) return true;
+    if (!type_can_split(type)) return false;
+    LIST_EACH (field, type->fields)
+        if (can_hold_index(field->type)) return true;
+    return false;
+}
+
+// Shapes are followed through neither a struct nor a call.
+static bool may_hide_index(const Node *node) {
+    if (node->kind == NODE_DECLARE) return type_can_split(node->variable->type) && can_hold_index(node->variable->type);
+    if (node->kind != NODE_CALL) return false;
+    LIST_EACH (argument, node->children)
+        if (can_hold_index((*argument)->type)) return true;
+    return node->type->kind == TYPE_VOID || can_hold_index(node->type);
+}
+
+// If it declines, the kernel is as it was. That may still coarsen, since a loop in a callee binds no other lane.
+static bool coarsen_normal_form(Compilation *compilation, Function *kernel) {
+    if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS) return false;
+    Node *as_written = kernel->body;
+    if (!flatten(compilation->module, kernel)) {
+        simplify(
+            &(Nest){.module = compilation->module, .kernel = kernel, .assumptions = compilation->request->assumptions});
+        if (!coarsen(compilation, kernel)) return pass_isolate(compilation), true;
+    }
+    kernel->body = as_written;
+    return false;
+}
+
+void pass_coarsen(Compilation *compilation) {
+    Module *module = compilation->module;
+    if (compilation->request->assumptions->rewrite != REWRITE_COARSEN) return;
+    Function *kernel = variant_kernel(compilation);
+    if (tree_contains(kernel->body, may_hide_index) && coarsen_normal_form(compilation, kernel)) return;
+    // The normal form changes no parameter, but the source may.
+    const Use *uses = uses_in_module(module);
+    for (uint32_t i = 0; i < kernel->parameters.count; i++)
+        if (!use_is_fixed(&uses[kernel->parameters.items[i]->id])) parameter_to_local(module, kernel, i, NULL);
+    const char *reason = coarsen(compilation, kernel);
+    if (!reason) return;
     compilation->artifact.notes = (StringList){0};
-    NOTE(compilation, "not coarsened: %s", reason ? reason : c.refusal);
+    NOTE(compilation, "not coarsened: %s", reason);
     compilation->artifact.lanes = 0;
 }

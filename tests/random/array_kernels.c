@@ -31,6 +31,10 @@ static const char declarations[] =
     "__device__ bool below(unsigned x, unsigned y) { return x - 9 < y; }\n"
     "__device__ u64 quotient(u64 x, u64 y) { return (x - y) / 3; }\n"
     "template <class T> __device__ unsigned fetch(const T *from, long at) { return (unsigned)from[at]; }\n"
+    "template <class T> __device__ unsigned or_zero(const T *from, long at, int n) {\n"
+    "    if (at < 0 || at >= n) return 0;\n"
+    "    return (unsigned)from[at];\n"
+    "}\n"
     "template <class T> __device__ void put(T *to, int at, unsigned value) { to[at] = (T)(value & 127); }\n"
     "template <class T> __device__ T &bump(T &x) { return x += 1; }\n"
     "template <class T> __device__ T *either(bool first, T *x, T *y) { return first ? x : y; }\n"
@@ -81,7 +85,15 @@ static const Rule array_rules[] = {
     RULE("body", 1, BODY("$step $step $step"), BODY("$step $step $step"), BODY("$step $record_step $variable_step"),
          BODY("$guard $step $record_step"), BODY("$guard $variable_step $step"), BODY(POINTERS "$pointer_step $step"),
          BODY(POINTERS "$aim $probe $pointer_step"), BODY(POINTERS "$guard $aim $pointer_step $aim $probe"),
-         BODY("$direct_step $direct_step"), "$copies", "$copies $copies"),
+         BODY("$direct_step $direct_step"), BODY("$hidden_step $step"), BODY("$guard $hidden_step $hidden_step"),
+         "$copies", "$copies $copies"),
+    // Indices and pointers that only the normal form shows.
+    RULE("hidden_step", 3, "{ View<T> v$# = {a, c}; v$@.to[g] = (T)((v$@.read(g) + $value) & 127); }",
+         "{ Pair v$# = {(unsigned)g, $value}; b[v$@.first] += (T)(v$@.second & 3); v += (unsigned)t[v$@.first]; }",
+         "v += or_zero(t, (long)g - $n, n);", "{ auto v$# = [&] { $step }; v$@(); if ($test) v$@(); }",
+         "{ auto v$# = [=](long at) { return (unsigned)t[at + m]; }; v += v$@(g); $step v ^= v$@(g + $n); }",
+         "{ View<T> v$# = {t, b}, w = v$@; if ($test) w.to = c; w.to[g] += 1; v += v$@.read(g); $hidden_step }",
+         "for (Pair v$# = {0, 3}; v$@.first != v$@.second; v$@.first++) { $hidden_step }"),
     // Loads that are stored as they are, around a write that may change them.
     RULE("copies", 1, "{ T v$# = a[g]; b[g] += 1; T w = a[g]; if (m & 1) c[g] = v$@; else c[g] = w; }",
          "{ T v$# = a[g]; b[g] = 7; c[g] = a[g]; if (v$@ == 99) c[g] = v$@; }",

@@ -116,6 +116,9 @@ const char *normalise(Nest *nest) {
         return "its threads are not independent: they synchronise, print, trap, or use atomics, volatile or asm";
     const char *refusal = flatten(nest->module, kernel);
     if (refusal) return refusal;
+    kernel->id = 0;
+    nest->module->functions.items[0] = kernel;
+    nest->module->functions.count = 1;
     if (tree_contains(kernel->body, is_shared)) return "its threads are not independent: they share memory";
     for (unsigned axis = 0; axis < 3; axis++) {
         add_dimension(nest, axis);

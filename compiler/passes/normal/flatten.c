@@ -365,8 +365,5 @@ const char *flatten(Module *module, Function *kernel) {
     }
     flatten_body(&f, kernel, &renames, NULL);
     kernel->body = f.block;
-    kernel->id = 0;
-    module->functions.items[0] = kernel;
-    module->functions.count = 1;
     return f.refusal;
 }

@@ -16,7 +16,8 @@
 // Needs a bound grid and block. Returns why the kernel has no normal form, or NULL. Either way the kernel is changed.
 const char *normalise(Nest *nest);
 
-// Inlines calls, lifts effects out of expressions and turns jumps into flags. Returns why it could not, or NULL.
+// Inlines calls, lifts effects out of expressions and turns jumps into flags. Returns why it could not, or NULL. The
+// kernel gets a new body, which shares nothing with the old one.
 const char *flatten(Module *module, Function *kernel);
 
 // Each of these needs a fresh survey, and returns whether it changed anything that could help another.
@@ -26,7 +27,7 @@ bool rename_assigned(Nest *nest);
 bool split_structs(Nest *nest);
 bool count_loops(Nest *nest);
 bool promote_sums(Nest *nest);
-// Runs them all until none does, and leaves a fresh survey.
+// Runs them all until none does, and leaves a fresh survey. The nest may have no axes.
 void simplify(Nest *nest);
 
 // Puts the children of `statements` in the place of one of the block's.
