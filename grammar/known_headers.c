@@ -15,11 +15,12 @@ const size_t known_header_count = COUNT_OF(known_headers);
 
 enum { LONGEST_WORD = 127 };
 
-static size_t word_length(const char *list) { return strcspn(list, " "); }
+static size_t word_length(const char *list) { return (size_t)(strchrnul(list, ' ') - list); }
 
 static const char *next_word(const char *list) {
     list += word_length(list);
-    return list + strspn(list, " ");
+    while (*list == ' ') list++;
+    return list;
 }
 
 static bool is_wildcard(char letter) { return letter == '*' || letter == '?' || letter == '@' || letter == '['; }

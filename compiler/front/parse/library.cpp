@@ -5,8 +5,10 @@
 namespace front {
 namespace {
 
-// What the language itself may look up: anywhere, for a structured binding, and for <=>.
-const char *const implied_names[] = {"begin", "end", "initializer_list"};
+// What the language itself may look up: anywhere, for a list whose type is deduced, for a structured binding, and for
+// <=>.
+const char *const implied_names[] = {"begin", "end"};
+const char *const list_names[] = {"initializer_list"};
 const char *const binding_names[] = {"get", "tuple_size", "tuple_element"};
 const char *const ordering_names[] = {"strong_ordering", "weak_ordering", "partial_ordering"};
 // What tiled_partition gives when it has no template argument.
@@ -44,6 +46,9 @@ class NeedFinder {
         mention(token);
         if (name_of(token) == tiled_partition && !unit.is_library[at] && !is_followed_by(at, tok::less))
             mention(dynamic_tile_names);
+        if (token.isOneOf(tok::colon, tok::equal) && is_followed_by(at, tok::l_brace) &&
+            !is_followed_by(at + 1, tok::r_brace))
+            mention(list_names);
         if (token.is(tok::spaceship)) mention(ordering_names);
         if (token.is(tok::l_square) && unit.tokens[at - 1].isOneOf(tok::kw_auto, tok::kw_const, tok::amp, tok::ampamp))
             mention(binding_names);
