@@ -238,11 +238,23 @@ TEST(every_spelling_of_a_kernel_is_coarsened_alike) {
         INDEX "struct { Box box; int2 at; } nested = {{y}, {i, 0}}; nested.box.p[nested.at.x] += 2 * x[i];",
         INDEX "auto add = [&](int at) { y[at] += 2 * x[at]; }; add(i);",
         "auto whole = [=] { " INDEX "y[i] += 2 * x[i]; }; whole();",
+        "struct Whole { static __device__ void run(const float *x, float *y, int n) { " INDEX "y[i] += 2 * x[i]; } };"
+        "Whole::run(x, y, n);",
     };
     const char *plain = global_accesses_of(INDEX "y[i] += 2 * x[i];");
     ck_assert_str_eq(plain, "ld.global.nc.v4.f32\nld.global.v4.f32\nst.global.v4.f32\n");
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         ck_assert_msg(strcmp(global_accesses_of(spellings[i]), plain) == 0, "other accesses for %s", spellings[i]);
+}
+
+TEST(a_branch_leaves_the_accesses_of_the_normal_form_wide) {
+    static const char *const bodies[] = {
+        INDEX "Box box = {y}; box.p[i] = x[i] > 0 ? x[i] : 0;",
+        INDEX "Box box = {y}; box.p[i] = x[i] > 0 && x[i] < 9;",
+        INDEX "Box box = {y}; float v = x[i]; if (i % 4 == 0) v = -v; box.p[i] = v;",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++)
+        ck_assert_str_eq(global_accesses_of(bodies[i]), "ld.global.nc.v4.f32\nst.global.v4.f32\n");
 }
 
 TEST(a_kernel_is_coarsened_as_written_where_its_normal_form_cannot_be) {

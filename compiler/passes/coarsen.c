@@ -106,6 +106,9 @@ static bool add_agreement(Coarsener *c, const Node *condition, Node **agree) {
     if (shape.varies || !is_uniform(shape_of(c, limit)) || value->type->size < 4 ||
         tree_contains(condition, is_risky_early))
         return false;
+    // Then every thread would go on alone, as for `i % 4 == 0`.
+    Range range = range_of(&c->ranges, value);
+    if (range.most - range.least < (__int128)shape.stride * c->lanes) return false;
     bool is_equality = condition->op == OP_EQUAL || condition->op == OP_NOT_EQUAL;
     bool splits_below = (condition->op == OP_LESS || condition->op == OP_GREATER_EQUAL) != is_mirrored;
     if (is_equality || splits_below) *agree = build_both(module, *agree, at_both_ends(c, OP_LESS, value, limit));
@@ -388,14 +391,12 @@ static bool can_hold_index(const Type *type) {
 
 // Shapes are followed through neither a struct nor a call.
 static bool may_hide_index(const Node *node) {
-    if (node->kind == NODE_DECLARE) return type_can_split(node->variable->type) && can_hold_index(node->variable->type);
-    if (node->kind != NODE_CALL) return false;
-    LIST_EACH (argument, node->children)
-        if (can_hold_index((*argument)->type)) return true;
-    return node->type->kind == TYPE_VOID || can_hold_index(node->type);
+    return node->kind == NODE_DECLARE && type_can_split(node->variable->type) && can_hold_index(node->variable->type);
 }
 
-// If it declines, the kernel is as it was. That may still coarsen, since a loop in a callee binds no other lane.
+static bool is_call(const Node *node) { return node->kind == NODE_CALL; }
+
+// If it declines, the kernel is as it was.
 static bool coarsen_normal_form(Compilation *compilation, Function *kernel) {
     if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS) return false;
     Node *as_written = kernel->body;
@@ -412,13 +413,16 @@ void pass_coarsen(Compilation *compilation) {
     Module *module = compilation->module;
     if (compilation->request->assumptions->rewrite != REWRITE_COARSEN) return;
     Function *kernel = variant_kernel(compilation);
-    if (tree_contains(kernel->body, may_hide_index) && coarsen_normal_form(compilation, kernel)) return;
+    bool has_structs = tree_contains(kernel->body, may_hide_index);
+    if (has_structs && coarsen_normal_form(compilation, kernel)) return;
     // The normal form changes no parameter, but the source may.
     const Use *uses = uses_in_module(module);
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
         if (!use_is_fixed(&uses[kernel->parameters.items[i]->id])) parameter_to_local(module, kernel, i, NULL);
     const char *reason = coarsen(compilation, kernel);
     if (!reason) return;
+    // Calls are inlined only now, since the branches and loops in one need not be the same for all lanes.
+    if (!has_structs && tree_contains(kernel->body, is_call) && coarsen_normal_form(compilation, kernel)) return;
     compilation->artifact.notes = (StringList){0};
     NOTE(compilation, "not coarsened: %s", reason);
     compilation->artifact.lanes = 0;

@@ -53,7 +53,7 @@ void pass_inline(Compilation *compilation);
 
 // Needs a bound block, and threads that are independent. Merges neighbours along x, gives the kernel the launched
 // gridDim.x as a last parameter, and leaves the number merged in the artifact's `lanes`: zero if it declines. Where a
-// struct or a call may hide an index, it tries the normal form first.
+// struct or a call may hide an index, it also tries the normal form.
 void pass_coarsen(Compilation *compilation);
 
 // Needs a bound grid and block, and threads that are independent. Remaps and jams them as the assumptions ask, and

@@ -93,6 +93,9 @@ static const Rule array_rules[] = {
          "v += or_zero(t, (long)g - $n, n);", "{ auto v$# = [&] { $step }; v$@(); if ($test) v$@(); }",
          "{ auto v$# = [=](long at) { return (unsigned)t[at + m]; }; v += v$@(g); $step v ^= v$@(g + $n); }",
          "{ View<T> v$# = {t, b}, w = v$@; if ($test) w.to = c; w.to[g] += 1; v += v$@.read(g); $hidden_step }",
+         "{ View<T> v$# = {$source, b}; v += v$@.read(g); if ($test) { $step } v += v$@.read(g) > 9 ? v$@.read(g) : 1; "
+         "}",
+         "{ Pair v$# = {1, 2}; unsigned *q = g & 1 ? &v$@.first : &v$@.second; v += *q; v$@.first = v; v += *q; }",
          "for (Pair v$# = {0, 3}; v$@.first != v$@.second; v$@.first++) { $hidden_step }"),
     // Loads that are stored as they are, around a write that may change them.
     RULE("copies", 1, "{ T v$# = a[g]; b[g] += 1; T w = a[g]; if (m & 1) c[g] = v$@; else c[g] = w; }",

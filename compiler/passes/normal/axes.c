@@ -8,8 +8,8 @@
 enum { MOST_ROUNDS = 64, LONGEST_AXIS = 1 << 30 };
 
 void simplify(Nest *nest) {
-    static bool (*const steps[])(Nest *) = {propagate_values, remove_dead_code, rename_assigned,
-                                            split_structs,    count_loops,      promote_sums};
+    static bool (*const steps[])(Nest *) = {propagate_values, remove_dead_code, rename_assigned, split_structs,
+                                            count_loops,      promote_sums,     reuse_loads};
     bool changed = true;
     nest_survey(nest);
     for (int round = 0; changed && round < MOST_ROUNDS; round++) {

@@ -27,6 +27,7 @@ bool rename_assigned(Nest *nest);
 bool split_structs(Nest *nest);
 bool count_loops(Nest *nest);
 bool promote_sums(Nest *nest);
+bool reuse_loads(Nest *nest);
 // Runs them all until none does, and leaves a fresh survey. The nest may have no axes.
 void simplify(Nest *nest);
 
