@@ -88,6 +88,8 @@ static const Rule nest_rules[] = {
          "{ float v$# = (float)$read; if (v$@ > f) f = v$@, v = k; }",
          "{ float e = (float)$read; if ($test) f = f * 0.${n}7f + sqrtf(e); else f += sqrtf(e); }",
          "{ float e = (float)$read; if (nk & $n) f = fabsf(e) + f; else { $step f = fabsf(e) - f * 0.${n}3f; } }",
+         "{ int v$# = 0; v += (unsigned)p[v$@]; if ($test) v$@++; v = 3 * v + (unsigned)p[v$@]; }",
+         "{ v += (unsigned)io[own]; __stcg(io + own, (T)($value & 127)); v = 3 * v + (unsigned)io[own]; }",
          "{ int v$#; f = frexpf(f + (float)$read, &v$@); v += v$@; }"),
     // NOLINTEND(bugprone-suspicious-missing-comma)
     {0}};
