@@ -13,12 +13,13 @@ test-dependencies: nvrtc
 
 test-programs: samples interop $(BUILD)/reference $(BUILD)/tests $(BUILD)/fake/libcuda.so.1
 
-# The CUDA driver maps memory where ASan would otherwise put its guard.
+# The CUDA driver maps memory where ASan would otherwise put its guard. GCC's ASan guesses the bounds of NVRTC's
+# thread-local data from their address, and a wrong guess crashes the check for leaks.
 test: test-dependencies
 	@$(MAKE) test-programs
 	$(BUILD)/tests
 	@$(MAKE) $(SANITIZED) test-programs
-	ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1 build/sanitized/tests
+	ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1:intercept_tls_get_addr=0 build/sanitized/tests
 	@$(MAKE) $(THREADED) build/threaded/stress
 	TSAN_OPTIONS=halt_on_error=1 setarch -R build/threaded/stress threads
 
