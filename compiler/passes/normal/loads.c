@@ -27,7 +27,6 @@ static bool spoils(const Reuser *r, const Node *node) {
 
 // Returns whether the value still holds after the statement.
 static bool reuse_in(Reuser *r, Node *statement) {
-    if (!statement) return true;
     if (statement->kind == NODE_BLOCK) {
         LIST_EACH (child, statement->children)
             if (!reuse_in(r, *child)) return false;
@@ -35,7 +34,7 @@ static bool reuse_in(Reuser *r, Node *statement) {
     }
     if (statement->kind == NODE_IF) {
         bool holds = reuse_in(r, THEN(statement));
-        return reuse_in(r, ELSE(statement)) && holds;
+        return (!ELSE(statement) || reuse_in(r, ELSE(statement))) && holds;
     }
     if (spoils(r, statement)) return false;
     if (statement->kind == NODE_LOOP) return reuse_in(r, LOOP_BODY(statement));
