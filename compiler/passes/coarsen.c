@@ -106,7 +106,7 @@ static bool add_agreement(Coarsener *c, const Node *condition, Node **agree) {
     if (shape.varies || !is_uniform(shape_of(c, limit)) || value->type->size < 4 ||
         tree_contains(condition, is_risky_early))
         return false;
-    // Then every thread would go on alone, as for `i % 4 == 0`.
+    // A value such as `i % 4` takes its whole range in each thread, so the guess would fail in all of them.
     Range range = range_of(&c->ranges, value);
     if (range.most - range.least < (__int128)shape.stride * c->lanes) return false;
     bool is_equality = condition->op == OP_EQUAL || condition->op == OP_NOT_EQUAL;
@@ -389,21 +389,26 @@ static bool can_hold_index(const Type *type) {
     return false;
 }
 
-// Shapes are followed through neither a struct nor a call.
+// Shapes are not followed through the members of a local struct.
 static bool may_hide_index(const Node *node) {
     return node->kind == NODE_DECLARE && type_can_split(node->variable->type) && can_hold_index(node->variable->type);
 }
 
 static bool is_call(const Node *node) { return node->kind == NODE_CALL; }
 
-// If it declines, the kernel is as it was.
+// Returns whether it coarsened the kernel, which is otherwise left as it was.
 static bool coarsen_normal_form(Compilation *compilation, Function *kernel) {
     if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS) return false;
     Node *as_written = kernel->body;
     if (!flatten(compilation->module, kernel)) {
         simplify(
             &(Nest){.module = compilation->module, .kernel = kernel, .assumptions = compilation->request->assumptions});
-        if (!coarsen(compilation, kernel)) return pass_isolate(compilation), true;
+        const char *reason = coarsen(compilation, kernel);
+        if (!reason) {
+            // Nothing calls the functions that were inlined.
+            pass_isolate(compilation);
+            return true;
+        }
     }
     kernel->body = as_written;
     return false;
