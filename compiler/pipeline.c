@@ -70,6 +70,7 @@ static const struct {
     {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), GENERAL, true},
     {"sink", pass_sink, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
+    {"packed", pass_packed, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"sequence", pass_sequence, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"symbols", emit_symbols, FOR(INTERPRET), GENERAL, false},
     {"print", print_ir, FOR(IR), ALL, false},

@@ -78,6 +78,9 @@ void pass_promise(Compilation *compilation);
 // For a GPU only, after fusion. Lets NVRTC share the term that both arms of a branch add, with the same bits.
 void pass_sink(Compilation *compilation);
 
+// For a GPU only. Keeps NVRTC from making misaligned stores where it initialises a packed struct.
+void pass_packed(Compilation *compilation);
+
 // Comes last, for the emitter. Leaves no call or operator whose result depends on the order of its operands.
 void pass_sequence(Compilation *compilation);
 

@@ -5,6 +5,19 @@ namespace front {
 
 using namespace clang;
 
+namespace {
+
+// An element of a packed array is known to be misaligned only while it is a subscript of that array, with no
+// conversion between them to add const. Gives NULL for any other pointer.
+Node *packed_array_in(Node *pointer) {
+    Node *inner = pointer->kind == NODE_CONVERT ? OPERAND(pointer) : pointer;
+    if (inner->kind != NODE_DECAY || !place_is_misaligned(OPERAND(inner))) return nullptr;
+    bool adds_only_const = (inner->type->qualifiers | QUALIFIER_CONST) == (pointer->type->qualifiers | QUALIFIER_CONST);
+    return adds_only_const && inner->type->target == pointer->type->target ? inner : nullptr;
+}
+
+} // namespace
+
 // Gives an object that has no name its storage. `temporary` says how long it lives, if not to the end of the
 // expression.
 Node *Translator::materialise(const Expr *expression, const MaterializeTemporaryExpr *temporary) {
@@ -110,13 +123,17 @@ Node *Translator::place_of_kind(const Expr *expression) {
         const auto *subscript = cast<ArraySubscriptExpr>(expression);
         if (!subscript->getBase()->getType()->isPointerType()) type_of(subscript->getBase());
         Node *left = index_value(subscript->getLHS()), *right = index_value(subscript->getRHS());
+        if (Node *array = packed_array_in(left)) return build_index(module, array, right);
         if (left->type->kind == TYPE_POINTER) return build_index(module, left, right);
         return build_dereference(module, build_binary(module, OP_ADD, left, right));
     }
     case Stmt::UnaryOperatorClass: {
         const auto *unary = cast<UnaryOperator>(expression);
         if (unary->getOpcode() != UO_Deref) refuse_construct(unary);
-        return build_dereference(module, value(unary->getSubExpr()));
+        Node *pointer = value(unary->getSubExpr());
+        if (Node *array = packed_array_in(pointer))
+            return build_index(module, array, build_zero(module, type_scalar(module, TYPE_INT), array->position));
+        return build_dereference(module, pointer);
     }
     case Stmt::BinaryOperatorClass: {
         const auto *binary = cast<BinaryOperator>(expression);
