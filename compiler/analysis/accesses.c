@@ -73,10 +73,23 @@ bool accesses_coincide(const Nest *nest, const Access *a, const Access *b) {
     return a->place->kind != NODE_MEMBER && b->place->kind != NODE_MEMBER;
 }
 
+// NVRTC copies a struct's padding with it, but not once it is part of a wider value.
+static bool has_padding(const Type *type) {
+    if (type->kind == TYPE_ARRAY) return has_padding(type->target);
+    if (type->kind != TYPE_RECORD) return false;
+    uint64_t filled = 0;
+    LIST_EACH (field, type->fields) {
+        if (field->is_bit_field || has_padding(field->type)) return true;
+        filled += field->type->size;
+    }
+    return filled != type->size;
+}
+
 bool access_can_widen(const Nest *nest, const Access *access, const Variable *atom, uint64_t count) {
     int parameter = parameter_of(nest, access);
     if (parameter < 0 || !(nest->assumptions->aligned & ORIGIN(parameter)) || node_is_bit_field(access->place))
         return false;
+    if (has_padding(access->place->type)) return false;
     const Affine *address = &access->address;
     int64_t size = (int64_t)access->place->type->size, width = size * (int64_t)count;
     int64_t step = affine_factor(address, atom);
