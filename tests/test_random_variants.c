@@ -41,7 +41,7 @@ static const Shape shapes[] = {
 typedef struct {
     kjit_kernel *fill, *compare;
     kjit_array *in, *first_difference, *pools[2];
-    int kernels, coarsened, restricted;
+    int kernels, coarsened, restricted, crashes;
 } Bench;
 
 typedef struct {
@@ -131,8 +131,12 @@ static void compare_kernel(Bench *bench, kjit_module *module, const char *source
     kjit_variant_counts counts = {.size = sizeof counts};
     OK(kjit_kernel_variants(&counts, subject.kernel));
     kjit_kernel_explain(subject.kernel, explanation, sizeof explanation);
-    LACKS(explanation, "failed");
-    if (!strstr(explanation, "make a divisor zero")) ck_assert_uint_eq(counts.specialized_launches, launches);
+    // NVRTC crashes on a few valid kernels, and that variant is then dropped.
+    bool has_crashed = strstr(explanation, "NVRTC crashed");
+    bench->crashes += has_crashed;
+    if (!has_crashed) LACKS(explanation, "failed");
+    if (!has_crashed && !strstr(explanation, "make a divisor zero"))
+        ck_assert_uint_eq(counts.specialized_launches, launches);
     bench->kernels++;
     bench->coarsened += strstr(explanation, "threads in one") || strstr(explanation, "remapped: ");
     bench->restricted += strstr(explanation, "    restrict: ") != NULL;
@@ -168,7 +172,9 @@ TEST_ROUNDS(random_kernels_give_the_same_bits_specialised, NEEDS_ANY_DEVICE, NUL
     }
     ck_assert_msg(bench.coarsened >= 2 && bench.restricted >= 2, "only %d were coarsened and %d got restrict",
                   bench.coarsened, bench.restricted);
+    ck_assert_int_le(bench.crashes, 1 + bench.kernels / 200);
     if (!asked) return;
-    printf("%d kernels agreed: %d coarsened, %d with restrict\n", bench.kernels, bench.coarsened, bench.restricted);
+    printf("%d kernels agreed: %d coarsened, %d with restrict, %d that NVRTC crashed on\n", bench.kernels,
+           bench.coarsened, bench.restricted, bench.crashes);
     fflush(stdout);
 }
