@@ -22,6 +22,8 @@ kjit_array *random_array(Bench *bench, kjit_type type, size_t count);
 // The median GPU time of each of `count` launchers, run in turn so that drift affects all.
 enum { MOST_RIVALS = 4 };
 void time_rivals(Bench *bench, void (*launch)(void *data, int which), void *data, int count, double *ms);
+// What the driver's own copy reads and writes, which is the most that memory gives.
+double copied_bytes_per_ms(Bench *bench);
 
 typedef struct {
     double ms_to_variant, stall_ms;

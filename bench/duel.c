@@ -141,7 +141,8 @@ Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, const ch
     for (int i = 0; i < MODES; i++)
         must(kjit_kernel_specialize(kernels[i] = kernel_from(bench, source, duel->name, NULL), modes[i]));
     Rival rivals[MODES + 1] = {prepare(bench, duel, kernels[0])};
-    Verdict verdict;
+    Verdict verdict = {0};
+    for (size_t i = 0; i < rivals->count; i++) verdict.bytes += (double)bytes_in(rivals->arrays[i]);
     rivals->config.shared_bytes = shared_bytes;
     rivals[MODES] = rivals[0];
     must_cuda(cuModuleGetFunction(&rivals[MODES].function, peer, duel->name));

@@ -25,6 +25,7 @@ enum { KJIT, NVCC, RESTRICTED, SLICES };
 typedef struct {
     double ms[MOST_RIVALS];
     WarmUp warm_up;
+    double bytes; // of all its arrays
 } Verdict;
 
 // With no `restricted`, it times only the first two.

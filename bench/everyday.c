@@ -44,6 +44,8 @@ void bench_everyday(Bench *bench) {
     const char *source = arena_printf(&bench->arena, "extern \"C\" {\n%s}\n", text);
     CUmodule peer = nvcc_module(bench, source);
     double logs[MODES] = {0};
+    double copied = copied_bytes_per_ms(bench);
+    const char *shares = "";
     int row = 0;
     duel_modes_heading("bench/everyday.cu");
     for (const char *at = text; (at = strstr(at, "// --grid")); at++, row++) {
@@ -51,7 +53,10 @@ void bench_everyday(Bench *bench) {
         Duel duel = duel_at(bench, at, &shared_bytes);
         Verdict verdict = duel_modes(bench, &duel, shared_bytes, source, peer);
         for (int i = 0; i < MODES && row < AVERAGED; i++) logs[i] += log(verdict.ms[MODES] / verdict.ms[i]) / AVERAGED;
+        double share = verdict.bytes / verdict.ms[AUTO] / copied;
+        shares = arena_printf(&bench->arena, "%s %s %.0f%%", shares, duel.name, 100 * share);
     }
     printf("geometric mean of the first %-7d | %10.3fx %8.3fx %8.3fx\n", AVERAGED, exp(logs[AUTO]), exp(logs[EAGER]),
            exp(logs[OFF]));
+    printf("A copy moves %.0f GB/s. Of that, with each array counted once:%s\n", copied / 1e6, shares);
 }

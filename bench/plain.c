@@ -107,22 +107,14 @@ static void run_suite(Bench *bench, const char *path, const Duel *rows, size_t c
            exp(logs[RESTRICTED]));
 }
 
-static void copy_floats(void *data, int which) {
-    (void)which;
-    must_cuda(cuMemcpyDtoDAsync((CUdeviceptr)data + 4ul * N, (CUdeviceptr)data, 4ul * N, NULL));
-}
-
 void bench_plain(Bench *bench) {
     static const double bytes_an_element[] = {12, 2, 8};
     Bar bars[COUNT_OF(duels)];
-    double copy_ms;
     run_suite(bench, "bench/plain.cu", duels, COUNT_OF(duels), GAINERS, bars);
-    kjit_array *room = random_array(bench, KJIT_F32, 2ul * N);
-    time_rivals(bench, copy_floats, kjit_array_data(room), 1, &copy_ms);
-    kjit_array_free(room);
-    printf("A copy moves %.0f GB/s. Of that:", 8.0 * N / copy_ms / 1e6);
+    double copied = copied_bytes_per_ms(bench);
+    printf("A copy moves %.0f GB/s. Of that:", copied / 1e6);
     for (size_t i = 0; i < COUNT_OF(bytes_an_element); i++)
-        printf(" %s %.1f%%", bars[i].name, 100 * bytes_an_element[i] / bars[i].ms / (8 / copy_ms));
+        printf(" %s %.1f%%", bars[i].name, 100 * bytes_an_element[i] * N / bars[i].ms / copied);
     putchar('\n');
     if (bench->chart) chart_write(bench->chart, kjit_context_device(bench->context)->name, bars, FULL_SIZED);
 }

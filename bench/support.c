@@ -120,3 +120,18 @@ void time_rivals(Bench *bench, void (*launch)(void *data, int which), void *data
     must_cuda(cuEventDestroy(stop));
     kjit_kernel_free(pause);
 }
+
+enum { COPIED_BYTES = 1 << 30 };
+
+static void copy_half(void *room, int which) {
+    (void)which;
+    must_cuda(cuMemcpyDtoDAsync((CUdeviceptr)room + COPIED_BYTES, (CUdeviceptr)room, COPIED_BYTES, NULL));
+}
+
+double copied_bytes_per_ms(Bench *bench) {
+    double ms;
+    kjit_array *room = random_array(bench, KJIT_F32, 2ul * COPIED_BYTES / sizeof(float));
+    time_rivals(bench, copy_half, kjit_array_data(room), 1, &ms);
+    kjit_array_free(room);
+    return 2.0 * COPIED_BYTES / ms;
+}
