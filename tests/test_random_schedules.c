@@ -29,8 +29,7 @@ static Trial random_trial(Grower *dice, NestKernelKind kind, kjit_type type) {
     trial.sizes[2] = ONE_OF(dice, 1, 3, 4);
     trial.sizes[3] = ONE_OF(dice, 3, 4, 8, 12);
     kjit_dim block = kjit_xyz((uint64_t)ONE_OF(dice, 4, 8, 16, 24), (uint64_t)ONE_OF(dice, 1, 4), 1);
-    // clang-tidy cannot see that ONE_OF gives no zero to divide by.
-    ck_assert(block.x && block.y);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): ONE_OF gives no zero
     kjit_dim grid = {(trial.sizes[0] - 1) / block.x + 1, (trial.sizes[1] - 1) / block.y + 1, (uint64_t)trial.sizes[2]};
     uint64_t blocks = (uint64_t)(trial.sizes[0] * trial.sizes[1] * trial.sizes[2] - 1) / (4 * block.x) + 1;
     if (kind == STRIDED) blocks = (blocks + 1) / 2;

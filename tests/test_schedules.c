@@ -64,7 +64,9 @@ TEST(scheduling_says_why_it_declines) {
     } rows[] = {
         {"c[x * n + y] = 1; __syncthreads();", "", "its threads are not independent"},
         {"__shared__ float s[16]; s[x % 16] = 1; c[x * n + y] = s[x % 16];", "", "they share memory"},
-        {"switch (x) { case 1: c[y] = 1; }", "", "it has a goto or a switch"},
+        {"if (x) goto end; c[y] = 1; end:;", "", "it has a goto"},
+        {"switch (x) { case 1: if (y) break; c[y] = 1; }", "", "has a nested case or break"},
+        {"switch (x) { case 1: { break; case 2: c[y] = 1; } }", "", "has a nested case or break"},
         {"struct __attribute__((packed)) P { char t; float v[4]; }; c[x * n + y] = ((P *)a)[x].v[y++ & 3];", "",
          "it indexes an array in a packed struct"},
         {"c[x * n + y] = 1;", "--schedule 'axes=0,5 tile=1,1 block=32,1'", "the launch has only 2 axes"},

@@ -54,6 +54,8 @@ TEST(restrict_is_given_only_where_it_is_sound) {
         {"while (n--) *out++ = *in++;", "", "`out` is written, and is selected", "i"},
         {"out[i] = in[i] + (size_t)in % 16;", "", "`in` is stored, or made into an integer", "o"},
         {"float t[] = {1, 2, 3}, *p = n & i ? t : t + 1; out[i] = p[i & 1];", "", "would pass it on from `out`", ""},
+        {"Box own = {out}; own.p[i] = in[i];", "", "restrict: `in`, `out`", "io"},
+        {"auto copy = [=](int at) { out[at] = in[at]; }; copy(i);", "", "restrict: `in`, `out`", "io"},
         {"total = sum(in, n) + sum(out, n);", "", "restrict: `in`, `out`", "io"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -205,15 +207,23 @@ TEST(independent_threads_are_merged_and_their_accesses_widened) {
     static const struct {
         const char *parameters, *body, *words, *note;
     } rows[] = {
-        {"const float *x, float *y", INDEX "y[i] += 2 * x[i];", "", "4 threads in one, with 2 wide"},
+        {"const float *x, float *y", INDEX "y[i] += 2 * x[i];", "", "4 threads in one, with 3 wide"},
         {"const float *x, float *y", INDEX "y[i] = x[i] > 0 ? x[i] : 0;", "y=@x", "4 threads in one, with 2 wide"},
-        {"unsigned char *x", INDEX "if (x[i] > 9) x[i] = 255; else x[i] = 0;", "", "16 threads in one, with 1 wide"},
-        {"const half *x, half *y", INDEX "y[i] += x[i];", "", "8 threads in one, with 2 wide"},
+        {"unsigned char *x", INDEX "if (x[i] > 9) x[i] = 255; else x[i] = 0;", "", "16 threads in one, with 2 wide"},
+        {"const half *x, half *y", INDEX "y[i] += x[i];", "", "8 threads in one, with 3 wide"},
         {"const char *x, double *y", INDEX "y[i] = x[i];", "", "2 threads in one, with 2 wide"},
         {"const float *x, float *y",
          "for (size_t i = blockIdx.x * 256ul + threadIdx.x; i < n - 3; i += 256ul * gridDim.x) y[i] = x[i];", "",
          "4 threads in one"},
         {"const float *x, float *y", INDEX "y[i] = x[i / 64 * 128 + i % 64];", "", "4 threads in one, with 2 wide"},
+        {"const int *rows, const float *x, float *y", INDEX "y[i] = x[rows[i / 64] * 64 + i % 64];", "",
+         "4 threads in one, with 2 wide"},
+        {"const int *rows, const float *x, float *y", INDEX "y[i] = x[rows[i / 64] * 63 + i % 64];", "",
+         "4 threads in one, with 1 wide"},
+        {"const int *count, float *y", INDEX "if (i < *count) y[i] = 1;", "", "4 threads in one, with 1 wide"},
+        {"float *y", INDEX "if (i & 1) y[i] += 1; else y[i] *= 2;", "", "4 threads in one, with 2 wide"},
+        {"const int *x, int *y", INDEX "switch (x[i]) { case 1: case 2: y[i] = 5; break; default: y[i] = 0; }", "",
+         "4 threads in one, with 2 wide"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Outcome outcome = specialise(rows[i].parameters, rows[i].body, TEXT(LARGE "--emit ptx %s", rows[i].words));
@@ -227,6 +237,11 @@ static const char *global_accesses_of(const char *body) {
     Outcome outcome = specialise("const float *x, float *y", body, LARGE "--emit ptx");
     HAS(outcome.err, "4 threads in one");
     return SUCCEEDS(shell("grep -o '[lds][dt][.]global[a-z0-9.]*' %s | sort", write_text("k.ptx", outcome.out)));
+}
+
+TEST(a_ragged_end_does_not_break_up_the_wide_store) {
+    const char *launch = "--grid 65536 --block 256 n=16777215 --emit ptx";
+    HAS(specialise("const float *x, float *y", INDEX "y[i] = fmaxf(x[i], 0);", launch).out, "st.global.v4");
 }
 
 TEST(every_spelling_of_a_kernel_is_coarsened_alike) {
@@ -257,13 +272,36 @@ TEST(a_branch_leaves_the_accesses_of_the_normal_form_wide) {
         ck_assert_str_eq(global_accesses_of(bodies[i]), "ld.global.nc.v4.f32\nst.global.v4.f32\n");
 }
 
-TEST(a_kernel_is_coarsened_as_written_where_its_normal_form_cannot_be) {
+DEVICE_TEST(a_size_that_is_not_bound_leaves_the_accesses_wide) {
     static const char *const bodies[] = {
-        INDEX "y[i] = sum(x, (int)x[i]);",
-        INDEX "int2 at = {i, 0}; switch (at.x) { case 1: at.y = 5; } y[i] = x[i] + at.y;",
+        INDEX "y[i] = x[i] + 1;",
+        "for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) y[i] = x[i] + 1;",
+        "size_t step = (size_t)gridDim.x * blockDim.x, i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;"
+        "for (x += i; i < n; i += step, x += step) y[i] = *x + 1;",
     };
-    for (size_t i = 0; i < COUNT_OF(bodies); i++)
-        HAS(specialise("const float *x, float *y", bodies[i], LARGE).err, "4 threads in one");
+    size_t blocks = kjit_context_device(device_context())->resident_threads / 32 + 1;
+    int n = (int)blocks * 64 - 3, last[4];
+    char explanation[4096];
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        kjit_kernel *kernel = kernel_of(TEXT("__global__ void k(const int *x, int *y, int n) { %s }", bodies[i]), "k");
+        kjit_array *x = array_of(KJIT_I32, blocks * 64, NULL), *y = array_of(KJIT_I32, blocks * 64, NULL), *end;
+        OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
+        OK(kjit_kernel_bind(kernel, "n", KJIT_BIND_NEVER));
+        OK(KJIT_LAUNCH(kernel, kjit_grid(blocks, 64), x, y, n));
+        kjit_kernel_explain(kernel, explanation, sizeof explanation);
+        HAS(explanation, "4 threads in one, with 2 wide");
+        OK(kjit_array_slice(&end, y, (size_t)n - 2, 4));
+        OK(kjit_array_to_host(end, 4, last));
+        SAME_BYTES(last, ((int[]){1, 1, 0, 0}), sizeof last);
+        kjit_array_free(end);
+    }
+}
+
+TEST(a_grid_of_more_threads_than_an_int_counts_is_coarsened) {
+    const char *body = "size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; y[i] = n;";
+    Outcome outcome = specialise("unsigned char *y", body, "--grid 33554432 --block 256 n=1");
+    HAS(outcome.err, "16 threads in one");
+    HAS(outcome.out, "long launched");
 }
 
 TEST(fewer_threads_are_merged_where_their_local_arrays_are_large) {
@@ -281,9 +319,8 @@ TEST(coarsening_says_why_it_declines) {
         {INDEX "y[i] = x[i];", "--grid 65536 --block 255 n=16777216", "the width of its block is odd"},
         {INDEX "y[i + 1] = x[2 * i];", LARGE, "it would widen no access"},
         {INDEX "y[i] = x[i]; __syncthreads();", LARGE, "its threads are not independent"},
-        {INDEX "if (x[i] < 0) return; y[i] = 1;", LARGE, "may part ways at a return"},
         {INDEX "while (y[i] < x[i]) y[i]++;", LARGE, "a different number of times"},
-        {INDEX "float h[16384]; h[i % 9] = 1; y[i] = h[i % 9];", LARGE, "its local arrays are too large to copy"},
+        {INDEX "float h[16384]; h[i % 9] = 1; y[i] = h[i % 9];", LARGE, "local arrays are too large to copy"},
         {INDEX "y[i] = cg::this_thread_block().thread_rank();", LARGE, "it uses a group"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

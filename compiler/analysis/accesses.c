@@ -47,15 +47,15 @@ AccessList accesses_in(Nest *nest, Node *tree) {
     return list;
 }
 
-// Gives -1 if its base is not known.
-static int parameter_of(const Nest *nest, const Access *access) {
-    for (uint32_t i = 0; access->address.is_known && i < nest->kernel->parameters.count; i++)
-        if (nest->kernel->parameters.items[i] == access->address.base) return (int)i;
+// Gives -1 for what is no parameter.
+static int parameter_number(const Nest *nest, const Variable *variable) {
+    for (uint32_t i = 0; i < nest->kernel->parameters.count; i++)
+        if (nest->kernel->parameters.items[i] == variable) return (int)i;
     return -1;
 }
 
 bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b) {
-    int first = parameter_of(nest, a), second = parameter_of(nest, b);
+    int first = parameter_number(nest, a->address.base), second = parameter_number(nest, b->address.base);
     return first >= 0 && second >= 0 && first != second && !(nest->assumptions->of_parameter[first] & ORIGIN(second));
 }
 
@@ -73,27 +73,24 @@ bool accesses_coincide(const Nest *nest, const Access *a, const Access *b) {
     return a->place->kind != NODE_MEMBER && b->place->kind != NODE_MEMBER;
 }
 
+bool parameter_is_aligned(const Nest *nest, const Variable *pointer) {
+    int parameter = parameter_number(nest, pointer);
+    return parameter >= 0 && nest->assumptions->aligned & ORIGIN(parameter);
+}
+
 // NVRTC copies a struct's padding with it, but not once it is part of a wider value.
-static bool has_padding(const Type *type) {
-    if (type->kind == TYPE_ARRAY) return has_padding(type->target);
-    if (type->kind != TYPE_RECORD) return false;
-    uint64_t filled = 0;
-    LIST_EACH (field, type->fields) {
-        if (field->is_bit_field || has_padding(field->type)) return true;
-        filled += field->type->size;
-    }
-    return filled != type->size;
+bool place_can_widen(const Node *place, uint64_t count) {
+    uint64_t width = place->type->size * count;
+    if (place->kind == NODE_MEMBER || type_has_padding(place->type)) return false;
+    return width && width <= WIDEST_ACCESS && !(width & (width - 1));
 }
 
 bool access_can_widen(const Nest *nest, const Access *access, const Variable *atom, uint64_t count) {
-    int parameter = parameter_of(nest, access);
-    if (parameter < 0 || !(nest->assumptions->aligned & ORIGIN(parameter)) || node_is_bit_field(access->place))
-        return false;
-    if (has_padding(access->place->type)) return false;
+    if (!parameter_is_aligned(nest, access->address.base) || !place_can_widen(access->place, count)) return false;
     const Affine *address = &access->address;
     int64_t size = (int64_t)access->place->type->size, width = size * (int64_t)count;
     int64_t step = affine_factor(address, atom);
-    if (llabs(step) != size || width > WIDEST_ACCESS || width & (width - 1)) return false;
+    if (llabs(step) != size) return false;
     for (const Term *term = address->terms; term < address->terms + address->count; term++)
         if (term->atom != atom && term->factor % width) return false;
     return (address->constant + (step < 0 ? size : 0)) % width == 0;

@@ -35,6 +35,9 @@ static inline bool builtin_writes(const Node *value) {
 // Whether a statement that declares a variable could fault, or be noticed, if it ran ahead of its guard.
 bool is_unsafe_to_speculate(const Node *statement);
 
+bool parameter_is_aligned(const Nest *nest, const Variable *pointer);
+// Whether so many elements of its type would make one access, if they were aligned neighbours.
+bool place_can_widen(const Node *place, uint64_t count);
 // Whether `count` elements along `atom` can be accessed as one, from each value of it that is a multiple of `count`.
 // The elements may run forward or backward.
 bool access_can_widen(const Nest *nest, const Access *access, const Variable *atom, uint64_t count);

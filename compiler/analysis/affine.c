@@ -105,6 +105,7 @@ static void ask_for_split(Nest *nest, const Affine *rest, int64_t divisor) {
         if (term->factor < 0 || divisor % term->factor || axis_number(nest, term->atom) < 0) continue;
         int64_t at = divisor / term->factor, extent = nest->extents[term->atom->id];
         bool wastes_little = extent % at == 0 || extent > 4 * at;
+        if (nest->split_multiple && at % nest->split_multiple) continue;
         if (!nest->to_split && extent > at && at >= SHORTEST_AXIS && wastes_little)
             nest->to_split = term->atom, nest->split_at = at;
     }

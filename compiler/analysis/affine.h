@@ -25,11 +25,13 @@ typedef struct {
 typedef struct {
     Variable *variable; // nothing declares it until the kernel is remapped
     int64_t extent;
+    Node *digit; // its value, from the `launched` of its dimension
 } Axis;
 
 // `block * size + thread` is `whole`.
 typedef struct {
     Variable *block, *thread, *whole;
+    Variable *launched; // the same, for a layout that keeps the launched order
     int64_t size, blocks;
 } Dimension;
 
@@ -52,6 +54,9 @@ typedef struct {
     // A division that would be affine if this axis were split in two, with `split_at` as the faster one's extent.
     Variable *to_split;
     int64_t split_at;
+    int64_t split_multiple; // if not zero, only a multiple of it may be that extent
+
+    Map asked_of_all; // the conditions that stand for their holding in every thread of a tile
 } Nest;
 
 // Must be called again when the kernel has changed.

@@ -22,7 +22,7 @@ static bool changes_between_tiles(const Affine *form, const Variable *axis, int6
 }
 
 AxisSet variation_of(const Variation *variation, const Node *value) {
-    if (!value) return 0;
+    if (!value || is_asked_of_all(variation->nest, value)) return 0;
     if (value->kind == NODE_VARIABLE) return variation->of_variable[value->variable->id];
     AxisSet varies = 0;
     LIST_EACH (child, value->children) varies |= variation_of(variation, *child);
@@ -65,6 +65,7 @@ static void solve(Solver *solver, const Node *node, const Node *region, AxisSet 
         const Variable *variable = place_variable(TARGET(node));
         bool outlives = variation->region_of[variable->id] != region;
         widen(solver, variable, variation_of(variation, ASSIGNED(node)) | (outlives ? active : 0));
+        variation->joint_assignment[variable->id] = !active && TARGET(node)->kind == NODE_VARIABLE ? node : NULL;
     } else if (node->kind == NODE_BLOCK) {
         LIST_EACH (statement, node->children) solve(solver, *statement, region, active);
     } else if (node->kind == NODE_IF || node->kind == NODE_LOOP) {
@@ -78,6 +79,7 @@ void variation_solve(Variation *variation) {
     const Nest *nest = variation->nest;
     variation->of_variable = ARENA_ARRAY(nest->module->arena, AxisSet, nest->surveyed);
     variation->region_of = ARENA_ARRAY(nest->module->arena, const Node *, nest->surveyed);
+    variation->joint_assignment = ARENA_ARRAY(nest->module->arena, const Node *, nest->surveyed);
     for (uint32_t i = 0; i < nest->axis_count; i++)
         variation->of_variable[nest->axes[i].variable->id] = AXIS(i) & variation->axes;
     Solver solver = {variation, true};

@@ -15,12 +15,16 @@ typedef struct {
     AxisSet axes;            // on which the threads lie
     int64_t tiles[MAX_AXES]; // they are this many in a row, from a multiple of it; zero for any number
     AxisSet *of_variable;
-    const Node **region_of; // the block of the region in which each variable is declared
+    const Node **region_of;        // the block of the region in which each variable is declared
+    const Node **joint_assignment; // to the whole of each variable, that all threads make together, if there is one
 } Variation;
 
-// Fills in the last two members. Needs a fresh survey.
+// Fills in the last three members. Needs a fresh survey.
 void variation_solve(Variation *variation);
 AxisSet variation_of(const Variation *variation, const Node *value);
+static inline bool is_asked_of_all(const Nest *nest, const Node *condition) {
+    return nest->asked_of_all.count && map_get(&nest->asked_of_all, KEY_OF(condition));
+}
 Variation variation_in_tile(Nest *nest, const Schedule *schedule);
 
 #endif

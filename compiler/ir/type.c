@@ -104,3 +104,14 @@ bool type_can_split(const Type *type) {
             return false;
     return true;
 }
+
+bool type_has_padding(const Type *type) {
+    if (type->kind == TYPE_ARRAY) return type_has_padding(type->target);
+    if (type->kind != TYPE_RECORD) return false;
+    uint64_t filled = 0;
+    LIST_EACH (field, type->fields) {
+        if (field->is_bit_field || type_has_padding(field->type)) return true;
+        filled += field->type->size;
+    }
+    return filled != type->size;
+}

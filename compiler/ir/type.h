@@ -110,6 +110,8 @@ static inline bool type_is_signed(const Type *type) {
 static inline bool field_is_padding(const Field *field) { return field->is_bit_field && !field->name[0]; }
 // Whether it is a struct each of whose members could be a variable by itself.
 bool type_can_split(const Type *type);
+// Whether some of its bits may belong to no member.
+bool type_has_padding(const Type *type);
 
 // C's integer promotion, and its usual arithmetic conversions.
 const Type *type_promoted(const Module *module, const Type *type);

@@ -48,12 +48,11 @@ void pass_isolate(Compilation *compilation);
 // Turns the bound parameters and sizes into constants.
 void pass_bind(Compilation *compilation);
 
-// Before coarsening, inlines the small helpers that work out indices or touch memory.
-void pass_inline(Compilation *compilation);
+// In the plain variant, takes the pointers out of local structs and closures.
+void pass_unwrap(Compilation *compilation);
 
-// Needs a bound block, and threads that are independent. Merges neighbours along x, gives the kernel the launched
-// gridDim.x as a last parameter, and leaves the number merged in the artifact's `lanes`: zero if it declines. Where a
-// struct or a call may hide an index, it also tries the normal form.
+// Needs a bound block, and threads that are independent. Jams neighbours along x, gives the kernel the launched
+// gridDim.x as a last parameter, and leaves the number jammed in the artifact's `lanes`: zero if it declines.
 void pass_coarsen(Compilation *compilation);
 
 // Needs a bound grid and block, and threads that are independent. Remaps and jams them as the assumptions ask, and

@@ -9,6 +9,8 @@
 #include <stdint.h>
 
 enum { MAX_ASSUMED_PARAMETERS = 60, WIDEST_ACCESS = 16 };
+// An index along a longer one is no int. A coarsened variant takes a grid that is not bound to be no longer.
+enum { LONGEST_SHORT_AXIS = 1 << 30 };
 
 // A set of the places that a pointer may point into: bit i stands for the kernel's parameter i.
 typedef uint64_t Origins;

@@ -5,11 +5,11 @@
 #include "compiler/ir/walk.h"
 #include "compiler/passes/normal/normal.h"
 
-enum { MOST_ROUNDS = 64, LONGEST_AXIS = 1 << 30 };
+enum { MOST_ROUNDS = 64, MOST_BLOCKS = 65535 };
 
 void simplify(Nest *nest) {
     static bool (*const steps[])(Nest *) = {propagate_values, remove_dead_code, rename_assigned, split_structs,
-                                            count_loops,      promote_sums,     reuse_loads};
+                                            count_loops,      promote_sums,     reuse_loads,     merge_branches};
     bool changed = true;
     nest_survey(nest);
     for (int round = 0; changed && round < MOST_ROUNDS; round++) {
@@ -34,7 +34,9 @@ void replace_statement(Module *module, Node *block, uint32_t position, const Nod
 }
 
 static Variable *new_index(Nest *nest, const char *name) {
-    return new_local(nest->module, name, type_scalar(nest->module, TYPE_INT), nest->kernel->position);
+    bool is_long = (uint64_t)nest->assumptions->grid[0] * nest->assumptions->block[0] > LONGEST_SHORT_AXIS;
+    return new_local(nest->module, name, type_scalar(nest->module, is_long ? TYPE_LONG : TYPE_INT),
+                     nest->kernel->position);
 }
 
 static Node *by_constant(Module *module, Operator op, Variable *variable, int64_t value) {
@@ -46,7 +48,7 @@ static Node *read_axis(void *data, Node *node) {
     const Nest *nest = data;
     BuiltinId builtin;
     unsigned axis;
-    if (!is_launch_index(node, &builtin, &axis)) return node;
+    if (!is_launch_index(node, &builtin, &axis) || builtin == BUILTIN_gridDim) return node;
     const Dimension *dimension = &nest->dimensions[axis];
     Node *value = build_variable(nest->module, builtin == BUILTIN_threadIdx ? dimension->thread : dimension->block,
                                  node->position);
@@ -57,9 +59,16 @@ static void add_dimension(Nest *nest, unsigned axis) {
     static const char *const names[] = {"x", "y", "z"};
     Module *module = nest->module;
     Dimension *made = &nest->dimensions[axis];
-    *made = (Dimension){new_index(nest, "block"), new_index(nest, "thread"), new_index(nest, names[axis]),
-                        nest->assumptions->block[axis], nest->assumptions->grid[axis]};
-    nest->axes[nest->axis_count++] = (Axis){made->whole, made->size * made->blocks};
+    int64_t size = nest->assumptions->block[axis], blocks = nest->assumptions->grid[axis];
+    if (!blocks) blocks = axis ? MOST_BLOCKS : LONGEST_SHORT_AXIS / size;
+    *made = (Dimension){.block = new_index(nest, "block"),
+                        .thread = new_index(nest, "thread"),
+                        .whole = new_index(nest, names[axis]),
+                        .launched = new_index(nest, "launched"),
+                        .size = size,
+                        .blocks = blocks};
+    nest->axes[nest->axis_count++] =
+        (Axis){made->whole, size * blocks, build_variable(module, made->launched, nest->kernel->position)};
     function_begin_with(module, nest->kernel,
                         build_declare(module, made->block, by_constant(module, OP_DIVIDE, made->whole, made->size)));
     function_begin_with(
@@ -73,6 +82,10 @@ void guard_axis(Nest *nest, Variable *axis, int64_t extent) {
     nest->kernel->body = STATEMENT_OF(module, NODE_BLOCK, guard->position, guard);
 }
 
+static Node *digit_of(Module *module, Operator op, const Axis *whole, int64_t radix) {
+    return build_binary(module, op, node_clone(module, whole->digit), build_int(module, radix, whole->digit->position));
+}
+
 static void split_axis(Nest *nest) {
     Module *module = nest->module;
     int number = axis_number(nest, nest->to_split);
@@ -81,8 +94,8 @@ static void split_axis(Nest *nest) {
     Variable *fast = new_index(nest, arena_printf(module->arena, "%s_low", whole.variable->name));
     Variable *slow = new_index(nest, arena_printf(module->arena, "%s_high", whole.variable->name));
     for (int i = (int)nest->axis_count++; i > number + 1; i--) nest->axes[i] = nest->axes[i - 1];
-    nest->axes[number] = (Axis){fast, at};
-    nest->axes[number + 1] = (Axis){slow, (whole.extent - 1) / at + 1};
+    nest->axes[number] = (Axis){fast, at, digit_of(module, OP_REMAINDER, &whole, at)};
+    nest->axes[number + 1] = (Axis){slow, (whole.extent - 1) / at + 1, digit_of(module, OP_DIVIDE, &whole, at)};
     if (whole.extent % at) guard_axis(nest, whole.variable, whole.extent);
     Node *value = build_binary(module, OP_ADD, by_constant(module, OP_MULTIPLY, slow, at),
                                build_variable(module, fast, fast->position));
@@ -100,7 +113,12 @@ static void drop_single_axes(Nest *nest) {
     }
 }
 
-static bool is_index_or_group(const Node *node) {
+static bool reads_group_or_whole_index(const Node *node) {
+    BuiltinId builtin;
+    unsigned axis;
+    if (!node || is_launch_index(node, &builtin, &axis)) return false;
+    LIST_EACH (child, node->children)
+        if (reads_group_or_whole_index(*child)) return true;
     return node->kind == NODE_BUILTIN && node->builtin != BUILTIN_warpSize &&
            (builtins[node->builtin].scope == SCOPE_VARIABLE || builtins[node->builtin].scope >= SCOPE_CG);
 }
@@ -110,30 +128,27 @@ static bool is_shared(const Node *node) {
            (node->variable->space == SPACE_SHARED || node->variable->space == SPACE_DYNAMIC_SHARED);
 }
 
-const char *normalise(Nest *nest) {
-    Function *kernel = nest->kernel;
-    if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS)
-        return "its threads are not independent: they synchronise, print, trap, or use atomics, volatile or asm";
-    const char *refusal = flatten(nest->module, kernel);
-    if (refusal) return refusal;
-    kernel->id = 0;
-    nest->module->functions.items[0] = kernel;
-    nest->module->functions.count = 1;
-    if (tree_contains(kernel->body, is_shared)) return "its threads are not independent: they share memory";
-    for (unsigned axis = 0; axis < 3; axis++) {
-        add_dimension(nest, axis);
-        if (nest->axes[axis].extent > LONGEST_AXIS) return "its grid is too long";
-    }
-    rewrite(kernel->body, read_axis, nest);
-    if (tree_contains(kernel->body, is_index_or_group)) return "it uses a group, or reads its indices whole";
-    nest->merges = true;
-    simplify(nest);
-    nest->merges = false;
+void split_axes(Nest *nest) {
     for (;;) {
         nest->to_split = NULL;
         drop_single_axes(nest);
         simplify(nest);
-        if (!nest->to_split || nest->axis_count == MAX_AXES) return NULL;
+        if (!nest->to_split || nest->axis_count == MAX_AXES) return;
         split_axis(nest);
     }
+}
+
+const char *normalise(Nest *nest) {
+    Function *kernel = nest->kernel;
+    const char *refusal = flatten(nest->module, kernel);
+    if (refusal) return refusal;
+    if (tree_contains(kernel->body, is_shared)) return "its threads are not independent: they share memory";
+    if (reads_group_or_whole_index(kernel->body)) return "it uses a group, or reads its indices whole";
+    for (unsigned axis = 0; axis < 3; axis++) add_dimension(nest, axis);
+    rewrite(kernel->body, read_axis, nest);
+    nest->merges = true;
+    simplify(nest);
+    nest->merges = false;
+    split_axes(nest);
+    return NULL;
 }

@@ -8,6 +8,7 @@
 #include "compiler/passes/normal/normal.h"
 
 enum { DEEPEST_CALL = 16, MOST_STEPS = 4000, LARGEST_SPLIT_STRUCT = 16 };
+#define HAS_GOTO "it has a goto, or a continue in a loop whose condition declares a variable"
 
 // A function or a loop that is being flattened. A jump sets the flags of those that it leaves.
 typedef struct Frame {
@@ -238,9 +239,10 @@ static Node *value_of(Flattener *f, const Node *node) {
 static bool may_leave(const Node *node, NodeKind also) {
     if (!node || node_is_expression(node)) return false;
     if (node->kind == NODE_RETURN || node->kind == also) return true;
-    bool is_loop = node->kind == NODE_LOOP || node->kind == NODE_DO;
+    bool keeps_it =
+        node->kind == NODE_LOOP || node->kind == NODE_DO || (node->kind == NODE_SWITCH && also == NODE_BREAK);
     LIST_EACH (child, node->children)
-        if (may_leave(*child, is_loop ? NODE_RETURN : also)) return true;
+        if (may_leave(*child, keeps_it ? NODE_RETURN : also)) return true;
     return false;
 }
 
@@ -321,6 +323,14 @@ static void flatten_declaration(Flattener *f, const Node *node) {
     declare(f, f->renames, node->variable, initial ? value_of(f, initial) : NULL);
 }
 
+static void flatten_switch(Flattener *f, const Node *node) {
+    const Node *branches = switch_as_branches(f->module, node);
+    if (branches)
+        flatten_statements(f, branches);
+    else
+        f->refusal = "it has a switch that is long, or has a nested case or break";
+}
+
 static void flatten_statements(Flattener *f, const Node *block) {
     Node *outer = f->block;
     for (uint32_t i = 0; i < block->children.count && !f->refusal; i++) {
@@ -333,6 +343,7 @@ static void flatten_statements(Flattener *f, const Node *block) {
         case NODE_IF: rest = flatten_if(f, statement); break;
         case NODE_LOOP:
         case NODE_DO: flatten_loop(f, statement); break;
+        case NODE_SWITCH: flatten_switch(f, statement); break;
         case NODE_BREAK:
         case NODE_CONTINUE:
         case NODE_RETURN: flatten_jump(f, statement); break;
@@ -340,7 +351,7 @@ static void flatten_statements(Flattener *f, const Node *block) {
             if (node_is_expression(statement))
                 discard(f, statement);
             else
-                f->refusal = "it has a goto or a switch";
+                f->refusal = HAS_GOTO;
         }
         if (always_jumps(statement)) break;
         if (rest)
@@ -354,8 +365,10 @@ static void flatten_statements(Flattener *f, const Node *block) {
 static bool is_entry_point(const Node *node) { return node->kind == NODE_LABEL; }
 
 const char *flatten(Module *module, Function *kernel) {
+    if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS)
+        return "its threads are not independent: they synchronise, print, trap, or use atomics, volatile or asm";
     LIST_EACH (function, module->functions)
-        if (tree_contains((*function)->body, is_entry_point)) return "it has a goto or a switch";
+        if (tree_contains((*function)->body, is_entry_point)) return HAS_GOTO;
     Flattener f = {.module = module, .block = node_statement(module, NODE_BLOCK, kernel->position)};
     Map renames = {0};
     const Use *uses = uses_in_module(module);

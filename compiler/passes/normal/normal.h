@@ -13,12 +13,16 @@
 #include "compiler/analysis/affine.h"
 #include "compiler/ir/build.h"
 
-// Needs a bound grid and block. Returns why the kernel has no normal form, or NULL. Either way the kernel is changed.
+// Needs a bound block. Returns why the kernel has no normal form, or NULL. Either way the kernel is changed.
 const char *normalise(Nest *nest);
+// Its last step, which splits each axis that the kernel takes apart.
+void split_axes(Nest *nest);
 
 // Inlines calls, lifts effects out of expressions and turns jumps into flags. Returns why it could not, or NULL. The
 // kernel gets a new body, which shares nothing with the old one.
 const char *flatten(Module *module, Function *kernel);
+// Gives NULL if it is not so simple. The result shares nodes with the switch, and is only for flattening.
+Node *switch_as_branches(Module *module, const Node *choice);
 
 // Each of these needs a fresh survey, and returns whether it changed anything that could help another.
 bool propagate_values(Nest *nest);
@@ -28,6 +32,7 @@ bool split_structs(Nest *nest);
 bool count_loops(Nest *nest);
 bool promote_sums(Nest *nest);
 bool reuse_loads(Nest *nest);
+bool merge_branches(Nest *nest);
 // Runs them all until none does, and leaves a fresh survey. The nest may have no axes.
 void simplify(Nest *nest);
 
@@ -51,8 +56,10 @@ static inline Variable *new_local(Module *module, const char *name, const Type *
     return variable_new(module, name, type, SPACE_LOCAL, position);
 }
 
+// It is a long if it must be.
 static inline Node *build_int(Module *module, int64_t value, Position position) {
-    return build_integer(module, type_scalar(module, TYPE_INT), (uint64_t)value, position);
+    TypeKind kind = value == (int32_t)value ? TYPE_INT : TYPE_LONG;
+    return build_integer(module, type_scalar(module, kind), (uint64_t)value, position);
 }
 
 static inline Node *build_bool(Module *module, bool value, Position position) {

@@ -21,7 +21,8 @@ enum { CYCLES_TO_MEMORY = 600, CYCLES_TO_LOAD_AHEAD = 30, CYCLES_TO_RESULT = 2 }
 typedef struct {
     Access access;
     AxisSet varies;
-    double turns;       // that one access serves
+    double turns;             // that one access serves
+    uint64_t lanes[MAX_AXES]; // likewise, along each axis
     bool has_neighbour; // an earlier load at a fixed distance, as in a stencil, which brings its data into the L1 cache
 } Traffic;
 
@@ -77,7 +78,9 @@ static void survey_work(Model *model) {
     AccessList accesses = accesses_in(nest, nest->kernel->body);
     LIST_EACH (access, accesses) {
         if (!access->place) continue;
-        Traffic traffic = {*access, model->variation.axes, (double)turns_to_widen(nest, access), false};
+        Traffic traffic = {*access, model->variation.axes, (double)turns_to_widen(nest, access), {0}, false};
+        for (unsigned axis = 0; axis < nest->axis_count; axis++)
+            traffic.lanes[axis] = lanes_to_widen(&model->variation, access, axis, WIDEST_ACCESS);
         if (!access->is_store) {
             LIST_EACH (earlier, model->traffic)
                 traffic.has_neighbour |=
@@ -99,21 +102,21 @@ static double copies_of(const Schedule *schedule, AxisSet varies) {
 
 typedef struct {
     double count, bytes; // between one and the next
-} Stride;
+} Spacing;
 
 static int by_bytes(const void *a, const void *b) {
-    double left = ((const Stride *)a)->bytes, right = ((const Stride *)b)->bytes;
+    double left = ((const Spacing *)a)->bytes, right = ((const Spacing *)b)->bytes;
     return (left > right) - (left < right);
 }
 
-// The sectors or lines that accesses of `width` bytes touch, when they are laid out at these strides.
-static double granules(const Stride *strides, size_t count, double width, double granule) {
+// The sectors or lines that accesses of `width` bytes touch, when they are laid out at these spacings.
+static double granules(const Spacing *spacings, size_t count, double width, double granule) {
     double pieces = 1;
-    for (const Stride *stride = strides; stride < strides + count; stride++) {
-        if (stride->bytes <= fmax(width, granule))
-            width += (stride->count - 1) * stride->bytes;
+    for (const Spacing *spacing = spacings; spacing < spacings + count; spacing++) {
+        if (spacing->bytes <= fmax(width, granule))
+            width += (spacing->count - 1) * spacing->bytes;
         else
-            pieces *= stride->count;
+            pieces *= spacing->count;
     }
     return pieces * ceil(width / granule);
 }
@@ -136,23 +139,23 @@ static void add_traffic(const Model *model, const Traffic *traffic, const Schedu
     const Access *access = &traffic->access;
     double size = (double)access->place->type->size, together = widens ? traffic->turns : 1;
     double in_warp = fmin(schedule->threads[0], WARP), threads = schedule->threads[0] * schedule->threads[1];
-    Stride warp[2], pass[2], block[3] = {[2] = {1, 0}};
+    Spacing warp[2], pass[2], block[3] = {[2] = {1, 0}};
     for (unsigned side = 0; side < 2; side++) {
         double bytes = bytes_along(model, traffic, schedule->axes[side]);
-        together = fmax(together, (double)lanes_to_widen(model->nest, access, schedule, side));
-        warp[side] = (Stride){side ? WARP / in_warp : in_warp, bytes * schedule->tile[side]};
-        block[side] = (Stride){schedule->threads[side] * schedule->tile[side], bytes};
+        together = fmax(together, fmin((double)traffic->lanes[schedule->axes[side]], schedule->tile[side]));
+        warp[side] = (Spacing){side ? WARP / in_warp : in_warp, bytes * schedule->tile[side]};
+        block[side] = (Spacing){schedule->threads[side] * schedule->tile[side], bytes};
     }
     // The L1 cache keeps what the next few turns of a loop will read.
     double reuse = 1;
     if (access->address.is_known && access->loop && loop_turns(access->loop)) {
         reuse = fmin((double)loop_turns(access->loop), LINE / size);
-        block[2] = (Stride){reuse, (double)llabs(affine_factor(&access->address, loop_counter(access->loop)))};
+        block[2] = (Spacing){reuse, (double)llabs(affine_factor(&access->address, loop_counter(access->loop)))};
     }
     // The L1 cache serves 128 bytes of registers in a pass, which takes a cycle for each line if it touches over two.
     double width = size * together, passes = fmin(fmax(1, width * WARP / LINE), SCHEDULERS), lanes = WARP / passes;
-    pass[0] = (Stride){fmin(in_warp, lanes), warp[0].bytes};
-    pass[1] = (Stride){lanes / pass[0].count, warp[1].bytes};
+    pass[0] = (Spacing){fmin(in_warp, lanes), warp[0].bytes};
+    pass[1] = (Spacing){lanes / pass[0].count, warp[1].bytes};
     qsort(pass, COUNT_OF(pass), sizeof *pass, by_bytes);
     double lines = granules(pass, COUNT_OF(pass), width, LINE);
     bool is_broadcast = passes > 1 && granules(pass, COUNT_OF(pass), width, width) < 2;
@@ -259,10 +262,9 @@ static Choice search(const Model *model, const Schedule *unlike) {
 
 // What coarsening would make of the launch.
 static double cost_when_coarsened(const Model *model) {
-    Schedule widest = as_launched(model->nest, WIDEST_ACCESS);
     uint64_t fewest = 1;
     LIST_EACH (traffic, model->traffic) {
-        uint64_t lanes = lanes_to_widen(model->nest, &traffic->access, &widest, 0);
+        uint64_t lanes = traffic->lanes[0];
         if (lanes > 1 && (fewest == 1 || lanes < fewest)) fewest = lanes;
     }
     if (fewest == 1 || !model->nest->assumptions->is_dense) return INFINITY;

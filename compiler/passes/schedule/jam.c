@@ -4,6 +4,7 @@
 //     float x = a[i], y = b[j];            float2 x = *(float2 *)&a[i], y = *(float2 *)&b[j];
 //     sum += x * y;                        sum00 += x.x * y.x; sum01 += x.x * y.y; sum10 += ...
 //     if (sum > 0) n++;                    if (sum00 > 0) n00++; if (sum01 > 0) n01++; ...
+#include "compiler/analysis/strides.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/schedule/schedule.h"
 
@@ -87,11 +88,18 @@ static void declare(const Jammer *j, Node *out, Variable *variable, Node *value,
     node_append(module, out, if_active(j, guard, lane, assignment));
 }
 
-uint64_t lanes_to_widen(const Nest *nest, const Access *access, const Schedule *schedule, unsigned side) {
-    if (!access->address.is_known || access->place->kind == NODE_MEMBER) return 1;
-    uint64_t count = schedule->tile[side];
-    while (count > 1 && !access_can_widen(nest, access, nest->axes[schedule->axes[side]].variable, count)) count /= 2;
-    return count;
+static bool lanes_can_widen(const Variation *variation, const Access *access, unsigned axis, uint64_t count) {
+    const Nest *nest = variation->nest;
+    if (access->address.is_known) return access_can_widen(nest, access, nest->axes[axis].variable, count);
+    if (!access->place || !place_can_widen(access->place, count)) return false;
+    Stride stride = stride_of_address(variation, access->place, axis, (int64_t)count);
+    int64_t size = (int64_t)access->place->type->size;
+    return stride.step == size && stride.alignment >= size * (int64_t)count;
+}
+
+uint64_t lanes_to_widen(const Variation *variation, const Access *access, unsigned axis, uint64_t most) {
+    while (most > 1 && !lanes_can_widen(variation, access, axis, most)) most /= 2;
+    return most;
 }
 
 // Lanes that make one access together.
@@ -104,7 +112,8 @@ static Run run_of(Jammer *j, Node *statement, const Region *region) {
     Access access = {statement, accessed_place(statement), .is_store = statement->kind == NODE_ASSIGN};
     if (access.place) access.address = affine_address(j->nest, access.place);
     for (unsigned side = 0; side < 2; side++) {
-        unsigned axis = j->schedule->axes[side], count = (unsigned)lanes_to_widen(j->nest, &access, j->schedule, side);
+        unsigned axis = j->schedule->axes[side];
+        unsigned count = (unsigned)lanes_to_widen(&j->variation, &access, axis, j->schedule->tile[side]);
         if (count <= 1 || region->varies & AXIS(axis)) continue;
         j->widened++;
         return (Run){side, count, step_along(j, side),
@@ -235,6 +244,8 @@ static void jam_control(Jammer *j, const Node *statement, const Region *region, 
     }
     Node *copy = STATEMENT_OF(j->module, statement->kind, statement->position, NULL, NULL, NULL);
     CONDITION(copy) = in_lane(j, CONDITION(statement), 0);
+    for (unsigned lane = 1; lane < j->lanes && is_asked_of_all(j->nest, CONDITION(statement)); lane++)
+        CONDITION(copy) = build_both(j->module, CONDITION(copy), in_lane(j, CONDITION(statement), lane));
     if (is_loop) {
         LOOP_STEP(copy) = in_lane(j, LOOP_STEP(statement), 0);
         LOOP_BODY(copy) = jammed(j, LOOP_BODY(statement), region);

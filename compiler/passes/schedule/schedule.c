@@ -68,7 +68,8 @@ static void apply(Compilation *compilation, Nest *nest, const Schedule *schedule
         widen_loops(nest, kernel->body);
         simplify(nest);
         jam(nest, schedule);
-        kernel->body = STATEMENT_OF(module, NODE_BLOCK, kernel->position, build_if(module, test, inner, kernel->body));
+        kernel->body = STATEMENT_OF(module, NODE_BLOCK, kernel->position,
+                                    build_if(module, test, inner, kept_apart(module, kernel->body)));
         NOTE(compilation, "edges: only the tiles there keep their guards");
     }
     if (widened) NOTE(compilation, "widened: %u access%s", widened, widened == 1 ? "" : "es");
@@ -92,6 +93,7 @@ void pass_schedule(Compilation *compilation) {
     Nest nest = {.module = compilation->module, .kernel = variant_kernel(compilation), .assumptions = assumptions};
     Schedule schedule = assumptions->schedule;
     const char *reason = assumptions->grid[0] && assumptions->block[0] ? normalise(&nest) : "its grid is not bound";
+    if (!reason && nest.axes->variable->type->kind != TYPE_INT) reason = "its grid is too long";
     // Each call that was inlined has its own copy of them, even with no tile.
     if (!reason && tree_local_bytes(nest.kernel->body) > MOST_COPIED_BYTES) reason = "its local arrays are too large";
     if (!reason && assumptions->rewrite == REWRITE_FORCED_SCHEDULE)

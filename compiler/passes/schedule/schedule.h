@@ -19,6 +19,16 @@ bool tile_is_affordable(const Nest *nest, int64_t threads);
 // guards.
 Node *body_without_edges(Nest *nest, const Schedule *schedule, Node **is_inner);
 
+// versions.c. Gives the guards on an index along the tile's first side a copy for tiles that agree on them. Nothing but
+// jam may follow. Returns false if even those tiles have a loop that their threads may leave at different turns.
+bool version_guards(Nest *nest, const Schedule *schedule);
+
+// For the rare version of some code, so that NVRTC does not merge its end with the usual one's.
+static inline Node *kept_apart(Module *module, Node *rare) {
+    Node *end = build_builtin(module, BUILTIN___kjit_keep_apart, type_scalar(module, TYPE_VOID), rare->position);
+    return STATEMENT_OF(module, NODE_BLOCK, rare->position, rare, end);
+}
+
 // widen.c. The turns of its loop that can make this access as one, or 1.
 uint64_t turns_to_widen(Nest *nest, const Access *access);
 // Returns the number of accesses that it widened.
@@ -27,8 +37,8 @@ unsigned widen_loops(Nest *nest, Node *tree);
 Node *build_pack(Module *module, Node *first, uint64_t count);
 Node *build_pack_element(Module *module, Variable *pack, uint64_t index);
 
-// jam.c. The tile's neighbours along the schedule's axis `side` that can make this access as one, or 1.
-uint64_t lanes_to_widen(const Nest *nest, const Access *access, const Schedule *schedule, unsigned side);
+// jam.c. The neighbours along the axis that can make this access as one: a power of two, from 1 to `most`.
+uint64_t lanes_to_widen(const Variation *variation, const Access *access, unsigned axis, uint64_t most);
 // Returns the number of accesses that it widened. The kernel is then no longer in the normal form.
 unsigned jam(Nest *nest, const Schedule *schedule);
 

@@ -180,7 +180,11 @@ static void lower_statement(Lowerer *l, const Node *node) {
     case NODE_BREAK: go_to(l, l->break_label, node); break;
     case NODE_CONTINUE: go_to(l, l->continue_label, node); break;
     case NODE_RETURN: lower_return(l, node, RETURNED(node)); break;
-    case NODE_ASSEMBLY: refuse(l, node, "inline PTX ('asm') runs only on a GPU, not on the CPU device");
+    case NODE_ASSEMBLY:
+        // An empty one speaks only to the compiler.
+        if (ASSEMBLY_TEXT(node)->text.size || node->children.count > ASSEMBLY_OPERANDS)
+            refuse(l, node, "inline PTX ('asm') runs only on a GPU, not on the CPU device");
+        break;
     default: lower_effect(l, node);
     }
     l->usage = before;

@@ -118,6 +118,7 @@ LANE_FUNCTION(give_way, call->thread.warp->polled = true)
 // A cycle is a nanosecond. Reading the clock is progress, since a loop may be waiting for it alone.
 LANE_FUNCTION(read_clock, (call->thread.warp->wrote = true, clock_nanoseconds()))
 LANE_FUNCTION(first_argument, x[0])
+LANE_FUNCTION(do_nothing, 0)
 
 const Meaning system_meanings[] = {
     {BUILTIN_printf, .lane = print},
@@ -129,6 +130,7 @@ const Meaning system_meanings[] = {
     {BUILTIN___builtin_assume_aligned, .lane = assume_aligned},
     {BUILTIN___kjit_check_index, .lane = check_index},
     {BUILTIN___kjit_opaque, .lane = first_argument},
+    {BUILTIN___kjit_keep_apart, .lane = do_nothing},
     {BUILTIN_clock, .lane = read_clock},
     {BUILTIN_clock64, .lane = read_clock},
     {BUILTIN___nanosleep, .lane = give_way},

@@ -152,6 +152,13 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
     forget_parameters(assumptions, passing);
 }
 
+void assume_what_may_be_bound(Assumptions *assumptions, Specialiser *specialiser) {
+    pthread_mutex_lock(&specialiser->lock);
+    if (specialiser->never_bound) forget_grid(assumptions);
+    forget_parameters(assumptions, specialiser->never_bound);
+    pthread_mutex_unlock(&specialiser->lock);
+}
+
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser) {
     forget_grid(assumptions);
     forget_parameters(assumptions, specialiser->integers);

@@ -122,6 +122,7 @@ kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kj
     if (device->kind != KJIT_DEVICE_GPU) device = &h100;
     Assumptions assumptions = {0};
     assume_everything(&assumptions, kernel, &launch, arguments.given, device);
+    if (kernel->specialiser) assume_what_may_be_bound(&assumptions, kernel->specialiser);
     return emit_preferred(output, kernel, &launch, &assumptions, device, emit);
 }
 

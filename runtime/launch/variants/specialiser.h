@@ -87,6 +87,8 @@ void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, cons
 bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int candidate);
 // Keeps only the values that recur. The caller holds the lock.
 void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool insists);
+// Forgets what kjit_kernel_bind has said is never to be bound.
+void assume_what_may_be_bound(Assumptions *assumptions, Specialiser *specialiser);
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser);
 
 static inline bool is_integer_parameter(const kjit_parameter_info *parameter) {

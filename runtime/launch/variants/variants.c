@@ -87,7 +87,11 @@ bool variant_suits(const Variant *variant, const Launch *launch) {
     unsigned threads = launch_block_threads(launch), resident;
     if (kernel && variant->threads) return variant->threads <= (unsigned)kernel->info.max_block_threads;
     if (!kernel || threads > (unsigned)kernel->info.max_block_threads) return false;
-    if (variant->lanes > 1) return fills_device(launch, variant->lanes, kernel->device->info.resident_threads);
+    if (variant->lanes > 1) {
+        bool is_short = (uint64_t)launch->grid[0] * launch->block[0] <= LONGEST_SHORT_AXIS;
+        return (is_short || variant->assumptions.grid[0]) &&
+               fills_device(launch, variant->lanes, kernel->device->info.resident_threads);
+    }
     // It may take more registers than the kernel for which the grid was sized.
     return !launch->cooperative ||
            (kjit_kernel_resident_blocks(&resident, kernel, threads, launch->shared_bytes) == KJIT_OK &&
