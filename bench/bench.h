@@ -42,6 +42,7 @@ void bench_samples(Bench *bench);
 void bench_plain(Bench *bench);
 void bench_more(Bench *bench);
 void bench_everyday(Bench *bench);
+void bench_kindred(Bench *bench);
 void bench_modes(Bench *bench);
 void bench_tuned(Bench *bench);
 void bench_bounds(Bench *bench);

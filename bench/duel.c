@@ -12,6 +12,7 @@ typedef struct {
     union {
         void *pointer;
         float real;
+        double wide_real;
         long integer;
     } raw[MAX_DUEL_ARGUMENTS];
     kjit_array *arrays[MAX_DUEL_ARGUMENTS];
@@ -59,6 +60,8 @@ static Rival prepare(Bench *bench, const Duel *duel, kjit_kernel *kernel) {
             give_array(&rival, i, random_array(bench, parameter->type, operand.count));
         else if (parameter->type == KJIT_F32)
             rival.args[i] = kjit_arg_float(rival.raw[i].real = (float)operand.value);
+        else if (parameter->type == KJIT_F64)
+            rival.args[i] = kjit_arg_float(rival.raw[i].wide_real = operand.value);
         else
             rival.args[i] = kjit_arg_int(rival.raw[i].integer = (long)operand.value);
     }

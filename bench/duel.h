@@ -4,7 +4,7 @@
 
 #include "bench/bench.h"
 
-enum { MAX_DUEL_ARGUMENTS = 8 };
+enum { MAX_DUEL_ARGUMENTS = 12 };
 
 // A pointer gets `count` random elements, and any other parameter gets `value`.
 typedef struct {

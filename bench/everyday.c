@@ -1,4 +1,4 @@
-// The kernels of everyday.cu beside nvcc, in each mode. A kernel's comment is its launch.
+// The kernels of everyday.cu and kindred.cu beside nvcc, in each mode. A kernel's comment is its launch.
 #include "bench/duel.h"
 
 #include <math.h>
@@ -39,15 +39,15 @@ static Duel duel_at(Bench *bench, const char *comment, size_t *shared_bytes) {
     return duel;
 }
 
-void bench_everyday(Bench *bench) {
-    const char *text = read_text(&bench->arena, "bench/everyday.cu");
+static void run_file(Bench *bench, const char *path) {
+    const char *text = read_text(&bench->arena, path);
     const char *source = arena_printf(&bench->arena, "extern \"C\" {\n%s}\n", text);
     CUmodule peer = nvcc_module(bench, source);
     double logs[MODES] = {0};
     double copied = copied_bytes_per_ms(bench);
     const char *shares = "";
     int row = 0;
-    duel_modes_heading("bench/everyday.cu");
+    duel_modes_heading(path);
     for (const char *at = text; (at = strstr(at, "// --grid")); at++, row++) {
         size_t shared_bytes;
         Duel duel = duel_at(bench, at, &shared_bytes);
@@ -60,3 +60,6 @@ void bench_everyday(Bench *bench) {
            exp(logs[OFF]));
     printf("A copy moves %.0f GB/s. Of that, with each array counted once:%s\n", copied / 1e6, shares);
 }
+
+void bench_everyday(Bench *bench) { run_file(bench, "bench/everyday.cu"); }
+void bench_kindred(Bench *bench) { run_file(bench, "bench/kindred.cu"); }

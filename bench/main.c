@@ -10,8 +10,9 @@ static const struct {
     void (*run)(Bench *bench);
 } sections[] = {{"compile", bench_compile}, {"launch", bench_launch},     {"runtime", bench_runtime},
                 {"service", bench_service}, {"samples", bench_samples},   {"plain", bench_plain},
-                {"more", bench_more},       {"everyday", bench_everyday}, {"modes", bench_modes},
-                {"tuned", bench_tuned},     {"bounds", bench_bounds},     {"once", bench_plain_once}};
+                {"more", bench_more},       {"everyday", bench_everyday}, {"kindred", bench_kindred},
+                {"modes", bench_modes},     {"tuned", bench_tuned},       {"bounds", bench_bounds},
+                {"once", bench_plain_once}};
 
 int main(int argc, char **argv) {
     static Bench bench;

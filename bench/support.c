@@ -25,14 +25,15 @@ CUmodule nvcc_module(Bench *bench, const char *source) {
 }
 
 kjit_array *random_array(Bench *bench, kjit_type type, size_t count) {
-    static const char source[] =
-        "__global__ void scatter(unsigned *words, size_t count, unsigned seed, bool real, bool halves) {\n"
-        "    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;\n"
-        "    unsigned long long bits = (i + seed) * 0x9e3779b97f4a7c15;\n"
-        "    bits = (bits ^ bits >> 31) * 0xd6e8feb86659fd93 >> 32;\n"
-        "    if (halves) bits = (bits & 0x8fff8fff) | 0x30003000;\n"
-        "    if (i < count) words[i] = real ? __float_as_uint((int)bits * 0x1p-31f) : bits;\n"
-        "}\n";
+    static const char source[] = "__global__ void scatter(unsigned *words, size_t count, unsigned seed, bool real, "
+                                 "bool halves, bool doubles) {\n"
+                                 "    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;\n"
+                                 "    unsigned long long bits = (i + seed) * 0x9e3779b97f4a7c15;\n"
+                                 "    bits = (bits ^ bits >> 31) * 0xd6e8feb86659fd93 >> 32;\n"
+                                 "    if (halves) bits = (bits & 0x8fff8fff) | 0x30003000;\n"
+                                 "    if (doubles && i % 2) bits = __double2hiint((int)bits * 0x1p-31);\n"
+                                 "    if (i < count) words[i] = real ? __float_as_uint((int)bits * 0x1p-31f) : bits;\n"
+                                 "}\n";
     static kjit_kernel *scatter;
     static unsigned seed;
     if (!scatter)
@@ -41,22 +42,24 @@ kjit_array *random_array(Bench *bench, kjit_type type, size_t count) {
     size_t words = count * kjit_type_size(type) / 4;
     must(kjit_array_new(&array, bench->context, type, count));
     must(KJIT_LAUNCH(scatter, kjit_cover(words), kjit_array_data(array), words, seed += 1000000007u, type == KJIT_F32,
-                     type == KJIT_F16));
+                     type == KJIT_F16, type == KJIT_F64));
     return array;
 }
 
 unsigned count_differences(Bench *bench, kjit_array *a, kjit_array *b, float tolerance) {
     static const char source[] =
         "#include <cuda_fp16.h>\n"
-        "__global__ void differ(const unsigned *a, const unsigned *b, size_t count, bool real, bool halves, float "
+        "__global__ void differ(const unsigned *a, const unsigned *b, size_t count, bool real, bool halves, bool "
+        "doubles, float "
         "tolerance, unsigned *found) {\n"
         "    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;\n"
         "    if (i >= count || a[i] == b[i]) return;\n"
         "    float2 x = {__uint_as_float(a[i])}, y = {__uint_as_float(b[i])};\n"
         "    if (halves) x = __half22float2(((half2 *)a)[i]), y = __half22float2(((half2 *)b)[i]);\n"
+        "    if (doubles) x.x = ((double *)a)[i / 2], y.x = ((double *)b)[i / 2];\n"
         "    bool near = fabsf(x.x - y.x) <= tolerance * (1 + fabsf(y.x)) && fabsf(x.y - y.y) <= tolerance * (1 + "
         "fabsf(y.y));\n"
-        "    if (!(real || halves) || !near) atomicAdd(found, 1);\n"
+        "    if (!(real || halves || doubles) || !near) atomicAdd(found, 1);\n"
         "}\n";
     kjit_kernel *differ = kernel_from(bench, source, "differ", NULL);
     kjit_array *found;
@@ -65,7 +68,7 @@ unsigned count_differences(Bench *bench, kjit_array *a, kjit_array *b, float tol
     size_t words = kjit_array_count(a) * kjit_type_size(type) / 4;
     must(kjit_array_new(&found, bench->context, KJIT_U32, 1));
     must(KJIT_LAUNCH(differ, kjit_cover(words), kjit_array_data(a), kjit_array_data(b), words, type == KJIT_F32,
-                     type == KJIT_F16, tolerance, found));
+                     type == KJIT_F16, type == KJIT_F64, tolerance, found));
     must(kjit_array_to_host(found, 1, &differences));
     kjit_array_free(found);
     kjit_kernel_free(differ);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KERNELS = 25, ARRAYS = 6, FIRST_WRITTEN = 3, MOST_ELEMENTS = 40000 };
+enum { KERNELS = 25, ARRAYS = 6, FIRST_WRITTEN = 3, MOST_ELEMENTS = 48 * 16 * 4 * 20 };
 
 typedef struct {
     kjit_type type;
@@ -22,23 +22,50 @@ typedef struct {
 
 #define ONE_OF(grower, ...) ((const int[]){__VA_ARGS__})[random_below(grower, COUNT_OF(((const int[]){__VA_ARGS__})))]
 
+static uint64_t blocks_for(int threads, uint64_t width) {
+    return ((uint64_t)threads - 1) / width + 1; // NOLINT(clang-analyzer-core.DivideZero): no width is zero
+}
+
+static kjit_config random_config(Grower *dice, NestKernelKind kind, const int *sizes) {
+    kjit_dim block = kjit_xyz((uint64_t)ONE_OF(dice, 4, 8, 16, 24), (uint64_t)ONE_OF(dice, 1, 4), 1);
+    if (kind == IN_BLOCKS) {
+        block.x = (uint64_t)ONE_OF(dice, 8, 16, 32);
+        block.y = blocks_for(ONE_OF(dice, 32, 64), block.x);
+    }
+    uint64_t blocks = blocks_for(sizes[0] * sizes[1] * sizes[2], 4 * block.x);
+    if (kind == STRIDED) return kjit_grid((blocks + 1) / 2, 4 * block.x);
+    if (kind == FLAT || kind == FLAT_STREAMING) return kjit_grid(blocks, 4 * block.x);
+    kjit_config config =
+        kjit_grid3(kjit_xyz(blocks_for(sizes[0], block.x), blocks_for(sizes[1], block.y), (uint64_t)sizes[2]), block);
+    if (kind == IN_BLOCKS) config.shared_bytes = sizeof(unsigned) * block.x * block.y;
+    return config;
+}
+
+static const char *random_schedule(Grower *dice, NestKernelKind kind, const int *sizes) {
+    int first = ONE_OF(dice, 0, 0, 1, 1, 2), second = (first + ONE_OF(dice, 1, 2)) % 3;
+    if (sizes[2] == 1 || kind == STRIDED) first %= 2, second = 1 - first;
+    int tile[] = {ONE_OF(dice, 1, 2, 4, 4, 8), ONE_OF(dice, 1, 1, 2, 4)};
+    int threads[] = {ONE_OF(dice, 1, 3, 8, 32), ONE_OF(dice, 1, 2, 4)};
+    bool is_staged = kind == STREAMING || kind == FLAT_STREAMING;
+    if (kind == IN_BLOCKS) threads[0] = threads[1] = 1;
+    if (is_staged || kind == IN_BLOCKS) tile[0] = ONE_OF(dice, 1, 2, 4), tile[1] = ONE_OF(dice, 1, 1, 2);
+    const char *text =
+        TEXT("axes=%d,%d tile=%d,%d block=%d,%d", first, second, tile[0], tile[1], threads[0], threads[1]);
+    if (!is_staged) return text;
+    int depth = ONE_OF(dice, 2, 4, 4, 8);
+    text = TEXT("%s stage=%d,%d", text, depth, ONE_OF(dice, 2, 3, 4));
+    return TEXT("%s feed=%d", text, ONE_OF(dice, 0, 0, 1, 3));
+}
+
 static Trial random_trial(Grower *dice, NestKernelKind kind, kjit_type type) {
     Trial trial = {.type = type};
     trial.sizes[0] = ONE_OF(dice, 7, 16, 20, 32, 37, 48);
     trial.sizes[1] = ONE_OF(dice, 5, 8, 12, 16);
     trial.sizes[2] = ONE_OF(dice, 1, 3, 4);
-    trial.sizes[3] = ONE_OF(dice, 3, 4, 8, 12);
-    kjit_dim block = kjit_xyz((uint64_t)ONE_OF(dice, 4, 8, 16, 24), (uint64_t)ONE_OF(dice, 1, 4), 1);
-    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): ONE_OF gives no zero
-    kjit_dim grid = {(trial.sizes[0] - 1) / block.x + 1, (trial.sizes[1] - 1) / block.y + 1, (uint64_t)trial.sizes[2]};
-    uint64_t blocks = (uint64_t)(trial.sizes[0] * trial.sizes[1] * trial.sizes[2] - 1) / (4 * block.x) + 1;
-    if (kind == STRIDED) blocks = (blocks + 1) / 2;
-    trial.config = kind == OVER_A_SPACE ? kjit_grid3(grid, block) : kjit_grid(blocks, 4 * block.x);
-    int first = ONE_OF(dice, 0, 0, 1, 1, 2), second = (first + ONE_OF(dice, 1, 2)) % 3;
-    if (trial.sizes[2] == 1 || kind == STRIDED) first %= 2, second = 1 - first;
-    int tile[] = {ONE_OF(dice, 1, 2, 4, 4, 8), ONE_OF(dice, 1, 1, 2, 4)};
-    int threads[] = {ONE_OF(dice, 1, 3, 8, 32), ONE_OF(dice, 1, 2, 4)};
-    trial.schedule = TEXT("axes=%d,%d tile=%d,%d block=%d,%d", first, second, tile[0], tile[1], threads[0], threads[1]);
+    trial.sizes[3] =
+        kind == STREAMING || kind == FLAT_STREAMING ? ONE_OF(dice, 9, 12, 16, 20) : ONE_OF(dice, 3, 4, 8, 12);
+    trial.config = random_config(dice, kind, trial.sizes);
+    trial.schedule = random_schedule(dice, kind, trial.sizes);
     return trial;
 }
 
@@ -77,7 +104,8 @@ static void run(kjit_kernel *kernel, const Trial *trial, kjit_config config, Res
     }
 }
 
-// A checked kernel gets no variants, so the variant's text is compiled as a kernel by itself.
+// A checked kernel gets no variants, so the variant's text is compiled as a kernel by itself. For
+// sm_75 its copies are not inline PTX.
 static void run_checked(kjit_kernel *kernel, const Trial *trial, Result *result) {
     kjit_output *code;
     run(kernel, trial, trial->config, NULL, &code);
@@ -87,7 +115,7 @@ static void run_checked(kjit_kernel *kernel, const Trial *trial, Result *result)
     kjit_module *module;
     kjit_kernel *checked;
     OK(kjit_module_from_source(&module, device_context(), kjit_output_data(code),
-                               OPTIONS(.check = true, .fmad = KJIT_FMAD_OFF)));
+                               OPTIONS(.check = true, .arch = "sm_75", .fmad = KJIT_FMAD_OFF)));
     OK(kjit_kernel_find(&checked, module, kjit_module_kernel_name(module, 0)));
     run(checked, trial, kjit_grid(blocks, threads), result, NULL);
     kjit_kernel_free(checked);
@@ -95,8 +123,11 @@ static void run_checked(kjit_kernel *kernel, const Trial *trial, Result *result)
     kjit_output_free(code);
 }
 
-// Returns whether the kernel took the schedule.
-static bool compare_kernel(kjit_module *module, const char *source, uint64_t seed, int index) {
+typedef struct {
+    int scheduled, staged, merged;
+} Counts;
+
+static void compare_kernel(kjit_module *module, const char *source, uint64_t seed, int index, Counts *counts) {
     static Result general, variant;
     static char explanation[1 << 14];
     kjit_kernel *kernel;
@@ -115,30 +146,35 @@ static bool compare_kernel(kjit_module *module, const char *source, uint64_t see
     kjit_kernel_explain(kernel, explanation, sizeof explanation);
     ck_assert_msg(!strstr(explanation, "failed"), "%.600s\n%s", explanation, what);
     ck_assert_msg(same_bytes(&general, &variant, sizeof general), "it differs for %s", what);
-    bool is_scheduled = strstr(explanation, "remapped: ");
+    bool is_scheduled = strstr(explanation, "launched as: ");
     if (is_scheduled && strcmp(test_device, "cpu") == 0) {
         run_checked(kernel, &trial, &variant);
         ck_assert_msg(same_bytes(&general, &variant, sizeof general), "its text differs for %s", what);
     }
     kjit_kernel_free(kernel);
-    return is_scheduled;
+    counts->scheduled += is_scheduled;
+    counts->staged += strstr(explanation, "staged: ") != NULL;
+    counts->merged += strstr(explanation, "merged: ") != NULL;
 }
 
 TEST_ROUNDS(random_schedules_give_the_same_bits, NEEDS_ANY_DEVICE, NULL, 8) {
     const char *asked = getenv("KJIT_TEST_MODULES");
-    int modules = asked ? (int)strtol(asked, NULL, 10) : 1, scheduled = 0;
+    int modules = asked ? (int)strtol(asked, NULL, 10) : 1;
+    Counts counts = {0};
     for (int i = 0; i < modules; i++) {
         uint64_t seed = 1000 * test_seed() + (uint64_t)i;
         Buffer source = {0};
         kjit_module *module;
         random_nest_kernels(&source, seed, KERNELS);
         OK(kjit_module_from_source(&module, device_context(), source.data, NULL));
-        for (int index = 0; index < KERNELS; index++) scheduled += compare_kernel(module, source.data, seed, index);
+        for (int index = 0; index < KERNELS; index++) compare_kernel(module, source.data, seed, index, &counts);
         kjit_module_free(module);
         buffer_free(&source);
     }
-    ck_assert_int_gt(scheduled, modules * KERNELS / 2);
+    ck_assert_int_gt(counts.scheduled, modules * KERNELS / 2);
+    ck_assert(counts.staged >= modules && counts.merged >= modules);
     if (!asked) return;
-    printf("%d kernels agreed: %d scheduled\n", modules * KERNELS, scheduled);
+    printf("%d kernels agreed: %d scheduled, of which %d staged and %d merged\n", modules * KERNELS, counts.scheduled,
+           counts.staged, counts.merged);
     fflush(stdout);
 }

@@ -220,6 +220,9 @@ TEST(independent_threads_are_merged_and_their_accesses_widened) {
          "4 threads in one, with 2 wide"},
         {"const int *rows, const float *x, float *y", INDEX "y[i] = x[rows[i / 64] * 63 + i % 64];", "",
          "4 threads in one, with 1 wide"},
+        {"const float2 *x, float *y", INDEX "y[i] = x[i].x * x[i].y;", "", "2 threads in one, with 3 wide"},
+        {"const float *x, float *y", INDEX "y[i] = x[i / 384 * 512 + i / 64 % 6 * 80 + i % 64];", "",
+         "4 threads in one, with 2 wide"},
         {"const int *count, float *y", INDEX "if (i < *count) y[i] = 1;", "", "4 threads in one, with 1 wide"},
         {"float *y", INDEX "if (i & 1) y[i] += 1; else y[i] *= 2;", "", "4 threads in one, with 2 wide"},
         {"const int *x, int *y", INDEX "switch (x[i]) { case 1: case 2: y[i] = 5; break; default: y[i] = 0; }", "",
@@ -228,7 +231,7 @@ TEST(independent_threads_are_merged_and_their_accesses_widened) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Outcome outcome = specialise(rows[i].parameters, rows[i].body, TEXT(LARGE "--emit ptx %s", rows[i].words));
         HAS(outcome.err, rows[i].note);
-        ck_assert_msg(strstr(outcome.out, "st.global.v4") || strstr(outcome.out, "st.global.v2.f64"),
+        ck_assert_msg(strstr(outcome.out, "st.global.v4") || strstr(outcome.out, "st.global.v2"),
                       "no wide store for: %s", rows[i].body);
     }
 }
@@ -276,6 +279,8 @@ DEVICE_TEST(a_size_that_is_not_bound_leaves_the_accesses_wide) {
     static const char *const bodies[] = {
         INDEX "y[i] = x[i] + 1;",
         "for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) y[i] = x[i] + 1;",
+        INDEX "for (; i < n; i += gridDim.x * blockDim.x) y[i] = x[i & 255] + 1;",
+        "int i = blockIdx.x * blockDim.x + threadIdx.x; bool is_inside = i < n; if (is_inside) y[i] = x[i] + 1;",
         "size_t step = (size_t)gridDim.x * blockDim.x, i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;"
         "for (x += i; i < n; i += step, x += step) y[i] = *x + 1;",
     };
@@ -409,5 +414,20 @@ CPU_TEST(a_sum_in_both_arms_of_a_branch_is_made_once_with_the_same_bits) {
         assert_has(text, "multiplier", rows[i].is_sunk, rows[i].branch, (int)i);
         ck_assert_str_eq(SUCCEEDS(shell("kjit run %s %s --fmad false", write_text("text.cu", text), launch)),
                          SUCCEEDS(shell("kjit run %s %s", write_text("k.cu", source), launch)));
+    }
+}
+
+TEST(a_short_sum_in_the_condition_of_a_loop_costs_no_branch) {
+    static const struct {
+        const char *test;
+        bool branches;
+    } rows[] = {{"x * x + y * y < 4", false}, {"x * x + p[i] < 4", true}, {"x * x + y / x < 4", true}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *source = TEXT("__global__ void k(float *p, float x, float y, int n) {\n"
+                                  "    for (int i = 0; i < n && %s; i++) *p = x += y;\n"
+                                  "}\n",
+                                  rows[i].test);
+        assert_has(compile_text(source, KJIT_EMIT_CUDA, OPTIONS(.arch = "sm_90")), "&&", rows[i].branches, rows[i].test,
+                   (int)i);
     }
 }

@@ -13,15 +13,20 @@ Node *accessed_place(const Node *statement) {
     return place && place_is_in_memory(place) ? place : NULL;
 }
 
-static unsigned memory_effects(const Node *statement) {
-    const Node *value = statement->kind == NODE_DECLARE ? INITIAL(statement) : statement;
-    return value && value->kind == NODE_BUILTIN ? builtins[value->builtin].effects & (EFFECT_READS | EFFECT_WRITES) : 0;
+static const Node *value_of(const Node *statement) {
+    return statement->kind == NODE_DECLARE ? INITIAL(statement) : statement;
+}
+
+bool is_made_every_turn(const Access *access) {
+    LIST_EACH (statement, LOOP_BODY(access->loop)->children)
+        if (*statement == access->statement) return true;
+    return false;
 }
 
 bool is_unsafe_to_speculate(const Node *statement) {
     const Node *value = statement->kind == NODE_DECLARE ? INITIAL(statement) : NULL;
     if (!value) return false;
-    if (place_is_in_memory(value) || memory_effects(statement)) return true;
+    if (place_is_in_memory(value) || builtin_touches_memory(value)) return true;
     bool divides = value->kind == NODE_BINARY && (value->op == OP_DIVIDE || value->op == OP_REMAINDER);
     if (!divides || !type_is_integer(value->type)) return false;
     return RIGHT(value)->kind != NODE_INTEGER || (int64_t)RIGHT(value)->integer <= 0;
@@ -31,8 +36,8 @@ static void gather(Nest *nest, AccessList *list, Node *node, const Node *loop, d
     if (!node) return;
     Access access = {node, accessed_place(node), .loop = loop, .count = count};
     if (access.place) access.address = affine_address(nest, access.place);
-    access.is_store = node->kind == NODE_ASSIGN || memory_effects(node) & EFFECT_WRITES;
-    if (access.place || memory_effects(node)) LIST_ADD(nest->module->arena, *list, access);
+    access.is_store = node->kind == NODE_ASSIGN || builtin_writes(value_of(node));
+    if (access.place || builtin_touches_memory(value_of(node))) LIST_ADD(nest->module->arena, *list, access);
     if (node->kind == NODE_LOOP)
         gather(nest, list, LOOP_BODY(node), node,
                count * (loop_turns(node) ? (double)loop_turns(node) : GUESSED_TURNS));
@@ -54,9 +59,16 @@ static int parameter_number(const Nest *nest, const Variable *variable) {
     return -1;
 }
 
+static bool ends_before(const Nest *nest, const Access *a, const Access *b) {
+    return affine_range(nest, &a->address).most + a->place->type->size <= affine_range(nest, &b->address).least;
+}
+
 bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b) {
+    if (!a->address.base || !b->address.base) return false;
+    if (a->address.base == b->address.base) return ends_before(nest, a, b) || ends_before(nest, b, a);
+    if (a->address.base->space == SPACE_SHARED || b->address.base->space == SPACE_SHARED) return true;
     int first = parameter_number(nest, a->address.base), second = parameter_number(nest, b->address.base);
-    return first >= 0 && second >= 0 && first != second && !(nest->assumptions->of_parameter[first] & ORIGIN(second));
+    return first >= 0 && second >= 0 && !(nest->assumptions->of_parameter[first] & ORIGIN(second));
 }
 
 Affine distance_between(const Nest *nest, const Access *a, const Access *b) {
@@ -73,8 +85,9 @@ bool accesses_coincide(const Nest *nest, const Access *a, const Access *b) {
     return a->place->kind != NODE_MEMBER && b->place->kind != NODE_MEMBER;
 }
 
-bool parameter_is_aligned(const Nest *nest, const Variable *pointer) {
-    int parameter = parameter_number(nest, pointer);
+bool base_is_aligned(const Nest *nest, const Variable *base) {
+    if (base && base->space == SPACE_SHARED) return base->alignment >= WIDEST_ACCESS;
+    int parameter = parameter_number(nest, base);
     return parameter >= 0 && nest->assumptions->aligned & ORIGIN(parameter);
 }
 
@@ -86,7 +99,7 @@ bool place_can_widen(const Node *place, uint64_t count) {
 }
 
 bool access_can_widen(const Nest *nest, const Access *access, const Variable *atom, uint64_t count) {
-    if (!parameter_is_aligned(nest, access->address.base) || !place_can_widen(access->place, count)) return false;
+    if (!base_is_aligned(nest, access->address.base) || !place_can_widen(access->place, count)) return false;
     const Affine *address = &access->address;
     int64_t size = (int64_t)access->place->type->size, width = size * (int64_t)count;
     int64_t step = affine_factor(address, atom);

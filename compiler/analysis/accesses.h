@@ -19,7 +19,7 @@ typedef LIST(Access) AccessList;
 enum { GUESSED_TURNS = 16 };
 
 AccessList accesses_in(Nest *nest, Node *tree);
-// Whether the launch has shown that they are in different arrays.
+// Whether they are in different arrays, as the launch has shown, or in different parts of one.
 bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b);
 // In bytes. It is known only if it is a constant.
 Affine distance_between(const Nest *nest, const Access *a, const Access *b);
@@ -29,13 +29,22 @@ bool accesses_coincide(const Nest *nest, const Access *a, const Access *b);
 // The place in memory that the statement reads or writes, if any.
 Node *accessed_place(const Node *statement);
 bool place_is_in_memory(const Node *place);
-static inline bool builtin_writes(const Node *value) {
-    return value && value->kind == NODE_BUILTIN && builtins[value->builtin].effects & EFFECT_WRITES;
+static inline unsigned builtin_effects(const Node *value) {
+    return value && value->kind == NODE_BUILTIN ? builtins[value->builtin].effects : 0;
 }
+// Waiting for other threads, or for a copy, counts as writing all memory.
+static inline bool builtin_writes(const Node *value) {
+    return builtin_effects(value) & (EFFECT_WRITES | EFFECT_BARRIER | EFFECT_WARP | EFFECT_ASYNC | EFFECT_ATOMIC);
+}
+static inline bool builtin_touches_memory(const Node *value) {
+    return builtin_writes(value) || builtin_effects(value) & EFFECT_READS;
+}
+// Whether it is in its loop's body itself, under no condition.
+bool is_made_every_turn(const Access *access);
 // Whether a statement that declares a variable could fault, or be noticed, if it ran ahead of its guard.
 bool is_unsafe_to_speculate(const Node *statement);
 
-bool parameter_is_aligned(const Nest *nest, const Variable *pointer);
+bool base_is_aligned(const Nest *nest, const Variable *base);
 // Whether so many elements of its type would make one access, if they were aligned neighbours.
 bool place_can_widen(const Node *place, uint64_t count);
 // Whether `count` elements along `atom` can be accessed as one, from each value of it that is a multiple of `count`.

@@ -37,11 +37,12 @@ void nest_survey(Nest *nest) {
     nest->extents = ARENA_ARRAY(arena, int64_t, nest->surveyed);
     nest->forms = ARENA_ARRAY(arena, Affine *, nest->surveyed);
     for (uint32_t i = 0; i < nest->axis_count; i++) nest->extents[nest->axes[i].variable->id] = nest->axes[i].extent;
-    for (const Dimension *each = nest->dimensions; nest->merges && each < nest->dimensions + 3; each++) {
+    for (const Dimension *each = nest->dimensions; nest->joins && each < nest->dimensions + 3; each++) {
         if (!each->whole) continue;
         nest->extents[each->block->id] = each->blocks;
         nest->extents[each->thread->id] = each->size;
     }
+    LIST_EACH (atom, nest->atoms) nest->extents[atom->variable->id] = atom->extent;
     walk(nest->kernel->body, note_counter, nest);
 }
 
@@ -65,8 +66,8 @@ static void add_term(Affine *form, Variable *atom, __int128 factor) {
         form->terms[i] = form->terms[--form->count];
 }
 
-static void merge_indices(const Nest *nest, Affine *form) {
-    for (const Dimension *each = nest->dimensions; nest->merges && each < nest->dimensions + 3; each++) {
+static void join_indices(const Nest *nest, Affine *form) {
+    for (const Dimension *each = nest->dimensions; nest->joins && each < nest->dimensions + 3; each++) {
         int64_t factor = affine_factor(form, each->thread);
         if (!factor || affine_factor(form, each->block) != factor * each->size) continue;
         add_term(form, each->thread, -factor);
@@ -81,7 +82,7 @@ Affine affine_sum(const Nest *nest, Affine left, int64_t factor, Affine right) {
     left.constant = (int64_t)constant;
     for (uint32_t i = 0; i < right.count; i++)
         add_term(&left, right.terms[i].atom, (__int128)factor * right.terms[i].factor);
-    merge_indices(nest, &left);
+    join_indices(nest, &left);
     return left.is_known ? left : unknown;
 }
 
@@ -104,8 +105,9 @@ static void ask_for_split(Nest *nest, const Affine *rest, int64_t divisor) {
     for (const Term *term = rest->terms; term < rest->terms + rest->count; term++) {
         if (term->factor < 0 || divisor % term->factor || axis_number(nest, term->atom) < 0) continue;
         int64_t at = divisor / term->factor, extent = nest->extents[term->atom->id];
-        bool wastes_little = extent % at == 0 || extent > 4 * at;
-        if (nest->split_multiple && at % nest->split_multiple) continue;
+        bool is_of_block = nest->axes[axis_number(nest, term->atom)].weight;
+        bool wastes_little = extent % at == 0 || (extent > 4 * at && !is_of_block);
+        if (nest->split_multiple && term->atom == nest->axes[0].variable && at % nest->split_multiple) continue;
         if (!nest->to_split && extent > at && at >= SHORTEST_AXIS && wastes_little)
             nest->to_split = term->atom, nest->split_at = at;
     }
@@ -202,6 +204,8 @@ Affine affine_of(Nest *nest, const Node *value) {
 Affine affine_address(Nest *nest, const Node *place) {
     if (place->kind == NODE_DEREFERENCE) return affine_of(nest, POINTER(place));
     if (place->kind == NODE_INDEX) return offset_by(nest, POINTER(place), 1, SUBSCRIPT(place));
+    if (place->kind == NODE_VARIABLE && place->variable->space == SPACE_SHARED)
+        return (Affine){.is_known = true, .base = place->variable};
     if (place->kind != NODE_MEMBER) return unknown;
     Affine offset = affine_constant((int64_t)member_field(place)->bit_offset / 8);
     return affine_sum(nest, affine_address(nest, OBJECT(place)), 1, offset);

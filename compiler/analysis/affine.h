@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     bool is_known;
-    Variable *base; // of an address: the kernel's parameter, to which the rest adds bytes
+    Variable *base; // of an address: a kernel's parameter or a shared variable, to which the rest adds bytes
     int64_t constant;
     uint32_t count;
     Term terms[MAX_TERMS];
@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     Variable *variable; // nothing declares it until the kernel is remapped
     int64_t extent;
-    Node *digit; // its value, from the `launched` of its dimension
+    Node *digit;    // its value, from the `launched` of its dimension
+    int64_t weight; // where blocks are kept, the launched threads from one value to the next; zero on the grid
 } Axis;
 
 // `block * size + thread` is `whole`.
@@ -43,7 +44,10 @@ typedef struct {
     Axis axes[MAX_AXES]; // as launched, the fastest first
     uint32_t axis_count;
     Dimension dimensions[3];
-    bool merges; // threads and blocks count as atoms, so that they can be merged
+    LIST(Axis) atoms;  // others, which the kernel declares
+    bool keeps_blocks; // its threads work together, so the grid's axes come first, and then the block's
+    Map shared_copies; // where blocks are merged, by variable and lane
+    bool joins;        // threads and blocks count as atoms, so that they can be joined into one axis
 
     // What nest_survey finds, for the variables that there were then.
     uint32_t surveyed;
@@ -54,7 +58,7 @@ typedef struct {
     // A division that would be affine if this axis were split in two, with `split_at` as the faster one's extent.
     Variable *to_split;
     int64_t split_at;
-    int64_t split_multiple; // if not zero, only a multiple of it may be that extent
+    int64_t split_multiple; // if not zero, the first axis is split only at a multiple of it
 
     Map asked_of_all; // the conditions that stand for their holding in every thread of a tile
 } Nest;

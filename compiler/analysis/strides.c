@@ -37,7 +37,7 @@ static Stride of_form(const Strider *s, const Affine *form) {
     const Nest *nest = s->variation->nest;
     const Variable *axis = nest->axes[s->axis].variable;
     int64_t bits = form->constant;
-    if (form->base) bits |= parameter_is_aligned(nest, form->base) ? WIDEST_ACCESS : 1;
+    if (form->base) bits |= base_is_aligned(nest, form->base) ? WIDEST_ACCESS : 1;
     for (const Term *term = form->terms; term < form->terms + form->count; term++)
         bits |= term->atom == axis ? term->factor * s->count : term->factor;
     return stride_with(affine_factor(form, axis), bits);
@@ -55,6 +55,10 @@ static Stride scaled(Stride stride, int64_t factor) {
 
 static Stride resized(const Strider *s, Stride stride) {
     return stride.step * (s->count - 1) < stride.alignment ? stride : unknown;
+}
+
+static Stride reduced(const Strider *s, Stride stride, int64_t modulus) {
+    return stride.is_known ? resized(s, stride_with(stride.step, stride.alignment | modulus)) : unknown;
 }
 
 static Stride offset_by(Strider *s, const Node *pointer, Operator op, const Node *index) {
@@ -90,6 +94,12 @@ static Stride of_binary(Strider *s, const Node *node) {
     case OP_SHIFT_LEFT:
         if (right->kind != NODE_INTEGER || right->integer >= 31) return unknown;
         return scaled(evaluate(s, left), (int64_t)1 << right->integer);
+    case OP_BIT_AND:
+        if (right->kind != NODE_INTEGER || right->integer & (right->integer + 1)) return unknown;
+        return reduced(s, evaluate(s, left), (int64_t)right->integer + 1);
+    case OP_REMAINDER:
+        if (right->kind != NODE_INTEGER || type_is_signed(node->type) || !right->integer) return unknown;
+        return reduced(s, evaluate(s, left), (int64_t)right->integer);
     default: return unknown;
     }
 }

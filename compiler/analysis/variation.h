@@ -25,6 +25,10 @@ AxisSet variation_of(const Variation *variation, const Node *value);
 static inline bool is_asked_of_all(const Nest *nest, const Node *condition) {
     return nest->asked_of_all.count && map_get(&nest->asked_of_all, KEY_OF(condition));
 }
+static inline int64_t copies_in_tile(const Schedule *schedule, AxisSet varies) {
+    return (int64_t)(varies & AXIS(schedule->axes[0]) ? schedule->tile[0] : 1) *
+           (varies & AXIS(schedule->axes[1]) ? schedule->tile[1] : 1);
+}
 Variation variation_in_tile(Nest *nest, const Schedule *schedule);
 
 #endif

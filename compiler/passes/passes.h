@@ -77,6 +77,9 @@ void pass_promise(Compilation *compilation);
 // For a GPU only, after fusion. Lets NVRTC share the term that both arms of a branch add, with the same bits.
 void pass_sink(Compilation *compilation);
 
+// For a GPU only, after fusion. Takes a branch out of a loop's condition, where NVRTC would have but for the fusion.
+void pass_speculate(Compilation *compilation);
+
 // For a GPU only. Keeps NVRTC from making misaligned stores where it initialises a packed struct.
 void pass_packed(Compilation *compilation);
 

@@ -23,7 +23,8 @@ void pass_unwrap(Compilation *compilation) {
     Node *as_written = nest.kernel->body;
     if (assumptions->rewrite != REWRITE_NONE || !tree_contains(as_written, hides_pointer)) return;
     // Each call that is inlined gets local arrays of its own.
-    if (flatten(nest.module, nest.kernel) || tree_local_bytes(nest.kernel->body) > MOST_COPIED_BYTES)
+    if (flatten(nest.module, nest.kernel) || threads_cooperate(nest.kernel) ||
+        tree_local_bytes(nest.kernel->body) > MOST_COPIED_BYTES)
         nest.kernel->body = as_written;
     else
         simplify(&nest);

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MAX_ASSUMED_PARAMETERS = 60, WIDEST_ACCESS = 16 };
+enum { MAX_ASSUMED_PARAMETERS = 60, WIDEST_ACCESS = 16, SHARED_WORD = 4 };
 // An index along a longer one is no int. A coarsened variant takes a grid that is not bound to be no longer.
 enum { LONGEST_SHORT_AXIS = 1 << 30 };
 
@@ -35,10 +35,11 @@ typedef struct {
     uint8_t rewrite;
     bool is_dense;      // the grid would fill the device with two threads in one
     uint16_t is_sparse; // the grid is too small to fill the device
-    uint32_t multiprocessors;
-    Schedule schedule; // that is forced, or zero
-    uint64_t bound;    // a bit for each integer parameter that has a value below
-    uint64_t aligned;  // a bit for each pointer that is a multiple of WIDEST_ACCESS
+    uint16_t multiprocessors;
+    uint16_t shared_words; // of dynamic shared memory, rounded up; zero unless the grid is bound
+    uint64_t schedule;     // that is forced, packed, or zero
+    uint64_t bound;        // a bit for each integer parameter that has a value below
+    uint64_t aligned;      // a bit for each pointer that is a multiple of WIDEST_ACCESS
     // An integer's value, extended by its sign, or the Origins that a pointer may overlap.
     uint64_t of_parameter[MAX_ASSUMED_PARAMETERS];
 } Assumptions;

@@ -14,7 +14,7 @@ __global__ void k(const int *in, long long *out) {
     Square square = {1, {{v}, {v + 2, v + 3}}};
     Holder holder = {1, {2, {v + 4}}};
     Fixed fixed = {1, {v, v + 5}};
-    *out++ = cells.cells[one];
+    *out++ = one[cells.cells];
     *out++ = pairs.pairs[one].b;
     *out++ = square.cells[one][one] + square.cells[one - 1][one];
     *out++ = holder.inner.cells[one - 1];

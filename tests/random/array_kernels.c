@@ -15,6 +15,7 @@ static const char declarations[] =
     "    T *to;\n"
     "    __device__ unsigned read(long g) const { return (unsigned)from[g]; }\n"
     "};\n"
+    "template <class T> struct Two { T first, second; };\n"
     "enum { SPARE = 4096 };\n"
     "__constant__ unsigned table[4] = {10, 20, 30, 40};\n"
     "__device__ const unsigned fixed[2] = {5, 6};\n"
@@ -54,10 +55,12 @@ static const Rule array_rules[] = {
          "(unsigned)t[(g & 63) + (g >> 6 << 4)]", "(unsigned)t[$value & 255]", "(unsigned)t[g / (m + 1)]",
          "(unsigned)t[in[g / 16 % 8] * 4 * $n + g % 16]", "(unsigned)t[(in[m & 7] << $n % 5) + g]",
          "(unsigned)t[(unsigned char)(g + 16 * in[$n])]", "(unsigned)t[(unsigned)g - in[4] * 4 + 16]",
-         "(unsigned)t[(int)g % (m + 8) + 16]", "(threadIdx.x + blockIdx.x * $n)", "(gridDim.x ^ blockDim.x)",
-         "(unsigned)((int)g - n / 2) / 4", "(unsigned)(((int)g - 4096) / 8 + ((int)g - 4096) % 16)",
-         "($value $arithmetic $value)", "($value $bitwise $value)", "($test ? $value : $value)", "fetch(t, g)",
-         "fetch(a, g)", "twice($value)", "($value << m)", "((1u << m) - 1)", "($value / (m | 1u))", "(s % (unsigned)m)",
+         "(unsigned)t[(g + in[$n] * 4u) % 24u]", "(unsigned)t[g + in[$n] * 2 & 7]",
+         "(unsigned)((const Two<T> *)t)[g % 1024].second", "(unsigned)t[(int)g % (m + 8) + 16]",
+         "(threadIdx.x + blockIdx.x * $n)", "(gridDim.x ^ blockDim.x)", "(unsigned)((int)g - n / 2) / 4",
+         "(unsigned)(((int)g - 4096) / 8 + ((int)g - 4096) % 16)", "($value $arithmetic $value)",
+         "($value $bitwise $value)", "($test ? $value : $value)", "fetch(t, g)", "fetch(a, g)", "twice($value)",
+         "($value << m)", "((1u << m) - 1)", "($value / (m | 1u))", "(s % (unsigned)m)",
          "__float_as_uint(__expf(m * 0.${n}7f))", "__float_as_uint(sinf(threadIdx.x % 4 + 0.${n}f))",
          "(unsigned)(m * -1e9f)", "(unsigned)(width * 0x7654321 > 0)",
          "__float_as_uint(fmaxf((m & 1 ? -1.f : 1.f) * 0.f, 0.f))",

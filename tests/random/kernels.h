@@ -27,7 +27,7 @@ enum { RECORD_BYTES = 9 };
 // spare. A kernel that communicates needs blocks of RANDOM_THREADS.
 void random_array_kernels(Buffer *source, uint64_t seed, int count);
 
-typedef enum { OVER_A_SPACE, FLAT, STRIDED } NestKernelKind;
+typedef enum { OVER_A_SPACE, FLAT, STRIDED, STREAMING, FLAT_STREAMING, IN_BLOCKS } NestKernelKind;
 
 NestKernelKind nest_kernel_kind(int index);
 
@@ -36,8 +36,9 @@ NestKernelKind nest_kernel_kind(int index);
 //     const T *a, const T *p, const T *q, T *io, T *out, T *rows, int nx, int ny, int nz, int nk
 //
 // p has nx * nk elements, q has ny * nk, rows has nk for each cell, and the others have a cell for each of nx * ny *
-// nz. The first kind needs a thread for each of those along x, y and z, the second needs them all along x, and the
-// third takes any grid along x.
+// nz. The flat kinds need a thread for each cell along x, a strided one takes any grid along x, and the others need a
+// thread for each along x, y and z. A streaming kind has loops that can be staged. The last kind's threads work
+// together, in blocks of 32 or 64 that have a word of dynamic shared memory for each.
 void random_nest_kernels(Buffer *source, uint64_t seed, int count);
 
 #endif

@@ -25,6 +25,8 @@ static const char declarations[] =
 
 #define UNFLATTEN "x = g % nx, y = g / nx % ny, z = g / (nx * ny);"
 #define INSIDE "x < nx && y < ny && z < nz"
+#define PROLOGUE "const int own = $cell; unsigned v = 1; float f = 0.5f; int k = nk - 1; "
+#define EPILOGUE "out[own] = (T)((v * 2654435761u >> 27) + (__float_as_uint(f) & 63));"
 
 static const Rule nest_rules[] = {
     // NOLINTBEGIN(bugprone-suspicious-missing-comma): long templates are split
@@ -43,9 +45,50 @@ static const Rule nest_rules[] = {
          "int g = GLOBAL(x), z = g % nz, y = g / nz % ny, x = g / nz / ny; if (x < nx) { $body }"),
     RULE("strided", 1,
          "for ($index g = GLOBAL(x); g < CELLS; g += gridDim.x * blockDim.x) { int " UNFLATTEN " $body }"),
-    RULE("body", 1,
-         "const int own = $cell; unsigned v = 1; float f = 0.5f; int k = nk - 1; $step $step $step "
-         "out[own] = (T)((v * 2654435761u >> 27) + (__float_as_uint(f) & 63));"),
+    RULE("body", 1, PROLOGUE "$step $step $step " EPILOGUE),
+    RULE("streaming", 3, "$index x = GLOBAL(x), y = GLOBAL(y), z = GLOBAL(z); if (" INSIDE ") { $streams }",
+         "int x = GLOBAL(x), y = GLOBAL(y), z = GLOBAL(z); if (x >= nx) return; if (y < ny) { $streams }",
+         "int x = GLOBAL(x), y = GLOBAL(y), z = GLOBAL(z); if (x < 4 || y == 0 || x == nx - 1 || !(" INSIDE
+         ")) return; $streams"),
+    RULE("flat_streaming", 1, "int g = GLOBAL(x), " UNFLATTEN " if (g < CELLS) { $streams }"),
+    RULE("streams", 2, PROLOGUE "$stream $stream " EPILOGUE, PROLOGUE "$step $stream $step " EPILOGUE,
+         PROLOGUE "$stream $stream $stream v += (unsigned)rows[own * nk + nk - 2]; " EPILOGUE),
+    RULE("turns", 3, "for (int k = 0; k < nk; k++)", "for (int k = 1; k < nk; k++)", "for (int k = 0; k < nk - 1; k++)",
+         "for (int k = nk - 1; k >= 0; k--)", "for (int k = nk - 2; k > 0; k--)", "for (int k = 0; k < nk; k++)"),
+    RULE("streamed", 6, "p[x * nk + k]", "q[y * nk + k]", "p[k * nx + x]", "q[k * ny + y]", "q[k]", "$kept"),
+    RULE("kept", 1, "rows[own * nk + k]"),
+    RULE("stream", 8, "$turns f += (float)$streamed * (float)$streamed;",
+         "$turns v = v * 3 + (unsigned)$streamed + $value;",
+         "$turns { $kept = (T)((unsigned)$streamed + v & 127); v += k; }",
+         "$turns $kept = (T)((unsigned)$kept + (unsigned)p[x * nk + k] & 127);",
+         "$turns if ((float)$streamed > f) f = (float)$streamed, v = k;",
+         "for (int k = 1; k < nk; k++) $kept = (T)((unsigned)$kept + (unsigned)rows[own * nk + k - 1] & 127);",
+         "$turns { v += (unsigned)$streamed; if ($test) $kept = 3; $kept = (T)((unsigned)$kept + 1 & 127); }",
+         "$turns { v ^= (unsigned)$streamed; $step }", "if (y $comparison $n) { $stream } else { $stream }",
+         "{ unsigned v$# = (unsigned)a[own]; if (x + $n < nx) { $stream } v += v$@; }",
+         "for (int v$# = 0; v$@ < 3; v$@++) { v += v$@; if (v$@ < $n) { $stream } }", "if ($test) { $stream }"),
+    RULE("in_blocks", 1,
+         "__shared__ unsigned s[64], two[2][32], single; extern __shared__ unsigned u[];"
+         "const int t = threadIdx.y * blockDim.x + threadIdx.x, size = blockDim.x * blockDim.y, z = blockIdx.z;"
+         "const int x = min((int)GLOBAL(x), nx - 1), y = min((int)GLOBAL(y), ny - 1); " PROLOGUE
+         "$exchange $exchange $exchange __syncthreads(); if (GLOBAL(x) < nx && GLOBAL(y) < ny) { " EPILOGUE " }"),
+    RULE("board", 4, "s", "u", "(&two[0][0])", "(blockIdx.y & 1 ? s : u)"),
+    RULE("of_block", 3, "(blockIdx.x $comparison 1)", "((blockIdx.y + blockIdx.z) & 1)", "(a[blockIdx.y] > 60)"),
+    RULE("shown", 5, "$value", "(unsigned)t", "(unsigned)q[y * nk]", "(unsigned)p[x * nk]",
+         "(GLOBAL(x) < nx ? (unsigned)p[GLOBAL(x)] : 0)"),
+    RULE("exchange", 9, "s[t] = $shown; __syncthreads(); v += s[size - 1 - t]; __syncthreads();",
+         "u[t] = $shown; __syncthreads(); for (int j = 0; j < 8; j++) v = v * 3 + u[t / 8 * 8 + j]; __syncthreads();",
+         "{ unsigned *v$# = $board; v$@[t] = $shown; __syncthreads(); v ^= v$@[t ^ $n]; __syncthreads(); }",
+         "s[t] = $shown; for (int j = size / 2; j; j /= 2) { __syncthreads(); if (t < j) s[t] += s[t + j]; } "
+         "__syncthreads(); v += s[0]; __syncthreads();",
+         "v += __shfl_xor_sync(~0u, $shown, $n);", "v += __ballot_sync(~0u, $test) + __syncthreads_count($test);",
+         "if (t == 0) single = 1; __syncthreads(); atomicAdd(&single, $shown); __syncthreads(); v += single; "
+         "__syncthreads();",
+         "if (t % 16 == 0) atomicAdd((unsigned *)rows, $shown & 3);",
+         "if (t < 32) { two[0][t] = $shown; __syncwarp(); v += two[0][t ^ 1]; } __syncthreads();",
+         "s[t] = t; if ($of_block) s[t] += $n; __syncthreads(); v += s[t ^ 1]; __syncthreads();",
+         "if ($of_block) { $exchange } else { $exchange }", "if ($of_block) return; $exchange",
+         "for (int k = 0; k < nk; k += 3) { $exchange }", "for (int k = 0; k <= blockIdx.y % 3; k++) { $exchange }"),
     RULE("cell", 5, "(z * ny + y) * nx + x", "(z * ny + y) * nx + x", "(z * nx + x) * ny + y", "(x * ny + y) * nz + z",
          "CELLS - 1 - ((z * ny + y) * nx + x)"),
     RULE("read", 9, "a[$cell]", "p[x * nk + k]", "q[y * nk + k]", "p[k * nx + x]", "q[k * ny + y]", "io[own]", "q[k]",
@@ -94,10 +137,19 @@ static const Rule nest_rules[] = {
     // NOLINTEND(bugprone-suspicious-missing-comma)
     {0}};
 
-NestKernelKind nest_kernel_kind(int index) { return index % 5 < 3 ? OVER_A_SPACE : index % 5 == 3 ? FLAT : STRIDED; }
+NestKernelKind nest_kernel_kind(int index) {
+    static const NestKernelKind kinds[] = {OVER_A_SPACE, STREAMING, FLAT,      IN_BLOCKS,    OVER_A_SPACE,
+                                           STREAMING,    STRIDED,   IN_BLOCKS, OVER_A_SPACE, FLAT_STREAMING};
+    return kinds[(size_t)index % COUNT_OF(kinds)];
+}
 
 void random_nest_kernels(Buffer *source, uint64_t seed, int count) {
-    static const char *const bodies[] = {[OVER_A_SPACE] = "$space", [FLAT] = "$flat", [STRIDED] = "$strided"};
+    static const char *const bodies[] = {[OVER_A_SPACE] = "$space",
+                                         [FLAT] = "$flat",
+                                         [STRIDED] = "$strided",
+                                         [STREAMING] = "$streaming",
+                                         [FLAT_STREAMING] = "$flat_streaming",
+                                         [IN_BLOCKS] = "$in_blocks"};
     Grower grower = grower_of(source, seed, nest_rules, NULL);
     buffer_text(source, declarations);
     for (int i = 0; i < count; i++) {

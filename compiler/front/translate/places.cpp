@@ -125,6 +125,8 @@ Node *Translator::place_of_kind(const Expr *expression) {
         Node *left = index_value(subscript->getLHS()), *right = index_value(subscript->getRHS());
         if (Node *array = packed_array_in(left)) return build_index(module, array, right);
         if (left->type->kind == TYPE_POINTER) return build_index(module, left, right);
+        if (Node *array = has_side_effects(left) || has_side_effects(right) ? nullptr : packed_array_in(right))
+            return build_index(module, array, left);
         return build_dereference(module, build_binary(module, OP_ADD, left, right));
     }
     case Stmt::UnaryOperatorClass: {

@@ -8,8 +8,9 @@
 enum { MOST_ROUNDS = 64, MOST_BLOCKS = 65535 };
 
 void simplify(Nest *nest) {
-    static bool (*const steps[])(Nest *) = {propagate_values, remove_dead_code, rename_assigned, split_structs,
-                                            count_loops,      promote_sums,     reuse_loads,     merge_branches};
+    static bool (*const steps[])(Nest *) = {propagate_values, remove_dead_code, rename_assigned,
+                                            split_structs,    count_loops,      promote_sums,
+                                            reuse_loads,      merge_branches,   carry_stores};
     bool changed = true;
     nest_survey(nest);
     for (int round = 0; changed && round < MOST_ROUNDS; round++) {
@@ -40,8 +41,7 @@ static Variable *new_index(Nest *nest, const char *name) {
 }
 
 static Node *by_constant(Module *module, Operator op, Variable *variable, int64_t value) {
-    Position at = variable->position;
-    return build_binary(module, op, build_variable(module, variable, at), build_int(module, value, at));
+    return build_with_int(module, op, build_variable(module, variable, variable->position), value);
 }
 
 static Node *read_axis(void *data, Node *node) {
@@ -68,12 +68,26 @@ static void add_dimension(Nest *nest, unsigned axis) {
                         .size = size,
                         .blocks = blocks};
     nest->axes[nest->axis_count++] =
-        (Axis){made->whole, size * blocks, build_variable(module, made->launched, nest->kernel->position)};
+        (Axis){made->whole, size * blocks, build_variable(module, made->launched, nest->kernel->position), 0};
     function_begin_with(module, nest->kernel,
                         build_declare(module, made->block, by_constant(module, OP_DIVIDE, made->whole, made->size)));
     function_begin_with(
         module, nest->kernel,
         build_declare(module, made->thread, by_constant(module, OP_REMAINDER, made->whole, made->size)));
+}
+
+static void add_grid_and_block(Nest *nest) {
+    static const char *const names[][3] = {{"block_x", "block_y", "block_z"}, {"thread_x", "thread_y", "thread_z"}};
+    int64_t weight = 1;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        Dimension *made = &nest->dimensions[axis];
+        *made = (Dimension){.block = new_index(nest, names[0][axis]), .thread = new_index(nest, names[1][axis])};
+        nest->axes[axis] = (Axis){.variable = made->block, .extent = nest->assumptions->grid[axis]};
+        nest->axes[3 + axis] =
+            (Axis){.variable = made->thread, .extent = nest->assumptions->block[axis], .weight = weight};
+        weight *= nest->assumptions->block[axis];
+    }
+    nest->axis_count = 6;
 }
 
 void guard_axis(Nest *nest, Variable *axis, int64_t extent) {
@@ -83,7 +97,7 @@ void guard_axis(Nest *nest, Variable *axis, int64_t extent) {
 }
 
 static Node *digit_of(Module *module, Operator op, const Axis *whole, int64_t radix) {
-    return build_binary(module, op, node_clone(module, whole->digit), build_int(module, radix, whole->digit->position));
+    return whole->digit ? build_with_int(module, op, node_clone(module, whole->digit), radix) : NULL;
 }
 
 static void split_axis(Nest *nest) {
@@ -94,8 +108,9 @@ static void split_axis(Nest *nest) {
     Variable *fast = new_index(nest, arena_printf(module->arena, "%s_low", whole.variable->name));
     Variable *slow = new_index(nest, arena_printf(module->arena, "%s_high", whole.variable->name));
     for (int i = (int)nest->axis_count++; i > number + 1; i--) nest->axes[i] = nest->axes[i - 1];
-    nest->axes[number] = (Axis){fast, at, digit_of(module, OP_REMAINDER, &whole, at)};
-    nest->axes[number + 1] = (Axis){slow, (whole.extent - 1) / at + 1, digit_of(module, OP_DIVIDE, &whole, at)};
+    nest->axes[number] = (Axis){fast, at, digit_of(module, OP_REMAINDER, &whole, at), whole.weight};
+    nest->axes[number + 1] =
+        (Axis){slow, (whole.extent - 1) / at + 1, digit_of(module, OP_DIVIDE, &whole, at), whole.weight * at};
     if (whole.extent % at) guard_axis(nest, whole.variable, whole.extent);
     Node *value = build_binary(module, OP_ADD, by_constant(module, OP_MULTIPLY, slow, at),
                                build_variable(module, fast, fast->position));
@@ -104,28 +119,14 @@ static void split_axis(Nest *nest) {
 
 // A schedule needs two axes, so some stay.
 static void drop_single_axes(Nest *nest) {
-    for (uint32_t i = nest->axis_count; i-- && nest->axis_count > 2;) {
-        if (nest->axes[i].extent > 1) continue;
+    for (uint32_t i = nest->axis_count; i--;) {
+        bool is_spare = nest->axes[i].weight || (nest->axis_count > 2 && !nest->axes[2].weight);
+        if (nest->axes[i].extent > 1 || !is_spare) continue;
         Node *zero = build_int(nest->module, 0, nest->kernel->position);
         function_begin_with(nest->module, nest->kernel, build_declare(nest->module, nest->axes[i].variable, zero));
         nest->axis_count--;
         for (uint32_t j = i; j < nest->axis_count; j++) nest->axes[j] = nest->axes[j + 1];
     }
-}
-
-static bool reads_group_or_whole_index(const Node *node) {
-    BuiltinId builtin;
-    unsigned axis;
-    if (!node || is_launch_index(node, &builtin, &axis)) return false;
-    LIST_EACH (child, node->children)
-        if (reads_group_or_whole_index(*child)) return true;
-    return node->kind == NODE_BUILTIN && node->builtin != BUILTIN_warpSize &&
-           (builtins[node->builtin].scope == SCOPE_VARIABLE || builtins[node->builtin].scope >= SCOPE_CG);
-}
-
-static bool is_shared(const Node *node) {
-    return node->kind == NODE_VARIABLE &&
-           (node->variable->space == SPACE_SHARED || node->variable->space == SPACE_DYNAMIC_SHARED);
 }
 
 void split_axes(Nest *nest) {
@@ -138,17 +139,12 @@ void split_axes(Nest *nest) {
     }
 }
 
-const char *normalise(Nest *nest) {
-    Function *kernel = nest->kernel;
-    const char *refusal = flatten(nest->module, kernel);
-    if (refusal) return refusal;
-    if (tree_contains(kernel->body, is_shared)) return "its threads are not independent: they share memory";
-    if (reads_group_or_whole_index(kernel->body)) return "it uses a group, or reads its indices whole";
-    for (unsigned axis = 0; axis < 3; axis++) add_dimension(nest, axis);
-    rewrite(kernel->body, read_axis, nest);
-    nest->merges = true;
+void normalise(Nest *nest) {
+    if (nest->keeps_blocks) add_grid_and_block(nest);
+    for (unsigned axis = 0; !nest->keeps_blocks && axis < 3; axis++) add_dimension(nest, axis);
+    rewrite(nest->kernel->body, read_axis, nest);
+    nest->joins = !nest->keeps_blocks;
     simplify(nest);
-    nest->merges = false;
+    nest->joins = false;
     split_axes(nest);
-    return NULL;
 }

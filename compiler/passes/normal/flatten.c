@@ -191,7 +191,7 @@ static Node *flatten_call(Flattener *f, const Node *node) {
 
 static Node *flatten_builtin(Flattener *f, const Node *node) {
     Node *call = with_operands(f, node);
-    bool touches_memory = builtins[node->builtin].effects & (EFFECT_READS | EFFECT_WRITES);
+    bool touches_memory = builtin_touches_memory(node);
     if (node->builtin == BUILTIN___builtin_assume_aligned)
         return build_convert(f->module, ARGUMENT(call, 0), node->type);
     if (node->type->kind != TYPE_VOID) return touches_memory ? named(f, "result", call) : call;
@@ -364,9 +364,28 @@ static void flatten_statements(Flattener *f, const Node *block) {
 
 static bool is_entry_point(const Node *node) { return node->kind == NODE_LABEL; }
 
+static bool reads_group_or_whole_index(const Node *node) {
+    BuiltinId builtin;
+    unsigned axis;
+    if (!node || is_launch_index(node, &builtin, &axis)) return false;
+    LIST_EACH (child, node->children)
+        if (reads_group_or_whole_index(*child)) return true;
+    return node->kind == NODE_BUILTIN && node->builtin != BUILTIN_warpSize &&
+           (builtins[node->builtin].scope == SCOPE_VARIABLE || builtins[node->builtin].scope >= SCOPE_CG);
+}
+
+static bool is_shared(const Node *node) {
+    return node->kind == NODE_VARIABLE &&
+           (node->variable->space == SPACE_SHARED || node->variable->space == SPACE_DYNAMIC_SHARED);
+}
+
+bool threads_cooperate(const Function *kernel) {
+    return kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS || tree_contains(kernel->body, is_shared);
+}
+
 const char *flatten(Module *module, Function *kernel) {
-    if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS)
-        return "its threads are not independent: they synchronise, print, trap, or use atomics, volatile or asm";
+    if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_BLOCKS)
+        return "it prints, traps, reads a clock, or has a fence, a grid barrier, an asynchronous copy, volatile or asm";
     LIST_EACH (function, module->functions)
         if (tree_contains((*function)->body, is_entry_point)) return HAS_GOTO;
     Flattener f = {.module = module, .block = node_statement(module, NODE_BLOCK, kernel->position)};
@@ -378,5 +397,6 @@ const char *flatten(Module *module, Function *kernel) {
     }
     flatten_body(&f, kernel, &renames, NULL);
     kernel->body = f.block;
-    return f.refusal;
+    return !f.refusal && reads_group_or_whole_index(f.block) ? "it uses a group, or reads its indices whole"
+                                                             : f.refusal;
 }

@@ -1,4 +1,5 @@
-// The normal form of a kernel whose threads are independent. However the kernel was spelled, it is then made of:
+// The normal form of a kernel whose threads, or at least whose blocks, are independent. However the kernel was spelled,
+// it is then made of:
 //
 //     T v = load;    T v = x / y;    T v = builtin(...);    the only steps that may fault or have an effect
 //     T v = pure;    place = pure;
@@ -13,14 +14,16 @@
 #include "compiler/analysis/affine.h"
 #include "compiler/ir/build.h"
 
-// Needs a bound block. Returns why the kernel has no normal form, or NULL. Either way the kernel is changed.
-const char *normalise(Nest *nest);
+// Needs a kernel that is flat, and a bound block.
+void normalise(Nest *nest);
 // Its last step, which splits each axis that the kernel takes apart.
 void split_axes(Nest *nest);
 
 // Inlines calls, lifts effects out of expressions and turns jumps into flags. Returns why it could not, or NULL. The
 // kernel gets a new body, which shares nothing with the old one.
 const char *flatten(Module *module, Function *kernel);
+// Of a kernel that is flat: whether they synchronise, share memory or use atomics.
+bool threads_cooperate(const Function *kernel);
 // Gives NULL if it is not so simple. The result shares nodes with the switch, and is only for flattening.
 Node *switch_as_branches(Module *module, const Node *choice);
 
@@ -32,6 +35,7 @@ bool split_structs(Nest *nest);
 bool count_loops(Nest *nest);
 bool promote_sums(Nest *nest);
 bool reuse_loads(Nest *nest);
+bool carry_stores(Nest *nest);
 bool merge_branches(Nest *nest);
 // Runs them all until none does, and leaves a fresh survey. The nest may have no axes.
 void simplify(Nest *nest);
@@ -60,6 +64,10 @@ static inline Variable *new_local(Module *module, const char *name, const Type *
 static inline Node *build_int(Module *module, int64_t value, Position position) {
     TypeKind kind = value == (int32_t)value ? TYPE_INT : TYPE_LONG;
     return build_integer(module, type_scalar(module, kind), (uint64_t)value, position);
+}
+
+static inline Node *build_with_int(Module *module, Operator op, Node *left, int64_t right) {
+    return build_binary(module, op, left, build_int(module, right, left->position));
 }
 
 static inline Node *build_bool(Module *module, bool value, Position position) {

@@ -38,7 +38,7 @@ static bool is_same_anywhere(const Nest *nest, Node *value) {
 
 static Node *substitute(Propagator *p, Node *read) {
     const Nest *nest = p->nest;
-    // The threads and blocks of a dimension must stay as they are until they have been merged.
+    // The threads and blocks of a dimension must stay as they are until they have been joined.
     if (!is_fixed(nest, read->variable) || nest->extents[read->variable->id]) return read;
     const Node *declaration = nest->uses[read->variable->id].declaration;
     Node *value = declaration ? INITIAL(declaration) : NULL;
@@ -94,7 +94,10 @@ Node *affine_place(Nest *nest, const Node *place) {
         if (term->factor % size) return NULL;
         term->factor /= size;
     }
-    Node *base = build_convert(module, build_variable(module, address.base, place->position), POINTER(place)->type);
+    Node *base = build_variable(module, address.base, place->position);
+    if (address.base->space == SPACE_SHARED)
+        base = (base->type->kind == TYPE_ARRAY ? build_decay : build_address)(module, base);
+    base = build_convert(module, base, POINTER(place)->type);
     return build_index(module, base, affine_build(nest, &address, type_scalar(module, TYPE_LONG), place->position));
 }
 

@@ -46,8 +46,39 @@ static void rename_in_block(void *data, Node *block) {
     }
 }
 
+static bool assigns(const Node *node, const Variable *variable) {
+    if (!node) return false;
+    LIST_EACH (child, node->children)
+        if (assigns(*child, variable)) return true;
+    return node->kind == NODE_ASSIGN && TARGET(node)->kind == NODE_VARIABLE && TARGET(node)->variable == variable;
+}
+
+// Where a branch is the last to mention a variable, each arm that changes it changes a copy.
+static void rename_in_arms(void *data, Node *block) {
+    Renamer *renamer = data;
+    Module *module = renamer->nest->module;
+    for (uint32_t i = 0; block->kind == NODE_BLOCK && i < block->children.count; i++) {
+        Variable *old =
+            CHILD(block, i)->kind == NODE_DECLARE && INITIAL(CHILD(block, i)) ? CHILD(block, i)->variable : NULL;
+        const Use *use = old && old->id < renamer->nest->surveyed ? &renamer->nest->uses[old->id] : NULL;
+        if (!use || !use->changes || use->is_addressed || !type_is_scalar(old->type)) continue;
+        uint32_t last = block->children.count - 1;
+        while (last > i && !tree_mentions(CHILD(block, last), old)) last--;
+        for (uint32_t side = 1; CHILD(block, last)->kind == NODE_IF && side <= 2; side++) {
+            Node **arm = &CHILD(CHILD(block, last), side);
+            if (!assigns(*arm, old)) continue;
+            Variable *fresh = new_local(module, old->name, old->type, old->position);
+            rename_reads(*arm, 0, (*arm)->children.count, old, fresh);
+            Node *start = build_declare(module, fresh, build_variable(module, old, old->position));
+            *arm = STATEMENT_OF(module, NODE_BLOCK, old->position, start, *arm);
+            renamer->changed = true;
+        }
+    }
+}
+
 bool rename_assigned(Nest *nest) {
     Renamer renamer = {nest, false};
     walk(nest->kernel->body, rename_in_block, &renamer);
+    if (!renamer.changed) walk(nest->kernel->body, rename_in_arms, &renamer);
     return renamer.changed;
 }

@@ -80,7 +80,7 @@ static void survey_work(Model *model) {
         if (!access->place) continue;
         Traffic traffic = {*access, model->variation.axes, (double)turns_to_widen(nest, access), {0}, false};
         for (unsigned axis = 0; axis < nest->axis_count; axis++)
-            traffic.lanes[axis] = lanes_to_widen(&model->variation, access, axis, WIDEST_ACCESS);
+            traffic.lanes[axis] = lanes_to_widen(&model->variation, access->statement, axis, WIDEST_ACCESS);
         if (!access->is_store) {
             LIST_EACH (earlier, model->traffic)
                 traffic.has_neighbour |=
@@ -205,7 +205,7 @@ static Schedule as_launched(const Nest *nest, uint8_t lanes) {
     if (first > block[0]) first = block[0];
     int64_t second = (int64_t)block[0] * block[1] * block[2] / first;
     if (second > nest->axes[1].extent) second = nest->axes[1].extent;
-    return (Schedule){{0, 1}, {lanes, 1}, {(uint16_t)first, (uint16_t)second}};
+    return (Schedule){.axes = {0, 1}, .tile = {lanes, 1}, .threads = {(uint16_t)first, (uint16_t)second}};
 }
 
 typedef struct {
@@ -273,6 +273,7 @@ static double cost_when_coarsened(const Model *model) {
 }
 
 const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule) {
+    if (nest->keeps_blocks) return "its threads are not independent, so it takes only a forced schedule";
     Node *body = nest->kernel->body;
     nest->kernel->body = body_without_edges(nest, NULL, NULL);
     simplify(nest);

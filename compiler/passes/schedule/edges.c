@@ -30,6 +30,13 @@ static void require_sign(EdgeFinder *finder, Affine form, int sign, Position at)
         int64_t factor = affine_factor(&form, nest->axes[finder->schedule->axes[side]].variable);
         if (factor < 0) form.constant += factor * (finder->schedule->tile[side] - 1);
     }
+    // A block's threads must all take the same copy, if they synchronise.
+    for (const Axis *axis = nest->axes; axis < nest->axes + nest->axis_count; axis++) {
+        int64_t factor = axis->weight ? affine_factor(&form, axis->variable) : 0;
+        Affine term = {.is_known = true, .count = 1, .terms = {{axis->variable, 1}}};
+        if (factor < 0) form.constant += factor * (axis->extent - 1);
+        if (factor) form = affine_sum(nest, form, -factor, term);
+    }
     Node *least = affine_build(nest, &form, type_scalar(module, TYPE_LONG), at);
     Node *holds = build_binary(module, OP_GREATER, least, build_int(module, 0, at));
     finder->is_inner = build_both(module, finder->is_inner, holds);

@@ -88,6 +88,12 @@ static void declare(const Jammer *j, Node *out, Variable *variable, Node *value,
     node_append(module, out, if_active(j, guard, lane, assignment));
 }
 
+const Node *widened_place(const Node *statement) {
+    const Node *place = accessed_place(statement);
+    bool loads_member = place && statement->kind == NODE_DECLARE && place->kind == NODE_MEMBER;
+    return loads_member ? OBJECT(place) : place;
+}
+
 static bool lanes_can_widen(const Variation *variation, const Access *access, unsigned axis, uint64_t count) {
     const Nest *nest = variation->nest;
     if (access->address.is_known) return access_can_widen(nest, access, nest->axes[axis].variable, count);
@@ -97,8 +103,15 @@ static bool lanes_can_widen(const Variation *variation, const Access *access, un
     return stride.step == size && stride.alignment >= size * (int64_t)count;
 }
 
-uint64_t lanes_to_widen(const Variation *variation, const Access *access, unsigned axis, uint64_t most) {
-    while (most > 1 && !lanes_can_widen(variation, access, axis, most)) most /= 2;
+static Access widened_access(Nest *nest, const Node *statement) {
+    Access access = {.place = widened_place(statement)};
+    if (access.place) access.address = affine_address(nest, access.place);
+    return access;
+}
+
+uint64_t lanes_to_widen(const Variation *variation, const Node *statement, unsigned axis, uint64_t most) {
+    Access access = widened_access(variation->nest, statement);
+    while (most > 1 && !lanes_can_widen(variation, &access, axis, most)) most /= 2;
     return most;
 }
 
@@ -109,11 +122,12 @@ typedef struct {
 } Run;
 
 static Run run_of(Jammer *j, Node *statement, const Region *region) {
-    Access access = {statement, accessed_place(statement), .is_store = statement->kind == NODE_ASSIGN};
-    if (access.place) access.address = affine_address(j->nest, access.place);
+    // Merged blocks have copies of a shared variable, not neighbouring parts of it.
+    if (j->nest->keeps_blocks) return (Run){.count = 1};
+    Access access = widened_access(j->nest, statement);
     for (unsigned side = 0; side < 2; side++) {
         unsigned axis = j->schedule->axes[side];
-        unsigned count = (unsigned)lanes_to_widen(&j->variation, &access, axis, j->schedule->tile[side]);
+        unsigned count = (unsigned)lanes_to_widen(&j->variation, statement, axis, j->schedule->tile[side]);
         if (count <= 1 || region->varies & AXIS(axis)) continue;
         j->widened++;
         return (Run){side, count, step_along(j, side),
@@ -146,18 +160,30 @@ static void jam_declaration(Jammer *j, Node *statement, const Region *region, No
     EACH_DISTINCT_LANE(lane, j, varies) {
         if (run.count == 1) declare(j, out, copies[lane], in_lane(j, value, lane), guard, lane);
         if (run.count == 1 || place_along(j, lane, run.side) % run.count) continue;
-        Node *load = run_in_memory(j, value, run, lane);
+        Node *load = run_in_memory(j, widened_place(statement), run, lane);
         Variable *pack = new_local(module, "lanes", load->type, load->position);
         declare(j, out, pack, load, guard, lane);
-        for (unsigned i = 0; i < run.count; i++)
-            declare(j, out, copies[lane_of_element(run, lane, i)], build_pack_element(module, pack, i), NULL, 0);
+        for (unsigned i = 0; i < run.count; i++) {
+            Node *element = build_pack_element(module, pack, i);
+            if (value->kind == NODE_MEMBER) element = build_member(module, element, value->field);
+            declare(j, out, copies[lane_of_element(run, lane, i)], element, NULL, 0);
+        }
     }
 }
+
+static bool is_barrier(const Node *node) { return builtin_effects(node) & EFFECT_BARRIER; }
 
 static void jam_effect(Jammer *j, Node *statement, const Region *region, Node *out) {
     Module *module = j->module;
     Run run = run_of(j, statement, region);
-    for (unsigned lane = 0; lane < j->lanes; lane++) {
+    AxisSet varies = variation_of(&j->variation, statement);
+    // Each thread must count in an atomic, but the others do the same however often they are repeated.
+    if (builtin_effects(statement) & EFFECT_ATOMIC) varies = j->variation.axes;
+    if (is_barrier(statement) && !varies) {
+        node_append(module, out, in_lane(j, statement, 0));
+        return;
+    }
+    EACH_DISTINCT_LANE(lane, j, varies | region->varies) {
         if (run.count == 1) node_append(module, out, if_active(j, region, lane, in_lane(j, statement, lane)));
         if (run.count == 1 || place_along(j, lane, run.side) % run.count) continue;
         Node *place = run_in_memory(j, TARGET(statement), run, lane);
@@ -207,7 +233,7 @@ static Node *any_is_active(const Jammer *j, const Region *region) {
 }
 
 static bool needs_an_active_lane(const Node *node) {
-    return node->kind == NODE_LOOP || node->kind == NODE_IF || is_unsafe_to_speculate(node);
+    return node->kind == NODE_LOOP || node->kind == NODE_IF || is_barrier(node) || is_unsafe_to_speculate(node);
 }
 
 static void jam_branch(Jammer *j, const Node *statement, const Region *outer, Node *out) {
@@ -273,6 +299,24 @@ static void jam_block(Jammer *j, const Node *block, const Region *region, Node *
     }
 }
 
+// The inner tiles and those at the edges use the same copies.
+static Variable *shared_copy(const Jammer *j, Variable *variable, unsigned lane) {
+    uint64_t key[] = {variable->id, lane};
+    Variable *copy = lane ? map_get(&j->nest->shared_copies, KEY_OF(key)) : variable;
+    if (copy) return copy;
+    copy = variable_new(j->module, variable->name, variable->type, SPACE_SHARED, variable->position);
+    copy->alignment = variable->alignment;
+    map_put(j->module->arena, &j->nest->shared_copies, KEY_OF(key), copy);
+    return copy;
+}
+
+static void copy_shared(void *data, Node *node) {
+    const Jammer *j = data;
+    if (node->kind != NODE_VARIABLE || node->variable->space != SPACE_SHARED || j->copies[node->variable->id]) return;
+    Variable **copies = j->copies[node->variable->id] = ARENA_ARRAY(j->module->arena, Variable *, j->lanes);
+    EACH_DISTINCT_LANE(lane, j, variation_of(&j->variation, node)) copies[lane] = shared_copy(j, node->variable, lane);
+}
+
 unsigned jam(Nest *nest, const Schedule *schedule) {
     Jammer j = {.nest = nest,
                 .module = nest->module,
@@ -280,6 +324,7 @@ unsigned jam(Nest *nest, const Schedule *schedule) {
                 .variation = variation_in_tile(nest, schedule),
                 .lanes = (unsigned)schedule->tile[0] * schedule->tile[1],
                 .copies = ARENA_ARRAY(nest->module->arena, Variable **, nest->surveyed)};
+    walk(nest->kernel->body, copy_shared, &j);
     nest->kernel->body = jammed(&j, nest->kernel->body, &(Region){0});
     return j.widened;
 }

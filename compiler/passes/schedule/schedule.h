@@ -8,6 +8,16 @@
 #include "compiler/analysis/variation.h"
 #include "compiler/passes/normal/normal.h"
 
+// What a kernel may have without asking the driver for more.
+enum { MOST_SHARED_BYTES = 48 << 10 };
+
+// merge.c. Each returns why the kernel's blocks cannot be merged, or NULL. The first comes before the normal form, and
+// turns dynamic shared memory into static.
+const char *fix_shared_memory(Nest *nest);
+const char *objection_to_merging(Nest *nest);
+// What a block takes. With a variation, that is with the copies that the schedule would make.
+uint64_t shared_bytes(const Nest *nest, const Variation *variation, const Schedule *schedule);
+
 // choose.c. The cost model's first choice. The runner-up is its best of another shape, or the first choice itself if
 // that is no better than coarsening. Returns why there is none, or NULL.
 const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule);
@@ -18,6 +28,15 @@ bool tile_is_affordable(const Nest *nest, int64_t threads);
 // this also makes `*is_inner`, which says whether a thread's tile may run that copy: NULL where there are no such
 // guards.
 Node *body_without_edges(Nest *nest, const Schedule *schedule, Node **is_inner);
+
+typedef struct {
+    unsigned loads, stores;
+    int64_t bytes;
+    Schedule rest; // what is still to be jammed and remapped
+} Staging;
+
+// stage.c. Needs axes that are whole blocks. It leaves two, for the lanes of a tile. Returns why it could not, or NULL.
+const char *stage(Nest *nest, const Schedule *schedule, Staging *staging);
 
 // versions.c. Gives the guards on an index along the tile's first side a copy for tiles that agree on them. Nothing but
 // jam may follow. Returns false if even those tiles have a loop that their threads may leave at different turns.
@@ -36,15 +55,23 @@ unsigned widen_loops(Nest *nest, Node *tree);
 // `count` elements as one value, from the place of the first.
 Node *build_pack(Module *module, Node *first, uint64_t count);
 Node *build_pack_element(Module *module, Variable *pack, uint64_t index);
+// What is stored may have been read through a pointer to const.
+Node *writable(Module *module, Node *place);
 
 // jam.c. The neighbours along the axis that can make this access as one: a power of two, from 1 to `most`.
-uint64_t lanes_to_widen(const Variation *variation, const Access *access, unsigned axis, uint64_t most);
+uint64_t lanes_to_widen(const Variation *variation, const Node *statement, unsigned axis, uint64_t most);
+// What would be widened: the place that it accesses, or the whole element if it loads a member of one.
+const Node *widened_place(const Node *statement);
 // Returns the number of accesses that it widened. The kernel is then no longer in the normal form.
 unsigned jam(Nest *nest, const Schedule *schedule);
 
 // remap.c. The blocks along one axis, and in all.
 int64_t blocks_along(const Nest *nest, const Schedule *schedule, uint32_t axis);
 double schedule_blocks(const Nest *nest, const Schedule *schedule);
+// Where a hardware block and thread are along an axis, or a side of the schedule.
+Node *block_along(const Nest *nest, const Schedule *schedule, uint32_t axis);
+Node *thread_along(const Nest *nest, const Schedule *schedule, unsigned side);
+Node *first_of_tile(Module *module, const Schedule *schedule, unsigned side, Node *block, Node *thread);
 // Declares the axes, from the indices of a one-dimensional grid of one-dimensional blocks.
 void remap(Nest *nest, const Schedule *schedule);
 

@@ -9,7 +9,7 @@
 #include "compiler/passes/schedule/schedule.h"
 
 // Each version costs a copy of what it guards, and each attempt an analysis of the kernel.
-enum { MOST_VERSIONS = 4, MOST_ATTEMPTS = 16, WARP = 32 };
+enum { MOST_VERSIONS = 4, MOST_ATTEMPTS = 16, FEWEST_TILES = 8 };
 
 typedef struct {
     Nest *nest;
@@ -35,7 +35,11 @@ static bool is_test_of_index(Versioner *v, const Node *test) {
     int64_t lanes = v->schedule->tile[0];
     bool varies = false;
     LIST_EACH (operand, test->children) varies |= variation_of(&v->variation, *operand) != 0;
-    if (test->kind == NODE_VARIABLE) return !variation_of(&v->variation, test);
+    if (test->kind == NODE_VARIABLE && variation_of(&v->variation, test)) {
+        const Use *use = &v->nest->uses[test->variable->id];
+        const Node *value = use_is_fixed(use) && use->declaration ? INITIAL(use->declaration) : NULL;
+        return value && is_test_of_index(v, value);
+    }
     if (!varies) return true;
     if (test->kind == NODE_UNARY) return is_test_of_index(v, OPERAND(test));
     if (test->kind != NODE_BINARY) return false;
@@ -44,7 +48,7 @@ static bool is_test_of_index(Versioner *v, const Node *test) {
     Affine difference = affine_difference(v->nest, test);
     if (difference.is_known) {
         Range range = affine_range(v->nest, &difference);
-        return range.most - range.least >= WARP * lanes;
+        return range.most - range.least >= FEWEST_TILES * lanes;
     }
     return stride_of(&v->variation, LEFT(test), axis, lanes).is_known &&
            stride_of(&v->variation, RIGHT(test), axis, lanes).is_known;
@@ -53,7 +57,7 @@ static bool is_test_of_index(Versioner *v, const Node *test) {
 // A loop's counter runs evenly along the tile only once the loop is taken by all, so that is assumed first.
 static bool try_for_all(Versioner *v, Node *statement) {
     if (v->versions == MOST_VERSIONS || v->attempts++ >= MOST_ATTEMPTS) return false;
-    if (!tile_is_affordable(v->nest, 3 * (int64_t)v->schedule->tile[0])) return false;
+    if (!tile_is_affordable(v->nest, 3 * schedule_lanes(v->schedule))) return false;
     Node *condition = CONDITION(statement);
     CONDITION(statement) = in_all_lanes(v, node_clone(v->nest->module, condition));
     survey(v);

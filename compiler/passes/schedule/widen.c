@@ -5,7 +5,7 @@
 //                                                      sum += four.x; sum += four.y; ...
 #include "compiler/ir/copy.h"
 #include "compiler/ir/walk.h"
-#include "compiler/passes/schedule/schedule.h"
+#include "compiler/passes/schedule/staging.h"
 
 #include <string.h>
 
@@ -38,34 +38,11 @@ Node *build_pack_element(Module *module, Variable *pack, uint64_t index) {
 
 static bool is_loop(const Node *node) { return node->kind == NODE_LOOP; }
 
-static bool is_made_every_turn(const Access *access) {
-    LIST_EACH (statement, LOOP_BODY(access->loop)->children)
-        if (*statement == access->statement) return true;
-    return false;
-}
-
-// Its elements stay in registers for several turns. So nothing else may touch them meanwhile, unless all only read
-// them, and they are written back only if every turn would have written its own.
-static bool can_hold(Nest *nest, const Access *access) {
-    AccessList all = accesses_in(nest, (Node *)access->loop);
-    bool is_read = false, is_written = false, has_store = false, is_shared = false;
-    LIST_EACH (other, all) {
-        if (accesses_coincide(nest, access, other)) {
-            has_store |= other->is_store;
-            *(other->is_store ? &is_written : &is_read) |= is_made_every_turn(other);
-        } else if (!accesses_are_apart(nest, access, other)) {
-            if (other->is_store) return false;
-            is_shared = true;
-        }
-    }
-    return has_store ? is_written && !is_shared : is_read;
-}
-
 uint64_t turns_to_widen(Nest *nest, const Access *access) {
     const Node *loop = access->loop;
     if (!loop || !loop_turns(loop) || loop->unroll == 1 || !access->address.is_known) return 1;
     if (tree_contains(LOOP_BODY(loop), is_loop) || tree_size(LOOP_BODY(loop)) > LARGEST_BODY) return 1;
-    if (!affine_place(nest, access->place) || affine_factor(&access->address, loop_counter(loop)) <= 0) return 1;
+    if (!affine_place(nest, access->place)) return 1;
     if (!can_hold(nest, access)) return 1;
     uint64_t count = MOST_TURNS;
     while (count > 1 &&
@@ -74,65 +51,59 @@ uint64_t turns_to_widen(Nest *nest, const Access *access) {
     return count;
 }
 
-// The accesses of one element in each turn.
+// A stream whose elements are held in a pack for several turns.
 typedef struct {
+    const Stream *stream;
     uint64_t count;
     Node *in_memory, *held; // for any turn, and for those that are now in `pack`
-    bool is_loaded, is_stored;
     Variable *pack;
-    NodeList statements;
-} Stream;
+} Window;
 
-typedef LIST(Stream) StreamList;
+typedef LIST(Window) WindowList;
 
-static StreamList streams_of(Nest *nest, Node *loop) {
-    Module *module = nest->module;
-    AccessList accesses = accesses_in(nest, loop);
-    StreamList streams = {0};
-    LIST_EACH (first, accesses) {
-        Stream stream = {.count = turns_to_widen(nest, first)};
-        for (const Access *earlier = accesses.items; earlier < first; earlier++)
-            if (accesses_coincide(nest, first, earlier)) stream.count = 1;
-        if (stream.count == 1) continue;
-        stream.in_memory = build_pack(module, affine_place(nest, first->place), stream.count);
-        stream.is_loaded = !first->is_store || !is_made_every_turn(first);
-        LIST_EACH (access, accesses) {
-            if (!accesses_coincide(nest, first, access)) continue;
-            stream.is_stored |= access->is_store;
-            LIST_ADD(module->arena, stream.statements, access->statement);
-        }
-        LIST_ADD(module->arena, streams, stream);
+static WindowList windows_of(Nest *nest, Node *loop) {
+    StreamList streams = streams_of(nest, loop);
+    WindowList windows = {0};
+    LIST_EACH (stream, streams) {
+        Window window = {.stream = stream, .count = turns_to_widen(nest, &stream->access)};
+        if (window.count == 1) continue;
+        Node *lowest = affine_place(nest, stream->access.place);
+        if (runs_backward(stream))
+            SUBSCRIPT(lowest) = build_with_int(nest->module, OP_SUBTRACT, SUBSCRIPT(lowest), (int64_t)window.count - 1);
+        window.in_memory = build_pack(nest->module, lowest, window.count);
+        LIST_ADD(nest->module->arena, windows, window);
     }
-    return streams;
+    return windows;
 }
 
-// What is stored may have been read through a pointer to const.
-static Node *writable(Module *module, Node *place) {
+Node *writable(Module *module, Node *place) {
     return build_dereference(module,
                              build_convert(module, build_address(module, place), type_pointer(module, place->type, 0)));
 }
 
-static void append_turn(Module *module, Node *body, const Node *loop, StreamList streams, Node *first, uint64_t turn) {
+static void append_turn(Module *module, Node *body, const Node *loop, WindowList windows, Node *first, uint64_t turn) {
     Map renames = {0};
     Variable *number = variable_rename(module, &renames, loop_counter(loop));
     Node *value = build_binary(module, OP_ADD, first, build_int(module, (int64_t)turn, loop->position));
     node_append(module, body, build_declare(module, number, value));
-    LIST_EACH (stream, streams) {
-        if (turn % stream->count == 0) {
-            stream->held = tree_copy(module, &renames, stream->in_memory);
-            Node *start = stream->is_loaded ? node_clone(module, stream->held)
-                                            : build_zero(module, stream->held->type, loop->position);
-            stream->pack = append_local(module, body, "held", start)->variable;
+    LIST_EACH (window, windows) {
+        if (turn % window->count == 0) {
+            window->held = tree_copy(module, &renames, window->in_memory);
+            Node *start = window->stream->is_loaded ? node_clone(module, window->held)
+                                                    : build_zero(module, window->held->type, loop->position);
+            window->pack = append_local(module, body, "held", start)->variable;
         }
-        LIST_EACH (statement, stream->statements)
-            INITIAL(*statement) = build_pack_element(module, stream->pack, turn % stream->count);
+        uint64_t element =
+            runs_backward(window->stream) ? window->count - 1 - turn % window->count : turn % window->count;
+        LIST_EACH (statement, window->stream->statements)
+            INITIAL(*statement) = build_pack_element(module, window->pack, element);
     }
     node_append(module, body, tree_copy(module, &renames, LOOP_BODY(loop)));
-    LIST_EACH (stream, streams)
-        if (stream->is_stored && (turn + 1) % stream->count == 0)
+    LIST_EACH (window, windows)
+        if (window->stream->is_stored && (turn + 1) % window->count == 0)
             node_append(module, body,
-                        build_assign(module, writable(module, stream->held),
-                                     build_variable(module, stream->pack, loop->position)));
+                        build_assign(module, writable(module, window->held),
+                                     build_variable(module, window->pack, loop->position)));
 }
 
 typedef struct {
@@ -145,21 +116,23 @@ static Node *widen_loop(void *data, Node *block) {
     Module *module = widener->nest->module;
     if (!holds_counted_loop(block) || tree_contains(LOOP_BODY(FOR_LOOP(block)), is_loop)) return block;
     Node *loop = FOR_LOOP(block);
-    StreamList streams = streams_of(widener->nest, loop);
-    if (!streams.count) return block;
-    widener->widened += streams.count;
+    WindowList windows = windows_of(widener->nest, loop);
+    if (!windows.count) return block;
+    widener->widened += windows.count;
     int64_t turns = 1;
-    LIST_EACH (stream, streams)
-        if ((int64_t)stream->count > turns) turns = (int64_t)stream->count;
+    LIST_EACH (window, windows)
+        if ((int64_t)window->count > turns) turns = (int64_t)window->count;
     Position at = loop->position;
     Variable *counter = new_local(module, "turns", type_scalar(module, TYPE_INT), at);
     Node *body = node_statement(module, NODE_BLOCK, at);
     for (int64_t turn = 0; turn < turns; turn++) {
         Node *first =
             build_binary(module, OP_MULTIPLY, build_variable(module, counter, at), build_int(module, turns, at));
-        append_turn(module, body, loop, streams, first, (uint64_t)turn);
+        append_turn(module, body, loop, windows, first, (uint64_t)turn);
     }
-    return build_counted_loop(module, counter, loop_turns(loop) / turns, body);
+    Node *widened = build_counted_loop(module, counter, loop_turns(loop) / turns, body);
+    if (loop->unroll == UNROLL_FULLY) FOR_LOOP(widened)->unroll = UNROLL_FULLY;
+    return widened;
 }
 
 unsigned widen_loops(Nest *nest, Node *tree) {

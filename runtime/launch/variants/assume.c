@@ -82,9 +82,10 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
     memcpy(assumptions->grid, launch->grid, sizeof assumptions->grid);
     memcpy(assumptions->block, launch->block, sizeof assumptions->block);
     assumptions->rewrite = REWRITE_NONE;
-    assumptions->multiprocessors = device->multiprocessors;
+    assumptions->multiprocessors = (uint16_t)device->multiprocessors;
+    assumptions->shared_words = (uint16_t)((launch->shared_bytes + SHARED_WORD - 1) / SHARED_WORD);
     assumptions->schedule =
-        kernel->specialiser ? atomic_load_explicit(&kernel->specialiser->forced, memory_order_relaxed) : (Schedule){0};
+        kernel->specialiser ? atomic_load_explicit(&kernel->specialiser->forced, memory_order_relaxed) : 0;
     assumptions->is_dense = fills_device(launch, 2, resident_threads);
     assumptions->is_sparse = !fills_device(launch, 1, resident_threads / 2);
     for (uint32_t i = 0; i < signature->parameters.count; i++) {
@@ -106,18 +107,19 @@ bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int c
     if (candidate == PLAIN) {
         // It makes no use of these, so launches that differ only in them share it.
         assumptions->is_dense = false;
-        assumptions->schedule = (Schedule){0};
+        assumptions->schedule = assumptions->shared_words = 0;
         return true;
     }
-    if (assumptions->schedule.threads[0]) {
+    if (assumptions->schedule) {
         assumptions->rewrite = REWRITE_FORCED_SCHEDULE;
         return candidate == SCHEDULED;
     }
     if (candidate == COARSE) return assumptions->is_dense;
     double threads = 1;
     for (int axis = 0; axis < 3; axis++) threads *= (double)assumptions->grid[axis] * assumptions->block[axis];
-    bool is_independent = !(kernel->signature->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS);
-    return threads >= FEWEST_THREADS_TO_SCHEDULE && (is_independent || candidate == SCHEDULED);
+    // One refusal is enough to say why.
+    bool may_be_scheduled = !(kernel->signature->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_BLOCKS);
+    return threads >= FEWEST_THREADS_TO_SCHEDULE && (may_be_scheduled || candidate == SCHEDULED);
 }
 
 static uint64_t as_one_value(const uint32_t size[3]) {
@@ -127,6 +129,7 @@ static uint64_t as_one_value(const uint32_t size[3]) {
 static void forget_grid(Assumptions *assumptions) {
     memset(assumptions->grid, 0, sizeof assumptions->grid);
     assumptions->is_sparse = false;
+    assumptions->shared_words = 0;
 }
 
 static void forget_parameters(Assumptions *assumptions, uint64_t parameters) {
@@ -147,8 +150,8 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
         memset(assumptions->block, 0, sizeof assumptions->block);
     // A size that changes at every launch changes the grid only now and then, which would look like recurring.
     passing |= specialiser->never_bound;
-    if (!history_note(&histories[1], as_one_value(assumptions->grid), insists) || passing || !assumptions->block[0])
-        forget_grid(assumptions);
+    uint64_t grid = as_one_value(assumptions->grid) + ((uint64_t)assumptions->shared_words << 24);
+    if (!history_note(&histories[1], grid, insists) || passing || !assumptions->block[0]) forget_grid(assumptions);
     forget_parameters(assumptions, passing);
 }
 

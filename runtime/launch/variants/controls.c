@@ -46,12 +46,13 @@ kjit_status kjit_kernel_schedule(kjit_kernel *kernel, const char *schedule) {
     REQUIRE(kernel);
     Schedule parsed = {0};
     if (schedule && !schedule_parse(&parsed, schedule))
-        return FAIL(
-            KJIT_ERROR_ARGUMENT,
-            "'%s' is not a schedule such as 'axes=0,1 tile=4,8 block=16,8': it takes two different axes, a tile "
-            "of powers of two with at most %d threads, and a block with at most 1024",
-            schedule, MAX_TILE);
-    if (kernel->specialiser) kernel->specialiser->forced = parsed;
+        return FAIL(KJIT_ERROR_ARGUMENT,
+                    "'%s' is not a schedule such as 'axes=0,1 tile=4,8 block=16,8 stage=16,3 feed=1': it takes two "
+                    "different axes, a tile "
+                    "of powers of two with at most %d threads, a block with at most 1024 with its feeders, and perhaps "
+                    "2 to %d stages, whose depth is a power of two up to %d",
+                    schedule, MAX_TILE, MAX_STAGES, MAX_DEPTH);
+    if (kernel->specialiser) kernel->specialiser->forced = schedule_pack(&parsed);
     return KJIT_OK;
 }
 
@@ -90,7 +91,7 @@ static kjit_status emit_preferred(kjit_output **output, const kjit_kernel *kerne
         if (*output && !lanes)
             buffer_text(candidate == COARSE ? &uncoarsened : &unscheduled,
                         candidate == RUNNER_UP ? "" : (*output)->info.notes);
-        else if (candidate == COARSE && !assumptions->schedule.threads[0])
+        else if (candidate == COARSE && !assumptions->schedule)
             buffer_text(&uncoarsened, GRID_TOO_SMALL);
         kjit_output_free(*output);
         *output = NULL;

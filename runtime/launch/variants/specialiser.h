@@ -45,7 +45,7 @@ struct Specialiser {
     _Atomic(kjit_specialize) mode;
     size_t key_size;
     uint64_t integers;        // a bit for each such parameter
-    _Atomic(Schedule) forced; // zero unless one is
+    _Atomic(uint64_t) forced; // the schedule, packed, or zero
     char *keys;               // each tuple's assumptions, which are fixed once it is hot
     _Atomic(Tuple *) latest;
     // Settled tuples that assume all that their launches reveal. A launch finds them without the lock.

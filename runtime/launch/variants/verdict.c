@@ -9,7 +9,7 @@ static bool verdict_key(const Specialiser *s, const Assumptions *assumptions, Ha
     const kjit_kernel *kernel = s->kernel;
     const kjit_device_info *device = &kernel->device->info;
     if (device->kind != KJIT_DEVICE_GPU || kernel->module->first->output->no_cache) return false;
-    if (!assumptions->grid[0] || assumptions->schedule.threads[0]) return false;
+    if (!assumptions->grid[0] || assumptions->schedule) return false;
     Assumptions wanted = {0};
     memcpy(&wanted, assumptions, s->key_size);
     Buffer material = {0};

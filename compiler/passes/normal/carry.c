@@ -1,0 +1,68 @@
+// Predictive commoning: what one turn of a loop stores and the next one loads is carried in a register.
+//
+//     for (k...) x[k + 1] += x[k];        float carried = x[0];
+//                                         for (k...) x[k + 1] = carried = x[k + 1] + carried;
+#include "compiler/analysis/accesses.h"
+#include "compiler/ir/copy.h"
+#include "compiler/passes/normal/normal.h"
+
+static bool is_only_store(const Nest *nest, AccessList accesses, const Access *store) {
+    LIST_EACH (other, accesses)
+        if (other != store && other->is_store && !accesses_are_apart(nest, store, other)) return false;
+    return true;
+}
+
+// The load of what the turn before has stored, if there is one.
+static const Access *load_after(Nest *nest, const Node *loop, AccessList accesses, const Access *store) {
+    if (!store->is_store || !store->place || store->loop != loop || !is_made_every_turn(store)) return NULL;
+    if (store->place->kind != NODE_INDEX || !type_is_scalar(store->place->type)) return NULL;
+    int64_t step = affine_factor(&store->address, loop_counter(loop));
+    if (!step || step % (int64_t)store->place->type->size || !is_only_store(nest, accesses, store)) return NULL;
+    LIST_EACH (load, accesses) {
+        if (load->is_store || !load->place || load->loop != loop || load->place->type != store->place->type) continue;
+        Affine distance = distance_between(nest, store, load);
+        if (distance.is_known && distance.constant == step && is_made_every_turn(load) &&
+            affine_place(nest, load->place))
+            return load;
+    }
+    return NULL;
+}
+
+static Node *carry(Nest *nest, Node *counted, const Access *store, const Access *load) {
+    Module *module = nest->module;
+    Node *whole = node_statement(module, NODE_BLOCK, counted->position), *body = LOOP_BODY(FOR_LOOP(counted));
+    Map renames = {0};
+    Variable *first_turn = variable_rename(module, &renames, loop_counter(FOR_LOOP(counted)));
+    node_append(module, whole, build_declare(module, first_turn, build_int(module, 0, counted->position)));
+    Node *carried =
+        append_local(module, whole, "carried", tree_copy(module, &renames, affine_place(nest, load->place)));
+    node_append(module, whole, counted);
+    INITIAL(load->statement) = node_clone(module, carried);
+
+    Node *storing = node_statement(module, NODE_BLOCK, store->statement->position);
+    Node *stored = append_local(module, storing, "stored", ASSIGNED(store->statement));
+    node_append(module, storing, build_assign(module, TARGET(store->statement), stored));
+    uint32_t position = 0;
+    while (CHILD(body, position) != store->statement) position++;
+    replace_statement(module, body, position, storing);
+    node_append(module, body, build_assign(module, carried, node_clone(module, stored)));
+    return whole;
+}
+
+static bool carry_first(Nest *nest, Node *node) {
+    for (uint32_t i = 0; node && !node_is_expression(node) && i < node->children.count; i++) {
+        Node *child = CHILD(node, i);
+        if (carry_first(nest, child)) return true;
+        if (node->kind != NODE_BLOCK || !holds_counted_loop(child)) continue;
+        AccessList accesses = accesses_in(nest, child);
+        LIST_EACH (store, accesses) {
+            const Access *load = load_after(nest, FOR_LOOP(child), accesses, store);
+            if (!load) continue;
+            replace_statement(nest->module, node, i, carry(nest, child, store, load));
+            return true;
+        }
+    }
+    return false;
+}
+
+bool carry_stores(Nest *nest) { return carry_first(nest, nest->kernel->body); }
