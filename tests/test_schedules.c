@@ -36,6 +36,10 @@ TEST(every_spelling_of_a_kernel_gets_the_same_schedule) {
         "float s = 0; for (int k = 0; k != n; ++k) s += a[y * n + k] * b[k * n + x]; c[y * n + x] = s;",
         "float s = 0; for (size_t k = 0; k < n; k += 1) add_to(s, a[y * n + k], b[k * n + x]); c[y * n + x] = s;",
         "Matrix l{a, n}, r{b, n}; float s = 0; for (int k = 0; k < n; k++) s += l(y, k) * r(k, x); c[y * n + x] = s;",
+        "float s = 0; int k = 0; do s += a[y * n + k] * b[k * n + x]; while (++k < n); c[y * n + x] = s;",
+        "a += y * n, b += x; float s = 0; for (int left = n; left--; b += n) s += *a++ * *b; c[y * n + x] = s;",
+        "float s = 0; for (const float *l = a + y * n, *end = l + n, *r = b + x; l != end; r += n) s += *l++ * *r; c[y "
+        "* n + x] = s;",
         "float &s = c[y * n + x]; s = 0; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];",
         "float s = 0; repeat(n, [&](int k) { s += a[y * n + k] * b[k * n + x]; }); c[y * n + x] = s;",
         "a += y * n, b += x; float s = 0; for (int left = n; left > 0; left--, b += n) s += *a++ * *b; c[y * n + x] = "

@@ -323,7 +323,7 @@ TEST(coarsening_says_why_it_declines) {
         {INDEX "y[i] = x[i];", "--grid 64 --block 256 n=16384", "the grid would no longer fill the device"},
         {INDEX "y[i] = x[i];", "--grid 65536 --block 255 n=16777216", "the width of its block is odd"},
         {INDEX "y[i + 1] = x[2 * i];", LARGE, "it would widen no access"},
-        {INDEX "y[i] = x[i]; __syncthreads();", LARGE, "its threads are not independent"},
+        {INDEX "y[i] = x[i]; if (x[i] > 0) __syncthreads();", LARGE, "its threads are not independent"},
         {INDEX "while (y[i] < x[i]) y[i]++;", LARGE, "a different number of times"},
         {INDEX "float h[16384]; h[i % 9] = 1; y[i] = h[i % 9];", LARGE, "local arrays are too large to copy"},
         {INDEX "y[i] = cg::this_thread_block().thread_rank();", LARGE, "it uses a group"},
@@ -363,7 +363,7 @@ TEST(binding_does_not_let_nvrtc_delete_or_approximate) {
 }
 
 TEST(a_small_grid_gets_its_loads_unrolled) {
-    const char *body = INDEX "float sum = 0; for (int j = 0; j < n; j++) sum += x[j * n + i]; y[i] = sum;";
+    const char *body = INDEX "float sum = 0; for (int j = 0; j < n; j++) sum += x[j * i % n]; y[i] = sum;";
     HAS(specialise("const float *x, float *y", body, "--grid 16 --block 256 n=4096").out, "_Pragma(\"unroll 64\")");
     LACKS(specialise("const float *x, float *y", body, "--grid 4096 --block 256 n=4096").out, "unroll 64");
 }

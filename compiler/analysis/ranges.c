@@ -171,12 +171,59 @@ static Range counted(const Ranges *ranges, const Counting *counting, const Node 
     return step.least >= 0 && cannot_wrap ? cut_to(ranges, inside, type) : range_of_type(type);
 }
 
+// Perhaps in a type that holds all its values that are not negative.
+static bool is_read_of(const Node *value, const Variable *variable) {
+    if (value->kind == NODE_CONVERT && type_is_integer(value->type) && value->type->size >= variable->type->size &&
+        value->type->kind != TYPE_BOOL && range_of_type(value->type).most >= range_of_type(variable->type).most)
+        value = OPERAND(value);
+    return value->kind == NODE_VARIABLE && value->variable == variable;
+}
+
+static bool is_entry_point(const Node *node) { return node->kind == NODE_LABEL || node->kind == NODE_CASE; }
+
+// What the counter of `for (gap = 1; gap < n; gap *= 2)` or `for (gap = 16; gap > 0; gap /= 2)` is in the body. Returns
+// false for any other loop.
+static bool scaled(const Ranges *ranges, const Node *declaration, const Node *loop, Range *inside) {
+    const Variable *counter = declaration->variable;
+    const Node *test = loop->kind == NODE_LOOP ? CONDITION(loop) : NULL, *step = test ? LOOP_STEP(loop) : NULL;
+    const Use *use = &ranges->uses[counter->id];
+    if (!step || step->kind != NODE_UPDATE || !is_read_of(TARGET(step), counter) || use->changes > 1 ||
+        use->is_addressed)
+        return false;
+    if (!type_is_integer(counter->type) || ASSIGNED(step)->kind != NODE_INTEGER || tree_contains(loop, is_entry_point))
+        return false;
+    Range first = evaluate(ranges, INITIAL(declaration)), by = evaluate(ranges, ASSIGNED(step));
+    if (is_empty(first) || first.least < 0 || by.least < 1 || by.most > 8) return false;
+    bool compares = test->kind == NODE_BINARY && is_read_of(LEFT(test), counter) && type_is_integer(RIGHT(test)->type);
+    Range limit = compares ? evaluate(ranges, RIGHT(test)) : (Range){0, 0};
+    if (is_empty(limit)) return false;
+    if (step->op == OP_DIVIDE || step->op == OP_SHIFT_RIGHT) {
+        *inside = (Range){1, greater(1, first.most)};
+        return compares ? limit.least >= (test->op == OP_GREATER_EQUAL) &&
+                              (test->op == OP_GREATER || test->op == OP_GREATER_EQUAL)
+                        : test->kind == NODE_CONVERT && is_read_of(OPERAND(test), counter);
+    }
+    *inside = (Range){first.least, greater(first.least, limit.most)};
+    bool rises = step->op == OP_MULTIPLY || step->op == OP_SHIFT_LEFT;
+    return rises && compares && (test->op == OP_LESS || test->op == OP_LESS_EQUAL) &&
+           fits(exact(step->op, *inside, by), counter->type);
+}
+
 static void solve(Solver *solver, const Node *node) {
     if (!node) return;
     const Ranges *ranges = &solver->ranges;
     Counting counting;
-    if (node->kind == NODE_BLOCK && node->children.count == 2 && FOR_DECLARATION(node)->kind == NODE_DECLARE &&
-        INITIAL(FOR_DECLARATION(node)) && loop_counts(FOR_LOOP(node), ranges->uses, &counting) &&
+    Range inside;
+    bool is_for = node->kind == NODE_BLOCK && node->children.count == 2 &&
+                  FOR_DECLARATION(node)->kind == NODE_DECLARE && INITIAL(FOR_DECLARATION(node));
+    if (is_for && scaled(ranges, FOR_DECLARATION(node), FOR_LOOP(node), &inside)) {
+        solve(solver, INITIAL(FOR_DECLARATION(node)));
+        solve(solver, CONDITION(FOR_LOOP(node)));
+        define(solver, FOR_DECLARATION(node)->variable, inside);
+        solve(solver, LOOP_BODY(FOR_LOOP(node)));
+        return;
+    }
+    if (is_for && loop_counts(FOR_LOOP(node), ranges->uses, &counting) &&
         counting.counter == FOR_DECLARATION(node)->variable) {
         const Node *first = INITIAL(FOR_DECLARATION(node));
         solve(solver, first), solve(solver, counting.limit), solve(solver, counting.step);

@@ -12,12 +12,15 @@ typedef struct {
     Variable *variable;
     uint32_t statement;
     int64_t step;
+    const Node *next; // its value after the step, from that before
 } Induction;
 
 typedef struct {
     Nest *nest;
     Node *block, *loop;
     uint32_t position; // of the loop in the block
+    const Node *test;  // that each turn goes on, from the values at its start
+    bool tests_last;   // so there is one more turn than passes the test
     LIST(Induction) inductions;
 } Counter;
 
@@ -77,7 +80,8 @@ static void find_induction(Counter *c, uint32_t index) {
     int64_t step = (int64_t)RIGHT(sum)->integer;
     if (step && step > -INT32_MAX && step < INT32_MAX)
         LIST_ADD(c->nest->module->arena, c->inductions,
-                 ((Induction){variable, index, sum->op == OP_ADD ? step : -step}));
+                 ((Induction){variable, index, sum->op == OP_ADD ? step : -step,
+                              value_from_start(c->nest, LOOP_BODY(c->loop), index, ASSIGNED(statement))}));
 }
 
 // The turns for which `start + turn * step < 0`, with a positive step.
@@ -93,8 +97,10 @@ static bool stays_within(const Nest *nest, const Affine *first, __int128 distanc
 static Range turns_by(const Counter *c, const Induction *induction, uint32_t side) {
     static const Range none = {0, 0};
     Nest *nest = c->nest;
-    const Node *condition = CONDITION(c->loop), *compared = CHILD(condition, side);
+    const Node *condition = c->test, *compared = CHILD(condition, side);
     const Node *named = compared->kind == NODE_CONVERT ? OPERAND(compared) : compared;
+    bool is_stepped = trees_match(named, induction->next);
+    if (is_stepped) named = TARGET(CHILD(LOOP_BODY(c->loop), induction->statement));
     const Type *type = induction->variable->type;
     bool is_pointer = type->kind == TYPE_POINTER;
     if (named->kind != NODE_VARIABLE || named->variable != induction->variable) return none;
@@ -105,6 +111,7 @@ static Range turns_by(const Counter *c, const Induction *induction, uint32_t sid
     first.base = limit.base = NULL;
     // From here on the gap rises toward zero.
     int64_t step = induction->step * (is_pointer ? (int64_t)type->target->size : 1), sign = step > 0 ? 1 : -1;
+    first.constant += is_stepped ? step : 0;
     Affine gap = affine_sum(nest, affine_constant(0), sign, affine_sum(nest, first, -1, limit));
     int ahead = (int)sign * (side ? -1 : 1);
     if (!gap.is_known || !step || !comparison_holds(condition->op, -ahead)) return none;
@@ -165,14 +172,17 @@ static void count_loop(const Counter *c, Range turns) {
 }
 
 static bool try_to_count(Counter *c) {
-    const Node *condition = CONDITION(c->loop);
-    if (condition->kind != NODE_BINARY || operator_info[condition->op].group != GROUP_COMPARE) return false;
+    c->test = last_test_of(c->nest, c->block, c->loop);
+    c->tests_last = c->test;
+    if (!c->test) c->test = CONDITION(c->loop);
+    if (c->test->kind != NODE_BINARY || operator_info[c->test->op].group != GROUP_COMPARE) return false;
     for (uint32_t i = 0; i < LOOP_BODY(c->loop)->children.count; i++) find_induction(c, i);
     LIST_EACH (induction, c->inductions) {
         for (uint32_t side = 0; side < 2; side++) {
             Range turns = turns_by(c, induction, side);
             if (!turns.most || turns.most >= INT32_MAX || turns.most - turns.least > 1) continue;
-            if (turns.least != turns.most && is_read_afterwards(c)) continue;
+            if (turns.least != turns.most && (c->tests_last || is_read_afterwards(c))) continue;
+            if (c->tests_last) turns = (Range){turns.most + 1, turns.most + 1};
             count_loop(c, turns);
             return true;
         }
@@ -185,6 +195,7 @@ static bool count_first_loop(Nest *nest, Node *node) {
     for (uint32_t i = 0; node && !node_is_expression(node) && i < node->children.count; i++) {
         Node *child = CHILD(node, i);
         bool is_open = child && child->kind == NODE_LOOP && !loop_turns(child);
+        if (is_open && rotate_loop(nest, node, i)) return true;
         if (is_open && try_to_count(&(Counter){.nest = nest, .block = node, .loop = child, .position = i})) return true;
         if (count_first_loop(nest, child)) return true;
     }

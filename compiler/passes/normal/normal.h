@@ -40,6 +40,14 @@ bool merge_branches(Nest *nest);
 // Runs them all until none does, and leaves a fresh survey. The nest may have no axes.
 void simplify(Nest *nest);
 
+// rotate.c. The value before the block's statement at `position`, from what the variables held at the block's start.
+// NULL if it depends on a load, or on a branch.
+Node *value_from_start(const Nest *nest, const Node *block, uint32_t position, const Node *value);
+// For a `do` loop, the condition under which another turn follows, from the start of this one. Otherwise NULL.
+Node *last_test_of(const Nest *nest, const Node *block, const Node *loop);
+// Moves the test to the top of a loop whose condition has an effect, if that is at `position`. Returns whether it did.
+bool rotate_loop(Nest *nest, Node *block, uint32_t position);
+
 // Puts the children of `statements` in the place of one of the block's.
 void replace_statement(Module *module, Node *block, uint32_t position, const Node *statements);
 // In the node's children from `start` to below `end`.

@@ -53,15 +53,21 @@ static bool assigns(const Node *node, const Variable *variable) {
     return node->kind == NODE_ASSIGN && TARGET(node)->kind == NODE_VARIABLE && TARGET(node)->variable == variable;
 }
 
+// The scalar that the statement declares and gives a value, if only assignments change it, and some do.
+static Variable *changing_variable(const Nest *nest, const Node *statement) {
+    if (statement->kind != NODE_DECLARE || !INITIAL(statement) || statement->variable->id >= nest->surveyed)
+        return NULL;
+    const Use *use = &nest->uses[statement->variable->id];
+    return use->changes && !use->is_addressed && type_is_scalar(statement->variable->type) ? statement->variable : NULL;
+}
+
 // Where a branch is the last to mention a variable, each arm that changes it changes a copy.
 static void rename_in_arms(void *data, Node *block) {
     Renamer *renamer = data;
     Module *module = renamer->nest->module;
     for (uint32_t i = 0; block->kind == NODE_BLOCK && i < block->children.count; i++) {
-        Variable *old =
-            CHILD(block, i)->kind == NODE_DECLARE && INITIAL(CHILD(block, i)) ? CHILD(block, i)->variable : NULL;
-        const Use *use = old && old->id < renamer->nest->surveyed ? &renamer->nest->uses[old->id] : NULL;
-        if (!use || !use->changes || use->is_addressed || !type_is_scalar(old->type)) continue;
+        Variable *old = changing_variable(renamer->nest, CHILD(block, i));
+        if (!old) continue;
         uint32_t last = block->children.count - 1;
         while (last > i && !tree_mentions(CHILD(block, last), old)) last--;
         for (uint32_t side = 1; CHILD(block, last)->kind == NODE_IF && side <= 2; side++) {
@@ -76,9 +82,30 @@ static void rename_in_arms(void *data, Node *block) {
     }
 }
 
+// What reads a variable before anything has changed it reads a copy that never changes.
+static void rename_before_changes(void *data, Node *block) {
+    Renamer *renamer = data;
+    Module *module = renamer->nest->module;
+    for (uint32_t i = 0; block->kind == NODE_BLOCK && i < block->children.count; i++) {
+        Variable *old = changing_variable(renamer->nest, CHILD(block, i));
+        uint32_t change = i + 1;
+        bool is_read = false;
+        for (; old && change < block->children.count && !assigns(CHILD(block, change), old); change++)
+            is_read |= tree_mentions(CHILD(block, change), old);
+        if (!is_read || change == block->children.count) continue;
+        Variable *fresh = CHILD(block, i)->variable = new_local(module, old->name, old->type, old->position);
+        rename_reads(block, i + 1, change, old, fresh);
+        Node *start = build_declare(module, old, build_variable(module, fresh, old->position));
+        replace_statement(module, block, change,
+                          STATEMENT_OF(module, NODE_BLOCK, old->position, start, CHILD(block, change)));
+        renamer->changed = true;
+    }
+}
+
 bool rename_assigned(Nest *nest) {
     Renamer renamer = {nest, false};
     walk(nest->kernel->body, rename_in_block, &renamer);
     if (!renamer.changed) walk(nest->kernel->body, rename_in_arms, &renamer);
+    if (!renamer.changed) walk(nest->kernel->body, rename_before_changes, &renamer);
     return renamer.changed;
 }

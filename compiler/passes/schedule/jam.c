@@ -186,7 +186,8 @@ static void jam_effect(Jammer *j, Node *statement, const Region *region, Node *o
     EACH_DISTINCT_LANE(lane, j, varies | region->varies) {
         if (run.count == 1) node_append(module, out, if_active(j, region, lane, in_lane(j, statement, lane)));
         if (run.count == 1 || place_along(j, lane, run.side) % run.count) continue;
-        Node *place = run_in_memory(j, TARGET(statement), run, lane);
+        Node *place =
+            build_stored_pack(module, in_lane(j, TARGET(statement), lane_of_element(run, lane, 0)), run.count);
         Node *pack = node_leaf(module, NODE_AGGREGATE, place->type, place->position);
         for (unsigned i = 0; i < run.count; i++)
             node_append(module, pack, in_lane(j, ASSIGNED(statement), lane_of_element(run, lane, i)));

@@ -9,8 +9,6 @@
 #include "compiler/ir/walk.h"
 #include "compiler/passes/schedule/schedule.h"
 
-enum { WARP = 32 };
-
 typedef struct {
     Module *module;
     Variable *memory;
@@ -98,13 +96,25 @@ typedef struct {
     uint64_t bytes;
 } Tally;
 
+// Along these, the last tile has blocks that were not launched, and they store nothing.
+static AxisSet ragged_axes(const Tally *tally) {
+    AxisSet ragged = 0;
+    for (unsigned side = 0; side < 2; side++) {
+        unsigned axis = tally->schedule->axes[side];
+        if (tally->variation->nest->axes[axis].extent % tally->schedule->tile[side]) ragged |= AXIS(axis);
+    }
+    return ragged;
+}
+
 static void count_shared(void *data, Node *node) {
     Tally *tally = data;
     if (node->kind != NODE_VARIABLE || node->variable->space != SPACE_SHARED || tally->is_counted[node->variable->id])
         return;
     tally->is_counted[node->variable->id] = true;
     uint64_t copies =
-        tally->variation ? (uint64_t)copies_in_tile(tally->schedule, variation_of(tally->variation, node)) : 1;
+        tally->variation
+            ? (uint64_t)copies_in_tile(tally->schedule, variation_of(tally->variation, node) | ragged_axes(tally))
+            : 1;
     tally->bytes += copies * round_up(node->variable->type->size, node->variable->alignment);
 }
 

@@ -61,8 +61,12 @@ static bool shape_panel(const Nest *nest, const Plan *plan, const Schedule *sche
         if (extent > 1 && (dimension == TURNS ? runs_along_loop(stream) : factor == size))
             panel->contiguous = dimension;
     }
+    // What the whole block shares is little, so it may be gathered element by element.
+    bool is_gathered = panel->contiguous == DIMENSIONS && panel->extents[0] * panel->extents[1] == 1;
+    if (is_gathered) panel->contiguous = TURNS;
     if (panel->contiguous == DIMENSIONS || !place_can_widen(stream->access.place, 1)) return false;
     int64_t bytes = widest_piece(nest, plan, panel, atom_of(nest, stream, schedule, panel->contiguous));
+    if (is_gathered) bytes = bytes >= size && bytes_a_turn(stream) % size == 0 ? size : 0;
     panel->piece = bytes / size;
     return panel->piece && bytes >= SMALLEST_PIECE;
 }

@@ -10,6 +10,7 @@
 
 // What a kernel may have without asking the driver for more.
 enum { MOST_SHARED_BYTES = 48 << 10 };
+enum { WARP = 32 };
 
 // merge.c. Each returns why the kernel's blocks cannot be merged, or NULL. The first comes before the normal form, and
 // turns dynamic shared memory into static.
@@ -21,7 +22,8 @@ uint64_t shared_bytes(const Nest *nest, const Variation *variation, const Schedu
 // choose.c. The cost model's first choice. The runner-up is its best of another shape, or the first choice itself if
 // that is no better than coarsening. Returns why there is none, or NULL.
 const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule);
-// Whether the code for so many threads in one is small enough to compile quickly, and their local arrays fit.
+
+// model.c. Whether the code for so many threads in one is small enough to compile quickly, and their local arrays fit.
 bool tile_is_affordable(const Nest *nest, int64_t threads);
 
 // edges.c. A copy of the body without the guards that fail only near an edge of the launch. If `schedule` is given,
@@ -54,6 +56,8 @@ uint64_t turns_to_widen(Nest *nest, const Access *access);
 unsigned widen_loops(Nest *nest, Node *tree);
 // `count` elements as one value, from the place of the first.
 Node *build_pack(Module *module, Node *first, uint64_t count);
+// The same, where the pointer and the subscript are each aligned, in a form that NVRTC is sure to store as one.
+Node *build_stored_pack(Module *module, Node *first, uint64_t count);
 Node *build_pack_element(Module *module, Variable *pack, uint64_t index);
 // What is stored may have been read through a pointer to const.
 Node *writable(Module *module, Node *place);

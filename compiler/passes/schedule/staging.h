@@ -27,6 +27,7 @@ bool can_hold(Nest *nest, const Access *access);
 // A loop that has streams, and that exactly the threads of a box run.
 typedef struct {
     Node *counted;
+    double entries; // the times that a thread starts it
     Box box;
     StreamList streams;
 } StreamingLoop;

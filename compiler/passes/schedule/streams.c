@@ -40,17 +40,17 @@ StreamList streams_of(Nest *nest, Node *loop) {
 }
 
 // A loop is taken only if none inside it is.
-static void search(Nest *nest, Node *block, const Guard *guards, StreamingLoops *found) {
+static void search(Nest *nest, Node *block, const Guard *guards, double entries, StreamingLoops *found) {
     for (uint32_t i = 0; block && i < block->children.count; i++) {
         Node *statement = CHILD(block, i);
         if (statement->kind == NODE_IF) {
-            search(nest, THEN(statement), &(Guard){CONDITION(statement), true, guards}, found);
-            search(nest, ELSE(statement), &(Guard){CONDITION(statement), false, guards}, found);
+            search(nest, THEN(statement), &(Guard){CONDITION(statement), true, guards}, entries, found);
+            search(nest, ELSE(statement), &(Guard){CONDITION(statement), false, guards}, entries, found);
         }
-        StreamingLoop loop = {.counted = statement};
+        StreamingLoop loop = {.counted = statement, .entries = entries};
         if (!holds_counted_loop(statement) || !box_of_guards(nest, guards, &loop.box)) continue;
         uint32_t before = found->count;
-        search(nest, LOOP_BODY(FOR_LOOP(statement)), guards, found);
+        search(nest, LOOP_BODY(FOR_LOOP(statement)), guards, entries * (double)loop_turns(FOR_LOOP(statement)), found);
         if (found->count == before) loop.streams = streams_of(nest, FOR_LOOP(statement));
         if (loop.streams.count) LIST_ADD(nest->module->arena, *found, loop);
     }
@@ -58,6 +58,6 @@ static void search(Nest *nest, Node *block, const Guard *guards, StreamingLoops 
 
 StreamingLoops streaming_loops(Nest *nest) {
     StreamingLoops found = {0};
-    search(nest, nest->kernel->body, NULL, &found);
+    search(nest, nest->kernel->body, NULL, 1, &found);
     return found;
 }

@@ -32,6 +32,13 @@ Node *build_pack(Module *module, Node *first, uint64_t count) {
     return build_dereference(module, build_convert(module, build_address(module, first), pointer));
 }
 
+// Through the address of the first element, it may work out the members' addresses apart, and not see that they adjoin.
+Node *build_stored_pack(Module *module, Node *first, uint64_t count) {
+    if (first->kind != NODE_INDEX) return build_pack(module, first, count);
+    Node *packs = build_convert(module, POINTER(first), type_pointer(module, pack_type(module, first->type, count), 0));
+    return build_index(module, packs, build_with_int(module, OP_SHIFT_RIGHT, SUBSCRIPT(first), __builtin_ctzll(count)));
+}
+
 Node *build_pack_element(Module *module, Variable *pack, uint64_t index) {
     return build_member(module, build_variable(module, pack, pack->position), (uint32_t)index);
 }
