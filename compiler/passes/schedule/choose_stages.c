@@ -8,7 +8,7 @@
 
 // A loop with fewer turns cannot fill a pipeline. Inside another loop, it would have to again and again.
 enum { FEWEST_TURNS = 32, SURE_TURNS = 64, SURE_INNER_TURNS = 256 };
-enum { SHALLOWEST = 4, WARPS_TO_HIDE_LATENCY = 8, LIGHT_TURN = 8, CACHE_LINE = 128 };
+enum { SHALLOWEST = 4, WARPS_TO_HIDE_LATENCY = 8, LIGHT_TURN = 4, CACHE_LINE = 128 };
 
 typedef struct {
     const Model *model;
@@ -148,11 +148,10 @@ static Shortlist fed_schedules(const Chooser *c, uint8_t axis) {
             offer(c, &list, axis, line, depth, line < WARP ? 3 : 1);
     } else {
         bool is_light = operations_of(model, &probe) * WARP * (double)size < LIGHT_TURN * coverage.own_bytes;
+        if (!is_light) offer(c, &list, axis, WARP, 2 * line, 0);
         offer(c, &list, axis, WARP / 2, 4 * line, 3);
-        if (is_light && c->loops.count > 1)
-            offer(c, &list, axis, WARP / 4, 8 * line, 15);
-        else
-            offer(c, &list, axis, WARP, 2 * line, 0);
+        if (is_light && c->loops.count > 1) offer(c, &list, axis, WARP / 4, 8 * line, 15);
+        if (is_light && c->loops.count == 1) offer(c, &list, axis, WARP, 2 * line, 0);
     }
     list.is_sure = list.count && coverage.is_long && coverage.unstaged == 0;
     return list;

@@ -8,6 +8,8 @@
 #include "compiler/ir/walk.h"
 #include "compiler/passes/schedule/schedule.h"
 
+enum { SHORT_LOOP = 8, LARGEST_UNROLLED = 1400 };
+
 // The threads of the tile that are in a branch or loop on which they may disagree.
 typedef struct {
     const Node *block;
@@ -42,27 +44,24 @@ static unsigned first_alike(const Jammer *j, unsigned lane, AxisSet varies) {
     for (unsigned lane = 0; lane < (j)->lanes; lane++) \
         if (first_alike(j, lane, varies) == lane)
 
-typedef struct {
-    const Jammer *j;
-    unsigned lane;
-} Lane;
-
-static Node *read_in_lane(void *data, Node *node) {
-    const Lane *lane = data;
-    const Jammer *j = lane->j;
-    if (node->kind != NODE_VARIABLE) return node;
-    for (unsigned side = 0; side < 2; side++) {
-        unsigned place = place_along(j, lane->lane, side);
-        if (place && node->variable == j->nest->axes[j->schedule->axes[side]].variable)
-            return build_binary(j->module, OP_ADD, node, build_int(j->module, place, node->position));
+static Node *read_in_lane(const Jammer *j, unsigned lane, Node *node) {
+    // The place is added after an axis is made long, so that NVRTC sees which lanes have the same address.
+    const Node *read = node->kind == NODE_CONVERT && node->type->kind == TYPE_LONG ? OPERAND(node) : node;
+    for (unsigned side = 0; read->kind == NODE_VARIABLE && side < 2; side++) {
+        unsigned place = place_along(j, lane, side);
+        if (read->variable == j->nest->axes[j->schedule->axes[side]].variable)
+            return place ? build_with_int(j->module, OP_ADD, node, place) : node;
     }
+    LIST_EACH (child, node->children)
+        if (*child) *child = read_in_lane(j, lane, *child);
+    if (node->kind != NODE_VARIABLE) return node;
     uint32_t id = node->variable->id;
-    if (j->copies[id]) node->variable = j->copies[id][first_alike(j, lane->lane, j->variation.of_variable[id])];
+    if (j->copies[id]) node->variable = j->copies[id][first_alike(j, lane, j->variation.of_variable[id])];
     return node;
 }
 
 static Node *in_lane(const Jammer *j, const Node *tree, unsigned lane) {
-    return rewrite(node_clone(j->module, tree), read_in_lane, &(Lane){j, lane});
+    return tree ? read_in_lane(j, lane, node_clone(j->module, tree)) : NULL;
 }
 
 static Node *is_active(const Jammer *j, const Region *region, unsigned lane) {
@@ -263,6 +262,20 @@ static void jam_uneven_loop(Jammer *j, const Node *loop, const Region *outer, No
     node_append(module, out, STATEMENT_OF(module, NODE_LOOP, loop->position, any_is_active(j, &region), NULL, body));
 }
 
+// In statements. It is too large for any tile if a loop in it is long, or is not counted.
+static int64_t unrolled_size(const Node *node) {
+    if (!node) return 0;
+    if (node->kind == NODE_LOOP) {
+        int64_t turns = loop_turns(node);
+        return turns && turns <= SHORT_LOOP ? turns * unrolled_size(LOOP_BODY(node)) : LARGEST_UNROLLED + 1;
+    }
+    int64_t size = node->kind != NODE_BLOCK;
+    for (uint32_t i = node->kind == NODE_IF;
+         (node->kind == NODE_BLOCK || node->kind == NODE_IF) && i < node->children.count; i++)
+        size += unrolled_size(CHILD(node, i));
+    return size > LARGEST_UNROLLED ? LARGEST_UNROLLED + 1 : size;
+}
+
 static void jam_control(Jammer *j, const Node *statement, const Region *region, Node *out) {
     bool is_loop = statement->kind == NODE_LOOP;
     if (variation_of(&j->variation, CONDITION(statement))) {
@@ -276,7 +289,10 @@ static void jam_control(Jammer *j, const Node *statement, const Region *region, 
     if (is_loop) {
         LOOP_STEP(copy) = in_lane(j, LOOP_STEP(statement), 0);
         LOOP_BODY(copy) = jammed(j, LOOP_BODY(statement), region);
-        copy->unroll = statement->unroll;
+        // NVRTC unrolls a short loop by itself, but too late to find the loads that lanes and turns have in common.
+        bool is_short =
+            loop_turns(statement) && !region->varies && unrolled_size(statement) * j->lanes <= LARGEST_UNROLLED;
+        copy->unroll = statement->unroll == UNROLL_UNSTATED && is_short ? UNROLL_FULLY : statement->unroll;
     } else {
         THEN(copy) = jammed(j, THEN(statement), region);
         ELSE(copy) = jammed(j, ELSE(statement), region);
