@@ -39,6 +39,37 @@ static Duel duel_at(Bench *bench, const char *comment, size_t *shared_bytes) {
     return duel;
 }
 
+int peer_product(const void *a, const void *b, void *c, int rows, int columns, int depth, bool is_transposed);
+
+// The kernels that cuBLAS could stand in for, with other bits.
+typedef struct {
+    const char *name;
+    int rows, columns, depth;
+    bool is_transposed;
+    kjit_array *arrays[3];
+} Product;
+
+static void run_cublas(void *data, int which) {
+    const Product *p = data;
+    (void)which;
+    if (peer_product(kjit_array_data(p->arrays[0]), kjit_array_data(p->arrays[1]), kjit_array_data(p->arrays[2]),
+                     p->rows, p->columns, p->depth, p->is_transposed))
+        give_up("cuBLAS failed");
+}
+
+static void compare_with_cublas(Bench *bench, const char *name, double ms) {
+    Product products[] = {{"product", 2048, 2048, 2048, false, {0}}, {"linear", 3000, 2300, 768, true, {0}}};
+    for (Product *p = products; p < products + COUNT_OF(products); p++) {
+        if (strcmp(p->name, name) != 0) continue;
+        const int counts[] = {p->rows * p->depth, p->columns * p->depth, p->rows * p->columns};
+        double peer;
+        for (size_t i = 0; i < COUNT_OF(counts); i++) p->arrays[i] = random_array(bench, KJIT_F32, (size_t)counts[i]);
+        time_rivals(bench, run_cublas, p, 1, &peer);
+        for (size_t i = 0; i < COUNT_OF(counts); i++) kjit_array_free(p->arrays[i]);
+        printf("    %.2fx of cuBLAS's SGEMM, which takes %.4f ms\n", peer / ms, peer);
+    }
+}
+
 static void run_file(Bench *bench, const char *path) {
     const char *text = read_text(&bench->arena, path);
     const char *source = arena_printf(&bench->arena, "extern \"C\" {\n%s}\n", text);
@@ -53,6 +84,7 @@ static void run_file(Bench *bench, const char *path) {
         Duel duel = duel_at(bench, at, &shared_bytes);
         Verdict verdict = duel_modes(bench, &duel, shared_bytes, source, peer);
         for (int i = 0; i < MODES && row < AVERAGED; i++) logs[i] += log(verdict.ms[MODES] / verdict.ms[i]) / AVERAGED;
+        compare_with_cublas(bench, duel.name, verdict.ms[AUTO]);
         double share = verdict.bytes / verdict.ms[AUTO] / copied;
         shares = arena_printf(&bench->arena, "%s %s %.0f%%", shares, duel.name, 100 * share);
     }

@@ -24,3 +24,10 @@ extern "C" int peer_hgemm(const void *a, void *b, void *c, int n) {
     return cublasGemmEx(blas(), CUBLAS_OP_T, CUBLAS_OP_N, n, n, n, &one, b, CUDA_R_16F, n, a, CUDA_R_16F, n, &zero, c, CUDA_R_16F, n,
                         CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
 }
+
+// `b` has `columns` rows of `depth` if it is transposed, as a layer's weights do.
+extern "C" int peer_product(const void *a, const void *b, void *c, int rows, int columns, int depth, bool is_transposed) {
+    float one = 1, zero = 0;
+    return cublasSgemm(blas(), is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, CUBLAS_OP_N, columns, rows, depth, &one, (const float *)b,
+                       is_transposed ? depth : columns, (const float *)a, depth, &zero, (float *)c, columns);
+}

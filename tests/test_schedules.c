@@ -3,6 +3,7 @@
 
 #define INDICES "int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y; "
 #define SQUARE "--grid 128,128 --block 16,16 n=2048 "
+#define STAGED "--schedule 'axes=0,1 tile=1,1 block=16,16 stage=16,2'"
 
 static const char *kernel_file(const char *body) {
     return write_text(
@@ -57,6 +58,63 @@ TEST(the_warp_is_laid_along_the_axis_that_is_contiguous) {
     HAS(schedule_of("c[x * n + y] = a[x * n + y] + b[x * n + y];"), "axes=1,0");
 }
 
+// Each kernel's comment is its launch.
+static const char *variant_of_everyday(const char *name, const char *words) {
+    const char *text = read_text("bench/everyday.cu"), *launch = strstr(text, TEXT("void %s(", name));
+    while (!starts_with(launch, "// --grid")) launch--;
+    const char *line = arena_copy(&test_arena, launch + strlen("//"), strcspn(launch, "\n") - strlen("//"));
+    Outcome outcome =
+        shell("kjit specialize bench/everyday.cu %s $(printf '%%s\\n' %s | grep -v :) %s", name, line, words);
+    return TEXT("%s%s", outcome.err, SUCCEEDS(outcome));
+}
+
+TEST(each_kind_of_kernel_gets_its_transformation_on_every_architecture) {
+    static const struct {
+        const char *name, *note;
+    } rows[] = {
+        {"linear", "staged: 2 read and 0 written"},
+        {"column_dot", "fed: "},
+        {"row_softmax", "staged: 3 read and 2 written"},
+        {"smooth", "staged: 1 read and 1 written"},
+        {"tiled_product", "merged: "},
+        {"block_scan", "merged: "},
+        {"warp_dots", "merged: "},
+    };
+    static const int architectures[] = {75, 80, 120};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        for (size_t j = 0; j < COUNT_OF(architectures); j++) {
+            const char *text = variant_of_everyday(rows[i].name, TEXT("--emit ptx --arch sm_%d", architectures[j]));
+            HAS(text, rows[i].note);
+            assert_has(text, "cp.async", architectures[j] >= 80 && strstr(text, "staged: "), rows[i].name,
+                       architectures[j]);
+        }
+    }
+}
+
+TEST(a_staged_store_loses_the_users_restrict) {
+    const char *source = write_text("k.cu", "__global__ void k(float *__restrict__ y, int n) {\n"
+                                            "    for (int k = 0; k < n; k++) y[threadIdx.x * n + k] = k;\n"
+                                            "}\n");
+    Outcome outcome = shell(
+        "kjit specialize %s k --grid 1 --block 64 n=64 --schedule 'axes=0,1 tile=1,1 block=32,1 stage=16,2'", source);
+    HAS(outcome.err, "staged: 0 read and 1 written");
+    LACKS(outcome.out, "__restrict__");
+}
+
+TEST(merged_blocks_share_an_array_in_which_they_would_put_the_same) {
+    const char *text = variant_of_everyday("tiled_product", "--schedule 'axes=0,1 tile=2,4 block=1,1'");
+    HAS(text, "left_4[");
+    LACKS(text, "left_5[");
+    HAS(text, "right_2[");
+    LACKS(text, "right_3[");
+}
+
+TEST(a_counter_that_doubles_is_not_hidden_as_a_divisor) {
+    const char *body =
+        "for (unsigned gap = 1; gap < blockDim.x; gap *= 2) if (x % (2 * gap) == 0) c[x] += gap; __threadfence();";
+    LACKS(SUCCEEDS(shell("kjit specialize %s k " SQUARE, kernel_file(body))), "opaque");
+}
+
 TEST(a_flat_index_is_taken_apart_into_axes) {
     HAS(notes_of("c[x] = a[x % n * n + x / n];", "--grid 16384 --block 256 n=2048"),
         "0 is `x_low`, of 2048; 1 is `x_high`, of 2048");
@@ -66,8 +124,20 @@ TEST(scheduling_says_why_it_declines) {
     static const struct {
         const char *body, *words, *note;
     } rows[] = {
-        {"c[x * n + y] = 1; __syncthreads();", "", "its threads are not independent"},
-        {"__shared__ float s[16]; s[x % 16] = 1; c[x * n + y] = s[x % 16];", "", "they share memory"},
+        {"c[x * n + y] = 1; __threadfence();", "", "has a fence"},
+        {"c[x * n + y] = 1; __syncthreads();", "--schedule 'axes=0,1 tile=2,1 block=32,1'",
+         "only whole blocks can be merged"},
+        {"if (a[x] > 0) __syncthreads();", "", "not all of a block's threads are sure to reach a barrier"},
+        {"if (x % 2) c[x] = __shfl_sync(0xaaaaaaaa, a[x], 1);", "", "not all of a warp's threads are sure to reach"},
+        {"c[(int)atomicAdd(c, 1)] = 1;", "", "it reads an atomic's result"},
+        {"__shared__ float s[8192]; s[threadIdx.x] = a[x]; __syncthreads(); c[x] = s[y];",
+         "--schedule 'axes=0,1 tile=2,1 block=1,1'", "more than 48 KiB"},
+        {"if (x <= y) for (int k = 0; k < n; k++) c[y * n + x] += a[y * n + k];", STAGED,
+         "no loop has an access that can be staged"},
+        {"for (int k = 0; k < n; k++) c[y * n + x] += a[y * n + k];", "c=@a " STAGED,
+         "no loop has an access that can be staged"},
+        {"for (int k = 0; k < n; k++) c[y * n + x] += a[x * n + k];",
+         "--schedule 'axes=0,1 tile=1,1 block=256,1 stage=64,2'", "more than 48 KiB"},
         {"if (x) goto end; c[y] = 1; end:;", "", "it has a goto"},
         {"switch (x) { case 1: if (y) break; c[y] = 1; }", "", "has a nested case or break"},
         {"switch (x) { case 1: { break; case 2: c[y] = 1; } }", "", "has a nested case or break"},
@@ -83,7 +153,7 @@ TEST(scheduling_says_why_it_declines) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *notes = notes_of(rows[i].body, TEXT(SQUARE "%s", rows[i].words));
         HAS(notes, rows[i].note);
-        LACKS(notes, "remapped");
+        LACKS(notes, "launched as");
     }
 }
 
@@ -96,7 +166,14 @@ CPU_TEST(what_is_no_schedule_is_refused) {
                                         "axes=0,1 tile=16,16 block=32,1",
                                         "axes=0,1 tile=1,1 block=0,1",
                                         "axes=0,1 tile=1,1 block=64,32",
-                                        "axes=0,1 tile=1,1 block=32,1 more"};
+                                        "axes=0,1 tile=1,1 block=32,1 more",
+                                        "axes=0,1 tile=1,1 block=32,1 stage=16",
+                                        "axes=0,1 tile=1,1 block=32,1 stage=12,2",
+                                        "axes=0,1 tile=1,1 block=32,1 stage=16,1",
+                                        "axes=0,1 tile=1,1 block=32,1 stage=512,2",
+                                        "axes=0,1 tile=1,1 block=32,1 feed=1",
+                                        "axes=0,1 tile=1,1 block=32,1 stage=16,2 feed=32",
+                                        "axes=0,1 tile=1,1 block=32,1 stage=16,2 feed="};
     kjit_kernel *kernel = kernel_of("__global__ void k() {}", "k");
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         FAILS(kjit_kernel_schedule(kernel, texts[i]), KJIT_ERROR_ARGUMENT, "is not a schedule such as");

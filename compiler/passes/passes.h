@@ -55,8 +55,8 @@ void pass_unwrap(Compilation *compilation);
 // gridDim.x as a last parameter, and leaves the number jammed in the artifact's `lanes`: zero if it declines.
 void pass_coarsen(Compilation *compilation);
 
-// Needs a bound grid and block, and threads that are independent. Remaps and jams them as the assumptions ask, and
-// leaves the new launch in the artifact's `blocks` and `threads`. If it declines, `lanes` is zero.
+// Needs a bound grid and block. Remaps, jams, stages or merges as the assumptions ask, and leaves the new launch in the
+// artifact's `blocks` and `threads`. If it declines, `lanes` is zero.
 void pass_schedule(Compilation *compilation);
 
 // Needs the effects, and must follow every pass that adds pointer variables. In a variant, marks a pointer parameter as

@@ -1,4 +1,5 @@
-// The parts of scheduling, in the order in which they run. Each takes a kernel in the normal form, freshly surveyed.
+// The parts of scheduling, which docs/optimiser.md shows at work. Each takes a kernel in the normal form, freshly
+// surveyed.
 //
 // Threads that never synchronise may run in any order, lockstep included. So a schedule needs no proof that their
 // accesses are apart, and each launched thread keeps the order and the rounding of its own arithmetic.

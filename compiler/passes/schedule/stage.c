@@ -285,6 +285,8 @@ const char *stage(Nest *nest, const Schedule *schedule, Staging *staging) {
                                 build_int(module, computing_threads(schedule), at));
     distribute(&p, nest->kernel->body, (Context){computes, nest->kernel->body}, body);
     nest->kernel->body = body;
+    // The threads now store for each other, which the user's restrict did not allow for.
+    LIST_EACH (parameter, nest->kernel->parameters) (*parameter)->is_restrict = false;
     nest->kernel->effects |= EFFECT_BARRIER | EFFECT_ASYNC;
     nest->axis_count = 2;
     for (unsigned side = 0; side < 2; side++)
