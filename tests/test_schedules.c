@@ -101,6 +101,25 @@ TEST(a_staged_store_loses_the_users_restrict) {
     LACKS(outcome.out, "__restrict__");
 }
 
+CPU_TEST(a_staged_variant_reads_only_what_its_threads_would) {
+    static const char *const bodies[] = {
+        "if (i == 0) { for (int k = 0; k < 64; k++) y[k] = k; for (int k = 0; k < 64; k++) y[64] += y[k]; }",
+        "for (int k = 0; k < 4; k++) y[k * 64 + i] = x[i * 4 + k];",
+    };
+    const char *schedule = "--schedule 'axes=0,1 tile=1,1 block=32,1 stage=4,2'";
+    const char *launch = "k --device cpu --grid 2 --block 32 x=arange:256 y=fill:256:0 --print y";
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        const char *source = write_text(
+            "k.cu",
+            TEXT("__global__ void k(const int *x, int *y) { int i = blockIdx.x * 32 + threadIdx.x; %s }", bodies[i]));
+        Outcome variant = shell("kjit specialize %s k --grid 2 --block 32 %s", source, schedule);
+        HAS(variant.err, "staged: ");
+        ck_assert_str_eq(
+            SUCCEEDS(shell("kjit run %s %s --check --arch sm_75", write_text("v.cu", variant.out), launch)),
+            SUCCEEDS(shell("kjit run %s %s", source, launch)));
+    }
+}
+
 TEST(merged_blocks_share_an_array_in_which_they_would_put_the_same) {
     const char *text = variant_of_everyday("tiled_product", "--schedule 'axes=0,1 tile=2,4 block=1,1'");
     HAS(text, "left_4[");
@@ -113,6 +132,14 @@ TEST(a_counter_that_doubles_is_not_hidden_as_a_divisor) {
     const char *body =
         "for (unsigned gap = 1; gap < blockDim.x; gap *= 2) if (x % (2 * gap) == 0) c[x] += gap; __threadfence();";
     LACKS(SUCCEEDS(shell("kjit specialize %s k " SQUARE, kernel_file(body))), "opaque");
+}
+
+TEST(threads_that_all_do_the_same_are_run_once) {
+    const char *schedule = SQUARE "--schedule 'axes=0,1 tile=1,1 block=32,1'";
+    HAS(notes_of("c[x] = a[x];", schedule), "launched as: 64 blocks of 32");
+    HAS(notes_of("c[x] = a[y];", schedule), "launched as: 131072 blocks of 32");
+    HAS(notes_of("atomicAdd(c + x, 1);", SQUARE "--schedule 'axes=0,1 tile=1,1 block=1,1'"),
+        "launched as: 16384 blocks of 256");
 }
 
 TEST(a_flat_index_is_taken_apart_into_axes) {

@@ -59,12 +59,39 @@ static int parameter_number(const Nest *nest, const Variable *variable) {
     return -1;
 }
 
+const Variable *place_root(const Nest *nest, const Node *place) {
+    if (place->kind == NODE_VARIABLE) return place->variable;
+    if (place->kind == NODE_MEMBER) return place_root(nest, OBJECT(place));
+    return place->kind == NODE_INDEX || place->kind == NODE_DEREFERENCE ? pointer_root(nest, POINTER(place)) : NULL;
+}
+
+const Variable *pointer_root(const Nest *nest, const Node *pointer) {
+    if (pointer->kind == NODE_VARIABLE) {
+        const Use *use = &nest->uses[pointer->variable->id];
+        if (pointer->variable->space != SPACE_LOCAL || !use_is_fixed(use)) return NULL;
+        if (!use->declaration) return pointer->variable;
+        return INITIAL(use->declaration) ? pointer_root(nest, INITIAL(use->declaration)) : NULL;
+    }
+    if (pointer->kind == NODE_ADDRESS || pointer->kind == NODE_DECAY) return place_root(nest, OPERAND(pointer));
+    if (pointer->kind != NODE_CONVERT && pointer->kind != NODE_BINARY) return NULL;
+    LIST_EACH (operand, pointer->children)
+        if ((*operand)->type->kind == TYPE_POINTER) return pointer_root(nest, *operand);
+    return NULL;
+}
+
+// No parameter can point to a local, and nothing may write a constant during a launch.
+static bool is_out_of_reach(const Nest *nest, const Access *access) {
+    const Variable *root = access->place ? place_root(nest, access->place) : NULL;
+    return root && (root->space == SPACE_CONSTANT || (root->space == SPACE_LOCAL && parameter_number(nest, root) < 0));
+}
+
 static bool ends_before(const Nest *nest, const Access *a, const Access *b) {
     return affine_range(nest, &a->address).most + a->place->type->size <= affine_range(nest, &b->address).least;
 }
 
 bool accesses_are_apart(const Nest *nest, const Access *a, const Access *b) {
-    if (!a->address.base || !b->address.base) return false;
+    if (!a->address.base) return b->address.base && is_out_of_reach(nest, a);
+    if (!b->address.base) return is_out_of_reach(nest, b);
     if (a->address.base == b->address.base) return ends_before(nest, a, b) || ends_before(nest, b, a);
     if (a->address.base->space == SPACE_SHARED || b->address.base->space == SPACE_SHARED) return true;
     int first = parameter_number(nest, a->address.base), second = parameter_number(nest, b->address.base);

@@ -28,6 +28,9 @@ bool accesses_coincide(const Nest *nest, const Access *a, const Access *b);
 
 // The place in memory that the statement reads or writes, if any.
 Node *accessed_place(const Node *statement);
+// The variable that it lies in, or the parameter that its pointer came from. NULL if that could be any.
+const Variable *place_root(const Nest *nest, const Node *place);
+const Variable *pointer_root(const Nest *nest, const Node *pointer);
 bool place_is_in_memory(const Node *place);
 static inline unsigned builtin_effects(const Node *value) {
     return value && value->kind == NODE_BUILTIN ? builtins[value->builtin].effects : 0;

@@ -55,23 +55,6 @@ static void solve_declaration(Solver *solver, const Node *declaration, AxisSet a
         widen(solver, declaration->variable, active);
 }
 
-// The variable that a pointer or a place is in, or the parameter that it came from. NULL if it could be any.
-static const Variable *root_of(const Nest *nest, const Node *node, bool is_place) {
-    if (node->kind == NODE_VARIABLE) {
-        const Use *use = &nest->uses[node->variable->id];
-        if (is_place) return node->variable;
-        if (node->variable->space != SPACE_LOCAL || !use_is_fixed(use)) return NULL;
-        if (!use->declaration) return node->variable;
-        return INITIAL(use->declaration) ? root_of(nest, INITIAL(use->declaration), false) : NULL;
-    }
-    if (is_place) return node->children.count ? root_of(nest, CHILD(node, 0), node->kind == NODE_MEMBER) : NULL;
-    if (node->kind == NODE_ADDRESS || node->kind == NODE_DECAY) return root_of(nest, OPERAND(node), true);
-    if (node->kind != NODE_CONVERT && node->kind != NODE_BINARY) return NULL;
-    LIST_EACH (operand, node->children)
-        if ((*operand)->type->kind == TYPE_POINTER) return root_of(nest, *operand, false);
-    return NULL;
-}
-
 // Where blocks are merged, a shared variable differs between them as all that is stored in it does.
 static void widen_shared(Solver *solver, const Variable *root, AxisSet varies) {
     const Nest *nest = solver->variation->nest;
@@ -85,12 +68,12 @@ static void solve_stores(Solver *solver, const Node *statement, AxisSet active) 
     const Variation *variation = solver->variation;
     const Node *call = statement->kind == NODE_DECLARE ? INITIAL(statement) : statement;
     if (statement->kind == NODE_ASSIGN && accessed_place(statement))
-        widen_shared(solver, root_of(variation->nest, TARGET(statement), true),
+        widen_shared(solver, place_root(variation->nest, TARGET(statement)),
                      variation_of(variation, statement) | active);
     if (!builtin_writes(call)) return;
     LIST_EACH (argument, call->children)
         if ((*argument)->type->kind == TYPE_POINTER)
-            widen_shared(solver, root_of(variation->nest, *argument, false), variation->axes);
+            widen_shared(solver, pointer_root(variation->nest, *argument), variation->axes);
 }
 
 static void solve(Solver *solver, const Node *node, const Node *region, AxisSet active) {

@@ -65,7 +65,11 @@ static const Rule nest_rules[] = {
          "$turns if ((float)$streamed > f) f = (float)$streamed, v = k;",
          "for (int k = 1; k < nk; k++) $kept = (T)((unsigned)$kept + (unsigned)rows[own * nk + k - 1] & 127);",
          "$turns { v += (unsigned)$streamed; if ($test) $kept = 3; $kept = (T)((unsigned)$kept + 1 & 127); }",
-         "$turns { v ^= (unsigned)$streamed; $step }", "if (y $comparison $n) { $stream } else { $stream }",
+         "$turns { v ^= (unsigned)$streamed; $step }",
+         "{ unsigned v$#[2] = {}; $turns { v$@[(unsigned)$streamed & 1] += table[k & 3]; $kept = (T)(v$@[0] & 127); } "
+         "v += v$@[1]; }",
+         "if (x == 4 && y == 1 && z == 0) { $turns $kept = (T)k; $turns v += (unsigned)$kept; }",
+         "if (y $comparison $n) { $stream } else { $stream }",
          "{ unsigned v$# = (unsigned)a[own]; if (x + $n < nx) { $stream } v += v$@; }",
          "for (int v$# = 0; v$@ < 3; v$@++) { v += v$@; if (v$@ < $n) { $stream } }", "if ($test) { $stream }"),
     RULE("in_blocks", 1,

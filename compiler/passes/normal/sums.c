@@ -7,7 +7,7 @@
 static bool can_keep(Nest *nest, const Node *loop, AccessList accesses, const Access *store) {
     if (!store->is_store || !store->address.is_known || store->place->kind != NODE_INDEX) return false;
     if (!type_is_scalar(store->place->type) || affine_factor(&store->address, loop_counter(loop))) return false;
-    if (!affine_place(nest, store->place)) return false;
+    if (loop_turns(loop) == 1 || !affine_place(nest, store->place)) return false;
     bool is_unguarded = false;
     LIST_EACH (statement, LOOP_BODY(loop)->children) is_unguarded |= *statement == store->statement;
     LIST_EACH (other, accesses)

@@ -43,13 +43,12 @@ static Node *is_in_box(const Stager *s, const Plan *plan, const Panel *panel, Ma
     Module *module = s->nest->module;
     Node *all = NULL;
     LIST_EACH (side, plan->loop->box) {
-        // Whichever threads along that side use the piece, it is the same piece.
-        bool is_of_block = side->atom == s->whole[0] || side->atom == s->whole[1];
-        if (is_of_block && !affine_factor(&panel->stream->access.address, side->atom) && !panel->stream->is_stored)
-            continue;
+        // A piece that serves a whole side of the block is wanted if any thread along that side is in the box.
+        int64_t least = (int64_t)side->range.least;
+        for (unsigned i = 0; i < 2; i++)
+            if (side->atom == s->whole[i] && panel->extents[i] == 1) least -= schedule_width(s->schedule, i) - 1;
         Node *value = tree_copy(module, renames, build_variable(module, side->atom, plan->loop->counted->position));
-        if (side->range.least)
-            all = build_both(module, all, by_constant(module, OP_GREATER_EQUAL, value, (int64_t)side->range.least));
+        if (least > 0) all = build_both(module, all, by_constant(module, OP_GREATER_EQUAL, value, least));
         if (side->range.most < s->nest->extents[side->atom->id] - 1)
             all = build_both(module, all, by_constant(module, OP_LESS_EQUAL, value, (int64_t)side->range.most));
     }

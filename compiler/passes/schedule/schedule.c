@@ -136,6 +136,17 @@ static const char *apply(Compilation *compilation, Nest *nest, const Schedule *s
     return NULL;
 }
 
+// Threads that differ only along an axis that nothing reads all do the same. In lockstep, that is what one does.
+static void collapse_unread_axes(Compilation *compilation, Nest *nest) {
+    for (Axis *axis = nest->axes; axis < nest->axes + nest->axis_count; axis++) {
+        if (axis->extent == 1 || tree_mentions(nest->kernel->body, axis->variable)) continue;
+        NOTE(compilation, "collapsed: the %" PRId64 " threads along `%s` all do the same", axis->extent,
+             axis->variable->name);
+        axis->extent = 1;
+    }
+    nest_survey(nest);
+}
+
 // Returns why the kernel has none that a schedule can work on, or NULL.
 static const char *find_normal_form(Nest *nest) {
     const Assumptions *assumptions = nest->assumptions;
@@ -158,6 +169,7 @@ void pass_schedule(Compilation *compilation) {
     Nest nest = {.module = compilation->module, .kernel = variant_kernel(compilation), .assumptions = assumptions};
     Schedule schedule = schedule_unpack(assumptions->schedule);
     const char *reason = find_normal_form(&nest);
+    if (!reason && !nest.keeps_blocks) collapse_unread_axes(compilation, &nest);
     if (!reason && assumptions->rewrite == REWRITE_FORCED_SCHEDULE)
         reason = objection_to_forced(&nest, &schedule);
     else if (!reason)
