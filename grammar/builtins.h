@@ -23,7 +23,10 @@ typedef enum {
 // A kernel with no others runs rightly whatever the order of its threads.
 enum { EFFECTS_OF_INDEPENDENT_THREADS = EFFECT_READS | EFFECT_WRITES | EFFECT_APPROXIMATE };
 // Likewise for the order of its blocks, if it reads no atomic's result.
-enum { EFFECTS_OF_INDEPENDENT_BLOCKS = EFFECTS_OF_INDEPENDENT_THREADS | EFFECT_BARRIER | EFFECT_WARP | EFFECT_ATOMIC };
+enum {
+    EFFECTS_OF_INDEPENDENT_BLOCKS =
+        EFFECT_READS | EFFECT_WRITES | EFFECT_APPROXIMATE | EFFECT_BARRIER | EFFECT_WARP | EFFECT_ATOMIC
+};
 
 // Where a builtin is declared.
 typedef enum {

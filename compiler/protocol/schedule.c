@@ -17,10 +17,11 @@ ScheduleText schedule_text(const Schedule *s) {
 bool schedule_parse(Schedule *schedule, const char *text) {
     unsigned axes[2], tile[2], threads[2], depth = 0, stages = 0, feeders = 0;
     int end = 0;
-    // NOLINTNEXTLINE(cert-err34-c): the widths keep the numbers small
+    // NOLINTBEGIN(cert-err34-c): the widths keep the numbers small
     int count =
         sscanf(text, " axes=%4u,%4u tile=%4u,%4u block=%4u,%4u %nstage=%4u,%4u %nfeed=%2u %n", &axes[0], &axes[1],
                &tile[0], &tile[1], &threads[0], &threads[1], &end, &depth, &stages, &end, &feeders, &end);
+    // NOLINTEND(cert-err34-c)
     if (count < 6 || text[end]) return false;
     if (count > 6 && (!is_power_of_two(depth) || depth > MAX_DEPTH || stages < 2 || stages > MAX_STAGES)) return false;
     *schedule = (Schedule){.depth = (uint16_t)depth, .stages = (uint8_t)stages, .feeders = (uint8_t)feeders};

@@ -169,11 +169,11 @@ Shortlist staged_schedules(Nest *nest) {
     nest_survey(nest);
     c.loops = streaming_loops(nest);
     Choice best[2] = {{.cost = INFINITY}, {.cost = INFINITY}};
-    for (uint8_t first = 0; first < nest->axis_count; first++)
-        for (uint8_t second = 0; second < nest->axis_count; second++)
-            if (first != second) try_tiles(&c, first, second, best, &list.is_sure);
+    for (uint32_t first = 0; first < nest->axis_count; first++)
+        for (uint32_t second = 0; second < nest->axis_count; second++)
+            if (first != second) try_tiles(&c, (uint8_t)first, (uint8_t)second, best, &list.is_sure);
     for (; list.count < 2 && best[list.count].cost < INFINITY; list.count++)
         list.schedules[list.count] = best[list.count].schedule;
-    for (uint8_t axis = 0; !list.count && axis < nest->axis_count; axis++) list = fed_schedules(&c, axis);
+    for (uint32_t axis = 0; !list.count && axis < nest->axis_count; axis++) list = fed_schedules(&c, (uint8_t)axis);
     return list;
 }

@@ -51,6 +51,7 @@ static int64_t widest_piece(const Nest *nest, const Plan *plan, const Panel *pan
 static bool shape_panel(const Nest *nest, const Plan *plan, const Schedule *schedule, Panel *panel) {
     const Stream *stream = panel->stream;
     int64_t size = element_size(stream);
+    if (!size || !place_can_widen(stream->access.place, 1)) return false;
     panel->contiguous = DIMENSIONS;
     for (unsigned dimension = 0; dimension < DIMENSIONS; dimension++) {
         int64_t factor = affine_factor(&stream->access.address, atom_of(nest, stream, schedule, dimension));
@@ -64,7 +65,7 @@ static bool shape_panel(const Nest *nest, const Plan *plan, const Schedule *sche
     // What the whole block shares is little, so it may be gathered element by element.
     bool is_gathered = panel->contiguous == DIMENSIONS && panel->extents[0] * panel->extents[1] == 1;
     if (is_gathered) panel->contiguous = TURNS;
-    if (panel->contiguous == DIMENSIONS || !place_can_widen(stream->access.place, 1)) return false;
+    if (panel->contiguous == DIMENSIONS) return false;
     int64_t bytes = widest_piece(nest, plan, panel, atom_of(nest, stream, schedule, panel->contiguous));
     if (is_gathered) bytes = bytes >= size && bytes_a_turn(stream) % size == 0 ? size : 0;
     panel->piece = bytes / size;
