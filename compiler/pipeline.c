@@ -69,7 +69,7 @@ static const struct {
     {"signatures", pass_signatures, FOR_ANY_SOURCE, ALL, false},
     {"bounds", pass_bounds, FOR_ANY_SOURCE & ~FOR(INTERPRET), GENERAL, true},
     {"sink", pass_sink, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
-    {"speculate", pass_speculate, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
+    {"speculate", pass_speculate, FOR_MACHINE_CODE | FOR(CUDA), GENERAL, true},
     {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"packed", pass_packed, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"sequence", pass_sequence, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},

@@ -44,11 +44,13 @@ static kjit_config random_config(Grower *dice, NestKernelKind kind, const int *s
 static const char *random_schedule(Grower *dice, NestKernelKind kind, const int *sizes) {
     int first = ONE_OF(dice, 0, 0, 1, 1, 2), second = (first + ONE_OF(dice, 1, 2)) % 3;
     if (sizes[2] == 1 || kind == STRIDED) first %= 2, second = 1 - first;
-    int tile[] = {ONE_OF(dice, 1, 2, 4, 4, 8), ONE_OF(dice, 1, 1, 2, 4)};
+    // Large tiles are rare, since they are slow to compile.
+    int lanes = ONE_OF(dice, 1, 2, 2, 2, 2, 4, 4, 4, 4, 4, 8, 8, 16), down = ONE_OF(dice, 1, 1, 2, 4);
+    if (down > lanes) down = lanes;
+    int tile[] = {lanes / down, down};
     int threads[] = {ONE_OF(dice, 1, 3, 8, 32), ONE_OF(dice, 1, 2, 4)};
     bool is_staged = kind == STREAMING || kind == FLAT_STREAMING;
     if (kind == IN_BLOCKS) threads[0] = threads[1] = 1;
-    if (is_staged || kind == IN_BLOCKS) tile[0] = ONE_OF(dice, 1, 2, 4), tile[1] = ONE_OF(dice, 1, 1, 2);
     const char *text =
         TEXT("axes=%d,%d tile=%d,%d block=%d,%d", first, second, tile[0], tile[1], threads[0], threads[1]);
     if (!is_staged) return text;

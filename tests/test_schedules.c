@@ -211,8 +211,9 @@ DEVICE_TEST(a_scheduled_kernel_keeps_padding_and_packed_members) {
     static const struct {
         const char *body, *note;
     } rows[] = {
-        {"Padded s = ((const Padded *)in)[i]; ((Padded *)out)[i] = s;", "remapped"},
-        {"Padded s = ((const Padded *)in)[i], t = s; t.value += by.value; ((Padded *)out)[i] = t;", "remapped"},
+        {"Padded s = ((const Padded *)in)[i]; ((Padded *)out)[i] = s;", "it stores a struct that has padding"},
+        {"Padded s = ((const Padded *)in)[i], t = s; t.value += by.value; ((Padded *)out)[i] = t;", "not scheduled"},
+        {"Padded s = ((const Padded *)in)[i], t = s; ((Padded *)out)[i].value = t.value + by.value;", "remapped"},
         {"((int *)out)[i] = ((const Packed *)in)[i].single;", "remapped"},
         {"int k = i & 1; ((int *)out)[i] = ((const Packed *)in)[i].cells[k++];", "not scheduled"},
         {"for (int k = 0; k < 2; k++) ((Packed *)out)[i].cells[k] = ((const Packed *)in)[4 * (i / 4)].cells[k];",

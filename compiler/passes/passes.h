@@ -78,6 +78,7 @@ void pass_promise(Compilation *compilation);
 void pass_sink(Compilation *compilation);
 
 // For a GPU only, after fusion. Takes a branch out of a loop's condition, where NVRTC would have but for the fusion.
+// A variant does better without it, since NVRTC can then unroll the loop.
 void pass_speculate(Compilation *compilation);
 
 // For a GPU only. Keeps NVRTC from making misaligned stores where it initialises a packed struct.

@@ -130,6 +130,8 @@ static Node *flatten_change(Flattener *f, const Node *node, bool is_used) {
     }
     if (is_used && node->kind != NODE_POSTFIX) value = named(f, "value", value);
     append(f, build_assign(module, place, value));
+    // Whether NVRTC copies the padding depends on what stands between the load and the store.
+    if (place_is_in_memory(place) && type_has_padding(place->type)) f->refusal = "it stores a struct that has padding";
     if (!is_used) return NULL;
     if (node->kind == NODE_POSTFIX) return node_clone(module, old);
     if (node_is_bit_field(place)) f->refusal = "it uses the value of an assignment to a bit-field";
