@@ -104,7 +104,7 @@ GPU_TEST(the_end_of_an_allocation_meets_it_whichever_parameter_it_is) {
         *high = kjit_array_data(array_of(KJIT_I32, COUNT, NULL));
     ck_assert_ptr_eq(low + COUNT, high);
     HAS(launch_eagerly(high, low, -COUNT), "`y` may overlap `x`");
-    HAS(launch_eagerly(low, high, 0), "restrict: `x`, `y`");
+    HAS(launch_eagerly(low, high, 0), "    restrict: `x`\n");
     HAS(launch_eagerly(low + 1, high, -1), "`y` may overlap `x`");
 }
 
@@ -112,8 +112,8 @@ GPU_TEST(allocations_from_a_pool_and_managed_ones_are_apart) {
     int *managed;
     use_primary_context();
     CU(cuMemAllocManaged, &managed, sizeof(int), 1);
-    HAS(launch_eagerly((int *)in_a_pool(), (int *)in_a_pool(), 0), "restrict: `x`, `y`");
-    HAS(launch_eagerly(managed, (int *)in_a_pool(), 0), "restrict: `x`, `y`");
+    HAS(launch_eagerly((int *)in_a_pool(), (int *)in_a_pool(), 0), "    restrict: `x`\n");
+    HAS(launch_eagerly(managed, (int *)in_a_pool(), 0), "    restrict: `x`\n");
     OK(kjit_synchronize(device_context()));
 }
 

@@ -97,12 +97,12 @@ DEVICE_TEST(a_raw_pointer_stands_for_its_allocation_and_a_span_for_itself) {
     int *base = kjit_array_data(whole);
     kjit_kernel *apart = eager(TWICE), *within = eager(TWICE), *spans = eager(TWICE);
     OK(KJIT_LAUNCH(apart, kjit_grid(1, 1), kjit_array_data(other), base, 0));
-    HAS(explained(apart), "    restrict: `x`, `y`");
+    HAS(explained(apart), "    restrict: `x`\n");
     OK(KJIT_LAUNCH(within, kjit_grid(1, 1), base + 4, base, -4));
     HAS(explained(within), "`y` may overlap `x`");
     ck_assert_int_eq(first_of(whole), 3);
     OK(KJIT_LAUNCH(spans, kjit_grid(1, 1), kjit_arg_span(base + 4, 16), kjit_arg_span(base, 16), 0));
-    HAS(explained(spans), "    restrict: `x`, `y`");
+    HAS(explained(spans), "    restrict: `x`\n");
     // The same kernel must notice when its arguments come to overlap.
     OK(KJIT_LAUNCH(apart, kjit_grid(1, 1), base, base, 0));
     ck_assert_int_eq(first_of(whole), 3);

@@ -54,6 +54,7 @@ TEST(restrict_is_given_only_where_it_is_sound) {
         {"while (n--) *out++ = *in++;", "", "`out` is written, and is selected", "i"},
         {"out[i] = in[i] + (size_t)in % 16;", "", "`in` is stored, or made into an integer", "o"},
         {"float t[] = {1, 2, 3}, *p = n & i ? t : t + 1; out[i] = p[i & 1];", "", "would pass it on from `out`", ""},
+        {"out[i] += in[i];", "", "`out` is both read and written", "i"},
         {"Box own = {out}; own.p[i] = in[i];", "", "restrict: `in`, `out`", "io"},
         {"auto copy = [=](int at) { out[at] = in[at]; }; copy(i);", "", "restrict: `in`, `out`", "io"},
         {"total = sum(in, n) + sum(out, n);", "", "restrict: `in`, `out`", "io"},
@@ -87,6 +88,29 @@ TEST(a_load_that_may_see_a_write_is_not_read_only) {
         assert_has(variant.err, "as if it were read-only", !rows[i].is_read_only, body, (int)i);
         assert_has(general, "ld.global.nc", rows[i].is_read_only, body, (int)i);
     }
+}
+
+// NVRTC joins the addresses of c[g] from the two arms, and with restrict it then drops the first of the last two
+// updates.
+DEVICE_TEST(an_update_after_a_branch_is_not_lost) {
+    const char *source = write_text(
+        "k.cu",
+        "__global__ void k(const long long *a, long long *b, long long *__restrict__ c, const long long *t, int n) {\n"
+        "    for (long g = (long)blockIdx.x * blockDim.x + threadIdx.x; n > g; g += (long)gridDim.x * blockDim.x) {\n"
+        "        if (threadIdx.x != 16) {\n"
+        "            if (3 + g < 2000) b[g] += 1; else if (a[g] > 99) b[g] = 1; else b[g] = (unsigned)t[g] & 127;\n"
+        "        } else c[g] += 1;\n"
+        "        unsigned v = 1 + (unsigned)t[g + 2];\n"
+        "        c[g] += 1;\n"
+        "        c[g] += v * 2654435761u >> 27;\n"
+        "    }\n"
+        "}\n");
+    const char *launch = "k --grid 4240 --block 64 n=271360";
+    LACKS(SUCCEEDS(shell("kjit specialize %s %s", source, launch)), "__restrict__ c");
+    const char *arrays = "a=fill:271360:0 b=fill:271360:0 c=fill:271360:0 t=fill:271362:0";
+    HAS(SUCCEEDS(
+            shell("kjit run %s %s %s --device %s --specialize verify --print c", source, launch, arrays, test_device)),
+        " 20 20 21 20 20 ");
 }
 
 TEST(restrict_does_not_spread_through_a_copy) {

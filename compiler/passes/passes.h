@@ -60,8 +60,8 @@ void pass_coarsen(Compilation *compilation);
 void pass_schedule(Compilation *compilation);
 
 // Needs the effects, and must follow every pass that adds pointer variables. In a variant, marks a pointer parameter as
-// restrict if nothing that overlaps it is written, or it is written and overlaps nothing, and if no thread can learn
-// through it what another did. In any kernel, takes the mark from a pointer that NVRTC would lose track of.
+// restrict if nothing that overlaps it is written, or it is only written and overlaps nothing, and if no thread can
+// learn through it what another did. In any kernel, takes the mark from a pointer that NVRTC would lose track of.
 void pass_restrict(Compilation *compilation);
 
 // Needs NVRTC's PTX. NVRTC merges the loads of `c ? in[i] : out[i]` into one, which stays read-only if `in` is. Takes

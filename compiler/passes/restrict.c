@@ -4,6 +4,9 @@
 //
 //     int *p = c ? in : out;                   a = *p, q[j] = 7, b = *p;    // q may be p
 //     a = *p, out[j] = 7, b = *p;              out[0] = a, out[1] = b;      // only out is restrict
+//
+// It also loses track of pointers that its own optimiser joins after a branch, which the source does not show. So in a
+// variant, no pointer that is both read and written is restrict.
 #include "compiler/analysis/joins.h"
 #include "compiler/analysis/polling.h"
 #include "compiler/analysis/ptx_loads.h"
@@ -64,6 +67,7 @@ static const char *objection_to(const Survey *survey, uint32_t index) {
         const char *unfollowed = why_unfollowed(survey, ORIGIN(index));
         // As an offset, its address can take any other pointer to its memory.
         if (!unfollowed && survey->joins.escaped & ORIGIN(index)) unfollowed = "is stored, or made into an integer";
+        if (!unfollowed && is_written && accesses.read & ORIGIN(index)) unfollowed = "is both read and written";
         return unfollowed ? arena_printf(arena, "`%s` %s", name, unfollowed) : NULL;
     }
     uint32_t rival = (uint32_t)__builtin_ctzll(rivals);
@@ -146,8 +150,10 @@ static void revoke_unfollowed(const Survey *survey, VariableList restricted) {
     LIST_EACH (variable, restricted) {
         // A bounds check is about to put each address through a selection of its own.
         bool is_lost = survey->compilation->request->checks || (*variable)->space != SPACE_LOCAL;
-        if (is_lost || why_unfollowed(survey, survey->pointers->of_variable[(*variable)->id]))
-            (*variable)->is_restrict = false;
+        Origins origins = survey->pointers->of_variable[(*variable)->id];
+        is_lost |=
+            survey->compilation->request->assumptions && origins & survey->accesses.read & survey->accesses.written;
+        if (is_lost || why_unfollowed(survey, origins)) (*variable)->is_restrict = false;
     }
 }
 
