@@ -126,7 +126,7 @@ static void run_checked(kjit_kernel *kernel, const Trial *trial, Result *result)
 }
 
 typedef struct {
-    int scheduled, staged, merged;
+    int scheduled, staged, merged, crashes;
 } Counts;
 
 static void compare_kernel(kjit_module *module, const char *source, uint64_t seed, int index, Counts *counts) {
@@ -146,7 +146,10 @@ static void compare_kernel(kjit_module *module, const char *source, uint64_t see
     OK(kjit_kernel_schedule(kernel, trial.schedule));
     run(kernel, &trial, trial.config, &variant, NULL);
     kjit_kernel_explain(kernel, explanation, sizeof explanation);
-    ck_assert_msg(!strstr(explanation, "failed"), "%.600s\n%s", explanation, what);
+    // NVRTC crashes on a few valid kernels, and that variant is then dropped.
+    bool has_crashed = strstr(explanation, "NVRTC crashed");
+    counts->crashes += has_crashed;
+    ck_assert_msg(has_crashed || !strstr(explanation, "failed"), "%.600s\n%s", explanation, what);
     ck_assert_msg(same_bytes(&general, &variant, sizeof general), "it differs for %s", what);
     bool is_scheduled = strstr(explanation, "launched as: ");
     if (is_scheduled && strcmp(test_device, "cpu") == 0) {
@@ -175,6 +178,7 @@ TEST_ROUNDS(random_schedules_give_the_same_bits, NEEDS_ANY_DEVICE, NULL, 8) {
     }
     ck_assert_int_gt(counts.scheduled, modules * KERNELS / 2);
     ck_assert(counts.staged >= modules && counts.merged >= modules);
+    ck_assert_int_le(counts.crashes, 1 + modules * KERNELS / 200);
     if (!asked) return;
     printf("%d kernels agreed: %d scheduled, of which %d staged and %d merged\n", modules * KERNELS, counts.scheduled,
            counts.staged, counts.merged);

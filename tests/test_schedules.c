@@ -120,6 +120,27 @@ CPU_TEST(a_staged_variant_reads_only_what_its_threads_would) {
     }
 }
 
+// A GPU gave an illegal address for the first, and a wrong sum for the second.
+DEVICE_TEST(a_schedule_keeps_clear_of_two_faults_in_nvrtc) {
+    static const struct {
+        const char *body, *spelling, *printed;
+    } rows[] = {
+        {"unsigned i = threadIdx.x; y[i] = i % 32 ? x[i - 1] : 7;", " - 1u ^ kjit_opaque", "7 0 1 2 3 "},
+        {"int i = threadIdx.x; if (i == 2) { for (int k = 0; k < n; k++) x[k] = k; for (int k = 0; k < n; k++) y[i] += "
+         "(unsigned)x[k]; }",
+         "__dsub_rn", "0 0 120 0 "},
+    };
+    const char *launch = "k --grid 1 --block 64 n=16 --schedule 'axes=0,1 tile=4,1 block=16,1'";
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *source =
+            write_text("k.cu", TEXT("__global__ void k(double *x, unsigned *y, int n) { %s }", rows[i].body));
+        HAS(SUCCEEDS(shell("kjit specialize %s %s", source, launch)), rows[i].spelling);
+        HAS(SUCCEEDS(shell("kjit run %s %s x=arange:64 y=fill:64:0 --device %s --specialize eager --print y", source,
+                           launch, test_device)),
+            rows[i].printed);
+    }
+}
+
 TEST(merged_blocks_share_an_array_in_which_they_would_put_the_same) {
     const char *text = variant_of_everyday("tiled_product", "--schedule 'axes=0,1 tile=2,4 block=1,1'");
     HAS(text, "left_4[");

@@ -44,6 +44,22 @@ static unsigned first_alike(const Jammer *j, unsigned lane, AxisSet varies) {
     for (unsigned lane = 0; lane < (j)->lanes; lane++) \
         if (first_alike(j, lane, varies) == lane)
 
+// Whether the node makes that operand 64 bits wide, and it is an unsigned int that may have wrapped in some lanes.
+static bool widens_wrapping(const Jammer *j, const Node *node, const Node *operand) {
+    bool widens = node->kind == NODE_INDEX || (node->kind == NODE_BINARY && node->type->kind == TYPE_POINTER) ||
+                  (node->kind == NODE_CONVERT && type_is_integer(node->type) && node->type->size == 8);
+    return widens && operand->type->kind == TYPE_UINT && variation_of(&j->variation, operand) &&
+           !affine_of(j->nest, operand).is_known;
+}
+
+// NVRTC takes `a[i - 1u]` and `a[i + 1u]` to be two elements apart, and may reach the second from the address of the
+// first even where `i` is zero and a guard skips the first. It cannot relate them through this.
+static Node *unrelated(Module *module, Node *index) {
+    Node *zero = build_builtin(module, BUILTIN___kjit_opaque, index->type, index->position);
+    node_append(module, zero, build_zero(module, index->type, index->position));
+    return build_binary(module, OP_BIT_XOR, index, zero);
+}
+
 static Node *read_in_lane(const Jammer *j, unsigned lane, Node *node) {
     // The place is added after an axis is made long, so that NVRTC sees which lanes have the same address.
     const Node *read = node->kind == NODE_CONVERT && node->type->kind == TYPE_LONG ? OPERAND(node) : node;
@@ -52,8 +68,12 @@ static Node *read_in_lane(const Jammer *j, unsigned lane, Node *node) {
         if (read->variable == j->nest->axes[j->schedule->axes[side]].variable)
             return place ? build_with_int(j->module, OP_ADD, node, place) : node;
     }
-    LIST_EACH (child, node->children)
-        if (*child) *child = read_in_lane(j, lane, *child);
+    LIST_EACH (child, node->children) {
+        if (!*child) continue;
+        bool must_hide = widens_wrapping(j, node, *child);
+        *child = read_in_lane(j, lane, *child);
+        if (must_hide) *child = unrelated(j->module, *child);
+    }
     if (node->kind != NODE_VARIABLE) return node;
     uint32_t id = node->variable->id;
     if (j->copies[id]) node->variable = j->copies[id][first_alike(j, lane, j->variation.of_variable[id])];
