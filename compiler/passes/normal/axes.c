@@ -24,6 +24,15 @@ void simplify(Nest *nest) {
     }
 }
 
+bool rewrite_first_loop(Nest *nest, Node *node, LoopRewrite *attempt) {
+    for (uint32_t i = 0; node && !node_is_expression(node) && i < node->children.count; i++) {
+        Node *child = CHILD(node, i);
+        if (rewrite_first_loop(nest, child, attempt)) return true;
+        if (node->kind == NODE_BLOCK && holds_counted_loop(child) && attempt(nest, node, i)) return true;
+    }
+    return false;
+}
+
 void replace_statement(Module *module, Node *block, uint32_t position, const Node *statements) {
     NodeList old = block->children;
     block->children = (NodeList){0};

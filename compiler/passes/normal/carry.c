@@ -49,20 +49,16 @@ static Node *carry(Nest *nest, Node *counted, const Access *store, const Access 
     return whole;
 }
 
-static bool carry_first(Nest *nest, Node *node) {
-    for (uint32_t i = 0; node && !node_is_expression(node) && i < node->children.count; i++) {
-        Node *child = CHILD(node, i);
-        if (carry_first(nest, child)) return true;
-        if (node->kind != NODE_BLOCK || !holds_counted_loop(child)) continue;
-        AccessList accesses = accesses_in(nest, child);
-        LIST_EACH (store, accesses) {
-            const Access *load = load_after(nest, FOR_LOOP(child), accesses, store);
-            if (!load) continue;
-            replace_statement(nest->module, node, i, carry(nest, child, store, load));
-            return true;
-        }
+static bool carry_in_loop(Nest *nest, Node *block, uint32_t position) {
+    Node *counted = CHILD(block, position);
+    AccessList accesses = accesses_in(nest, counted);
+    LIST_EACH (store, accesses) {
+        const Access *load = load_after(nest, FOR_LOOP(counted), accesses, store);
+        if (!load) continue;
+        replace_statement(nest->module, block, position, carry(nest, counted, store, load));
+        return true;
     }
     return false;
 }
 
-bool carry_stores(Nest *nest) { return carry_first(nest, nest->kernel->body); }
+bool carry_stores(Nest *nest) { return rewrite_first_loop(nest, nest->kernel->body, carry_in_loop); }

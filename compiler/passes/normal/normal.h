@@ -48,6 +48,10 @@ Node *last_test_of(const Nest *nest, const Node *block, const Node *loop);
 // Moves the test to the top of a loop whose condition has an effect, if that is at `position`. Returns whether it did.
 bool rotate_loop(Nest *nest, Node *block, uint32_t position);
 
+// Is given the counted loop at `position` in the block, and returns whether it changed it.
+typedef bool LoopRewrite(Nest *nest, Node *block, uint32_t position);
+// Tries the counted loops, inner ones first. It stops at the first change, which outdates the survey.
+bool rewrite_first_loop(Nest *nest, Node *node, LoopRewrite *attempt);
 // Puts the children of `statements` in the place of one of the block's.
 void replace_statement(Module *module, Node *block, uint32_t position, const Node *statements);
 // In the node's children from `start` to below `end`.
@@ -56,6 +60,13 @@ void rename_reads(Node *block, uint32_t start, uint32_t end, const Variable *fro
 void guard_axis(Nest *nest, Variable *axis, int64_t extent);
 // An element or dereference as `base[index]`, which names only a parameter, axes and counters. NULL if it cannot be.
 Node *affine_place(Nest *nest, const Node *place);
+
+// By one of the block's own statements, ahead of the position `before`.
+static inline bool is_declared_in(const Node *block, uint32_t before, const Variable *variable) {
+    for (uint32_t i = 0; i < before; i++)
+        if (CHILD(block, i)->kind == NODE_DECLARE && CHILD(block, i)->variable == variable) return true;
+    return false;
+}
 
 static inline bool holds_counted_loop(const Node *node) {
     return node && node->kind == NODE_BLOCK && node->children.count == 2 && loop_turns(FOR_LOOP(node));

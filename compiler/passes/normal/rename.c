@@ -24,12 +24,6 @@ typedef struct {
     bool changed;
 } Renamer;
 
-static bool is_declared_in(const Node *block, uint32_t before, const Variable *variable) {
-    for (uint32_t i = 0; i < before; i++)
-        if (CHILD(block, i)->kind == NODE_DECLARE && CHILD(block, i)->variable == variable) return true;
-    return false;
-}
-
 static void rename_in_block(void *data, Node *block) {
     Renamer *renamer = data;
     const Nest *nest = renamer->nest;

@@ -1,8 +1,8 @@
 // Finds the test of a loop whose condition has an effect, which flattening left in a flag, so that it can be counted.
 //
-//     while (n--) work;        is flattened to        while (!ended) { old = n; n = old - 1; ended = !old; if (!ended)
-//     work; }
-//                              and rotated to         while (n != 0) { n = n - 1; work; } n = n - 1;
+//     written      while (n--) work;
+//     flattened    while (!ended) { old = n; n = old - 1; ended = !old; if (!ended) work; }
+//     rotated      while (n != 0) { n = n - 1; work; } n = n - 1;
 #include "compiler/analysis/accesses.h"
 #include "compiler/ir/copy.h"
 #include "compiler/ir/walk.h"
@@ -64,18 +64,12 @@ static const Variable *flag_in(const Nest *nest, const Node *condition) {
     return starts_false && use->changes == 1 && !use->is_addressed ? OPERAND(condition)->variable : NULL;
 }
 
-static bool is_declared_in(const Node *block, const Variable *variable) {
-    LIST_EACH (statement, block->children)
-        if ((*statement)->kind == NODE_DECLARE && (*statement)->variable == variable) return true;
-    return false;
-}
-
 // For `ended = !test`, so many statements before the end of the loop's body.
 static Node *test_before_end(const Nest *nest, const Node *block, const Node *loop, uint32_t distance) {
     const Variable *flag = flag_in(nest, CONDITION(loop));
     const Node *body = LOOP_BODY(loop);
     // Under an outer loop, it would stay set.
-    if (!flag || !is_declared_in(block, flag) || body->children.count < distance) return NULL;
+    if (!flag || !is_declared_in(block, block->children.count, flag) || body->children.count < distance) return NULL;
     const Node *set = CHILD(body, body->children.count - distance);
     if (set->kind != NODE_ASSIGN || place_variable(TARGET(set)) != flag || ASSIGNED(set)->kind != NODE_UNARY)
         return NULL;

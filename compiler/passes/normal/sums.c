@@ -45,19 +45,15 @@ static void keep(Nest *nest, Node *block, uint32_t position, AccessList accesses
     replace_statement(module, block, position, whole);
 }
 
-static bool promote_first(Nest *nest, Node *node) {
-    for (uint32_t i = 0; node && !node_is_expression(node) && i < node->children.count; i++) {
-        Node *child = CHILD(node, i);
-        if (promote_first(nest, child)) return true;
-        if (node->kind != NODE_BLOCK || !holds_counted_loop(child)) continue;
-        AccessList accesses = accesses_in(nest, child);
-        LIST_EACH (access, accesses) {
-            if (!can_keep(nest, FOR_LOOP(child), accesses, access)) continue;
-            keep(nest, node, i, accesses, access);
-            return true;
-        }
+static bool promote_in_loop(Nest *nest, Node *block, uint32_t position) {
+    Node *counted = CHILD(block, position);
+    AccessList accesses = accesses_in(nest, counted);
+    LIST_EACH (access, accesses) {
+        if (!can_keep(nest, FOR_LOOP(counted), accesses, access)) continue;
+        keep(nest, block, position, accesses, access);
+        return true;
     }
     return false;
 }
 
-bool promote_sums(Nest *nest) { return promote_first(nest, nest->kernel->body); }
+bool promote_sums(Nest *nest) { return rewrite_first_loop(nest, nest->kernel->body, promote_in_loop); }
