@@ -56,6 +56,7 @@ static const struct {
     {"fuse", pass_fuse, FOR_ANY_SOURCE, SOURCE, true},
     {"pack IR", pack_ir, FOR(LOAD) | FOR(INTERPRET), GENERAL, false},
     {"unpack IR", unpack_ir, FOR_ANY_SOURCE, VARIANT_OF_IR, false},
+    {"ungroup", pass_ungroup, FOR_ANY_SOURCE, VARIANT, true},
     {"veil", pass_veil, FOR_ANY_SOURCE, ALL, true},
     {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
     {"bind", pass_bind, FOR_ANY_SOURCE, VARIANT, true},

@@ -242,6 +242,44 @@ CPU_TEST(a_slower_variant_is_dropped) {
     injected_ms = NULL;
 }
 
+CPU_TEST(a_block_runs_in_a_warp_only_once_that_has_won_a_trial) {
+    enum { BLOCKS = 1100, THREADS = 64 };
+    static DeviceOperations operations;
+    for (int wins = 0; wins < 2; wins++) {
+        kjit_kernel *kernel = eager("__global__ void k(int *y) {\n"
+                                    "    __shared__ int s[64];\n"
+                                    "    s[threadIdx.x] = y[blockIdx.x * 64 + threadIdx.x];\n"
+                                    "    __syncthreads();\n"
+                                    "    y[blockIdx.x * 64 + threadIdx.x] = s[63 - threadIdx.x] + 1;\n"
+                                    "}\n");
+        kjit_array *y = array_of(KJIT_I32, (size_t)BLOCKS * THREADS, NULL);
+        kjit_arg arg = kjit_arg_array(y);
+        kjit_config config = kjit_grid(BLOCKS, THREADS);
+        const double ms[CANDIDATES] = {
+            [GENERAL] = 3, [IN_WARPS] = wins ? 1 : 2.5, [PLAIN] = 2, [RUNNER_UP] = 2, [SCHEDULED] = 2};
+        operations = *kernel->device->operations, operations.event_elapsed = inject_time;
+        kernel->device->operations = &operations;
+        OK(kjit_kernel_prepare(kernel, &config, &arg, 1));
+        Tuple *tuple = kernel->specialiser->latest;
+        const Variant *in_warps = tuple->variants[IN_WARPS];
+        OK(kjit_launch(kernel, &config, &arg, 1));
+        ck_assert(in_warps->kernel && !in_warps->launches);
+
+        injected_ms = ms, timed_tuple = tuple, last_timed = CANDIDATES - 1;
+        Launch launch;
+        Arguments arguments;
+        int launches = 2;
+        kjit_status status;
+        OK(launch_plan(&launch, &arguments, kernel, &config, &arg, 1));
+        while (trial_advance(kernel->specialiser, tuple, &in_warps->assumptions, &launch, &status)) launches++;
+        uint64_t timed = in_warps->launches;
+        OK(kjit_launch(kernel, &config, &arg, 1));
+        ck_assert_uint_eq(in_warps->launches, timed + (uint64_t)wins);
+        ck_assert_int_eq(first_of(y), launches);
+    }
+    injected_ms = NULL;
+}
+
 GPU_TEST(the_next_module_starts_with_the_winner_of_a_trial) {
     enum { COUNT = 1 << 20 };
     kjit_array *x = array_of(KJIT_I32, COUNT, NULL), *y = array_of(KJIT_I32, COUNT, NULL);
@@ -256,7 +294,7 @@ GPU_TEST(the_next_module_starts_with_the_winner_of_a_trial) {
         LACKS(explained(later[i]), "ms, where");
         const Tuple *recalled = later[i]->specialiser->latest;
         bool has_winner = false;
-        for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--) {
+        for (int candidate = CANDIDATES - 1; candidate > GENERAL; candidate--) {
             bool wins = !has_winner && trial->ms[candidate] > 0 && !trial->is_dropped[candidate];
             ck_assert_int_eq(recalled->variants[candidate] != NULL, wins);
             has_winner |= wins;

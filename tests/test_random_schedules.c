@@ -29,8 +29,8 @@ static uint64_t blocks_for(int threads, uint64_t width) {
 static kjit_config random_config(Grower *dice, NestKernelKind kind, const int *sizes) {
     kjit_dim block = kjit_xyz((uint64_t)ONE_OF(dice, 4, 8, 16, 24), (uint64_t)ONE_OF(dice, 1, 4), 1);
     if (kind == IN_BLOCKS) {
-        block.x = (uint64_t)ONE_OF(dice, 8, 16, 32);
-        block.y = blocks_for(ONE_OF(dice, 32, 64), block.x);
+        block.x = (uint64_t)ONE_OF(dice, 8, 16, 32, 32, 64);
+        block.y = blocks_for(ONE_OF(dice, 32, 64, 64, 128), block.x);
     }
     uint64_t blocks = blocks_for(sizes[0] * sizes[1] * sizes[2], 4 * block.x);
     if (kind == STRIDED) return kjit_grid((blocks + 1) / 2, 4 * block.x);
@@ -50,7 +50,12 @@ static const char *random_schedule(Grower *dice, NestKernelKind kind, const int 
     int tile[] = {lanes / down, down};
     int threads[] = {ONE_OF(dice, 1, 3, 8, 32), ONE_OF(dice, 1, 2, 4)};
     bool is_staged = kind == STREAMING || kind == FLAT_STREAMING;
-    if (kind == IN_BLOCKS) threads[0] = threads[1] = 1;
+    if (kind == IN_BLOCKS) {
+        bool is_in_warps = random_below(dice, 2);
+        threads[0] = is_in_warps ? ONE_OF(dice, 2, 3, 8) : 1;
+        threads[1] = is_in_warps ? ONE_OF(dice, 1, 2) : 1;
+        if (is_in_warps) tile[0] = ONE_OF(dice, 1, 1, 2), tile[1] = 1;
+    }
     const char *text =
         TEXT("axes=%d,%d tile=%d,%d block=%d,%d", first, second, tile[0], tile[1], threads[0], threads[1]);
     if (!is_staged) return text;
@@ -114,10 +119,11 @@ static void run_checked(kjit_kernel *kernel, const Trial *trial, Result *result)
     char *launch = strstr(kjit_output_info(code)->notes, "launched as: ");
     uint64_t blocks = strtoull(launch + strlen("launched as: "), &launch, 10);
     uint64_t threads = strtoull(strstr(launch, "of ") + strlen("of "), NULL, 10);
+    const char *arch = strstr(kjit_output_info(code)->notes, "staged: ") ? "sm_75" : NULL;
     kjit_module *module;
     kjit_kernel *checked;
     OK(kjit_module_from_source(&module, device_context(), kjit_output_data(code),
-                               OPTIONS(.check = true, .arch = "sm_75", .fmad = KJIT_FMAD_OFF)));
+                               OPTIONS(.check = true, .arch = arch, .fmad = KJIT_FMAD_OFF)));
     OK(kjit_kernel_find(&checked, module, kjit_module_kernel_name(module, 0)));
     run(checked, trial, kjit_grid(blocks, threads), result, NULL);
     kjit_kernel_free(checked);
@@ -126,7 +132,7 @@ static void run_checked(kjit_kernel *kernel, const Trial *trial, Result *result)
 }
 
 typedef struct {
-    int scheduled, staged, merged, crashes;
+    int scheduled, staged, merged, in_warps, crashes;
 } Counts;
 
 static void compare_kernel(kjit_module *module, const char *source, uint64_t seed, int index, Counts *counts) {
@@ -160,6 +166,7 @@ static void compare_kernel(kjit_module *module, const char *source, uint64_t see
     counts->scheduled += is_scheduled;
     counts->staged += strstr(explanation, "staged: ") != NULL;
     counts->merged += strstr(explanation, "merged: ") != NULL;
+    counts->in_warps += strstr(explanation, "merged: a warp") != NULL;
 }
 
 TEST_ROUNDS(random_schedules_give_the_same_bits, NEEDS_ANY_DEVICE, NULL, 8) {
@@ -180,7 +187,7 @@ TEST_ROUNDS(random_schedules_give_the_same_bits, NEEDS_ANY_DEVICE, NULL, 8) {
     ck_assert(counts.staged >= modules && counts.merged >= modules);
     ck_assert_int_le(counts.crashes, 1 + modules * KERNELS / 200);
     if (!asked) return;
-    printf("%d kernels agreed: %d scheduled, of which %d staged and %d merged\n", modules * KERNELS, counts.scheduled,
-           counts.staged, counts.merged);
+    printf("%d kernels agreed: %d scheduled, of which %d staged and %d merged, %d of those in warps\n",
+           modules * KERNELS, counts.scheduled, counts.staged, counts.merged, counts.in_warps);
     fflush(stdout);
 }

@@ -3,11 +3,15 @@
 
 #define INDICES "int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y; "
 #define SQUARE "--grid 128,128 --block 16,16 n=2048 "
+#define IN_WARPS "--schedule 'axes=0,1 tile=1,1 block=4,1'"
 #define STAGED "--schedule 'axes=0,1 tile=1,1 block=16,16 stage=16,2'"
 
 static const char *kernel_file(const char *body) {
     return write_text(
-        "k.cu", TEXT("struct Matrix {\n"
+        "k.cu", TEXT("#include <cooperative_groups.h>\n"
+                     "namespace cg = cooperative_groups;\n"
+                     "#define TILE(size) cg::tiled_partition<size>(cg::this_thread_block())\n"
+                     "struct Matrix {\n"
                      "    const float *data;\n"
                      "    int width;\n"
                      "    __device__ float operator()(int y, int x) const { return data[y * width + x]; }\n"
@@ -149,6 +153,46 @@ TEST(merged_blocks_share_an_array_in_which_they_would_put_the_same) {
     LACKS(text, "right_3[");
 }
 
+TEST(a_block_in_a_warp_has_no_barrier_and_no_loop_left) {
+    const char *text = variant_of_everyday("tree_sum", "--emit ptx " IN_WARPS);
+    HAS(text, "launched as: 65536 blocks of 128 threads");
+    HAS(text, "bar.warp.sync");
+    LACKS(text, "bar.sync");
+    // The first turn adds the upper four warps to the lower four, with no test.
+    const char *first_test = strstr(text, "setp");
+    int sums = 0;
+    for (const char *at = text; (at = strstr(at + 1, "add.rn.f32")) && at < first_test;) sums++;
+    ck_assert_int_eq(sums, 4 + 2 + 1);
+}
+
+#define REVERSED(rank, barrier) \
+    "__shared__ float s[256]; s[" rank "] = a[y * n + x]; " barrier "; c[y * n + x] = s[255 - (" rank ")];"
+
+TEST(a_blocks_group_gets_the_schedule_of_the_plain_spelling) {
+    const char *plain = schedule_of(REVERSED("threadIdx.y * 16 + threadIdx.x", "__syncthreads()"));
+    ck_assert_str_eq(schedule_of("auto g = cg::this_thread_block(); " REVERSED("g.thread_rank()", "g.sync()")), plain);
+    ck_assert_str_eq(schedule_of("auto g = cg::this_thread_block(); " REVERSED(
+                         "TILE(32).meta_group_rank() * 32 + TILE(32).thread_rank()", "cg::sync(g)")),
+                     plain);
+}
+
+TEST(a_groups_size_is_hidden_from_an_approximate_function) {
+    static const char *const sizes[] = {"cg::this_thread_block().size()", "TILE(32).meta_group_size()"};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const char *source = kernel_file(TEXT("c[y * n + x] = __logf(%s); __syncthreads();", sizes[i]));
+        HAS(SUCCEEDS(shell("kjit specialize %s k " SQUARE IN_WARPS " --emit ptx", source)), "lg2.approx");
+    }
+}
+
+TEST(a_barrier_may_depend_on_a_shared_scalar_or_on_a_vote) {
+    const char *merged = SQUARE "--schedule 'axes=0,1 tile=2,1 block=1,1'";
+    HAS(notes_of("__shared__ int s; if (threadIdx.x + threadIdx.y == 0) s = a[x]; __syncthreads(); "
+                 "if (s) __syncthreads();",
+                 merged),
+        "merged: ");
+    HAS(notes_of("while (__syncthreads_or(c[y * n + x] > 1)) c[y * n + x] /= 2;", merged), "merged: ");
+}
+
 TEST(a_counter_that_doubles_is_not_hidden_as_a_divisor) {
     const char *body =
         "for (unsigned gap = 1; gap < blockDim.x; gap *= 2) if (x % (2 * gap) == 0) c[x] += gap; __threadfence();";
@@ -173,8 +217,21 @@ TEST(scheduling_says_why_it_declines) {
         const char *body, *words, *note;
     } rows[] = {
         {"c[x * n + y] = 1; __threadfence();", "", "has a fence"},
-        {"c[x * n + y] = 1; __syncthreads();", "--schedule 'axes=0,1 tile=2,1 block=32,1'",
-         "only whole blocks can be merged"},
+        {"c[x * n + y] = 1; __syncthreads();", STAGED, "only whole blocks can be merged"},
+        {"c[x] = __syncthreads_count(a[x] > 0);", IN_WARPS, "a block that votes at a barrier cannot run in a warp"},
+        {"c[x * n + y] = 1; __syncthreads();", "--block 24,4 " IN_WARPS, "only if its rows lie evenly on whole warps"},
+        {"c[x * n + y] = 1; __syncthreads();", "--block 48 " IN_WARPS, "only if its rows lie evenly on whole warps"},
+        {"c[x * n + y] = 1; __syncthreads();", "--schedule 'axes=0,1 tile=1,2 block=4,1'", "along the first axis only"},
+        {"c[x * n + y] = 1; __syncthreads();", "--schedule 'axes=0,1 tile=1,1 block=8,8'", "at most 32 warps"},
+        {"c[x * n + y] = 1; __syncthreads();", "--schedule 'axes=0,1 tile=16,1 block=4,1'", "too large for one warp"},
+        {"__shared__ float s[4096]; s[threadIdx.x] = a[x]; __syncthreads(); c[x] = s[y];", IN_WARPS,
+         "more than 48 KiB"},
+        {"c[x] = cg::coalesced_threads().size();", "", "it uses a group other than its block"},
+        {"c[x] = TILE(32).shfl(a[x], 0);", "--block 48", "it uses a group other than its block"},
+        {"c[x] = cg::thread_block_tile<4>(cg::tiled_partition<4>(TILE(32))).meta_group_rank();", "",
+         "it uses a group other than its block"},
+        {"cg::thread_block_tile<8> all[] = {TILE(8), TILE(8)}; c[x] = all[y & 1].shfl(a[x], 0); c[y] = (size_t)all;",
+         "", "it keeps a group in an array"},
         {"if (a[x] > 0) __syncthreads();", "", "not all of a block's threads are sure to reach a barrier"},
         {"if (x % 2) c[x] = __shfl_sync(0xaaaaaaaa, a[x], 1);", "", "not all of a warp's threads are sure to reach"},
         {"c[(int)atomicAdd(c, 1)] = 1;", "", "it reads an atomic's result"},

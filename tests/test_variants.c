@@ -350,7 +350,7 @@ TEST(coarsening_says_why_it_declines) {
         {INDEX "y[i] = x[i]; if (x[i] > 0) __syncthreads();", LARGE, "its threads are not independent"},
         {INDEX "while (y[i] < x[i]) y[i]++;", LARGE, "a different number of times"},
         {INDEX "float h[16384]; h[i % 9] = 1; y[i] = h[i % 9];", LARGE, "local arrays are too large to copy"},
-        {INDEX "y[i] = cg::this_thread_block().thread_rank();", LARGE, "it uses a group"},
+        {INDEX "y[i] = cg::coalesced_threads().thread_rank();", LARGE, "it uses a group"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Outcome outcome = specialise("const float *x, float *y", rows[i].body, rows[i].words);

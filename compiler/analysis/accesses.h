@@ -35,6 +35,10 @@ bool place_is_in_memory(const Node *place);
 static inline unsigned builtin_effects(const Node *value) {
     return value && value->kind == NODE_BUILTIN ? builtins[value->builtin].effects : 0;
 }
+static inline bool joins_warp(const Node *value) { return builtin_effects(value) & EFFECT_WARP; }
+static inline bool joins_block(const Node *value) {
+    return builtin_effects(value) & EFFECT_BARRIER && !joins_warp(value);
+}
 // Waiting for other threads, or for a copy, counts as writing all memory.
 static inline bool builtin_writes(const Node *value) {
     return builtin_effects(value) & (EFFECT_WRITES | EFFECT_BARRIER | EFFECT_WARP | EFFECT_ASYNC | EFFECT_ATOMIC);

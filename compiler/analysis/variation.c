@@ -43,6 +43,12 @@ static void widen(Solver *solver, const Variable *variable, AxisSet varies) {
     *known |= varies;
 }
 
+static AxisSet grid_axes(const Nest *nest) {
+    AxisSet axes = 0;
+    for (uint32_t i = 0; i < nest->axis_count; i++) axes |= nest->axes[i].weight ? 0 : AXIS(i);
+    return axes;
+}
+
 // A region runs only if some thread is active, so what is the same for all can be done once, with no guard.
 static void solve_declaration(Solver *solver, const Node *declaration, AxisSet active) {
     const Variation *variation = solver->variation;
@@ -50,14 +56,19 @@ static void solve_declaration(Solver *solver, const Node *declaration, AxisSet a
     AxisSet varies = variation_of(variation, value);
     if (variation->nest->uses[declaration->variable->id].is_addressed || builtin_writes(value))
         varies = variation->axes;
+    // A barrier's vote is the same for the whole block.
+    if (joins_block(value) && !variation->nest->uses[declaration->variable->id].is_addressed)
+        varies &= grid_axes(variation->nest);
     widen(solver, declaration->variable, varies);
     if (variation->of_variable[declaration->variable->id] && is_unsafe_to_speculate(declaration))
         widen(solver, declaration->variable, active);
 }
 
-// Where blocks are merged, a shared variable differs between them as all that is stored in it does.
+// Where blocks are merged, a shared variable differs between them as all that is stored in it does. The
+// threads of a block have the same one.
 static void widen_shared(Solver *solver, const Variable *root, AxisSet varies) {
     const Nest *nest = solver->variation->nest;
+    varies &= grid_axes(nest);
     if (root && root->space == SPACE_SHARED) widen(solver, root, varies);
     for (uint32_t id = 0; !root && id < nest->surveyed; id++)
         if (nest->module->variables.items[id]->space == SPACE_SHARED)

@@ -42,6 +42,10 @@ Function *variant_kernel(Compilation *compilation);
 #define NOTE(compilation, ...) \
     LIST_ADD((compilation)->arena, (compilation)->artifact.notes, arena_printf((compilation)->arena, __VA_ARGS__))
 
+// Comes before the veil, and does nothing in the plain variant. Given a bound block, turns the members of
+// `thread_block` and of its tiles into plain indices and intrinsics.
+void pass_ungroup(Compilation *compilation);
+
 // Leaves only that kernel, and the functions and variables that it reaches.
 void pass_isolate(Compilation *compilation);
 

@@ -66,6 +66,6 @@ void pass_promise(Compilation *compilation) {
             promise_aligned(module, kernel, kernel->parameters.items[i]);
     // Launch bounds would override a cap on registers.
     if (kernel->launch_bounds[0] || compilation->request->max_registers) return;
-    kernel->launch_bounds[0] = assumptions->block[0] * assumptions->block[1] * assumptions->block[2];
+    kernel->launch_bounds[0] = launched_block_threads(assumptions);
     kernel->launch_bounds[1] = assumptions->is_sparse && !(kernel->effects & EFFECT_COOPERATIVE);
 }

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MAX_ASSUMED_PARAMETERS = 60, WIDEST_ACCESS = 16, SHARED_WORD = 4 };
+enum { MAX_ASSUMED_PARAMETERS = 60, WIDEST_ACCESS = 16, SHARED_WORD = 4, WARP = 32 };
 // An index along a longer one is no int. A coarsened variant takes a grid that is not bound to be no longer.
 enum { LONGEST_SHORT_AXIS = 1 << 30 };
 
@@ -26,6 +26,7 @@ typedef enum {
     REWRITE_COARSEN,
     REWRITE_BEST_SCHEDULE,
     REWRITE_OTHER_SCHEDULE,
+    REWRITE_WARP_SCHEDULE,
     REWRITE_FORCED_SCHEDULE
 } Rewrite;
 
@@ -43,6 +44,10 @@ typedef struct {
     // An integer's value, extended by its sign, or the Origins that a pointer may overlap.
     uint64_t of_parameter[MAX_ASSUMED_PARAMETERS];
 } Assumptions;
+
+static inline uint32_t launched_block_threads(const Assumptions *assumptions) {
+    return assumptions->block[0] * assumptions->block[1] * assumptions->block[2];
+}
 
 static inline size_t assumptions_size(size_t parameters) {
     return offsetof(Assumptions, of_parameter) + parameters * sizeof(uint64_t);

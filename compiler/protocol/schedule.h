@@ -8,7 +8,8 @@
 enum { MAX_AXES = 8, MAX_TILE = 64, MAX_BLOCK = 1024, MAX_DEPTH = 256, MAX_STAGES = 8 };
 
 // A block lies on two of the launch's axes, and neighbouring threads on the first. Along the others it is one wide.
-// Where blocks are merged, the axes are the grid's, the tile is of whole blocks, and `threads` are both 1.
+// Where blocks are merged, the axes are the grid's and the tile is of whole blocks. `threads` are then both 1, or else
+// they count warps, each of which runs a whole tile.
 typedef struct {
     uint8_t axes[2];
     uint8_t tile[2];     // the launched threads that each hardware thread runs

@@ -38,7 +38,7 @@ NestKernelKind nest_kernel_kind(int index);
 // p has nx * nk elements, q has ny * nk, rows has nk for each cell, and the others have a cell for each of nx * ny *
 // nz. The flat kinds need a thread for each cell along x, a strided one takes any grid along x, and the others need a
 // thread for each along x, y and z. A streaming kind has loops that can be staged. The last kind's threads work
-// together, in blocks of 32 or 64 that have a word of dynamic shared memory for each.
+// together, in blocks of 32, 64 or 128 that have a word of dynamic shared memory for each.
 void random_nest_kernels(Buffer *source, uint64_t seed, int count);
 
 #endif

@@ -4,6 +4,9 @@
 #include "tests/random/kernels.h"
 
 static const char declarations[] =
+    "#include <cooperative_groups/reduce.h>\n"
+    "#include <cooperative_groups/scan.h>\n"
+    "namespace cg = cooperative_groups;\n"
     "struct Pair { unsigned first, second; };\n"
     "struct Padded { unsigned char tag; unsigned value; };\n"
     "struct __attribute__((packed)) Packed { unsigned char tag; unsigned cells[2]; };\n"
@@ -20,6 +23,15 @@ static const char declarations[] =
     "    return -1;\n"
     "}\n"
     "template <class F> __device__ void repeat(int n, F f) { for (int i = 0; i != n; ++i) f(i); }\n"
+    "__device__ unsigned total(const cg::thread_block &block, unsigned *parts, unsigned x) {\n"
+    "    auto warp = cg::tiled_partition<32>(block);\n"
+    "    x = cg::reduce(warp, x, cg::plus<unsigned>());\n"
+    "    if (warp.thread_rank() == 0) parts[warp.meta_group_rank()] = x;\n"
+    "    cg::sync(block);\n"
+    "    for (unsigned i = 0; i < warp.meta_group_size(); i++) x = x * 3 + parts[i];\n"
+    "    block.sync();\n"
+    "    return x;\n"
+    "}\n"
     "#define GLOBAL(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)\n"
     "#define CELLS (nx * ny * nz)\n";
 
@@ -73,7 +85,7 @@ static const Rule nest_rules[] = {
          "{ unsigned v$# = (unsigned)a[own]; if (x + $n < nx) { $stream } v += v$@; }",
          "for (int v$# = 0; v$@ < 3; v$@++) { v += v$@; if (v$@ < $n) { $stream } }", "if ($test) { $stream }"),
     RULE("in_blocks", 1,
-         "__shared__ unsigned s[64], two[2][32], single; extern __shared__ unsigned u[];"
+         "__shared__ unsigned s[128], two[4][32], single; extern __shared__ unsigned u[];"
          "const int t = threadIdx.y * blockDim.x + threadIdx.x, size = blockDim.x * blockDim.y, z = blockIdx.z;"
          "const int x = min((int)GLOBAL(x), nx - 1), y = min((int)GLOBAL(y), ny - 1); " PROLOGUE
          "$exchange $exchange $exchange __syncthreads(); if (GLOBAL(x) < nx && GLOBAL(y) < ny) { " EPILOGUE " }"),
@@ -81,7 +93,14 @@ static const Rule nest_rules[] = {
     RULE("of_block", 3, "(blockIdx.x $comparison 1)", "((blockIdx.y + blockIdx.z) & 1)", "(a[blockIdx.y] > 60)"),
     RULE("shown", 5, "$value", "(unsigned)t", "(unsigned)q[y * nk]", "(unsigned)p[x * nk]",
          "(GLOBAL(x) < nx ? (unsigned)p[GLOBAL(x)] : 0)"),
-    RULE("exchange", 9, "s[t] = $shown; __syncthreads(); v += s[size - 1 - t]; __syncthreads();",
+    RULE("lanes", 4, "4", "8", "16", "32"),
+    RULE("in_tile", 8, "tile.shfl($shown, $n)", "(unsigned)tile.shfl_down((signed char)$shown, $n)",
+         "(unsigned)tile.shfl_up((float)($shown & 255), $n)", "tile.shfl_xor($shown, 3)", "tile.ballot($test)",
+         "tile.any($test) + 2 * tile.all($test)", "tile.match_any($shown & 3)",
+         "tile.meta_group_rank() * tile.meta_group_size() + tile.thread_rank()",
+         "cg::reduce(tile, $shown, cg::greater<unsigned>())", "cg::inclusive_scan(tile, $shown)",
+         "cg::tiled_partition<2>(tile).shfl($shown, 1)", "[&] { tile.sync(); return tile.shfl($shown, 0); }()"),
+    RULE("exchange", 16, "s[t] = $shown; __syncthreads(); v += s[size - 1 - t]; __syncthreads();",
          "u[t] = $shown; __syncthreads(); for (int j = 0; j < 8; j++) v = v * 3 + u[t / 8 * 8 + j]; __syncthreads();",
          "{ unsigned *v$# = $board; v$@[t] = $shown; __syncthreads(); v ^= v$@[t ^ $n]; __syncthreads(); }",
          "s[t] = $shown; for (int j = size / 2; j; j /= 2) { __syncthreads(); if (t < j) s[t] += s[t + j]; } "
@@ -92,6 +111,21 @@ static const Rule nest_rules[] = {
          "if (t % 16 == 0) atomicAdd((unsigned *)rows, $shown & 3);",
          "if (t < 32) { two[0][t] = $shown; __syncwarp(); v += two[0][t ^ 1]; } __syncthreads();",
          "s[t] = t; if ($of_block) s[t] += $n; __syncthreads(); v += s[t ^ 1]; __syncthreads();",
+         "v += total(cg::this_thread_block(), $board, $shown);",
+         "{ auto tile = cg::tiled_partition<$lanes>(cg::this_thread_block()); v += $in_tile; v ^= $in_tile; }",
+         "{ auto block = cg::this_thread_block(); s[block.thread_rank()] = $shown; block.sync(); "
+         "v += s[block.size() - 1 - t] + block.thread_index().y + block.group_index().x * block.dim_threads().x; "
+         "block.sync(); }",
+         "s[t] = $shown; for (int j = 1; j < size; j <<= 1) { __syncthreads(); unsigned e = t >= j ? s[t - j] : 0; "
+         "__syncthreads(); s[t] += e; } v += s[t]; __syncthreads();",
+         "if (t == 1) single = $shown & 3; __syncthreads(); "
+         "while (single) { v = v * 5 + single; __syncthreads(); if (t == size - 1) single--; __syncthreads(); } "
+         "__syncthreads();",
+         "for (int j = $shown & 3; __syncthreads_or(j > 0 && t % 16 == 1); j--) v = v * 3 + j;",
+         "for (int j = 0; j < size / 32; j++) { if (t / 32 == j) s[t % 32] = (j ? s[t % 32] * 3 : 0) + $shown; "
+         "__syncthreads(); } "
+         "v += s[t % 32]; __syncthreads();",
+         "if (t / 32 % 2 == (blockIdx.x & 1)) v += __shfl_down_sync(~0u, $shown, 1);",
          "if ($of_block) { $exchange } else { $exchange }", "if ($of_block) return; $exchange",
          "for (int k = 0; k < nk; k += 3) { $exchange }", "for (int k = 0; k <= blockIdx.y % 3; k++) { $exchange }"),
     RULE("cell", 5, "(z * ny + y) * nx + x", "(z * ny + y) * nx + x", "(z * nx + x) * ny + y", "(x * ny + y) * nz + z",

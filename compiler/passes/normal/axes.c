@@ -148,7 +148,11 @@ void split_axes(Nest *nest) {
     }
 }
 
-void normalise(Nest *nest) {
+static bool is_group(const Node *node) {
+    return (node->kind == NODE_DECLARE ? node->variable->type : node->type)->kind == TYPE_OPAQUE;
+}
+
+const char *normalise(Nest *nest) {
     if (nest->keeps_blocks) add_grid_and_block(nest);
     for (unsigned axis = 0; !nest->keeps_blocks && axis < 3; axis++) add_dimension(nest, axis);
     rewrite(nest->kernel->body, read_axis, nest);
@@ -156,4 +160,5 @@ void normalise(Nest *nest) {
     simplify(nest);
     nest->joins = false;
     split_axes(nest);
+    return tree_contains(nest->kernel->body, is_group) ? "it keeps a group in an array, or behind a pointer" : NULL;
 }

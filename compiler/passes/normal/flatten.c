@@ -321,7 +321,6 @@ static Node *flatten_if(Flattener *f, const Node *node) {
 static void flatten_declaration(Flattener *f, const Node *node) {
     const Node *initial = INITIAL(node);
     if (initial && tree_mentions(initial, node->variable)) f->refusal = "a variable's initial value refers to it";
-    if (node->variable->type->kind == TYPE_OPAQUE) f->refusal = "it uses a group";
     declare(f, f->renames, node->variable, initial ? value_of(f, initial) : NULL);
 }
 
@@ -366,14 +365,22 @@ static void flatten_statements(Flattener *f, const Node *block) {
 
 static bool is_entry_point(const Node *node) { return node->kind == NODE_LABEL; }
 
-static bool reads_group_or_whole_index(const Node *node) {
+static bool reads_whole_index(const Node *node) {
     BuiltinId builtin;
     unsigned axis;
     if (!node || is_launch_index(node, &builtin, &axis)) return false;
     LIST_EACH (child, node->children)
-        if (reads_group_or_whole_index(*child)) return true;
+        if (reads_whole_index(*child)) return true;
     return node->kind == NODE_BUILTIN && node->builtin != BUILTIN_warpSize &&
-           (builtins[node->builtin].scope == SCOPE_VARIABLE || builtins[node->builtin].scope >= SCOPE_CG);
+           builtins[node->builtin].scope == SCOPE_VARIABLE;
+}
+
+// Only making a block's group, or a tile, does nothing.
+static bool uses_group(const Node *node) {
+    if (node->kind != NODE_BUILTIN) return false;
+    const Type *made = node->type;
+    if (made->kind == TYPE_OPAQUE) return made->opaque != OPAQUE_BLOCK && made->opaque != OPAQUE_TILE;
+    return builtins[node->builtin].scope >= SCOPE_CG || node->builtin == BUILTIN___kjit_lane_mask;
 }
 
 static bool is_shared(const Node *node) {
@@ -399,6 +406,8 @@ const char *flatten(Module *module, Function *kernel) {
     }
     flatten_body(&f, kernel, &renames, NULL);
     kernel->body = f.block;
-    return !f.refusal && reads_group_or_whole_index(f.block) ? "it uses a group, or reads its indices whole"
-                                                             : f.refusal;
+    if (f.refusal) return f.refusal;
+    if (tree_contains(f.block, uses_group))
+        return "it uses a group other than its block, or than the tiles that divide that evenly";
+    return reads_whole_index(f.block) ? "it reads its indices whole" : NULL;
 }

@@ -14,8 +14,8 @@
 #include "compiler/analysis/affine.h"
 #include "compiler/ir/build.h"
 
-// Needs a kernel that is flat, and a bound block.
-void normalise(Nest *nest);
+// Needs a kernel that is flat, and a bound block. Returns why it could not, or NULL.
+const char *normalise(Nest *nest);
 // Its last step, which splits each axis that the kernel takes apart.
 void split_axes(Nest *nest);
 
@@ -39,6 +39,9 @@ bool carry_stores(Nest *nest);
 bool merge_branches(Nest *nest);
 // Runs them all until none does, and leaves a fresh survey. The nest may have no axes.
 void simplify(Nest *nest);
+
+// geometric.c. Needs a fresh survey.
+void unroll_geometric_loops(Nest *nest);
 
 // rotate.c. The value before the block's statement at `position`, from what the variables held at the block's start.
 // NULL if it depends on a load, or on a branch.

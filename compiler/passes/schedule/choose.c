@@ -72,8 +72,6 @@ static double cost_when_coarsened(const Model *model) {
     return cost_of(model, &coarse, false);
 }
 
-#define NO_GAIN "no schedule is likely to beat the launch as it is"
-
 static const char *choose_unstaged(Nest *nest, bool is_runner_up, Schedule *schedule) {
     Node *body = nest->kernel->body;
     nest->kernel->body = body_without_edges(nest, NULL, NULL);
@@ -91,7 +89,9 @@ static const char *choose_unstaged(Nest *nest, bool is_runner_up, Schedule *sche
     return is_runner_up || beats_coarsening ? NULL : "coarsening comes first, since it is likely to do as well";
 }
 
-const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule) {
+const char *choose_schedule(Nest *nest, Schedule *schedule) {
+    if (nest->assumptions->rewrite == REWRITE_WARP_SCHEDULE) return choose_warps(nest, schedule);
+    bool is_runner_up = nest->assumptions->rewrite == REWRITE_OTHER_SCHEDULE;
     Shortlist list = nest->keeps_blocks ? merged_schedules(nest) : staged_schedules(nest);
     *schedule = list.schedules[is_runner_up];
     if (list.is_sure && list.count > is_runner_up) return NULL;

@@ -6,18 +6,15 @@
 #include <math.h>
 
 enum { BYTES_IN_FLIGHT = 32, MOST_STREAMING_BLOCKS = 8, SHORT_LOOP = 64, THREADS_THAT_FILL = 1024 };
-
-static double block_threads(const Nest *nest) {
-    const uint32_t *block = nest->assumptions->block;
-    return (double)block[0] * block[1] * block[2];
-}
+enum { MOST_WARPS = 8, FEWEST_WARPS = 4, WARPS_THAT_FILL = 8 };
 
 static bool fits(const Model *model, const Schedule *schedule) {
     const Nest *nest = model->nest;
     for (unsigned side = 0; side < 2; side++)
         if (schedule->tile[side] > nest->axes[schedule->axes[side]].extent) return false;
     double registers = registers_of(model, schedule);
-    return registers <= MOST_REGISTERS && registers * block_threads(nest) <= REGISTERS_OF_MULTIPROCESSOR &&
+    return registers <= MOST_REGISTERS &&
+           registers * launched_block_threads(nest->assumptions) <= REGISTERS_OF_MULTIPROCESSOR &&
            tile_is_affordable(nest, schedule_lanes(schedule)) &&
            shared_bytes(nest, &model->variation, schedule) <= MOST_SHARED_BYTES;
 }
@@ -69,7 +66,7 @@ static Shortlist sharing_merges(const Model *model) {
 
 static bool still_fills(const Model *model, const Schedule *schedule) {
     const Nest *nest = model->nest;
-    double threads = schedule_blocks(nest, schedule) * block_threads(nest);
+    double threads = schedule_blocks(nest, schedule) * launched_block_threads(nest->assumptions);
     return threads >= 2.0 * THREADS_THAT_FILL * nest->assumptions->multiprocessors && fits(model, schedule);
 }
 
@@ -98,10 +95,29 @@ static Shortlist streaming_merges(const Model *model) {
     return list;
 }
 
+// A kernel that keeps arrays in registers has been tiled by its author.
+static bool is_tiled_by_hand(const Nest *nest) { return tree_local_bytes(nest->kernel->body) > WIDEST_ACCESS * 4; }
+
 Shortlist merged_schedules(Nest *nest) {
-    // A kernel that keeps arrays in registers has been tiled by its author.
-    if (tree_local_bytes(nest->kernel->body) > WIDEST_ACCESS * 4) return (Shortlist){.count = 0};
+    if (is_tiled_by_hand(nest)) return (Shortlist){.count = 0};
     const Model *model = model_of(nest);
     Shortlist list = sharing_merges(model);
     return list.count ? list : streaming_merges(model);
+}
+
+// It spares a block its barriers, but needs many blocks, each with little shared memory and few registers.
+const char *choose_warps(Nest *nest, Schedule *schedule) {
+    if (!tree_contains(nest->kernel->body, joins_block) || is_tiled_by_hand(nest)) return NO_GAIN;
+    *schedule = merging(0, 1, 1, 1);
+    if (schedule_blocks(nest, schedule) < (double)WARPS_THAT_FILL * nest->assumptions->multiprocessors)
+        return "it has too few blocks to run each in a warp";
+    unsigned warps = MOST_WARPS;
+    while (warps > FEWEST_WARPS && warps * shared_bytes(nest, NULL, NULL) > MOST_SHARED_BYTES) warps /= 2;
+    schedule->threads[nest->axes[0].extent < warps] = (uint16_t)warps;
+    const char *objection = objection_to_warps(nest, schedule);
+    if (objection) return objection;
+    const Model *model = model_of(nest);
+    double copies = (double)launched_block_threads(nest->assumptions) / WARP;
+    double registers = SPARE_REGISTERS + copies * (registers_of(model, schedule) - SPARE_REGISTERS);
+    return registers > MOST_REGISTERS || sharing_merges(model).count ? NO_GAIN : NULL;
 }

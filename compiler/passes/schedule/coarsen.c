@@ -92,7 +92,8 @@ static const char *coarsen(Compilation *compilation, Nest *nest) {
     if (refusal) return refusal;
     if (threads_cooperate(nest->kernel))
         return "its threads are not independent: they share memory, synchronise or use atomics";
-    normalise(nest);
+    refusal = normalise(nest);
+    if (refusal) return refusal;
     Schedule schedule = {.axes = {0, 1}, .tile = {lanes_wanted(nest), 1}};
     if (schedule.tile[0] < 2) return NOTHING_TO_WIDEN;
     while (schedule.tile[0] > 1 && !tile_is_affordable(nest, schedule.tile[0])) schedule.tile[0] /= 2;
@@ -114,8 +115,5 @@ void pass_coarsen(Compilation *compilation) {
     if (assumptions->rewrite != REWRITE_COARSEN) return;
     Nest nest = {.module = compilation->module, .kernel = variant_kernel(compilation), .assumptions = assumptions};
     const char *reason = coarsen(compilation, &nest);
-    if (!reason) return;
-    compilation->artifact.notes = (StringList){0};
-    NOTE(compilation, "not coarsened: %s", reason);
-    compilation->artifact.lanes = 0;
+    if (reason) decline_variant(compilation, "coarsened", reason);
 }

@@ -65,9 +65,6 @@ static Variation variation_among_threads(Nest *nest, bool is_of_warp) {
     return variation;
 }
 
-static bool joins_warp(const Node *node) { return builtin_effects(node) & EFFECT_WARP; }
-static bool joins_block(const Node *node) { return builtin_effects(node) & EFFECT_BARRIER && !joins_warp(node); }
-
 static bool may_be_missed(const Variation *variation, const Node *node, bool (*is_collective)(const Node *)) {
     if (!node || node_is_expression(node)) return false;
     if ((node->kind == NODE_IF || node->kind == NODE_LOOP) && variation_of(variation, CONDITION(node)))

@@ -9,6 +9,7 @@ enum { SPARE_REGISTERS = 24, MOST_REGISTERS = 200, REGISTERS_OF_MULTIPROCESSOR =
 #define LEAST_GAIN 1.3
 // Of two schedules that are closer than this, the earlier wins.
 #define CLEARLY_LESS 0.96
+#define NO_GAIN "no schedule is likely to beat the launch as it is"
 
 typedef struct {
     Access access;
@@ -53,5 +54,7 @@ typedef struct {
 // choose_stages.c and choose_merges.c
 Shortlist staged_schedules(Nest *nest);
 Shortlist merged_schedules(Nest *nest);
+// A launched block in each warp. Returns why that is not worth timing, or NULL.
+const char *choose_warps(Nest *nest, Schedule *schedule);
 
 #endif

@@ -34,7 +34,8 @@ Node *block_along(const Nest *nest, const Schedule *schedule, uint32_t axis) {
 }
 
 Node *thread_along(const Nest *nest, const Schedule *schedule, unsigned side) {
-    return digit(nest, BUILTIN_threadIdx, side ? schedule->threads[0] : 1, schedule->threads[side]);
+    int64_t unit = runs_blocks_in_warps(nest, schedule) ? WARP : 1;
+    return digit(nest, BUILTIN_threadIdx, side ? unit * schedule->threads[0] : unit, schedule->threads[side]);
 }
 
 Node *first_of_tile(Module *module, const Schedule *schedule, unsigned side, Node *block, Node *thread) {

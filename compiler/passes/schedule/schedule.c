@@ -1,15 +1,14 @@
 #include "compiler/passes/schedule/schedule.h"
 
 #include "compiler/ir/walk.h"
-#include "compiler/passes/passes.h"
 
 #include <inttypes.h>
 
 enum { LARGE_TILE = 16 };
 
-static void decline(Compilation *compilation, const char *reason) {
+void decline_variant(Compilation *compilation, const char *what, const char *reason) {
     compilation->artifact.notes = (StringList){0};
-    NOTE(compilation, "not scheduled: %s", reason);
+    NOTE(compilation, "not %s: %s", what, reason);
     compilation->artifact.lanes = 0;
 }
 
@@ -18,8 +17,10 @@ static const char *objection_to_forced(const Nest *nest, const Schedule *schedul
     while (axes < nest->axis_count && !nest->axes[axes].weight) axes++;
     if (schedule->axes[0] >= axes || schedule->axes[1] >= axes)
         return arena_printf(nest->module->arena, "the launch has only %u axes", axes);
-    if (nest->keeps_blocks && (computing_threads(schedule) > 1 || schedule->depth))
-        return "its threads are not independent, so only whole blocks can be merged, with block=1,1 and no stages";
+    if (nest->keeps_blocks && schedule->depth)
+        return "its threads are not independent, so only whole blocks can be merged, with no stages";
+    const char *objection = runs_blocks_in_warps(nest, schedule) ? objection_to_warps(nest, schedule) : NULL;
+    if (objection) return objection;
     if (!tile_is_affordable(nest, schedule_lanes(schedule)))
         return "its code or its local arrays are too large for that tile";
     return schedule_blocks(nest, schedule) > INT32_MAX ? "it would need too many blocks" : NULL;
@@ -47,6 +48,13 @@ static void describe(Compilation *compilation, const Nest *nest, const Schedule 
     const char *second = nest->axes[schedule->axes[1]].variable->name;
     NOTE(compilation, "axes: %s", axes);
     NOTE(compilation, "schedule: %s", schedule_text(schedule).text);
+    if (runs_blocks_in_warps(nest, schedule)) {
+        NOTE(compilation,
+             "merged: a warp runs %u launched block%s along `%s`, and a block has %u warps along that by %u along `%s`",
+             schedule->tile[0], schedule->tile[0] == 1 ? "" : "s", first, schedule->threads[0], schedule->threads[1],
+             second);
+        return;
+    }
     if (nest->keeps_blocks) {
         NOTE(compilation, "merged: a block runs %u launched blocks along `%s` by %u along `%s`", schedule->tile[0],
              first, schedule->tile[1], second);
@@ -76,20 +84,23 @@ static void note_widened(Compilation *compilation, unsigned widened) {
 static void apply_unstaged(Compilation *compilation, Nest *nest, const Schedule *schedule) {
     Module *module = nest->module;
     Function *kernel = nest->kernel;
+    bool is_in_warps = runs_blocks_in_warps(nest, schedule);
+    Schedule tile = is_in_warps ? add_warp_axis(nest, schedule) : *schedule;
     Node *test, *edge = kernel->body, *inner = body_without_edges(nest, schedule, &test);
     kernel->body = inner;
     unsigned widened = widen_turns(nest);
-    widened += jam(nest, schedule);
+    widened += jam(nest, &tile);
     if (test) {
         inner = kernel->body;
         kernel->body = edge;
         widen_turns(nest);
-        jam(nest, schedule);
+        jam(nest, &tile);
         Node *both = build_if(module, test, inner, kept_apart(module, kernel->body));
         kernel->body = STATEMENT_OF(module, NODE_BLOCK, kernel->position, both);
         NOTE(compilation, "edges: only the tiles there keep their guards");
     }
     note_widened(compilation, widened);
+    if (is_in_warps) give_each_warp_a_block(nest, schedule);
     remap(nest, schedule);
 }
 
@@ -118,11 +129,15 @@ static void bound_launch(const Compilation *compilation, const Nest *nest, const
     bounds[2] = 0;
 }
 
+static uint32_t hardware_threads(const Nest *nest, const Schedule *schedule) {
+    if (runs_blocks_in_warps(nest, schedule)) return WARP * computing_threads(schedule);
+    return nest->keeps_blocks ? launched_block_threads(nest->assumptions) : schedule_threads(schedule);
+}
+
 // Returns why it could not, or NULL.
 static const char *apply(Compilation *compilation, Nest *nest, const Schedule *schedule) {
-    const uint32_t *block = nest->assumptions->block;
     uint32_t blocks = (uint32_t)schedule_blocks(nest, schedule);
-    uint32_t threads = nest->keeps_blocks ? block[0] * block[1] * block[2] : schedule_threads(schedule);
+    uint32_t threads = hardware_threads(nest, schedule);
     describe(compilation, nest, schedule);
     pad_axes(nest, schedule);
     const char *refusal = schedule->depth ? apply_staged(compilation, nest, schedule) : NULL;
@@ -156,8 +171,8 @@ static const char *find_normal_form(Nest *nest) {
     if (refusal) return refusal;
     nest->keeps_blocks = threads_cooperate(nest->kernel);
     refusal = nest->keeps_blocks ? fix_shared_memory(nest) : NULL;
+    if (!refusal) refusal = normalise(nest);
     if (refusal) return refusal;
-    normalise(nest);
     // Each call that was inlined has its own copy of them, even with no tile.
     if (tree_local_bytes(nest->kernel->body) > MOST_COPIED_BYTES) return "its local arrays are too large";
     return nest->keeps_blocks ? objection_to_merging(nest) : NULL;
@@ -173,7 +188,7 @@ void pass_schedule(Compilation *compilation) {
     if (!reason && assumptions->rewrite == REWRITE_FORCED_SCHEDULE)
         reason = objection_to_forced(&nest, &schedule);
     else if (!reason)
-        reason = choose_schedule(&nest, assumptions->rewrite == REWRITE_OTHER_SCHEDULE, &schedule);
+        reason = choose_schedule(&nest, &schedule);
     if (!reason) reason = apply(compilation, &nest, &schedule);
-    if (reason) decline(compilation, reason);
+    if (reason) decline_variant(compilation, "scheduled", reason);
 }

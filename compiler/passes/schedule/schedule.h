@@ -8,10 +8,13 @@
 
 #include "compiler/analysis/variation.h"
 #include "compiler/passes/normal/normal.h"
+#include "compiler/passes/passes.h"
 
 // What a kernel may have without asking the driver for more.
 enum { MOST_SHARED_BYTES = 48 << 10 };
-enum { WARP = 32 };
+
+// schedule.c. No variant is made, and its one note is "not <what>: <reason>".
+void decline_variant(Compilation *compilation, const char *what, const char *reason);
 
 // merge.c. Each returns why the kernel's blocks cannot be merged, or NULL. The first comes before the normal form, and
 // turns dynamic shared memory into static.
@@ -20,9 +23,19 @@ const char *objection_to_merging(Nest *nest);
 // What a block takes. With a variation, that is with the copies that the schedule would make.
 uint64_t shared_bytes(const Nest *nest, const Variation *variation, const Schedule *schedule);
 
-// choose.c. The cost model's first choice. The runner-up is its best of another shape, or the first choice itself if
-// that is no better than coarsening. Returns why there is none, or NULL.
-const char *choose_schedule(Nest *nest, bool is_runner_up, Schedule *schedule);
+static inline bool runs_blocks_in_warps(const Nest *nest, const Schedule *schedule) {
+    return nest->keeps_blocks && computing_threads(schedule) > 1;
+}
+
+// warps.c. Returns why a launched block cannot run in one warp, or NULL.
+const char *objection_to_warps(const Nest *nest, const Schedule *schedule);
+// Makes the block's warps a last axis, and returns the tile to jam, whose second side is all of that axis.
+Schedule add_warp_axis(Nest *nest, const Schedule *schedule);
+// Comes between jam and remap.
+void give_each_warp_a_block(Nest *nest, const Schedule *schedule);
+
+// choose.c. The schedule that the assumptions' rewrite stands for. Returns why there is none, or NULL.
+const char *choose_schedule(Nest *nest, Schedule *schedule);
 
 // model.c. Whether the code for so many threads in one is small enough to compile quickly, and their local arrays fit.
 bool tile_is_affordable(const Nest *nest, int64_t threads);

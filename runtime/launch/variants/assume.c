@@ -101,8 +101,10 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
 }
 
 bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int candidate) {
-    static const uint8_t rewrites[CANDIDATES] = {
-        [RUNNER_UP] = REWRITE_OTHER_SCHEDULE, [COARSE] = REWRITE_COARSEN, [SCHEDULED] = REWRITE_BEST_SCHEDULE};
+    static const uint8_t rewrites[CANDIDATES] = {[IN_WARPS] = REWRITE_WARP_SCHEDULE,
+                                                 [RUNNER_UP] = REWRITE_OTHER_SCHEDULE,
+                                                 [COARSE] = REWRITE_COARSEN,
+                                                 [SCHEDULED] = REWRITE_BEST_SCHEDULE};
     assumptions->rewrite = rewrites[candidate];
     if (candidate == PLAIN) {
         // It makes no use of these, so launches that differ only in them share it.
@@ -115,6 +117,7 @@ bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int c
         return candidate == SCHEDULED;
     }
     if (candidate == COARSE) return assumptions->is_dense;
+    if (candidate == IN_WARPS && !(kernel->signature->effects & EFFECT_BARRIER)) return false;
     double threads = 1;
     for (int axis = 0; axis < 3; axis++) threads *= (double)assumptions->grid[axis] * assumptions->block[axis];
     // One refusal is enough to say why.

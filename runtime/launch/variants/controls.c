@@ -184,7 +184,7 @@ static void explain_tuples(Buffer *out, Specialiser *s) {
     for (const Tuple *tuple = s->tuples; tuple < s->tuples + TUPLE_SLOTS; tuple++) {
         if (tuple->stage == TUPLE_COLD) continue;
         buffer_printf(out, "a launch of %s:\n", s->kernel->info.name);
-        for (int candidate = PLAIN; candidate < CANDIDATES; candidate++)
+        for (int candidate = GENERAL + 1; candidate < CANDIDATES; candidate++)
             if (tuple->variants[candidate]) explain_variant(out, tuple, candidate);
         if (tuple->has_verdict)
             buffer_text(out, "  an earlier run on this GPU timed the candidates, and only the winner is kept\n");

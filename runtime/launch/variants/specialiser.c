@@ -96,7 +96,7 @@ static Variant *candidate_for(Specialiser *s, const Assumptions *assumptions, in
 // With no timing to come, a candidate is needed only where those that are preferred will not do.
 static void ready_eagerly(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, const Launch *launch) {
     if (tuple->stage == TUPLE_COLD) verdict_recall(s, tuple, assumptions);
-    for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--) {
+    for (int candidate = CANDIDATES - 1; candidate > GENERAL; candidate--) {
         Variant **variant = &tuple->variants[candidate];
         if (tuple->is_dropped[candidate]) continue;
         if (!*variant) *variant = candidate_for(s, assumptions, candidate, true);
@@ -107,7 +107,7 @@ static void ready_eagerly(Specialiser *s, Tuple *tuple, const Assumptions *assum
 
 static void ask_for_all(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, bool waits) {
     if (tuple->stage == TUPLE_COLD && s->mode != KJIT_SPECIALIZE_VERIFY) verdict_recall(s, tuple, assumptions);
-    for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--)
+    for (int candidate = CANDIDATES - 1; candidate > GENERAL; candidate--)
         if (!tuple->variants[candidate] && !tuple->is_dropped[candidate])
             tuple->variants[candidate] = candidate_for(s, assumptions, candidate, waits);
     if (tuple->stage == TUPLE_COLD) tuple->stage = TUPLE_COMPILING;
@@ -115,14 +115,14 @@ static void ask_for_all(Specialiser *s, Tuple *tuple, const Assumptions *assumpt
 
 static void load_all(Specialiser *s, Tuple *tuple, bool waits) {
     bool is_ready = true;
-    for (int candidate = CANDIDATES - 1; candidate >= PLAIN; candidate--)
+    for (int candidate = CANDIDATES - 1; candidate > GENERAL; candidate--)
         is_ready &= !tuple->variants[candidate] || variant_settle(s, tuple->variants[candidate], waits);
     if (is_ready && tuple->stage == TUPLE_COMPILING) tuple->stage = tuple->has_verdict ? TUPLE_SETTLED : TUPLE_TIMING;
 }
 
 static bool is_waiting_for_compiler(const Tuple *tuple) {
     bool waits = false;
-    for (int candidate = PLAIN; candidate < CANDIDATES; candidate++) {
+    for (int candidate = GENERAL + 1; candidate < CANDIDATES; candidate++) {
         const Variant *variant = tuple->variants[candidate];
         if (variant && !variant->is_settled && variant->job->is_done) return false;
         waits |= variant && !variant->is_settled;
@@ -131,7 +131,7 @@ static bool is_waiting_for_compiler(const Tuple *tuple) {
 }
 
 static Variant *best_variant(const Tuple *tuple, const Launch *launch) {
-    for (int candidate = CANDIDATES - 1; tuple && candidate >= PLAIN; candidate--)
+    for (int candidate = CANDIDATES - 1; tuple && candidate > GENERAL; candidate--)
         if (!tuple->is_dropped[candidate] && variant_suits(tuple->variants[candidate], launch))
             return tuple->variants[candidate];
     return NULL;
@@ -247,7 +247,7 @@ void specialiser_candidates(Specialiser *s, const Launch *launch, const kjit_arg
     pthread_mutex_lock(&s->lock);
     s->launches++;
     const Tuple *tuple = load_for(s, launch, args, false);
-    for (int candidate = PLAIN; candidate < CANDIDATES; candidate++)
+    for (int candidate = GENERAL + 1; candidate < CANDIDATES; candidate++)
         variants[candidate] =
             tuple && variant_suits(tuple->variants[candidate], launch) ? tuple->variants[candidate] : NULL;
     pthread_mutex_unlock(&s->lock);

@@ -18,11 +18,12 @@ typedef struct {
     uint64_t launches;
 } Variant;
 
-// A tuple's candidates. Until they have been timed, a later one is preferred.
-enum { GENERAL, PLAIN, RUNNER_UP, COARSE, SCHEDULED, CANDIDATES };
+// A tuple's candidates. Until they have been timed, a later one is preferred. There is always a plain variant, so one
+// that comes before it must win a trial to be used.
+enum { GENERAL, IN_WARPS, PLAIN, RUNNER_UP, COARSE, SCHEDULED, CANDIDATES };
 
 static inline const char *candidate_name(int candidate) {
-    static const char *const names[] = {"general", "plain", "second scheduled", "coarsened", "scheduled"};
+    static const char *const names[] = {"general", "one-warp", "plain", "second scheduled", "coarsened", "scheduled"};
     return names[candidate];
 }
 

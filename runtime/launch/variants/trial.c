@@ -25,7 +25,7 @@ void trial_free(Device *device, Trial *trial) {
 static int conclude(Device *device, Tuple *tuple, float margin) {
     float best = tuple->ms[GENERAL];
     int winner = GENERAL;
-    for (int candidate = PLAIN; candidate < CANDIDATES && best > 0; candidate++) {
+    for (int candidate = GENERAL + 1; candidate < CANDIDATES && best > 0; candidate++) {
         tuple->is_dropped[candidate] = tuple->ms[candidate] > margin * best;
         if (tuple->ms[candidate] > 0 && tuple->ms[candidate] < best) best = tuple->ms[candidate];
         if (tuple->ms[candidate] > 0 && !tuple->is_dropped[candidate]) winner = candidate;

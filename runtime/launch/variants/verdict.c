@@ -35,7 +35,7 @@ void verdict_recall(const Specialiser *s, Tuple *tuple, const Assumptions *assum
     Bytes verdict;
     tuple->has_verdict = verdict_key(s, assumptions, &key) &&
                          cache_lookup(s->kernel->module->context, key, &storage, &verdict) && verdict.size == 1;
-    for (int candidate = PLAIN; tuple->has_verdict && candidate < CANDIDATES; candidate++)
+    for (int candidate = GENERAL + 1; tuple->has_verdict && candidate < CANDIDATES; candidate++)
         tuple->is_dropped[candidate] = candidate != verdict.data[0];
     buffer_free(&storage);
 }

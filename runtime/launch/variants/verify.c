@@ -51,7 +51,7 @@ static Verdict compare_in_sandbox(Comparison *c) {
     c->found = malloc(c->sandbox.image_bytes + 1);
     if (!c->expected || !c->found) return cannot_compare(c, "there is too little host memory for the copies");
     if (sandbox_run(&c->sandbox, NULL, c->expected) != KJIT_OK) return cannot_compare(c, kjit_error_message());
-    for (int candidate = PLAIN; candidate < CANDIDATES; candidate++) {
+    for (int candidate = GENERAL + 1; candidate < CANDIDATES; candidate++) {
         if (!c->variants[candidate]) continue;
         name_variant(c, candidate);
         if (sandbox_run(&c->sandbox, c->variants[candidate], c->found) != KJIT_OK) {
