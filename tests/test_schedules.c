@@ -124,12 +124,15 @@ CPU_TEST(a_staged_variant_reads_only_what_its_threads_would) {
     }
 }
 
-// A GPU gave an illegal address for the first, and a wrong sum for the second.
+// An index that wraps gave an illegal address, and the last a wrong sum.
 DEVICE_TEST(a_schedule_keeps_clear_of_two_faults_in_nvrtc) {
     static const struct {
         const char *body, *spelling, *printed;
     } rows[] = {
         {"unsigned i = threadIdx.x; y[i] = i % 32 ? x[i - 1] : 7;", " - 1u ^ kjit_opaque", "7 0 1 2 3 "},
+        {"size_t i = threadIdx.x, at = (i - 1) & 0xffffffff; y[i] = i % 32 ? x[at] : 7;", "^ kjit_opaque",
+         "7 0 1 2 3 "},
+        {"size_t i = threadIdx.x; y[i] = i % 32 ? x[(i - 1) % (1ul << 32)] : 7;", "^ kjit_opaque", "7 0 1 2 3 "},
         {"int i = threadIdx.x; if (i == 2) { for (int k = 0; k < n; k++) x[k] = k; for (int k = 0; k < n; k++) y[i] += "
          "(unsigned)x[k]; }",
          "__dsub_rn", "0 0 120 0 "},

@@ -44,12 +44,24 @@ static unsigned first_alike(const Jammer *j, unsigned lane, AxisSet varies) {
     for (unsigned lane = 0; lane < (j)->lanes; lane++) \
         if (first_alike(j, lane, varies) == lane)
 
-// Whether the node makes that operand 64 bits wide, and it is an unsigned int that may have wrapped in some lanes.
-static bool widens_wrapping(const Jammer *j, const Node *node, const Node *operand) {
+static bool may_wrap_in_some_lanes(const Jammer *j, const Node *value) {
+    return variation_of(&j->variation, value) && !affine_of(j->nest, value).is_known;
+}
+
+// Whether the node makes that operand 64 bits wide, and it is an unsigned int.
+static bool widens_unsigned(const Node *node, const Node *operand) {
     bool widens = node->kind == NODE_INDEX || (node->kind == NODE_BINARY && node->type->kind == TYPE_POINTER) ||
                   (node->kind == NODE_CONVERT && type_is_integer(node->type) && node->type->size == 8);
-    return widens && operand->type->kind == TYPE_UINT && variation_of(&j->variation, operand) &&
-           !affine_of(j->nest, operand).is_known;
+    return widens && operand->type->kind == TYPE_UINT;
+}
+
+// Whether it may be the same thing in another spelling, as `x & 0xffffffff` is.
+static bool is_cut_to_32_bits(Nest *nest, const Node *value) {
+    if (value->kind != NODE_BINARY || !type_is_integer(value->type) || value->type->size != 8) return false;
+    int64_t cut = value->op == OP_BIT_AND ? UINT32_MAX : value->op == OP_REMAINDER ? (int64_t)1 << 32 : 32;
+    if (value->op != OP_BIT_AND && value->op != OP_REMAINDER && value->op != OP_SHIFT_RIGHT) return false;
+    Affine by = affine_of(nest, RIGHT(value));
+    return by.is_known && !by.count ? by.constant == cut : value->op == OP_BIT_AND;
 }
 
 // NVRTC takes `a[i - 1u]` and `a[i + 1u]` to be two elements apart, and may reach the second from the address of the
@@ -68,13 +80,14 @@ static Node *read_in_lane(const Jammer *j, unsigned lane, Node *node) {
         if (read->variable == j->nest->axes[j->schedule->axes[side]].variable)
             return place ? build_with_int(j->module, OP_ADD, node, place) : node;
     }
+    bool is_cut = is_cut_to_32_bits(j->nest, node) && may_wrap_in_some_lanes(j, node);
     LIST_EACH (child, node->children) {
         if (!*child) continue;
-        bool must_hide = widens_wrapping(j, node, *child);
+        bool must_hide = widens_unsigned(node, *child) && may_wrap_in_some_lanes(j, *child);
         *child = read_in_lane(j, lane, *child);
         if (must_hide) *child = unrelated(j->module, *child);
     }
-    if (node->kind != NODE_VARIABLE) return node;
+    if (node->kind != NODE_VARIABLE) return is_cut ? unrelated(j->module, node) : node;
     uint32_t id = node->variable->id;
     if (j->copies[id]) node->variable = j->copies[id][first_alike(j, lane, j->variation.of_variable[id])];
     return node;
