@@ -4,7 +4,9 @@
 
 #include "cli/values.h"
 
+// Of a parameter, or of a member of one.
 typedef struct {
+    const kjit_parameter_info *info;
     const char *text;
     HostArray host;
     kjit_array *array;
@@ -15,18 +17,21 @@ typedef struct {
     Input input;
     kjit_context *context;
     kjit_kernel *kernel;
-    size_t count;
-    Binding *bindings;
-    kjit_arg *args;
+    size_t count, members;
+    Binding *bindings; // the members' follow the parameters'
+    kjit_arg *args;    // likewise
 } Call;
 
 // Opens `device`, or with none the one that was asked for. Each of these exits on a mistake.
 void call_open(Call *call, Invocation *invocation, const char *device);
 void call_load(Call *call, const char *kernel, const kjit_compile_options *options);
 // With `invents`, a pointer that has no value is aligned and overlaps nothing, and any other but an integer is zero.
+// A member that is an integer is then left unbound.
 void call_bind(Call *call, bool invents);
 // The binding of the parameter that "name" or "name=..." refers to.
 Binding *call_array(const Call *call, const char *word);
+// The name of a pointer member that has been given an array, or NULL.
+const char *call_array_in_struct(const Call *call);
 void call_close(Call *call);
 
 #endif

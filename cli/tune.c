@@ -100,6 +100,10 @@ static void load_first(Tuner *tuner) {
     options.defines = defines.items, options.define_count = defines.count;
     call_load(&tuner->call, name, &options);
     call_bind(&tuner->call, false);
+    const char *member = call_array_in_struct(&tuner->call);
+    if (member)
+        die(EXIT_INPUT, "'%s' is in a struct, so the tuner could not restore or compare its array; make it a parameter",
+            member);
 }
 
 int command_tune(Invocation *invocation) {

@@ -363,6 +363,11 @@ typedef struct {
 KJIT_API const kjit_kernel_info *kjit_kernel_describe(const kjit_kernel *kernel);
 /* NULL past the last one. */
 KJIT_API const kjit_parameter_info *kjit_kernel_parameter(const kjit_kernel *kernel, size_t index);
+/* The members of its struct parameters, in order, with names such as "job.rows[2].count". An offset counts from the
+ * same place as a parameter's does. An array of numbers, or a union, is one member of the kind KJIT_PARAMETER_STRUCT.
+ * Bit-fields, volatile members and all after the 256th are left out, and a bundle that is used with no compiler may
+ * list none. NULL past the last one. */
+KJIT_API const kjit_parameter_info *kjit_kernel_member(const kjit_kernel *kernel, size_t index);
 /* How many blocks of this size the whole device can hold at once, which is the largest cooperative grid. */
 KJIT_API kjit_status kjit_kernel_resident_blocks(unsigned *blocks, kjit_kernel *kernel, unsigned block_threads,
                                                  size_t shared_bytes);
@@ -493,7 +498,8 @@ typedef enum {
     KJIT_BIND_NEVER = 2
 } kjit_binding;
 
-/* For an integer parameter. Launches still pass its value. */
+/* For an integer parameter, for a member such as "job.n", or for all the integers in a struct. Launches still pass the
+ * values. */
 KJIT_API kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_binding binding);
 
 /* Forces a schedule, such as "axes=0,1 tile=4,8 block=16,8", in place of the cost model's. kjit_kernel_explain numbers

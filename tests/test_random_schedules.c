@@ -7,11 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KERNELS = 25, ARRAYS = 6, FIRST_WRITTEN = 3, MOST_ELEMENTS = 48 * 16 * 4 * 20 };
+enum { KERNELS = 25, ARRAYS = 6, SIZES = 4, FLAT_ARGUMENTS = ARRAYS + SIZES };
+enum { FIRST_WRITTEN = 3, MOST_ELEMENTS = 48 * 16 * 4 * 20 };
 
 typedef struct {
     kjit_type type;
-    int sizes[4];
+    int sizes[SIZES];
     kjit_config config;
     const char *schedule;
 } Trial;
@@ -19,6 +20,11 @@ typedef struct {
 typedef struct {
     uint64_t written[ARRAYS - FIRST_WRITTEN][MOST_ELEMENTS];
 } Result;
+
+typedef struct {
+    void *arrays[ARRAYS];
+    int sizes[SIZES];
+} Job;
 
 #define ONE_OF(grower, ...) ((const int[]){__VA_ARGS__})[random_below(grower, COUNT_OF(((const int[]){__VA_ARGS__})))]
 
@@ -91,19 +97,34 @@ static kjit_array *filled(kjit_type type, size_t count, unsigned seed) {
     return array;
 }
 
-// With `code`, it only gives the variant for these arguments.
-static void run(kjit_kernel *kernel, const Trial *trial, kjit_config config, Result *result, kjit_output **code) {
+// Each member that a variant takes again is one of the other arguments.
+static size_t repeat_members(kjit_arg *args, size_t count, const char *notes) {
+    static const char *const names[] = {".a`", ".p`", ".q`", ".io`", ".out`", ".rows`", ".nx`", ".ny`", ".nz`", ".nk`"};
+    for (const char *at = strstr(notes, "passed again"); at && *at != '\n'; at++)
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            if (starts_with(at, names[i])) args[count++] = args[i];
+    return count;
+}
+
+// With `code`, it only gives the variant for these arguments. With `notes`, the kernel is the text of a variant.
+static void run(kjit_kernel *kernel, const Trial *trial, kjit_config config, const char *notes, Result *result,
+                kjit_output **code) {
     const int *n = trial->sizes, cells = n[0] * n[1] * n[2],
               counts[] = {cells, n[0] * n[3], n[1] * n[3], cells, cells, cells * n[3]};
     kjit_array *arrays[ARRAYS];
-    kjit_arg args[ARRAYS + COUNT_OF(trial->sizes)];
-    for (unsigned i = 0; i < ARRAYS; i++)
+    kjit_arg args[2 * FLAT_ARGUMENTS + 1];
+    Job job;
+    for (unsigned i = 0; i < ARRAYS; i++) {
         args[i] = kjit_arg_array(arrays[i] = filled(trial->type, (size_t)counts[i], 999 * i));
-    for (size_t i = 0; i < COUNT_OF(trial->sizes); i++) args[ARRAYS + i] = kjit_arg_int(n[i]);
+        job.arrays[i] = kjit_array_data(arrays[i]);
+    }
+    for (size_t i = 0; i < SIZES; i++) args[ARRAYS + i] = kjit_arg_int(job.sizes[i] = n[i]);
+    args[FLAT_ARGUMENTS] = kjit_arg_struct(&job, sizeof job);
+    size_t count = repeat_members(args, FLAT_ARGUMENTS + 1, notes ? notes : "");
     if (code)
-        OK(kjit_kernel_emit(code, kernel, &config, args, COUNT_OF(args), KJIT_EMIT_CUDA));
+        OK(kjit_kernel_emit(code, kernel, &config, args, count, KJIT_EMIT_CUDA));
     else
-        OK(kjit_launch(kernel, &config, args, COUNT_OF(args)));
+        OK(kjit_launch(kernel, &config, args, count));
     for (unsigned i = 0; i < ARRAYS; i++) {
         if (!code && i >= FIRST_WRITTEN)
             OK(kjit_array_to_host(arrays[i], (size_t)counts[i], result->written[i - FIRST_WRITTEN]));
@@ -115,7 +136,7 @@ static void run(kjit_kernel *kernel, const Trial *trial, kjit_config config, Res
 // sm_75 its copies are not inline PTX.
 static void run_checked(kjit_kernel *kernel, const Trial *trial, Result *result) {
     kjit_output *code;
-    run(kernel, trial, trial->config, NULL, &code);
+    run(kernel, trial, trial->config, NULL, NULL, &code);
     char *launch = strstr(kjit_output_info(code)->notes, "launched as: ");
     uint64_t blocks = strtoull(launch + strlen("launched as: "), &launch, 10);
     uint64_t threads = strtoull(strstr(launch, "of ") + strlen("of "), NULL, 10);
@@ -125,7 +146,7 @@ static void run_checked(kjit_kernel *kernel, const Trial *trial, Result *result)
     OK(kjit_module_from_source(&module, device_context(), kjit_output_data(code),
                                OPTIONS(.check = true, .arch = arch, .fmad = KJIT_FMAD_OFF)));
     OK(kjit_kernel_find(&checked, module, kjit_module_kernel_name(module, 0)));
-    run(checked, trial, kjit_grid(blocks, threads), result, NULL);
+    run(checked, trial, kjit_grid(blocks, threads), kjit_output_info(code)->notes, result, NULL);
     kjit_kernel_free(checked);
     kjit_module_free(module);
     kjit_output_free(code);
@@ -144,13 +165,13 @@ static void compare_kernel(kjit_module *module, const char *source, uint64_t see
     Trial trial = random_trial(&dice, nest_kernel_kind(index), kjit_kernel_parameter(kernel, 0)->type);
     const char *what = TEXT("seed %" PRIu64 ", s%d::k, %s, sizes %d %d %d %d: %.2000s", seed, index, trial.schedule,
                             trial.sizes[0], trial.sizes[1], trial.sizes[2], trial.sizes[3],
-                            strstr(strstr(source, TEXT("namespace s%d ", index)), "int nk)"));
+                            strstr(strstr(source, TEXT("namespace s%d ", index)), "job) {"));
     general = variant = (Result){0};
     OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_OFF));
-    run(kernel, &trial, trial.config, &general, NULL);
+    run(kernel, &trial, trial.config, NULL, &general, NULL);
     OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
     OK(kjit_kernel_schedule(kernel, trial.schedule));
-    run(kernel, &trial, trial.config, &variant, NULL);
+    run(kernel, &trial, trial.config, NULL, &variant, NULL);
     kjit_kernel_explain(kernel, explanation, sizeof explanation);
     // NVRTC crashes on a few valid kernels, and that variant is then dropped.
     bool has_crashed = strstr(explanation, "NVRTC crashed");

@@ -139,19 +139,20 @@ DEVICE_TEST(what_cannot_be_compared_says_so_and_runs_once) {
         {"x[1] = clock();", "it reads the clock"},
         {"if (x[1]) printf(\"\");", "it prints"},
         {"x[1] = *(volatile int *)&x[2];", "it polls memory"},
-        {"x[1] = *box.p;", "whose extent is unknown"},
+        {"x[1] = *box.p[x[2]];", "whose extent is unknown"},
+        {"x[1] = *box.p[0];", NULL},
         {"if (x[1]) **(int **)(x + 2) = 1;", "whose extent is unknown"},
         {"int *p; for (int i = 0; i < 8; i++) ((char *)&p)[i] = x[1]; if (x[1]) *p = 1;", "whose extent is unknown"},
-        {"for (int *p = x; p != box.p; p++) *p = 9;", "whose extent is unknown"},
+        {"for (int *p = x; p != box.p[x[2]]; p++) *p = 9;", "whose extent is unknown"},
         {"x[1] = (size_t)x >> 12;", "it computes with an address"},
-        {"x[1] = (size_t)x % 16 + !box.p;", NULL},
+        {"x[1] = (size_t)x % 16 + !box.p[x[2]];", NULL},
         {"x[1] = (size_t)x & 15;", NULL},
         {"x[1] = (size_t)x & 4096;", "it computes with an address"},
         {"atomicAdd(x + 1, 1);", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        kjit_kernel *kernel =
-            verified(TEXT("struct Box { int *p; };\n__global__ void k(int *x, Box box) { x[0]++; %s }", rows[i].body));
+        kjit_kernel *kernel = verified(
+            TEXT("struct Box { int *p[1]; };\n__global__ void k(int *x, Box box) { x[0]++; %s }", rows[i].body));
         kjit_array *x = array_of(KJIT_I32, 4, NULL);
         int *box = kjit_array_data(x);
         OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), x, kjit_arg_struct((void *)&box, sizeof box)));

@@ -182,6 +182,7 @@ struct Variable {
     bool is_restrict;
     bool is_grid_constant; // a kernel's parameter that all threads read in place, and that must never be copied
     bool is_known;         // a local whose value the language treats as a constant
+    Node *member;          // of a struct parameter, where this one only repeats it; it is not serialised
     Node *initial;         // of a global or constant variable: aggregates of literals and addresses. NULL is zero.
 };
 

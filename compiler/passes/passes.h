@@ -26,6 +26,12 @@ void pass_call_sites(Compilation *compilation);
 // Must come before any pass that specialises.
 void pass_fuse(Compilation *compilation);
 
+// In a variant, and in a module that may get variants, adds a parameter for each integer or pointer that a kernel reads
+// from a struct argument. It decides from that kernel alone, so all of its variants get the same ones.
+void pass_spread_members(Compilation *compilation);
+// Needs the signatures. In the general kernel, turns those parameters into locals.
+void pass_gather_members(Compilation *compilation);
+
 // Needs the effects. Leaves each kernel's signature in the artifact, and refuses parameters that cannot be passed.
 void pass_signatures(Compilation *compilation);
 

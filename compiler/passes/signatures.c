@@ -1,6 +1,9 @@
+#include "compiler/analysis/joins.h"
 #include "compiler/analysis/polling.h"
 #include "compiler/analysis/ranges.h"
 #include "compiler/analysis/repeatable.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/members.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 
@@ -35,7 +38,7 @@ static kjit_parameter_info describe(const Variable *parameter, size_t offset) {
     kjit_parameter_info info = {.name = parameter->name,
                                 .type_name = parameter->type_name,
                                 .size = type->size,
-                                .offset = round_up(offset, type->alignment),
+                                .offset = offset,
                                 .target_alignment = 1};
     if (type->kind != TYPE_POINTER) {
         info.kind = type_is_number(type) || narrow_type(type) ? KJIT_PARAMETER_SCALAR : KJIT_PARAMETER_STRUCT;
@@ -49,6 +52,34 @@ static kjit_parameter_info describe(const Variable *parameter, size_t offset) {
     info.target_alignment = type->target->alignment;
     info.target_is_const = type->qualifiers & QUALIFIER_CONST;
     return info;
+}
+
+// An array of numbers is one member, and so is a union.
+static void describe_members(Module *module, Node *place, size_t start, ParameterList *members) {
+    const Type *type = place->type;
+    if (!member_root(place) || !type->size || members->count == MAX_MEMBERS) return;
+    const Type *element = type;
+    while (element->kind == TYPE_ARRAY) element = element->target;
+    if (type->kind == TYPE_ARRAY && !type_is_number(element) && !type_is_library_number(element)) {
+        for (uint64_t i = 0; i < type->count; i++) {
+            Node *index = build_integer(module, type_scalar(module, TYPE_LONG), i, place->position);
+            describe_members(module, build_index(module, build_decay(module, place), index), start, members);
+        }
+    } else if (type->kind == TYPE_RECORD && !type->is_union && !type_is_library_number(type)) {
+        for (uint32_t i = 0; i < type->fields.count; i++)
+            describe_members(module, build_member(module, place, i), start, members);
+    } else if (place->kind != NODE_VARIABLE) {
+        Variable member = {.name = member_name(module, place),
+                           .type_name = type_declare(module->arena, type, 0, "", NULL, NULL),
+                           .type = type};
+        LIST_ADD(module->arena, *members, describe(&member, start + member_offset(place)));
+    }
+}
+
+static kjit_parameter_info describe_fact(const Function *kernel, const Signature *signature, const Variable *fact) {
+    uint32_t whole = 0;
+    while (kernel->parameters.items[whole] != member_root(fact->member)) whole++;
+    return describe(fact, signature->parameters.items[whole].offset + member_offset(fact->member));
 }
 
 typedef struct {
@@ -85,6 +116,8 @@ static Signature signature_of(Compilation *compilation, const Function *kernel, 
     if (tree_polls(&habits->pointers, kernel->body))
         walk_with_callees(compilation->module, kernel->body, note_wait, habits);
     walk_with_callees(compilation->module, kernel->body, note_step_back, habits);
+    // A pointer that is kept in a local struct is lost from sight here, but not in a variant.
+    if (habits->steps_back & ORIGIN_UNKNOWN) habits->steps_back |= tree_joins(&habits->pointers, kernel->body).escaped;
     Signature signature = {.name = kernel->name,
                            .symbol = kernel->name,
                            .function = kernel->id,
@@ -96,6 +129,10 @@ static Signature signature_of(Compilation *compilation, const Function *kernel, 
     walk_with_callees(compilation->module, kernel->body, note_feature, &signature.features);
     size_t end = 0;
     LIST_EACH (parameter, kernel->parameters) {
+        if ((*parameter)->member && !compilation->request->assumptions) {
+            LIST_ADD(compilation->arena, signature.facts, describe_fact(kernel, &signature, *parameter));
+            continue;
+        }
         if ((*parameter)->type->kind == TYPE_OPAQUE)
             REFUSE(compilation, (*parameter)->position,
                    "a group cannot be a kernel's parameter; make it inside the kernel");
@@ -104,13 +141,16 @@ static Signature signature_of(Compilation *compilation, const Function *kernel, 
                    "a kernel with a kjit::array may have %d parameters, counting each extent and stride",
                    MAX_EXPANDED_PARAMETERS);
         signature.features |= (uint64_t)(*parameter)->is_grid_constant << FEATURE_grid_constant;
-        kjit_parameter_info info = describe(*parameter, end);
+        kjit_parameter_info info = describe(*parameter, round_up(end, (*parameter)->type->alignment));
         end = info.offset + info.size;
         if (end > MAX_PARAMETER_BYTES || signature.parameters.count == MAX_PARAMETERS)
             REFUSE(compilation, (*parameter)->position,
                    "kernel '%s' passes the limit of %d parameters or %d bytes of them; pass large data by pointer",
                    kernel->name, MAX_PARAMETERS, MAX_PARAMETER_BYTES);
         LIST_ADD(compilation->arena, signature.parameters, info);
+        LIST_ADD(compilation->arena, signature.facts, info);
+        describe_members(compilation->module, build_variable(compilation->module, *parameter, kernel->position),
+                         info.offset, &signature.members);
     }
     return signature;
 }

@@ -7,6 +7,40 @@
 #define PACK_VARIABLE(field) pack_number(bytes, variable->field);
 #define UNPACK_VARIABLE(field) variable.field = (__typeof__(variable.field))unpack_number(&in);
 
+static void pack_parameters(ParameterList list, uint32_t first, Buffer *bytes) {
+    pack_number(bytes, list.count > first ? list.count - first : 0);
+    for (uint32_t i = first; i < list.count; i++) {
+        const kjit_parameter_info *parameter = &list.items[i];
+        pack_string(bytes, parameter->name);
+        pack_string(bytes, parameter->type_name);
+#define PACK(field) pack_number(bytes, parameter->field);
+        PARAMETER_NUMBERS(PACK)
+    }
+}
+
+static void unpack_parameters(ParameterList *list, uint32_t most, Reader *in, Arena *arena) {
+    for (uint32_t left = unpack_below(in, most + 1); left && !in->failed; left--) {
+        kjit_parameter_info parameter = {.name = unpack_string(in)};
+        parameter.type_name = unpack_string(in);
+#define UNPACK(field) parameter.field = (__typeof__(parameter.field))unpack_number(in);
+        PARAMETER_NUMBERS(UNPACK)
+        LIST_ADD(arena, *list, parameter);
+    }
+}
+
+void members_pack(const Signature *kernel, Buffer *bytes) {
+    pack_parameters(kernel->members, 0, bytes);
+    pack_parameters(kernel->facts, kernel->parameters.count, bytes);
+}
+
+void members_unpack(Signature *kernel, Reader *in, Arena *arena) {
+    uint32_t declared = kernel->parameters.count;
+    unpack_parameters(&kernel->members, MAX_MEMBERS, in, arena);
+    LIST_EACH (parameter, kernel->parameters) LIST_ADD(arena, kernel->facts, *parameter);
+    unpack_parameters(&kernel->facts, declared < MAX_ASSUMED_PARAMETERS ? MAX_ASSUMED_PARAMETERS - declared : 0, in,
+                      arena);
+}
+
 static void pack_signature(const Signature *kernel, Buffer *bytes) {
     pack_string(bytes, kernel->name);
     pack_string(bytes, kernel->symbol);
@@ -16,13 +50,8 @@ static void pack_signature(const Signature *kernel, Buffer *bytes) {
     pack_number(bytes, kernel->max_threads);
     pack_number(bytes, kernel->may_wait);
     pack_number(bytes, kernel->steps_back);
-    pack_number(bytes, kernel->parameters.count);
-    LIST_EACH (parameter, kernel->parameters) {
-        pack_string(bytes, parameter->name);
-        pack_string(bytes, parameter->type_name);
-#define PACK(field) pack_number(bytes, parameter->field);
-        PARAMETER_NUMBERS(PACK)
-    }
+    pack_parameters(kernel->parameters, 0, bytes);
+    members_pack(kernel, bytes);
 }
 
 static void pack_check_site(const CheckSite *site, Buffer *bytes) {
@@ -70,6 +99,20 @@ static bool parameter_is_sound(const kjit_parameter_info *parameter) {
             parameter->size == 8);
 }
 
+static bool signature_is_sound(const Signature *kernel) {
+    uint32_t declared = kernel->parameters.count;
+    LIST_EACH (member, kernel->members)
+        if (!parameter_is_sound(member)) return false;
+    for (uint32_t i = 0; i < kernel->facts.count; i++) {
+        const kjit_parameter_info *fact = &kernel->facts.items[i];
+        if (!parameter_is_sound(fact) || (i >= declared && !parameter_points(fact) && !is_integer_parameter(fact)))
+            return false;
+        if (fact->rank && (i >= declared || fact->rank > (declared - i - 1) / 2 || declared > MAX_EXPANDED_PARAMETERS))
+            return false;
+    }
+    return true;
+}
+
 static Signature unpack_signature(Reader *in, Arena *arena) {
     Signature kernel = {.name = unpack_string(in)};
     kernel.symbol = unpack_string(in);
@@ -79,16 +122,9 @@ static Signature unpack_signature(Reader *in, Arena *arena) {
     kernel.max_threads = unpack_below(in, UINT32_MAX);
     kernel.may_wait = unpack_number(in);
     kernel.steps_back = unpack_number(in);
-    for (uint32_t left = unpack_below(in, MAX_PARAMETERS + 1); left && !in->failed; left--) {
-        kjit_parameter_info parameter = {.name = unpack_string(in)};
-        parameter.type_name = unpack_string(in);
-#define UNPACK(field) parameter.field = (__typeof__(parameter.field))unpack_number(in);
-        PARAMETER_NUMBERS(UNPACK)
-        if (!parameter_is_sound(&parameter) || parameter.rank > (left - 1) / 2 ||
-            (parameter.rank && kernel.parameters.count + left > MAX_EXPANDED_PARAMETERS))
-            in->failed = true;
-        LIST_ADD(arena, kernel.parameters, parameter);
-    }
+    unpack_parameters(&kernel.parameters, MAX_PARAMETERS, in, arena);
+    members_unpack(&kernel, in, arena);
+    if (!signature_is_sound(&kernel)) in->failed = true;
     return kernel;
 }
 

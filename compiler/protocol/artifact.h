@@ -9,20 +9,31 @@
 
 enum { MAX_PARAMETER_BYTES = 4096, MAX_PARAMETERS = 1024, MAX_EXPANDED_PARAMETERS = 256 };
 
+enum { MAX_MEMBERS = 256 };
+
+typedef LIST(kjit_parameter_info) ParameterList;
+
 typedef struct {
     const char *name, *symbol;
     uint32_t function; // its id in the IR
     unsigned effects;
-    uint64_t features;    // a bit for each that it uses
-    unsigned max_threads; // from __launch_bounds__, or 0
-    bool may_wait;        // for the host, or for a kernel on another stream
-    uint64_t steps_back;  // a bit for each pointer parameter that may be used to reach what lies before it
-    LIST(kjit_parameter_info)
-    parameters; // as the code takes them: a kjit::array is followed by its extents and strides
+    uint64_t features;        // a bit for each that it uses
+    unsigned max_threads;     // from __launch_bounds__, or 0
+    bool may_wait;            // for the host, or for a kernel on another stream
+    uint64_t steps_back;      // a bit for each pointer among the facts that may be used to reach what lies before it
+    ParameterList parameters; // as the code takes them: a kjit::array is followed by its extents and strides
+    ParameterList members;    // of its structs, for the user
+    // What its variants take, and may assume things of: the parameters, and then the integers and pointers that it
+    // reads from its structs. Each of those has the offset that it has in the general kernel's arguments.
+    ParameterList facts;
 } Signature;
 
 static inline bool parameter_points(const kjit_parameter_info *parameter) {
     return parameter->kind == KJIT_PARAMETER_POINTER || parameter->kind == KJIT_PARAMETER_ARRAY;
+}
+
+static inline bool is_integer_parameter(const kjit_parameter_info *parameter) {
+    return parameter->kind == KJIT_PARAMETER_SCALAR && parameter->type <= KJIT_U64;
 }
 
 // A global or constant variable. In an instance, code may reach it through the pointer named `link`.
@@ -72,6 +83,10 @@ typedef struct {
 } BoundsReport;
 
 #define UNKNOWN_EXTENT UINT64_MAX
+
+// The members, and the facts that follow the parameters. Reading needs the parameters, and checks nothing.
+void members_pack(const Signature *kernel, Buffer *bytes);
+void members_unpack(Signature *kernel, Reader *in, Arena *arena);
 
 void artifact_pack(const Artifact *artifact, Buffer *bytes);
 // The artifact points into `bytes`.

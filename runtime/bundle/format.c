@@ -1,6 +1,7 @@
 // Users keep these bytes, so each field is spelled out here, and nothing is shared with the cache's format. A change
 // needs a new version, with this one still read.
 #include "base/error.h"
+#include "base/stamp.h"
 #include "grammar/builtins.h"
 #include "runtime/bundle/bundle.h"
 
@@ -86,10 +87,34 @@ static Signature read_kernel(Reader *in, Arena *arena) {
     return item;
 }
 
+// What only the same build reads, since only that makes variants of this code.
+static void write_private(Buffer *out, const Artifact *artifact) {
+    Buffer bytes = {0};
+    pack_bytes(&bytes, artifact->ir);
+    LIST_EACH (kernel, artifact->kernels) {
+        pack_number(&bytes, kernel->effects);
+        members_pack(kernel, &bytes);
+    }
+    pack_bytes(out, buffer_bytes(&bytes));
+    out->failed |= bytes.failed;
+    buffer_free(&bytes);
+}
+
+static bool read_private(Artifact *artifact, Arena *arena, Bytes bytes) {
+    Reader in = reader_of(bytes);
+    artifact->ir = unpack_bytes(&in);
+    LIST_EACH (kernel, artifact->kernels) {
+        kernel->effects = unpack_below(&in, UINT32_MAX);
+        members_unpack(kernel, &in, arena);
+    }
+    return !in.failed && in.at == in.end;
+}
+
 static void write_target(Buffer *out, const BundleTarget *target) {
     const Artifact *artifact = &target->artifact;
     pack_string(out, target->arch), pack_number(out, target->is_ptx), pack_number(out, (uint64_t)target->nvrtc_version);
-    pack_bytes(out, artifact->code), pack_bytes(out, artifact->ir);
+    pack_bytes(out, artifact->code);
+    write_private(out, artifact);
     pack_number(out, artifact->kernels.count);
     LIST_EACH (kernel, artifact->kernels) write_kernel(out, kernel);
     pack_number(out, artifact->variables.count);
@@ -99,11 +124,12 @@ static void write_target(Buffer *out, const BundleTarget *target) {
     }
 }
 
-static BundleTarget read_target(Reader *in, Arena *arena) {
+static BundleTarget read_target(Reader *in, Arena *arena, bool is_own) {
     BundleTarget target = {.arch = unpack_string(in), .artifact.lanes = 1};
     Artifact *artifact = &target.artifact;
     target.is_ptx = unpack_number(in), target.nvrtc_version = (int)unpack_below(in, INT32_MAX);
-    artifact->code = unpack_bytes(in), artifact->ir = unpack_bytes(in);
+    artifact->code = unpack_bytes(in);
+    Bytes private = unpack_bytes(in);
     for (uint32_t left = unpack_count(in); left && !in->failed; left--)
         LIST_ADD(arena, artifact->kernels, read_kernel(in, arena));
     for (uint32_t left = unpack_count(in); left; left--) {
@@ -112,6 +138,7 @@ static BundleTarget read_target(Reader *in, Arena *arena) {
         VARIABLE_NUMBERS(READ)
         LIST_ADD(arena, artifact->variables, item);
     }
+    if (is_own && !read_private(artifact, arena, private)) in->failed = true;
     return target;
 }
 
@@ -148,7 +175,7 @@ kjit_status bundle_read(Bundle *bundle, Arena *arena, Bytes bytes) {
     if (header.version >= VERSION_WITH_STANDARD)
         bundle->source.standard = (kjit_standard)unpack_below(&in, KJIT_STANDARD_CXX20 + 1);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
-        LIST_ADD(arena, bundle->targets, read_target(&in, arena));
+        LIST_ADD(arena, bundle->targets, read_target(&in, arena, strcmp(bundle->stamp, build_stamp) == 0));
     return in.failed || in.at != in.end ? FAIL(KJIT_ERROR_ARGUMENT, "the bundle is damaged: its parts do not add up")
                                         : KJIT_OK;
 }

@@ -181,6 +181,24 @@ static const kjit_arg *expand_arrays(Arguments *packed, const Signature *signatu
     return packed->expanded;
 }
 
+// As if it had been passed by itself.
+static kjit_arg member_as_argument(const kjit_parameter_info *member, const unsigned char *slot) {
+    uint64_t bits = 0;
+    memcpy(&bits, slot, member->size);
+    if (parameter_points(member)) return kjit_arg_pointer((const void *)(uintptr_t)bits);
+    unsigned spare = 64 - 8 * (unsigned)member->size;
+    return integer_ranges[member->type].least ? kjit_arg_int((int64_t)(bits << spare) >> spare) : kjit_arg_uint(bits);
+}
+
+static void add_members(Arguments *packed, const Signature *signature) {
+    memmove(packed->expanded, packed->given, signature->parameters.count * sizeof(kjit_arg));
+    packed->given = packed->expanded;
+    for (size_t i = signature->parameters.count; i < signature->facts.count; i++) {
+        packed->each[i] = packed->bytes + signature->facts.items[i].offset;
+        packed->expanded[i] = member_as_argument(&signature->facts.items[i], packed->each[i]);
+    }
+}
+
 ON_EVERY_LAUNCH kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args,
                                            size_t count) {
     const Signature *signature = kernel->signature;
@@ -200,5 +218,6 @@ ON_EVERY_LAUNCH kjit_status arguments_pack(Arguments *packed, const kjit_kernel 
             return FAIL(status, "%s: parameter %zu, '%s', is %s, but the argument is %s", signature->name,
                         i + 1 - hidden, parameter->name, parameter->type_name, kjit_error_message());
     }
+    if (signature->facts.count > signature->parameters.count) add_members(packed, signature);
     return KJIT_OK;
 }

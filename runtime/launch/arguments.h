@@ -7,7 +7,7 @@
 
 // Large, but only the part in use is ever touched.
 typedef struct {
-    // One for each of the signature's parameters. Where there is a kjit::array, they are in `expanded`.
+    // One for each of the signature's facts. Where there is a kjit::array or a member, they are in `expanded`.
     const kjit_arg *given;
     _Alignas(16) unsigned char bytes[MAX_PARAMETER_BYTES];
     void *each[MAX_PARAMETERS];

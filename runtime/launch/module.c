@@ -254,3 +254,7 @@ const kjit_parameter_info *kjit_kernel_parameter(const kjit_kernel *kernel, size
     while (index--) parameter += 1 + 2 * parameter->rank;
     return parameter;
 }
+
+const kjit_parameter_info *kjit_kernel_member(const kjit_kernel *kernel, size_t index) {
+    return kernel && index < kernel->signature->members.count ? &kernel->signature->members.items[index] : NULL;
+}

@@ -33,8 +33,9 @@ NestKernelKind nest_kernel_kind(int index);
 
 // Writes the kernels s0::k, s1::k and so on, each with an element type T of its own and the parameters
 //
-//     const T *a, const T *p, const T *q, T *io, T *out, T *rows, int nx, int ny, int nz, int nk
+//     const T *a, const T *p, const T *q, T *io, T *out, T *rows, int nx, int ny, int nz, int nk, Job<T> job
 //
+// The job repeats the other parameters in their order, and some kernels read only that.
 // p has nx * nk elements, q has ny * nk, rows has nk for each cell, and the others have a cell for each of nx * ny *
 // nz. The flat kinds need a thread for each cell along x, a strided one takes any grid along x, and the others need a
 // thread for each along x, y and z. A streaming kind has loops that can be staged. The last kind's threads work

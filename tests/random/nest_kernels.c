@@ -32,6 +32,11 @@ static const char declarations[] =
     "    block.sync();\n"
     "    return x;\n"
     "}\n"
+    "struct Sizes { int nx, ny, nz, nk; __device__ int turns() const { return nk; } };\n"
+    "template <class T> struct Job { const T *a, *p, *q; T *io, *out, *rows; Sizes sizes; };\n"
+    "template <class J> __device__ J passed(J job) { return job; }\n"
+    "#define OPEN(j) const T *a = j.a, *p = j.p, *q = j.q; T *io = j.io, *out = j.out, *rows = j.rows; "
+    "int nx = j.sizes.nx, ny = j.sizes.ny, nz = j.sizes.nz;\n"
     "#define GLOBAL(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)\n"
     "#define CELLS (nx * ny * nz)\n";
 
@@ -43,6 +48,9 @@ static const char declarations[] =
 static const Rule nest_rules[] = {
     // NOLINTBEGIN(bugprone-suspicious-missing-comma): long templates are split
     RULE("element", 7, "unsigned char", "short", "unsigned", "float", "float", "double", "long long"),
+    RULE("opening", 4, "OPEN(job) int nk = job.sizes.nk;", "OPEN(job) int nk = job.sizes.turns();",
+         "auto copy = passed(job); OPEN(copy) int nk = copy.sizes.nk;",
+         "job.sizes.nk += 2; const auto &same = job; OPEN(same) int nk = same.sizes.nk - 2;"),
     RULE("index", 4, "int", "int", "unsigned", "size_t"),
     RULE("space", 4, "$index x = GLOBAL(x), y = GLOBAL(y), z = GLOBAL(z); if (" INSIDE ") { $body }",
          "int x = GLOBAL(x), y = GLOBAL(y), z = GLOBAL(z); if (x >= nx || ny <= y || z > nz - 1) return; $body",
@@ -203,9 +211,10 @@ void random_nest_kernels(Buffer *source, uint64_t seed, int count) {
         grow(&grower,
              "typedef $element T;\n"
              "__global__ void k(const T *a, const T *p, const T *q, T *io, T *out, T *rows, int nx, int ny, int nz, "
-             "int nk) {\n",
+             "int nk, Job<T> job) { {\n",
              0);
+        if (i % 3 == 1) grow(&grower, "$opening ", 0);
         grow(&grower, bodies[nest_kernel_kind(i)], 0);
-        buffer_text(source, "\n}\n}\n");
+        buffer_text(source, "\n} }\n}\n");
     }
 }

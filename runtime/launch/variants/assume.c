@@ -88,8 +88,8 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
         kernel->specialiser ? atomic_load_explicit(&kernel->specialiser->forced, memory_order_relaxed) : 0;
     assumptions->is_dense = fills_device(launch, 2, resident_threads);
     assumptions->is_sparse = !fills_device(launch, 1, resident_threads / 2);
-    for (uint32_t i = 0; i < signature->parameters.count; i++) {
-        const kjit_parameter_info *parameter = &signature->parameters.items[i];
+    for (uint32_t i = 0; i < signature->facts.count; i++) {
+        const kjit_parameter_info *parameter = &signature->facts.items[i];
         if (parameter_points(parameter)) pointers |= ORIGIN(i);
         assumptions->of_parameter[i] = 0;
         if (!is_integer_parameter(parameter)) continue;
@@ -140,6 +140,11 @@ static void forget_parameters(Assumptions *assumptions, uint64_t parameters) {
     for (; parameters; parameters &= parameters - 1) assumptions->of_parameter[__builtin_ctzll(parameters)] = 0;
 }
 
+// A struct often holds a seed or a step beside its sizes, and that should not cost the kernel its schedule.
+static uint64_t flat_only(const Specialiser *specialiser, uint64_t facts) {
+    return facts & (ORIGIN(specialiser->kernel->signature->parameters.count) - 1);
+}
+
 void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool insists) {
     History *histories = specialiser->histories;
     uint64_t passing = 0;
@@ -154,13 +159,14 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
     // A size that changes at every launch changes the grid only now and then, which would look like recurring.
     passing |= specialiser->never_bound;
     uint64_t grid = as_one_value(assumptions->grid) + ((uint64_t)assumptions->shared_words << 24);
-    if (!history_note(&histories[1], grid, insists) || passing || !assumptions->block[0]) forget_grid(assumptions);
+    if (!history_note(&histories[1], grid, insists) || flat_only(specialiser, passing) || !assumptions->block[0])
+        forget_grid(assumptions);
     forget_parameters(assumptions, passing);
 }
 
 void assume_what_may_be_bound(Assumptions *assumptions, Specialiser *specialiser) {
     pthread_mutex_lock(&specialiser->lock);
-    if (specialiser->never_bound) forget_grid(assumptions);
+    if (flat_only(specialiser, specialiser->never_bound)) forget_grid(assumptions);
     forget_parameters(assumptions, specialiser->never_bound);
     pthread_mutex_unlock(&specialiser->lock);
 }

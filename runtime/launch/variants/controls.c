@@ -17,29 +17,49 @@ kjit_status kjit_kernel_specialize(kjit_kernel *kernel, kjit_specialize mode) {
     return KJIT_OK;
 }
 
+// Whether it is that parameter or member, or lies in it.
+static bool is_named_by(const kjit_parameter_info *part, const char *name) {
+    return starts_with(part->name, name) && strchr(".[", part->name[strlen(name)]);
+}
+
+static bool is_or_holds_integers(const kjit_parameter_info *part) {
+    return !parameter_points(part) && part->type <= KJIT_U64;
+}
+
+static kjit_status check_bindable(const kjit_kernel *kernel, const char *name) {
+    const ParameterList lists[] = {kernel->signature->facts, kernel->signature->members};
+    const kjit_parameter_info *other = NULL;
+    Nearest nearest = {.typed = name};
+    for (const ParameterList *list = lists; list < lists + COUNT_OF(lists); list++) {
+        LIST_EACH (each, *list) {
+            nearest_consider(&nearest, each->name);
+            if (!is_named_by(each, name)) continue;
+            if (is_or_holds_integers(each)) return KJIT_OK;
+            if (!other) other = each;
+        }
+    }
+    if (other)
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: '%s' is %s, and only an integer can be bound", kernel->info.name,
+                    other->name, other->type_name);
+    return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no parameter '%s'%s", kernel->info.name, name, nearest_hint(&nearest));
+}
+
 kjit_status kjit_kernel_bind(kjit_kernel *kernel, const char *parameter, kjit_binding binding) {
     REQUIRE(kernel);
     REQUIRE(parameter);
     if ((unsigned)binding > KJIT_BIND_NEVER) return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_binding", binding);
-    Nearest nearest = {.typed = parameter};
+    TRY(check_bindable(kernel, parameter));
     Specialiser *s = kernel->specialiser;
-    LIST_EACH (each, kernel->signature->parameters) {
-        nearest_consider(&nearest, each->name);
-        if (strcmp(each->name, parameter) != 0) continue;
-        if (!is_integer_parameter(each))
-            return FAIL(KJIT_ERROR_ARGUMENT, "%s: '%s' is %s, and only an integer can be bound", kernel->info.name,
-                        parameter, each->type_name);
-        if (!s) return KJIT_OK;
-        uint64_t bit = ORIGIN(each - kernel->signature->parameters.items);
-        pthread_mutex_lock(&s->lock);
-        s->always_bound = binding == KJIT_BIND_ALWAYS ? s->always_bound | bit : s->always_bound & ~bit;
-        s->never_bound = binding == KJIT_BIND_NEVER ? s->never_bound | bit : s->never_bound & ~bit;
-        for (size_t i = 0; i < COUNT_OF(s->shortcuts); i++) s->shortcuts[i] = NULL;
-        pthread_mutex_unlock(&s->lock);
-        return KJIT_OK;
-    }
-    return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no parameter '%s'%s", kernel->info.name, parameter,
-                nearest_hint(&nearest));
+    if (!s) return KJIT_OK;
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < kernel->signature->facts.count; i++)
+        if (is_named_by(&kernel->signature->facts.items[i], parameter)) bits |= s->integers & ORIGIN(i);
+    pthread_mutex_lock(&s->lock);
+    s->always_bound = binding == KJIT_BIND_ALWAYS ? s->always_bound | bits : s->always_bound & ~bits;
+    s->never_bound = binding == KJIT_BIND_NEVER ? s->never_bound | bits : s->never_bound & ~bits;
+    for (size_t i = 0; i < COUNT_OF(s->shortcuts); i++) s->shortcuts[i] = NULL;
+    pthread_mutex_unlock(&s->lock);
+    return KJIT_OK;
 }
 
 kjit_status kjit_kernel_schedule(kjit_kernel *kernel, const char *schedule) {

@@ -17,9 +17,9 @@ static uint64_t distance_from(const Sandbox *sandbox, size_t parameter, uint64_t
 // The pointer parameter that most likely wrote there: the nearest, of those that can write if there are any.
 static size_t writer_of(const Sandbox *sandbox, uint64_t address) {
     const Signature *signature = sandbox->kernel->signature;
-    const kjit_parameter_info *parameters = signature->parameters.items;
+    const kjit_parameter_info *parameters = signature->facts.items;
     size_t best = SIZE_MAX;
-    for (size_t i = 0; i < signature->parameters.count; i++) {
+    for (size_t i = 0; i < signature->facts.count; i++) {
         if (!parameter_points(&parameters[i]) || !launch_pointer(sandbox->launch, i)) continue;
         if (best == SIZE_MAX || parameters[i].target_is_const < parameters[best].target_is_const ||
             (parameters[i].target_is_const == parameters[best].target_is_const &&
@@ -79,7 +79,7 @@ typedef struct {
 static Spot spot_at(const Sandbox *sandbox, const Stretch *stretch, uint64_t at) {
     if (stretch->variable) return (Spot){stretch->variable->name, KJIT_U8, at, .byte_in_element = at};
     size_t writer = writer_of(sandbox, stretch->start + at);
-    const kjit_parameter_info *parameter = &sandbox->kernel->signature->parameters.items[writer];
+    const kjit_parameter_info *parameter = &sandbox->kernel->signature->facts.items[writer];
     int64_t offset = (int64_t)(stretch->start + at - launch_pointer(sandbox->launch, writer));
     int64_t element_size = parameter->target_size ? (int64_t)parameter->target_size : 1;
     uint64_t within = (uint64_t)((offset % element_size + element_size) % element_size);

@@ -39,8 +39,8 @@ static bool add_allocation(Sandbox *sandbox, uint64_t address) {
 
 static kjit_status add_arguments(Sandbox *sandbox) {
     const Signature *signature = sandbox->kernel->signature;
-    for (size_t i = 0; i < signature->parameters.count; i++) {
-        if (!parameter_points(&signature->parameters.items[i])) continue;
+    for (size_t i = 0; i < signature->facts.count; i++) {
+        if (!parameter_points(&signature->facts.items[i])) continue;
         uint64_t address = launch_pointer(sandbox->launch, i), size = argument_extent(&sandbox->args[i]);
         if (!address) continue;
         if (size != UNKNOWN_EXTENT) {
@@ -52,7 +52,7 @@ static kjit_status add_arguments(Sandbox *sandbox) {
         if (!is_known || signature->steps_back & ORIGIN(i)) is_known |= add_allocation(sandbox, address - 1);
         if (!is_known)
             return FAIL(KJIT_ERROR_ARGUMENT, "the extent of `%s` is unknown; pass an array or a span",
-                        signature->parameters.items[i].name);
+                        signature->facts.items[i].name);
     }
     return KJIT_OK;
 }
@@ -105,7 +105,7 @@ static kjit_status add_variables(Sandbox *sandbox) {
 
 kjit_status sandbox_open(Sandbox *sandbox, const kjit_kernel *kernel, const Launch *launch, const kjit_arg *args) {
     Device *device = kernel->device;
-    size_t most = 2 * kernel->signature->parameters.count + kernel->part->output->artifact.variables.count;
+    size_t most = 2 * kernel->signature->facts.count + kernel->part->output->artifact.variables.count;
     *sandbox = (Sandbox){kernel, launch, args, .stretches = calloc(most + 1, sizeof(Stretch))};
     if (!sandbox->stretches) return FAIL_NO_MEMORY();
     TRY(add_arguments(sandbox));
@@ -133,14 +133,15 @@ static uint64_t relocated(const Sandbox *sandbox, uint64_t address) {
 
 static kjit_status launch_on_copies(const Sandbox *sandbox, const Variant *variant) {
     const kjit_kernel *kernel = sandbox->kernel;
-    uint64_t pointers[MAX_ASSUMED_PARAMETERS];
+    _Alignas(16) unsigned char bytes[MAX_PARAMETER_BYTES];
     void *arguments[MAX_ASSUMED_PARAMETERS + 1];
     Launch launch = *sandbox->launch;
-    for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
-        arguments[i] = launch.arguments[i];
-        if (!parameter_points(&kernel->signature->parameters.items[i])) continue;
-        pointers[i] = relocated(sandbox, launch_pointer(&launch, i));
-        arguments[i] = &pointers[i];
+    // A member lies in its struct, and comes after it.
+    for (size_t i = 0; i < kernel->signature->facts.count; i++) {
+        const kjit_parameter_info *fact = &kernel->signature->facts.items[i];
+        uint64_t pointer = parameter_points(fact) ? relocated(sandbox, launch_pointer(&launch, i)) : 0;
+        arguments[i] =
+            memcpy(bytes + fact->offset, parameter_points(fact) ? &pointer : launch.arguments[i], fact->size);
     }
     launch.arguments = arguments;
     TRY(variant_launch(kernel->specialiser, variant, &launch));

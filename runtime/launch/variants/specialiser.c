@@ -20,7 +20,7 @@ static void forget_variants(void *data, bool was_held) {
 }
 
 kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
-    size_t count = kernel->signature->parameters.count, key_size = assumptions_size(count);
+    size_t count = kernel->signature->facts.count, key_size = assumptions_size(count);
     *specialiser = NULL;
     if (kernel->checks || count > MAX_ASSUMED_PARAMETERS) return KJIT_OK;
     Specialiser *made = calloc(1, sizeof *made + (2 + count) * sizeof(History) + TUPLE_SLOTS * key_size);
@@ -33,7 +33,7 @@ kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
     pthread_mutex_init(&made->lock, NULL);
     fork_guard_start(&made->guard, &made->lock, HELD_LONG, forget_variants, made);
     for (size_t i = 0; i < count; i++)
-        if (is_integer_parameter(&kernel->signature->parameters.items[i])) made->integers |= ORIGIN(i);
+        if (is_integer_parameter(&kernel->signature->facts.items[i])) made->integers |= ORIGIN(i);
     *specialiser = made;
     return KJIT_OK;
 }

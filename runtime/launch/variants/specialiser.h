@@ -92,10 +92,6 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
 void assume_what_may_be_bound(Assumptions *assumptions, Specialiser *specialiser);
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser);
 
-static inline bool is_integer_parameter(const kjit_parameter_info *parameter) {
-    return parameter->kind == KJIT_PARAMETER_SCALAR && parameter->type <= KJIT_U64;
-}
-
 // Half the threads that a device can hold keep it busy.
 static inline bool fills_device(const Launch *launch, unsigned lanes, uint64_t resident_threads) {
     return (unsigned __int128)launch_blocks(launch) * launch_block_threads(launch) >=

@@ -102,7 +102,7 @@ ON_EVERY_LAUNCH kjit_status variant_launch(const Specialiser *specialiser, const
     const kjit_kernel *kernel = variant ? variant->kernel : specialiser->kernel;
     Launch merged = *launch;
     if (variant && variant->lanes > 1) {
-        launch->arguments[specialiser->kernel->signature->parameters.count] = &launch->grid[0];
+        launch->arguments[specialiser->kernel->signature->facts.count] = &launch->grid[0];
         merged.grid[0] = (launch->grid[0] - 1) / variant->lanes + 1;
     } else if (variant && variant->threads) {
         memcpy(merged.grid, (unsigned[]){variant->blocks, 1, 1}, sizeof merged.grid);
