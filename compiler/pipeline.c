@@ -61,6 +61,7 @@ static const struct {
     {"veil", pass_veil, FOR_ANY_SOURCE, ALL, true},
     {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
     {"bind", pass_bind, FOR_ANY_SOURCE, VARIANT, true},
+    {"footprints", pass_footprints, FOR_ANY_SOURCE, VARIANT, false},
     {"unwrap", pass_unwrap, FOR_ANY_SOURCE, VARIANT, true},
     {"coarsen", pass_coarsen, FOR_ANY_SOURCE, VARIANT, true},
     {"schedule", pass_schedule, FOR_ANY_SOURCE, VARIANT, true},

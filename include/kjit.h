@@ -510,6 +510,15 @@ KJIT_API kjit_status kjit_kernel_schedule(kjit_kernel *kernel, const char *sched
 KJIT_API kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
                                          size_t count);
 
+static inline kjit_status kjit_prepare_by_value_(kjit_kernel *kernel, kjit_config config, const kjit_arg *args,
+                                                 size_t count) {
+    return kjit_kernel_prepare(kernel, &config, args, count);
+}
+
+/* Waits until nothing that the context's launches have asked for is left to compile. The next launches then load and
+ * time those variants. Raw pointers into one allocation take two such rounds: the first finds their footprints. */
+KJIT_API kjit_status kjit_wait_for_variants(kjit_context *context);
+
 /* The code of the variant for this launch, with its notes in kjit_output_info. Nothing is launched, and no memory is
  * read. On the CPU device it is the variant that an H100 would get, for `arch` or else sm_90. */
 KJIT_API kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kjit_config *config,
@@ -593,7 +602,8 @@ KJIT_API void kjit_tuning_free(kjit_tuning *tuning);
 #endif
 
 /* KJIT_LAUNCH(kernel, config, arguments...) is kjit_launch with up to 64 arguments, each tagged by its type: numbers,
- * enums, arrays, device pointers, NULL and structs. It evaluates each once, and needs C11 or C++11. */
+ * enums, arrays, device pointers, NULL and structs. It evaluates each once, and needs C11 or C++11.
+ * KJIT_PREPARE is the same for kjit_kernel_prepare. */
 #include "kjit_launch.h"
 
 #endif

@@ -1,4 +1,4 @@
-/* The machinery of KJIT_LAUNCH. Include kjit.h, which documents it. */
+/* The machinery of KJIT_LAUNCH and KJIT_PREPARE. Include kjit.h, which documents them. */
 #ifndef KJIT_LAUNCH_H
 #define KJIT_LAUNCH_H
 
@@ -39,14 +39,16 @@ when<std::integral_constant<bool, std::is_class<T>::value || std::is_union<T>::v
     return kjit_arg_struct(&value, sizeof value);
 }
 
-template <class... Ts> kjit_status launch(kjit_kernel *kernel, const kjit_config &config, const Ts &...values) {
+template <class Function, class... Ts>
+kjit_status call(Function function, kjit_kernel *kernel, const kjit_config &config, const Ts &...values) {
     const kjit_arg args[] = {tag(values)..., kjit_arg_int(0)};
-    return kjit_launch(kernel, &config, args, sizeof...(values));
+    return function(kernel, &config, args, sizeof...(values));
 }
 
 } // namespace kjit_detail
 
-#define KJIT_LAUNCH(...) kjit_detail::launch(__VA_ARGS__)
+#define KJIT_LAUNCH(...) kjit_detail::call(kjit_launch, __VA_ARGS__)
+#define KJIT_PREPARE(...) kjit_detail::call(kjit_kernel_prepare, __VA_ARGS__)
 
 #elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
 
@@ -77,10 +79,12 @@ template <class... Ts> kjit_status launch(kjit_kernel *kernel, const kjit_config
                                                        (void *)0, x)))))
 
 /* The list ends in a filler, so that no variadic macro is ever given an empty tail. */
-#define KJIT_LAUNCH(kernel, ...) KJIT_LAUNCH_(kernel, __VA_ARGS__, ~)
-#define KJIT_LAUNCH_(kernel, config, ...) KJIT_LAUNCH_COUNTED_(kernel, config, KJIT_COUNT_(__VA_ARGS__), __VA_ARGS__)
-#define KJIT_LAUNCH_COUNTED_(kernel, config, count, ...) \
-    kjit_launch_by_value_(kernel, config, (const kjit_arg[]){KJIT_PASTE_(KJIT_ARGS_, count)(__VA_ARGS__)}, count)
+#define KJIT_LAUNCH(kernel, ...) KJIT_CALL_(kjit_launch_by_value_, kernel, __VA_ARGS__, ~)
+#define KJIT_PREPARE(kernel, ...) KJIT_CALL_(kjit_prepare_by_value_, kernel, __VA_ARGS__, ~)
+#define KJIT_CALL_(call, kernel, config, ...) \
+    KJIT_CALL_COUNTED_(call, kernel, config, KJIT_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define KJIT_CALL_COUNTED_(call, kernel, config, count, ...) \
+    call(kernel, config, (const kjit_arg[]){KJIT_PASTE_(KJIT_ARGS_, count)(__VA_ARGS__)}, count)
 #define KJIT_PASTE_(a, b) a##b
 
 #define KJIT_COUNT_(...)                                                                                               \

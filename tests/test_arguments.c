@@ -100,8 +100,9 @@ TEST(the_header_serves_c99_c11_and_cpp) {
     const char *path =
         write_text("user.c", "#include <kjit.h>\nstruct S { int a; };\nenum E { A };\n"
                              "kjit_status f(kjit_kernel *k, kjit_array *a, const float *p, struct S s) {\n"
-                             "#ifdef KJIT_LAUNCH\n    if (KJIT_LAUNCH(k, kjit_grid(1, 1))) return KJIT_LAUNCH(k, "
-                             "kjit_cover(9), a, p, s, A, 1.5, 2u, NULL, kjit_arg_int(1));\n#endif\n"
+                             "#ifdef KJIT_LAUNCH\n    if (KJIT_PREPARE(k, kjit_grid(1, 1))) return KJIT_LAUNCH(k, "
+                             "kjit_cover(9), a, p, s, A, 1.5, 2u, NULL, kjit_arg_int(1));\n    if (KJIT_LAUNCH(k, "
+                             "kjit_grid(1, 1))) return KJIT_PREPARE(k, kjit_cover(9), a, s);\n#endif\n"
                              "    kjit_config config = kjit_cover(1);\n    kjit_arg args[] = {kjit_arg_array(a), "
                              "kjit_arg_pointer(p), kjit_arg_struct(&s, sizeof s)};\n"
                              "    return kjit_launch(k, &config, args, 3);\n}\n");

@@ -52,8 +52,7 @@ AccessList accesses_in(Nest *nest, Node *tree) {
     return list;
 }
 
-// Gives -1 for what is no parameter.
-static int parameter_number(const Nest *nest, const Variable *variable) {
+int parameter_number(const Nest *nest, const Variable *variable) {
     for (uint32_t i = 0; i < nest->kernel->parameters.count; i++)
         if (nest->kernel->parameters.items[i] == variable) return (int)i;
     return -1;

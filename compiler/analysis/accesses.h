@@ -51,6 +51,8 @@ bool is_made_every_turn(const Access *access);
 // Whether a statement that declares a variable could fault, or be noticed, if it ran ahead of its guard.
 bool is_unsafe_to_speculate(const Node *statement);
 
+// Gives -1 for what is no parameter.
+int parameter_number(const Nest *nest, const Variable *variable);
 bool base_is_aligned(const Nest *nest, const Variable *base);
 // Whether so many elements of its type would make one access, if they were aligned neighbours.
 bool place_can_widen(const Node *place, uint64_t count);

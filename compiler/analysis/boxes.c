@@ -63,6 +63,7 @@ static bool narrow(const Nest *nest, Box *box, const Constraint *constraint) {
     Range range = range_in(nest, box, &form);
     if (constraint->is_inequation && range.least && range.most) return true;
     if (constraint->is_inequation) form = signed_form(nest, form, range.most ? -1 : 1, 1);
+    if (!form.is_known) return true;
     __int128 room = -range_in(nest, box, &form).least;
     for (const Term *term = form.terms; room >= 0 && term < form.terms + form.count; term++) {
         Range *side = side_of(nest, box, term->atom);
@@ -70,7 +71,7 @@ static bool narrow(const Nest *nest, Box *box, const Constraint *constraint) {
         if (steps >= side->most - side->least) continue;
         *side = term->factor > 0 ? (Range){side->least, side->least + steps} : (Range){side->most - steps, side->most};
     }
-    return form.is_known && room >= 0;
+    return room >= 0;
 }
 
 bool box_of_guards(Nest *nest, const Guard *guards, Box *box) {
@@ -86,4 +87,48 @@ bool box_of_guards(Nest *nest, const Guard *guards, Box *box) {
         if (constraint->is_inequation ? range_holds(range, 0) : range.most > 0) return false;
     }
     return true;
+}
+
+// Leaves out the parts of the test that it cannot describe, which only lets more pass.
+static void gather_some(Nest *nest, const Node *test, bool holds, ConstraintList *list) {
+    const Use *use = test->kind == NODE_VARIABLE ? &nest->uses[test->variable->id] : NULL;
+    if (use && use_is_fixed(use) && use->declaration && INITIAL(use->declaration)) {
+        gather_some(nest, INITIAL(use->declaration), holds, list);
+    } else if (test->kind == NODE_UNARY && test->op == OP_NOT && OPERAND(test)->type->kind == TYPE_BOOL) {
+        gather_some(nest, OPERAND(test), !holds, list);
+    } else if (test->kind == NODE_BINARY && test->op == (holds ? OP_AND : OP_OR)) {
+        gather_some(nest, LEFT(test), holds, list);
+        gather_some(nest, RIGHT(test), holds, list);
+    } else {
+        gather(nest, test, holds, list);
+    }
+}
+
+// Where `limit <= 0`, a form is at most itself less any positive multiple of the limit. One that cancels a term may
+// have a smaller maximum: under `i - 999 <= 0`, `4 * i` is at most 3996, however many atoms `i` is made of.
+static __int128 most_under(const Nest *nest, const Box *box, ConstraintList constraints, Affine form) {
+    LIST_EACH (constraint, constraints) {
+        const Affine *limit = &constraint->form;
+        Affine best = form;
+        for (const Term *term = limit->terms; !constraint->is_inequation && term < limit->terms + limit->count;
+             term++) {
+            int64_t multiple = affine_factor(&form, term->atom) / term->factor;
+            Affine relaxed = multiple > 0 ? affine_sum(nest, form, -multiple, *limit) : (Affine){0};
+            if (relaxed.is_known && range_in(nest, box, &relaxed).most < range_in(nest, box, &best).most)
+                best = relaxed;
+        }
+        form = best;
+    }
+    return range_in(nest, box, &form).most;
+}
+
+Range range_under_guards(Nest *nest, const Guard *guards, Affine form) {
+    ConstraintList constraints = {0};
+    Box box = {0};
+    for (; guards; guards = guards->outer) gather_some(nest, guards->condition, guards->holds, &constraints);
+    for (int round = 0; round < ROUNDS; round++)
+        LIST_EACH (constraint, constraints)
+            if (!narrow(nest, &box, constraint)) return (Range){1, 0};
+    Affine negated = signed_form(nest, form, -1, 0);
+    return (Range){-most_under(nest, &box, constraints, negated), most_under(nest, &box, constraints, form)};
 }

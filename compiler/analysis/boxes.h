@@ -22,5 +22,7 @@ typedef LIST(Side) Box;
 // Returns false unless exactly the points of a box pass, and there are some.
 bool box_of_guards(Nest *nest, const Guard *guards, Box *box);
 Range box_range(const Nest *nest, const Box *box, const Variable *atom);
+// Holds every value that the form has where the guards pass, whatever they are. It is empty if none can.
+Range range_under_guards(Nest *nest, const Guard *guards, Affine form);
 
 #endif

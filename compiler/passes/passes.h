@@ -58,6 +58,10 @@ void pass_isolate(Compilation *compilation);
 // Turns the bound parameters and sizes into constants.
 void pass_bind(Compilation *compilation);
 
+// Needs a bound grid and block. If the assumptions ask for footprints, leaves them in the artifact, and makes no
+// variant.
+void pass_footprints(Compilation *compilation);
+
 // In the plain variant, takes the pointers out of local structs and closures.
 void pass_unwrap(Compilation *compilation);
 

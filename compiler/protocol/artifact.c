@@ -74,6 +74,12 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_number(bytes, artifact->lanes);
     pack_number(bytes, artifact->blocks);
     pack_number(bytes, artifact->threads);
+    pack_number(bytes, artifact->footprints.count);
+    LIST_EACH (footprint, artifact->footprints) {
+        pack_number(bytes, footprint->is_known);
+        pack_number(bytes, (uint64_t)footprint->start);
+        pack_number(bytes, (uint64_t)footprint->end);
+    }
     pack_strings(bytes, artifact->notes);
     pack_string(bytes, artifact->why_unrepeatable);
     pack_strings(bytes, artifact->includes);
@@ -150,6 +156,12 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     artifact->lanes = unpack_below(&in, WIDEST_ACCESS + 1);
     artifact->blocks = unpack_below(&in, UINT32_MAX);
     artifact->threads = unpack_below(&in, UINT32_MAX);
+    for (uint32_t left = unpack_count(&in); left; left--) {
+        Footprint footprint = {.is_known = unpack_number(&in)};
+        footprint.start = (int64_t)unpack_number(&in);
+        footprint.end = (int64_t)unpack_number(&in);
+        LIST_ADD(arena, artifact->footprints, footprint);
+    }
     artifact->notes = unpack_strings(&in, arena);
     artifact->why_unrepeatable = unpack_string(&in);
     artifact->includes = unpack_strings(&in, arena);

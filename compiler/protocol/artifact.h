@@ -49,6 +49,12 @@ typedef struct {
     const char *access; // such as "read of 4 bytes", or "" where an index is checked
 } CheckSite;
 
+// The bytes that a launch can touch through one pointer, counted from where that points.
+typedef struct {
+    bool is_known;
+    int64_t start, end;
+} Footprint;
+
 typedef struct {
     Bytes code;
     int least_driver;       // that can load the code
@@ -59,8 +65,9 @@ typedef struct {
     // What the numbers in a BoundsReport stand for.
     LIST(CheckSite) check_sites;
     StringList check_objects;
-    uint32_t lanes;           // the launched threads that each of its own stands for; 0 if it was not worth compiling
-    uint32_t blocks, threads; // along x, with which a scheduled variant is launched; else zero
+    uint32_t lanes;             // the launched threads that each of its own stands for; 0 if it was not worth compiling
+    uint32_t blocks, threads;   // along x, with which a scheduled variant is launched; else zero
+    LIST(Footprint) footprints; // by parameter, if they were asked for and the kernel has a normal form
     StringList includes;
     StringList notes;             // what was done to a variant, or why not
     const char *why_unrepeatable; // of a variant: what keeps it from being compared with the general kernel, or ""

@@ -23,6 +23,7 @@ typedef uint64_t Origins;
 // What is wanted beyond binding and restrict. If it cannot be had, no variant is made.
 typedef enum {
     REWRITE_NONE,
+    REWRITE_FOOTPRINTS, // no variant at all, but what each pointer reaches
     REWRITE_COARSEN,
     REWRITE_BEST_SCHEDULE,
     REWRITE_OTHER_SCHEDULE,

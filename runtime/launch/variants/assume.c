@@ -30,12 +30,11 @@ static bool overlaps_variables(const kjit_kernel *kernel, Extent extent) {
     return false;
 }
 
-// The one whose allocation the driver need not be asked for. There is none unless all are raw.
-static PART_OF_EVERY_LAUNCH uint64_t highest_raw_pointer(const kjit_arg *args, uint64_t pointers) {
+// The one whose allocation the driver need not be asked for.
+static PART_OF_EVERY_LAUNCH uint64_t highest_pointer(const kjit_arg *args, uint64_t pointers) {
     uint64_t highest = 0, top = 0;
     for (; pointers; pointers &= pointers - 1) {
         unsigned i = (unsigned)__builtin_ctzll(pointers);
-        if (argument_extent(&args[i]) != UNKNOWN_EXTENT) return 0;
         if (argument_start(&args[i]) < top) continue;
         top = argument_start(&args[i]);
         highest = ORIGIN(i);
@@ -43,12 +42,33 @@ static PART_OF_EVERY_LAUNCH uint64_t highest_raw_pointer(const kjit_arg *args, u
     return highest;
 }
 
+static PART_OF_EVERY_LAUNCH uint64_t raw_among(const kjit_arg *args, uint64_t pointers) {
+    uint64_t raw = 0;
+    for (; pointers; pointers &= pointers - 1)
+        if (argument_extent(&args[__builtin_ctzll(pointers)]) == UNKNOWN_EXTENT) raw |= pointers & -pointers;
+    return raw;
+}
+
+static bool have_rivals(const kjit_kernel *kernel, uint64_t pointers) {
+    return pointers & (pointers - 1) || kernel->has_variables;
+}
+
+// One that would wrap belongs to a launch that faults.
+static Extent extent_of_footprint(const Footprint *footprint, uint64_t address) {
+    Extent extent = {address + (uint64_t)footprint->start, address + (uint64_t)footprint->end};
+    return extent.start <= extent.end ? extent : (Extent){0, UINT64_MAX};
+}
+
 static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel,
                                                     const Launch *launch, const kjit_arg *args, uint64_t pointers,
                                                     uint64_t steps_back) {
     Extent extents[MAX_ASSUMED_PARAMETERS];
-    bool has_rival = pointers & (pointers - 1) || kernel->has_variables;
-    uint64_t highest = kernel->has_variables ? 0 : highest_raw_pointer(args, pointers);
+    bool has_rival = have_rivals(kernel, pointers);
+    uint64_t raw = has_rival ? raw_among(args, pointers) : 0;
+    const Footprint *footprints =
+        raw && kernel->specialiser ? surveyed_footprints(kernel->specialiser, assumptions) : NULL;
+    bool has_whole_allocations = raw == pointers && !footprints && !kernel->has_variables;
+    uint64_t highest = has_whole_allocations ? highest_pointer(args, pointers) : 0;
     for (uint64_t left = pointers; left; left &= left - 1) {
         unsigned i = (unsigned)__builtin_ctzll(left);
         uint64_t address, size = argument_extent(&args[i]);
@@ -58,6 +78,8 @@ static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, co
         bool may_step_back = steps_back & ORIGIN(i);
         if (size != UNKNOWN_EXTENT)
             extents[i] = (Extent){argument_start(&args[i]), argument_start(&args[i]) + size};
+        else if (footprints && footprints[i].is_known)
+            extents[i] = extent_of_footprint(&footprints[i], address);
         else if (highest == ORIGIN(i))
             // The others stand for whole allocations, and can meet this one only by holding it or the byte before.
             extents[i] = (Extent){address - may_step_back, address + 1};
@@ -100,6 +122,30 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
     assume_of_pointers(assumptions, kernel, launch, args, pointers, steps_back);
 }
 
+uint64_t raw_rivals(const kjit_kernel *kernel, const kjit_arg *args) {
+    uint64_t pointers = 0;
+    for (uint32_t i = 0; i < kernel->signature->facts.count; i++)
+        if (parameter_points(&kernel->signature->facts.items[i])) pointers |= ORIGIN(i);
+    return have_rivals(kernel, pointers) ? raw_among(args, pointers) : 0;
+}
+
+bool assumes_overlap(const Assumptions *assumptions, uint64_t pointers) {
+    for (; pointers; pointers &= pointers - 1)
+        if (assumptions->of_parameter[__builtin_ctzll(pointers)]) return true;
+    return false;
+}
+
+void assume_after_survey(Assumptions *assumptions, Specialiser *specialiser, const Launch *launch,
+                         const kjit_arg *args) {
+    const kjit_kernel *kernel = specialiser->kernel;
+    if (!assumes_overlap(assumptions, raw_rivals(kernel, args))) return;
+    survey_ask(specialiser, assumptions, true);
+    Assumptions again;
+    assume_everything(&again, kernel, launch, args, &kernel->device->info);
+    for (uint32_t i = 0; i < kernel->signature->facts.count; i++)
+        if (!(specialiser->integers & ORIGIN(i))) assumptions->of_parameter[i] = again.of_parameter[i];
+}
+
 bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int candidate) {
     static const uint8_t rewrites[CANDIDATES] = {[IN_WARPS] = REWRITE_WARP_SCHEDULE,
                                                  [RUNNER_UP] = REWRITE_OTHER_SCHEDULE,
@@ -140,11 +186,6 @@ static void forget_parameters(Assumptions *assumptions, uint64_t parameters) {
     for (; parameters; parameters &= parameters - 1) assumptions->of_parameter[__builtin_ctzll(parameters)] = 0;
 }
 
-// A struct often holds a seed or a step beside its sizes, and that should not cost the kernel its schedule.
-static uint64_t flat_only(const Specialiser *specialiser, uint64_t facts) {
-    return facts & (ORIGIN(specialiser->kernel->signature->parameters.count) - 1);
-}
-
 void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool insists) {
     History *histories = specialiser->histories;
     uint64_t passing = 0;
@@ -157,6 +198,7 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
     if (!history_note(&histories[0], as_one_value(assumptions->block), insists))
         memset(assumptions->block, 0, sizeof assumptions->block);
     // A size that changes at every launch changes the grid only now and then, which would look like recurring.
+    // A struct often holds a seed or a step beside its sizes, though, and that should not cost the kernel its schedule.
     passing |= specialiser->never_bound;
     uint64_t grid = as_one_value(assumptions->grid) + ((uint64_t)assumptions->shared_words << 24);
     if (!history_note(&histories[1], grid, insists) || flat_only(specialiser, passing) || !assumptions->block[0])
@@ -164,11 +206,9 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
     forget_parameters(assumptions, passing);
 }
 
-void assume_what_may_be_bound(Assumptions *assumptions, Specialiser *specialiser) {
-    pthread_mutex_lock(&specialiser->lock);
+void assume_what_may_be_bound(Assumptions *assumptions, const Specialiser *specialiser) {
     if (flat_only(specialiser, specialiser->never_bound)) forget_grid(assumptions);
     forget_parameters(assumptions, specialiser->never_bound);
-    pthread_mutex_unlock(&specialiser->lock);
 }
 
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser) {

@@ -84,6 +84,12 @@ kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, 
                                                  : KJIT_OK;
 }
 
+kjit_status kjit_wait_for_variants(kjit_context *context) {
+    REQUIRE(context);
+    background_wait(context->background);
+    return KJIT_OK;
+}
+
 static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel, const Assumptions *assumptions,
                                 kjit_emit emit) {
     const kjit_output *first = kernel->module->first->output;
@@ -143,7 +149,13 @@ kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kj
     if (device->kind != KJIT_DEVICE_GPU) device = &h100;
     Assumptions assumptions = {0};
     assume_everything(&assumptions, kernel, &launch, arguments.given, device);
-    if (kernel->specialiser) assume_what_may_be_bound(&assumptions, kernel->specialiser);
+    Specialiser *s = kernel->specialiser;
+    if (s) {
+        pthread_mutex_lock(&s->lock);
+        assume_what_may_be_bound(&assumptions, s);
+        assume_after_survey(&assumptions, s, &launch, arguments.given);
+        pthread_mutex_unlock(&s->lock);
+    }
     return emit_preferred(output, kernel, &launch, &assumptions, device, emit);
 }
 
@@ -159,7 +171,7 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
         found.unverified_launches = s->unverified_launches;
         for (unsigned i = 0; i < s->variant_count; i++) {
             found.compiled += s->variants[i]->kernel != NULL;
-            found.pending += !s->variants[i]->is_settled && !s->variants[i]->job->is_done;
+            found.pending += !s->variants[i]->is_settled && compile_job_is_pending(s->variants[i]->job);
             found.specialized_launches += s->variants[i]->launches;
         }
         for (const Tuple *tuple = s->tuples; tuple < s->tuples + TUPLE_SLOTS; tuple++) {
@@ -168,7 +180,7 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
         }
         const Tuple *latest = s->latest;
         found.pending += s->mode == KJIT_SPECIALIZE_AUTO && latest &&
-                         (latest->stage == TUPLE_COMPILING || latest->stage == TUPLE_TIMING);
+                         (latest->awaits_survey || latest->stage == TUPLE_COMPILING || latest->stage == TUPLE_TIMING);
         pthread_mutex_unlock(&s->lock);
     }
     return REPORT_WRITE(counts, &found, kjit_variant_counts);
@@ -181,7 +193,7 @@ static void explain_variant(Buffer *out, const Tuple *tuple, int candidate) {
                                                       : NULL;
     buffer_printf(out, "  the %s variant: ", candidate_name(candidate));
     if (!variant->is_settled)
-        buffer_text(out, "being compiled\n");
+        buffer_text(out, variant->job->is_cancelled ? "put off until this launch comes again\n" : "being compiled\n");
     else if (!output)
         buffer_printf(out, "dropped, since it failed: %.*s\n", (int)strcspn(variant->job->failure, "\n"),
                       variant->job->failure);
@@ -211,6 +223,7 @@ static void explain_tuples(Buffer *out, Specialiser *s) {
         else if (!((const Assumptions *)(s->keys + (size_t)(tuple - s->tuples) * s->key_size))->is_dense)
             buffer_text(out, "    " GRID_TOO_SMALL);
     }
+    surveys_explain(s, out);
     if (s->verified_launches)
         buffer_printf(out, "verified against the general kernel: %" PRIu64 " launches\n", s->verified_launches);
     if (s->unverified_launches)

@@ -12,6 +12,12 @@ typedef struct {
     uint16_t counts[HISTORY_SIZE];
     uint8_t latest;
     uint8_t novelty; // the new values since an older one last came back
+    // A counter goes on by one stride for a long run, and its values come back only when it starts again.
+    bool is_counter;
+    uint8_t streak;  // the changes in a row that have gone against `is_counter`
+    uint16_t stay;   // the launches since the last change
+    uint64_t stride; // of that change
+    bool is_insisted[HISTORY_SIZE];
 } History;
 
 // Records the value, and returns whether it is worth binding. With `insists` it is, now and later.

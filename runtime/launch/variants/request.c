@@ -1,6 +1,8 @@
 #include "base/error.h"
 #include "runtime/launch/variants/specialiser.h"
 
+#include <stdlib.h>
+
 typedef struct {
     const kjit_kernel *kernel;
     const Assumptions *assumptions;
@@ -24,4 +26,15 @@ static kjit_status pack_wish(kjit_output *scratch, void *data) {
 
 kjit_status variant_request(Buffer *packed, const kjit_kernel *kernel, const Assumptions *assumptions, Goal goal) {
     return output_make(NULL, pack_wish, &(Wish){kernel, assumptions, goal, packed});
+}
+
+CompileJob *compile_job_for(const kjit_kernel *kernel, const Assumptions *assumptions) {
+    CompileJob *job = calloc(1, sizeof *job);
+    if (!job) return NULL;
+    job->references = 1;
+    job->no_cache = kernel->module->first->output->no_cache;
+    Goal goal = kernel->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD;
+    if (variant_request(&job->request, kernel, assumptions, goal) == KJIT_OK) return job;
+    compile_job_free(job);
+    return NULL;
 }

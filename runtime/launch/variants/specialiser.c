@@ -46,6 +46,7 @@ void specialiser_free(Specialiser *specialiser) {
         compile_job_free(specialiser->variants[i]->job);
         free(specialiser->variants[i]);
     }
+    surveys_free(specialiser);
     free(specialiser);
 }
 
@@ -76,8 +77,7 @@ static Tuple *find_tuple(Specialiser *s, const Assumptions *assumptions) {
     return note_latest(s, rarest);
 }
 
-static Tuple *count_launch(Specialiser *s, Assumptions *assumptions, bool insists) {
-    assume_what_recurs(assumptions, s, insists);
+static Tuple *count_launch(Specialiser *s, Assumptions *assumptions) {
     Tuple *tuple = find_tuple(s, assumptions);
     if ((!tuple || tuple->stage == TUPLE_COLD) && s->variant_count >= MAX_VARIANTS - RESERVED_VARIANTS) {
         assume_no_values(assumptions, s);
@@ -137,15 +137,47 @@ static Variant *best_variant(const Tuple *tuple, const Launch *launch) {
     return NULL;
 }
 
-// Does what the tuple is due for. Returns whether that included the launch.
-static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, Launch *launch, bool is_eager,
-                    kjit_status *status) {
+// Tells the compiler's queue what the wait costs. Returns whether that included the launch.
+static bool press_for_variants(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, Launch *launch,
+                               kjit_status *status) {
     Device *device = s->kernel->device;
+    bool has_launched = false;
+    int saved;
+    if (tuple->waiting_ms == 0 && !tuple->has_verdict &&
+        device->operations->aside_begin(device, launch->stream, &saved)) {
+        has_launched = trial_estimate(s, tuple, assumptions, launch, status);
+        device->operations->aside_end(device, saved);
+    }
+    float ms = tuple->waiting_ms > 0 ? tuple->waiting_ms : SHORTEST_LAUNCH_MS;
+    for (int candidate = CANDIDATES - 1; candidate > GENERAL; candidate--) {
+        const Variant *variant = tuple->variants[candidate];
+        if (variant && !variant->is_settled) background_want(s->kernel->module->context->background, variant->job, ms);
+    }
+    return has_launched;
+}
+
+// Has a hot tuple's raw pointers surveyed. Variants for those that only seem to overlap would be wasted, so they wait.
+// The tuple that a survey then leads to is hot at once.
+static bool is_due_for_variants(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, const kjit_arg *args) {
+    uint64_t raw = raw_rivals(s->kernel, args);
+    bool is_hot = tuple->stage != TUPLE_COLD || tuple->count == HOT || s->always_bound ||
+                  (raw && surveyed_footprints(s, assumptions));
+    tuple->awaits_survey = is_hot && raw && survey_ask(s, assumptions, false) && assumes_overlap(assumptions, raw);
+    return is_hot && !tuple->awaits_survey;
+}
+
+// Does what the tuple is due for. Returns whether that included the launch.
+static bool advance(Specialiser *s, Tuple *tuple, const Assumptions *assumptions, Launch *launch, const kjit_arg *args,
+                    bool is_eager, kjit_status *status) {
+    Device *device = s->kernel->device;
+    bool is_due = !is_eager && is_due_for_variants(s, tuple, assumptions, args);
     if (is_eager ? best_variant(tuple, launch) != NULL : tuple->stage == TUPLE_SETTLED) return false;
     if (!is_eager && tuple->stage == TUPLE_COLD) {
-        if (tuple->count == HOT || s->always_bound) ask_for_all(s, tuple, assumptions, false);
+        if (is_due) ask_for_all(s, tuple, assumptions, false);
         return false;
     }
+    if (!is_eager && tuple->stage == TUPLE_COMPILING && press_for_variants(s, tuple, assumptions, launch, status))
+        return true;
     int saved;
     if ((!is_eager && is_waiting_for_compiler(tuple)) ||
         !device->operations->aside_begin(device, launch->stream, &saved))
@@ -181,15 +213,17 @@ static bool has_key(const Specialiser *s, const Tuple *tuple, const Assumptions 
 }
 
 // Kept out of line, so that a shortcut touches little code.
-__attribute__((noinline)) static kjit_status choose_and_launch(Specialiser *s, Launch *launch,
+__attribute__((noinline)) static kjit_status choose_and_launch(Specialiser *s, Launch *launch, const kjit_arg *args,
                                                                const Assumptions *revealed, bool is_eager) {
     Assumptions assumptions;
     kjit_status status = KJIT_OK;
     memcpy(&assumptions, revealed, s->key_size);
     pthread_mutex_lock(&s->lock);
     s->launches++;
-    Tuple *tuple = count_launch(s, &assumptions, false);
-    bool has_launched = tuple && advance(s, tuple, &assumptions, launch, is_eager, &status);
+    assume_what_recurs(&assumptions, s, false);
+    if (is_eager) assume_after_survey(&assumptions, s, launch, args);
+    Tuple *tuple = count_launch(s, &assumptions);
+    bool has_launched = tuple && advance(s, tuple, &assumptions, launch, args, is_eager, &status);
     Variant *variant = has_launched ? NULL : best_variant(tuple, launch);
     if (variant) variant->launches++;
     // What suits a cooperative launch depends on its shared size too, which no key holds.
@@ -202,27 +236,31 @@ __attribute__((noinline)) static kjit_status choose_and_launch(Specialiser *s, L
     return has_launched ? status : variant_launch(s, variant, launch);
 }
 
-ON_EVERY_LAUNCH kjit_status specialiser_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
-    const kjit_device_info *device = &s->kernel->device->info;
-    kjit_specialize mode = atomic_load_explicit(&s->mode, memory_order_relaxed);
-    if (mode == KJIT_SPECIALIZE_OFF || (mode == KJIT_SPECIALIZE_AUTO && device->kind == KJIT_DEVICE_CPU))
-        return variant_launch(s, NULL, launch);
-    if (mode == KJIT_SPECIALIZE_VERIFY) return verify_and_launch(s, launch, args);
+ON_EVERY_LAUNCH kjit_status specialiser_choose(Specialiser *s, Launch *launch, const kjit_arg *args, bool is_eager) {
     Assumptions revealed;
-    assume_everything(&revealed, s->kernel, launch, args, device);
-    Tuple *tuple =
-        mode == KJIT_SPECIALIZE_AUTO ? atomic_load_explicit(shortcut_for(s, &revealed), memory_order_acquire) : NULL;
-    if (!tuple || !has_key(s, tuple, &revealed))
-        return choose_and_launch(s, launch, &revealed, mode == KJIT_SPECIALIZE_EAGER);
+    assume_everything(&revealed, s->kernel, launch, args, &s->kernel->device->info);
+    Tuple *tuple = is_eager ? NULL : atomic_load_explicit(shortcut_for(s, &revealed), memory_order_acquire);
+    if (!tuple || !has_key(s, tuple, &revealed)) return choose_and_launch(s, launch, args, &revealed, is_eager);
     atomic_fetch_add_explicit(&note_latest(s, tuple)->repeats, 1, memory_order_relaxed);
     return variant_launch(s, tuple->chosen, launch);
+}
+
+ON_EVERY_LAUNCH kjit_status specialiser_launch(Specialiser *s, Launch *launch, const kjit_arg *args) {
+    kjit_specialize mode = atomic_load_explicit(&s->mode, memory_order_relaxed);
+    if (mode == KJIT_SPECIALIZE_OFF ||
+        (mode == KJIT_SPECIALIZE_AUTO && s->kernel->device->info.kind == KJIT_DEVICE_CPU))
+        return variant_launch(s, NULL, launch);
+    if (mode == KJIT_SPECIALIZE_VERIFY) return verify_and_launch(s, launch, args);
+    return specialiser_choose(s, launch, args, mode == KJIT_SPECIALIZE_EAGER);
 }
 
 // The caller holds the lock, and is in an aside.
 static Tuple *load_for(Specialiser *s, const Launch *launch, const kjit_arg *args, bool insists) {
     Assumptions assumptions;
     assume_everything(&assumptions, s->kernel, launch, args, &s->kernel->device->info);
-    Tuple *tuple = count_launch(s, &assumptions, insists);
+    assume_what_recurs(&assumptions, s, insists);
+    assume_after_survey(&assumptions, s, launch, args);
+    Tuple *tuple = count_launch(s, &assumptions);
     if (!tuple) return NULL;
     ask_for_all(s, tuple, &assumptions, true);
     load_all(s, tuple, true);

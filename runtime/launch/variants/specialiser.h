@@ -8,6 +8,8 @@
 
 // Once only the reserve is left, it goes to variants that bind nothing.
 enum { MAX_VARIANTS = 192, RESERVED_VARIANTS = 16, TUPLE_SLOTS = 256, SHORTCUT_BITS = 8 };
+#define SHORTEST_LAUNCH_MS 0.002f
+enum { MAX_SURVEYS = 192, SURVEY_BITS = 6 };
 
 typedef struct {
     Assumptions assumptions;
@@ -28,6 +30,7 @@ static inline const char *candidate_name(int candidate) {
 }
 
 typedef struct Trial Trial;
+typedef struct Survey Survey;
 
 // A kind of launch that has been seen.
 typedef struct {
@@ -35,9 +38,10 @@ typedef struct {
     enum { TUPLE_COLD, TUPLE_COMPILING, TUPLE_TIMING, TUPLE_SETTLED } stage;
     Variant *chosen;           // for its shortcut, and fixed once it has had one
     _Atomic(uint64_t) repeats; // the launches that took the shortcut
-    bool has_had_shortcut, has_verdict, is_dropped[CANDIDATES];
+    bool awaits_survey, has_had_shortcut, has_verdict, is_dropped[CANDIDATES];
     Variant *variants[CANDIDATES];
     Trial *trial;
+    float waiting_ms;     // what a launch takes until its variants are compiled; zero until that is known
     float ms[CANDIDATES]; // zero where it was not timed
 } Tuple;
 
@@ -51,6 +55,7 @@ struct Specialiser {
     _Atomic(Tuple *) latest;
     // Settled tuples that assume all that their launches reveal. A launch finds them without the lock.
     _Atomic(Tuple *) shortcuts[1 << SHORTCUT_BITS];
+    _Atomic(Survey *) surveys[1 << SURVEY_BITS]; // likewise; one never changes, and is freed with the kernel
 
     ForkGuard guard;
     pthread_mutex_t lock; // guards what follows
@@ -58,7 +63,7 @@ struct Specialiser {
     History *histories; // of the block, the grid, and then each parameter
     Tuple tuples[TUPLE_SLOTS];
     Variant *variants[MAX_VARIANTS];
-    unsigned variant_count;
+    unsigned variant_count, survey_count;
     uint64_t launches;
     double longest_load_ms;
     uint64_t verified_launches, unverified_launches;
@@ -69,6 +74,8 @@ struct Specialiser {
 kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel);
 void specialiser_free(Specialiser *specialiser);
 kjit_status specialiser_launch(Specialiser *specialiser, Launch *launch, const kjit_arg *args);
+// In the mode `auto` or `eager`, on any device.
+kjit_status specialiser_choose(Specialiser *specialiser, Launch *launch, const kjit_arg *args, bool is_eager);
 kjit_status specialiser_prepare(Specialiser *specialiser, const Launch *launch, const kjit_arg *args);
 // Counts the launch, and gives each variant that suits it, loaded. The caller is in an aside.
 void specialiser_candidates(Specialiser *specialiser, const Launch *launch, const kjit_arg *args,
@@ -78,19 +85,38 @@ void specialiser_candidates(Specialiser *specialiser, const Launch *launch, cons
 void verdict_store(const Specialiser *specialiser, const Assumptions *assumptions, int winner);
 void verdict_recall(const Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions);
 
+// surveys.c. By fact, or NULL if no survey that holds for the launch is ready.
+const Footprint *surveyed_footprints(Specialiser *specialiser, const Assumptions *launch);
+// For the rest, the caller holds the lock. This has one made for what the launch binds, unless there is one already:
+// here if `waits`, else in the background. Returns whether it is still to come.
+bool survey_ask(Specialiser *specialiser, const Assumptions *launch, bool waits);
+void surveys_explain(Specialiser *specialiser, Buffer *out);
+void surveys_free(Specialiser *specialiser);
+
 // verify.c
 kjit_status verify_and_launch(Specialiser *specialiser, Launch *launch, const kjit_arg *args);
 
 // assume.c. All that is true of the launch, on that device.
 void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch, const kjit_arg *args,
                        const kjit_device_info *device);
+// The raw pointers that could overlap something, so that a survey may help.
+uint64_t raw_rivals(const kjit_kernel *kernel, const kjit_arg *args);
+bool assumes_overlap(const Assumptions *assumptions, uint64_t pointers);
+// If raw pointers seem to overlap, waits for their footprints and looks again. The caller holds the lock.
+void assume_after_survey(Assumptions *assumptions, Specialiser *specialiser, const Launch *launch,
+                         const kjit_arg *args);
 // Sets the rewrite that the candidate stands for, and returns whether it is worth asking for.
 bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int candidate);
 // Keeps only the values that recur. The caller holds the lock.
 void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool insists);
-// Forgets what kjit_kernel_bind has said is never to be bound.
-void assume_what_may_be_bound(Assumptions *assumptions, Specialiser *specialiser);
+// Forgets what kjit_kernel_bind has said is never to be bound. The caller holds the lock.
+void assume_what_may_be_bound(Assumptions *assumptions, const Specialiser *specialiser);
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser);
+
+// Those of the facts that are parameters, and not members.
+static inline uint64_t flat_only(const Specialiser *specialiser, uint64_t facts) {
+    return facts & (ORIGIN(specialiser->kernel->signature->parameters.count) - 1);
+}
 
 // Half the threads that a device can hold keep it busy.
 static inline bool fills_device(const Launch *launch, unsigned lanes, uint64_t resident_threads) {
@@ -100,6 +126,9 @@ static inline bool fills_device(const Launch *launch, unsigned lanes, uint64_t r
 
 // request.c. A variant to load is made from the kernel's IR, and one to show from the module's source.
 kjit_status variant_request(Buffer *packed, const kjit_kernel *kernel, const Assumptions *assumptions, Goal goal);
+
+// Gives NULL if memory is short.
+CompileJob *compile_job_for(const kjit_kernel *kernel, const Assumptions *assumptions);
 
 // variants.c. The caller holds the lock. Finds the variant or has it compiled: here if `waits`, else in the background.
 Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, bool waits);
@@ -113,6 +142,10 @@ kjit_status variant_launch(const Specialiser *specialiser, const Variant *varian
 // the lock and is in an aside. Returns whether it made the launch.
 bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions, Launch *launch,
                    kjit_status *status);
+// Makes the trial's first launch early, which is the general kernel's, and later reads `waiting_ms` from it. Otherwise
+// like trial_advance.
+bool trial_estimate(Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions, Launch *launch,
+                    kjit_status *status);
 void trial_free(Device *device, Trial *trial);
 
 #endif

@@ -26,7 +26,8 @@ static int conclude(Device *device, Tuple *tuple, float margin) {
     float best = tuple->ms[GENERAL];
     int winner = GENERAL;
     for (int candidate = GENERAL + 1; candidate < CANDIDATES && best > 0; candidate++) {
-        tuple->is_dropped[candidate] = tuple->ms[candidate] > margin * best;
+        tuple->is_dropped[candidate] =
+            tuple->ms[candidate] > margin * best || (candidate < PLAIN && tuple->ms[candidate] == 0);
         if (tuple->ms[candidate] > 0 && tuple->ms[candidate] < best) best = tuple->ms[candidate];
         if (tuple->ms[candidate] > 0 && !tuple->is_dropped[candidate]) winner = candidate;
     }
@@ -79,4 +80,17 @@ bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *as
     if (*status == KJIT_OK && operations->event_record(device, events[1], launch->stream) == KJIT_OK)
         trial->share[turn] = (float)launch_blocks(launch) / (float)trial->first_blocks;
     return true;
+}
+
+bool trial_estimate(Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions, Launch *launch,
+                    kjit_status *status) {
+    const Trial *trial = tuple->trial;
+    if (!trial) return trial_advance(specialiser, tuple, assumptions, launch, status);
+    Device *device = specialiser->kernel->device;
+    double ms = 0;
+    if (trial->share[0] > 0 &&
+        device->operations->event_elapsed(device, trial->events[0][0], trial->events[0][1], &ms) != KJIT_OK)
+        ms = 0;
+    if (ms >= 0) tuple->waiting_ms = ms > SHORTEST_LAUNCH_MS ? (float)ms : SHORTEST_LAUNCH_MS;
+    return false;
 }

@@ -6,17 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static CompileJob *compile_job_for(const kjit_kernel *kernel, const Assumptions *assumptions) {
-    CompileJob *job = calloc(1, sizeof *job);
-    if (!job) return NULL;
-    job->references = 1;
-    job->no_cache = kernel->module->first->output->no_cache;
-    Goal goal = kernel->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD;
-    if (variant_request(&job->request, kernel, assumptions, goal) == KJIT_OK) return job;
-    compile_job_free(job);
-    return NULL;
-}
-
 static bool compile_now(Variant *variant, const kjit_kernel *kernel) {
     CompileJob *job = compile_job_for(kernel, &variant->assumptions);
     if (!job) return false;
@@ -27,7 +16,7 @@ static bool compile_now(Variant *variant, const kjit_kernel *kernel) {
 
 static bool compile_later(Variant *variant, const kjit_kernel *kernel) {
     variant->job = compile_job_for(kernel, &variant->assumptions);
-    return variant->job && background_add(kernel->module->context->background, variant->job);
+    return variant->job && background_want(kernel->module->context->background, variant->job, 0);
 }
 
 Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, bool waits) {

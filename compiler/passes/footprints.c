@@ -1,0 +1,146 @@
+// Works out which bytes a launch can touch through each of its pointers, so that two into one allocation can be proven
+// apart. No code is made. With n = 1000, in 4 blocks of 256:
+//
+//     if (i < n) y[i] = x[i + 1] + z[at[i]];        y: 0 to 4000, x: 4 to 4004, at: 0 to 4000, z: unknown
+#include "compiler/analysis/accesses.h"
+#include "compiler/analysis/boxes.h"
+#include "compiler/analysis/joins.h"
+#include "compiler/ir/walk.h"
+#include "compiler/passes/normal/normal.h"
+#include "compiler/passes/passes.h"
+
+#include <inttypes.h>
+
+// A narrower atomic may rewrite the whole word that it lies in.
+enum { NARROWEST_ATOMIC = 4 };
+
+typedef struct {
+    Nest *nest;
+    Pointers pointers;
+    Footprint *footprints; // by parameter
+    Origins unknown;
+    Guard *implied[2]; // by the value of a flag, and then by variable: what must have held for it to be so
+} Tracer;
+
+static void extend(Footprint *footprint, int64_t start, int64_t end) {
+    bool is_empty = footprint->start == footprint->end;
+    if (is_empty || start < footprint->start) footprint->start = start;
+    if (is_empty || end > footprint->end) footprint->end = end;
+}
+
+static void trace_bytes(Tracer *t, const Guard *guards, Affine address, uint64_t size, Origins origins) {
+    int parameter = address.is_known && size ? parameter_number(t->nest, address.base) : -1;
+    if (parameter < 0) {
+        t->unknown |= origins;
+        return;
+    }
+    address.base = NULL;
+    Range offsets = range_under_guards(t->nest, guards, address);
+    if (offsets.least < INT64_MIN / 2 || offsets.most > INT64_MAX / 2)
+        t->unknown |= ORIGIN(parameter);
+    else if (offsets.least <= offsets.most)
+        extend(&t->footprints[parameter], (int64_t)offsets.least, (int64_t)offsets.most + (int64_t)size);
+}
+
+// A member counts as its whole element, since that may be what is loaded.
+static void trace_place(Tracer *t, const Guard *guards, const Node *place) {
+    while (place->kind == NODE_MEMBER) place = OBJECT(place);
+    trace_bytes(t, guards, affine_address(t->nest, place), place->type->size, place_origins(&t->pointers, place));
+}
+
+static void trace_builtin(Tracer *t, const Guard *guards, const Node *call) {
+    LIST_EACH (argument, call->children) {
+        const Type *type = (*argument)->type;
+        if (type->kind != TYPE_POINTER) continue;
+        bool is_atomic = builtin_effects(call) & EFFECT_ATOMIC && type->target->size >= NARROWEST_ATOMIC;
+        uint64_t size = is_atomic || call->builtin == BUILTIN___ldg ? type->target->size : 0;
+        trace_bytes(t, guards, affine_of(t->nest, *argument), size, pointer_origins(&t->pointers, *argument));
+    }
+}
+
+static const Node *last_of(const Node *arm) {
+    return arm && arm->children.count ? CHILD(arm, arm->children.count - 1) : NULL;
+}
+
+// An `a && b` that loads has become `if (a) flag = b; else flag = false;`, so where the flag is set, `a` held.
+static void note_implications(Tracer *t, const Node *block, uint32_t position) {
+    const Node *branch = CHILD(block, position);
+    const Node *ends[] = {last_of(THEN(branch)), last_of(ELSE(branch))};
+    for (int arm = 0; arm < 2; arm++)
+        if (!ends[arm] || ends[arm]->kind != NODE_ASSIGN || TARGET(ends[arm])->kind != NODE_VARIABLE) return;
+    const Variable *flag = TARGET(ends[0])->variable;
+    const Use *use = &t->nest->uses[flag->id];
+    if (TARGET(ends[1])->variable != flag || flag->space != SPACE_LOCAL || flag->type->kind != TYPE_BOOL) return;
+    if (use->changes != 2 || use->is_addressed || !is_declared_in(block, position, flag) || INITIAL(use->declaration))
+        return;
+    for (int arm = 0; arm < 2; arm++)
+        if (ASSIGNED(ends[arm])->kind == NODE_INTEGER)
+            t->implied[!ASSIGNED(ends[arm])->integer][flag->id] = (Guard){CONDITION(branch), arm == 1, NULL};
+}
+
+static const Guard *with_guard(Tracer *t, const Node *condition, bool holds, const Guard *outer) {
+    if (condition->kind == NODE_UNARY && condition->op == OP_NOT)
+        return with_guard(t, OPERAND(condition), !holds, outer);
+    const Guard *implied = condition->kind == NODE_VARIABLE ? &t->implied[holds][condition->variable->id] : NULL;
+    if (implied && implied->condition) return with_guard(t, implied->condition, implied->holds, outer);
+    Guard *guard = ARENA_NEW(t->nest->module->arena, Guard);
+    *guard = (Guard){condition, holds, outer};
+    return guard;
+}
+
+static void trace(Tracer *t, const Guard *guards, const Node *node) {
+    if (!node) return;
+    const Node *value = node->kind == NODE_DECLARE ? INITIAL(node) : node;
+    if (accessed_place(node)) trace_place(t, guards, accessed_place(node));
+    if (builtin_touches_memory(value)) trace_builtin(t, guards, value);
+    if (node->kind == NODE_LOOP) trace(t, guards, LOOP_BODY(node));
+    if (node->kind == NODE_IF) {
+        trace(t, with_guard(t, CONDITION(node), true, guards), THEN(node));
+        trace(t, with_guard(t, CONDITION(node), false, guards), ELSE(node));
+    }
+    for (uint32_t i = 0; node->kind == NODE_BLOCK && i < node->children.count; i++) {
+        trace(t, guards, CHILD(node, i));
+        if (CHILD(node, i)->kind == NODE_IF) note_implications(t, node, i);
+    }
+}
+
+static void find_footprints(Compilation *compilation, Nest *nest) {
+    Artifact *artifact = &compilation->artifact;
+    VariableList parameters = nest->kernel->parameters;
+    Tracer t = {nest,
+                pointers_of(nest->module, nest->uses),
+                ARENA_ARRAY(compilation->arena, Footprint, parameters.count),
+                0,
+                {ARENA_ARRAY(compilation->arena, Guard, nest->surveyed),
+                 ARENA_ARRAY(compilation->arena, Guard, nest->surveyed)}};
+    trace(&t, NULL, nest->kernel->body);
+    // One that is stored may come back.
+    t.unknown |= tree_joins(&t.pointers, nest->kernel->body).escaped;
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        Footprint footprint = t.footprints[i];
+        const char *name = parameters.items[i]->name;
+        bool is_pointer = parameters.items[i]->type->kind == TYPE_POINTER;
+        footprint.is_known = is_pointer && !(t.unknown & ORIGIN(i));
+        LIST_ADD(compilation->arena, artifact->footprints, footprint);
+        if (footprint.is_known)
+            NOTE(compilation, "footprint: `%s` reaches bytes %" PRId64 " to %" PRId64, name, footprint.start,
+                 footprint.end);
+        else if (is_pointer)
+            NOTE(compilation, "no footprint: an address in `%s` does not follow from the indices and the bound values",
+                 name);
+    }
+}
+
+void pass_footprints(Compilation *compilation) {
+    const Assumptions *assumptions = compilation->request->assumptions;
+    if (assumptions->rewrite != REWRITE_FOOTPRINTS) return;
+    Nest nest = {.module = compilation->module, .kernel = variant_kernel(compilation), .assumptions = assumptions};
+    const char *refusal = flatten(nest.module, nest.kernel);
+    nest.keeps_blocks = threads_cooperate(nest.kernel);
+    if (!refusal) refusal = normalise(&nest);
+    if (refusal)
+        NOTE(compilation, "no footprints: %s", refusal);
+    else
+        find_footprints(compilation, &nest);
+    compilation->artifact.lanes = 0;
+}
