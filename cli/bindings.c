@@ -62,10 +62,18 @@ static kjit_arg make_argument(const Call *call, size_t index) {
     return kjit_arg_array(binding->array);
 }
 
+static bool is_shared(const Binding *binding) {
+    return binding->text && binding->text[0] == '@' && !ends_with(binding->text, ".npy");
+}
+
+// It is long only if another argument is to lie in it.
 static kjit_arg invent_array(const Call *call, size_t index) {
-    enum { ELEMENTS = 1 << 20 };
     Binding *binding = &call->bindings[index];
-    must(kjit_array_shaped(&binding->array, call->context, binding->info->type, 1, &(int64_t){ELEMENTS}, NULL));
+    int64_t elements = 1;
+    for (size_t i = 0; i < call->count + call->members; i++)
+        if (is_shared(&call->bindings[i]) && starts_with(call->bindings[i].text + 1, binding->info->name))
+            elements = 1 << 24;
+    must(kjit_array_shaped(&binding->array, call->context, binding->info->type, 1, &elements, NULL));
     binding->host.type = binding->info->type;
     return kjit_arg_array(binding->array);
 }
@@ -91,7 +99,7 @@ static kjit_arg shared_argument(const Call *call, size_t index) {
     size_t first = *rest ? strtoull(rest + 1, &end, 10) : 0, other = parameter_index(call, name);
     if (*end || (*rest && (rest[1] < '0' || rest[1] > '9')))
         die(EXIT_INPUT, "'%s' is not @PARAMETER or @PARAMETER+N", binding->text);
-    if (index >= call->count && binding->info->kind != KJIT_PARAMETER_POINTER)
+    if (binding->info->kind != KJIT_PARAMETER_POINTER && binding->info->kind != KJIT_PARAMETER_ARRAY)
         die(EXIT_INPUT, "'%s' is %s, so it cannot share an array", binding->info->name, binding->info->type_name);
     if (call->args[other].kind == KJIT_ARG_SPAN)
         return kjit_arg_span((const char *)call->args[other].as.pointer +
@@ -121,19 +129,22 @@ static void list_bindings(Call *call) {
         call->bindings[call->count + i].info = kjit_kernel_member(call->kernel, i);
 }
 
-static bool is_shared(const Binding *binding) {
-    return binding->text && binding->text[0] == '@' && !ends_with(binding->text, ".npy");
-}
-
 static bool is_given_by_members(const Call *call, size_t whole) {
     for (size_t i = call->count; i < call->count + call->members; i++)
         if (call->bindings[i].text && struct_of(call, i) == whole) return true;
     return false;
 }
 
+// It is no mistake if there are none.
+static void bind_any_integers(const Call *call, size_t index, kjit_binding binding) {
+    (void)kjit_kernel_bind(call->kernel, call->bindings[index].info->name, binding);
+}
+
 static void bind_parameter(const Call *call, size_t index, bool invents) {
     bool starts_empty = !call->bindings[index].text && (invents || is_given_by_members(call, index));
     call->args[index] = (starts_empty ? invent_argument : make_argument)(call, index);
+    if (invents && starts_empty && call->bindings[index].info->kind == KJIT_PARAMETER_STRUCT)
+        bind_any_integers(call, index, KJIT_BIND_NEVER);
 }
 
 static void bind_member(const Call *call, size_t index, bool invents) {
@@ -143,8 +154,7 @@ static void bind_member(const Call *call, size_t index, bool invents) {
         call->args[index] = make_argument(call, index);
     else if (member->info->kind == KJIT_PARAMETER_POINTER)
         call->args[index] = invent_argument(call, index);
-    else if (member->info->type <= KJIT_U64)
-        must(kjit_kernel_bind(call->kernel, member->info->name, KJIT_BIND_NEVER));
+    if (invents && member->text) bind_any_integers(call, index, KJIT_BIND_RECURRING);
 }
 
 static void store_member(const Call *call, size_t index) {

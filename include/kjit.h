@@ -365,8 +365,8 @@ KJIT_API const kjit_kernel_info *kjit_kernel_describe(const kjit_kernel *kernel)
 KJIT_API const kjit_parameter_info *kjit_kernel_parameter(const kjit_kernel *kernel, size_t index);
 /* The members of its struct parameters, in order, with names such as "job.rows[2].count". An offset counts from the
  * same place as a parameter's does. An array of numbers, or a union, is one member of the kind KJIT_PARAMETER_STRUCT.
- * Bit-fields, volatile members and all after the 256th are left out, and a bundle that is used with no compiler may
- * list none. NULL past the last one. */
+ * Bit-fields, anonymous unions, volatile members and all after the 256th are left out, and a bundle that is used with
+ * no compiler may list none. NULL past the last one. */
 KJIT_API const kjit_parameter_info *kjit_kernel_member(const kjit_kernel *kernel, size_t index);
 /* How many blocks of this size the whole device can hold at once, which is the largest cooperative grid. */
 KJIT_API kjit_status kjit_kernel_resident_blocks(unsigned *blocks, kjit_kernel *kernel, unsigned block_threads,

@@ -3,6 +3,8 @@
 #include "runtime/launch/module.h"
 #include "tests/harness.h"
 
+#include <stdlib.h>
+
 #define JOB                                                                  \
     "struct Job {\n"                                                         \
     "    const int *x; int *y; int n; signed char by; float scale;\n"        \
@@ -111,7 +113,7 @@ CPU_TEST(a_member_that_is_not_bound_leaves_the_grid_bound) {
 }
 
 #define MIXED                                                                                                          \
-    "struct Base { short first; };\n"                                                                                  \
+    "struct Base { short first; union { char hidden; }; };\n"                                                          \
     "struct Mixed : Base { unsigned bits : 3; struct { int *p; } rows[2]; int sizes[2]; union { int i; float f; } u; " \
     "};\n"                                                                                                             \
     "__global__ void k(char before, Mixed m) {\n"                                                                      \
@@ -159,8 +161,9 @@ TEST(a_struct_gets_the_schedule_of_flat_arguments) {
     const char *path = write_text("k.cu", source_with("Job", body));
     Outcome outcome = shell("kjit specialize %s k --grid 16 --block 256 job.n=4096", path);
     HAS(outcome.err, "staged: 1 read");
-    HAS(outcome.err, "not bound: `job.by`");
-    HAS(outcome.err, "passed again after the arguments: `job.x`, `job.y`, `job.n`, `job.by`");
+    HAS(shell("kjit specialize %s k --grid 16 --block 256", path).err, "not bound: `job.n`");
+    HAS(shell("kjit specialize %s k --grid 1 --block 1 job=@job.x job.n=1", path).err, "cannot share an array");
+    HAS(outcome.err, "passed again after the arguments: `job.x`, `job.y`, `job.n`\n");
 }
 
 TEST(a_member_is_hidden_where_an_argument_would_be) {
@@ -185,6 +188,32 @@ DEVICE_TEST(members_beyond_the_limits_are_read_from_the_struct) {
         ck_assert_str_eq(SUCCEEDS(outcome), "4950\n");
         HAS(outcome.err, i ? "`big.v[19]`\n" : "`big.v[57]`\n");
     }
+}
+
+// A bundle holds the general kernel as a GPU gets it, with its PTX.
+TEST(the_general_kernel_reads_a_large_or_volatile_struct_in_place) {
+    const char *fields = "a0";
+    for (int i = 1; i < 64; i++) fields = TEXT("%s, a%d", fields, i);
+    const char *path =
+        write_text("k.cu", TEXT("struct Wide { int %s; };\nstruct One { int n; };\n"
+                                "__global__ void k(Wide s, int *y) { *y = ((int *)&s)[threadIdx.x] + s.a1; }\n"
+                                "__global__ void v(volatile One s, int *y) { s.n += 3, *y = s.n; }\n",
+                                fields));
+    const char *stores =
+        shell("kjit bundle %s --arch sm_90 -o %s/k.kjb && grep -ac st.local %s/k.kjb", path, scratch_dir, scratch_dir)
+            .out;
+    ck_assert_msg(stores[0] && strtol(stores, NULL, 10) < 8, "it has %s stores to local memory", stores);
+}
+
+CPU_TEST(a_member_that_nothing_names_may_be_anything) {
+    kjit_kernel *kernel = kernel_of("struct S { const int *unused; int *y; __device__ void set() { y[0] = 9; } };\n"
+                                    "__global__ void k(S s) { s.set(); }",
+                                    "k");
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_VERIFY));
+    const void *pointers[] = {(const void *)12345, kjit_array_data(counting())};
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), kjit_arg_struct((const void *)pointers, sizeof pointers)));
+    HAS(explained(kernel), "verified against the general kernel");
+    FAILS(kjit_kernel_bind(kernel, "s", KJIT_BIND_NEVER), KJIT_ERROR_ARGUMENT, "only an integer");
 }
 
 // Such a bundle's kernels get variants from its IR, so they must know of the same members.

@@ -187,6 +187,25 @@ TEST(a_groups_size_is_hidden_from_an_approximate_function) {
     }
 }
 
+// The general kernel works each out at run time, and so must a variant in which the test would tell NVRTC the operand.
+TEST(what_a_test_pins_down_is_hidden_from_an_approximate_function) {
+    static const char *const bodies[] = {
+        "int v = ((int *)a)[x]; if (v == n) c[x] = __logf(v);",
+        "int v = ((int *)a)[x]; if (v == threadIdx.y / 2 + 3) c[x] = __logf(2.f * v);",
+        "int v = ((int *)a)[x]; for (int d = 3; d < 99; d *= 2) if (v == d) c[x] = __logf(v);",
+        "float v = a[x]; if (v == 3) c[x] = __logf(a[x]);",
+        "int v = TILE(8).any(a[x] > 0); if (v) c[x] = __logf(3.f * v);",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        const char *path = kernel_file(TEXT("%s __syncthreads();", bodies[i]));
+        assert_has(SUCCEEDS(shell("kjit specialize %s k " SQUARE IN_WARPS " --emit ptx", path)), "lg2.approx", true,
+                   bodies[i], 0);
+        // A bundle holds the general kernel as it is loaded, which is with the veil.
+        SUCCEEDS(shell("kjit bundle %s --arch sm_90 -o %s/k.kjb && grep -qa lg2.approx %s/k.kjb", path, scratch_dir,
+                       scratch_dir));
+    }
+}
+
 TEST(a_barrier_may_depend_on_a_shared_scalar_or_on_a_vote) {
     const char *merged = SQUARE "--schedule 'axes=0,1 tile=2,1 block=1,1'";
     HAS(notes_of("__shared__ int s; if (threadIdx.x + threadIdx.y == 0) s = a[x]; __syncthreads(); "

@@ -19,6 +19,9 @@ static unsigned of_operands(const Folding *folding, const Node *node) {
     bool is_absorbed = false;
     LIST_EACH (child, node->children) {
         unsigned knowledge = *child ? knowledge_of(folding, *child) : MAY_FOLD;
+        if (folding->heeds_tests && *child && type_is_integer((*child)->type) && !type_is_integer(node->type) &&
+            node->type->kind != TYPE_POINTER)
+            knowledge |= MAY_FOLD;
         all &= knowledge, any |= knowledge;
         is_absorbed |= absorbs && (knowledge & UNSURE) == UNSURE;
     }
@@ -102,10 +105,10 @@ static void follow(void *data, Node *node) {
             store(solver, pointer_origins(folding->pointers, *argument), MAY_FOLD);
 }
 
-Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound) {
+Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound, bool heeds_tests) {
     const Module *module = pointers->module;
     Solver solver = {.folding = {pointers, ARENA_ARRAY(module->arena, uint8_t, module->variables.count),
-                                 ARENA_ARRAY(module->arena, uint8_t, module->functions.count), 0}};
+                                 ARENA_ARRAY(module->arena, uint8_t, module->functions.count), 0, heeds_tests}};
     LIST_EACH (function, module->functions) {
         for (uint32_t i = 0; (*function)->is_kernel && i < (*function)->parameters.count; i++) {
             const Variable *parameter = (*function)->parameters.items[i];

@@ -15,10 +15,13 @@ typedef struct {
     const Pointers *pointers;
     uint8_t *of_variable, *of_result;
     Origins holding_constants;
+    // A test can pin down a value that was loaded, as `if (c == n)` does. With this, every integer that a float is made
+    // of may fold.
+    bool heeds_tests;
 } Folding;
 
 // `bound` has a bit for each bound parameter of `kernel`, which may be NULL.
-Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound);
+Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound, bool heeds_tests);
 unsigned knowledge_of(const Folding *folding, const Node *value);
 
 static inline bool folds_in_some_variants(const Folding *folding, const Node *value) {

@@ -84,6 +84,18 @@ static Range launch_range(const Ranges *ranges, BuiltinId builtin, unsigned axis
     return builtin == BUILTIN_blockIdx || builtin == BUILTIN_threadIdx ? (Range){0, size.most - 1} : size;
 }
 
+static Range builtin_range(const Ranges *ranges, const Node *call) {
+    uint32_t bound = ranges->assumptions ? launched_block_threads(ranges->assumptions) : 0;
+    Range threads = bound ? (Range){bound, bound} : (Range){1, MAX_BLOCK};
+    switch (call->builtin) {
+    case BUILTIN_warpSize: return (Range){WARP, WARP};
+    case BUILTIN_block_size:
+    case BUILTIN_block_num_threads: return threads;
+    case BUILTIN_block_thread_rank: return (Range){0, threads.most - 1};
+    default: return range_of_type(call->type);
+    }
+}
+
 static Range evaluate(const Ranges *ranges, const Node *node) {
     const Type *type = node->type;
     BuiltinId builtin;
@@ -110,7 +122,7 @@ static Range evaluate(const Ranges *ranges, const Node *node) {
     case NODE_COMMA: return evaluate(ranges, RIGHT(node));
     case NODE_BUILTIN:
         if (node->builtin == BUILTIN___kjit_opaque) return evaluate(ranges, ARGUMENT(node, 0));
-        return node->builtin == BUILTIN_warpSize ? (Range){32, 32} : range_of_type(type);
+        return builtin_range(ranges, node);
     default: return range_of_type(type);
     }
 }

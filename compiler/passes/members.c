@@ -12,12 +12,15 @@
 
 // A coarsened variant takes one more word.
 enum { MOST_BYTES = MAX_PARAMETER_BYTES - 8 };
+// NVRTC reads a larger struct in place, but would keep a copy of it in local memory.
+enum { MOST_REBUILT_MEMBERS = 32 };
 
 typedef struct {
     Module *module;
     Function *kernel;
     const Variable *whole;
     bool shows_padding;
+    Map named; // the fields that the kernel and its helpers name, by type and number
 } Spreader;
 
 static bool is_element(const Node *place) { return place->kind == NODE_INDEX && POINTER(place)->kind == NODE_DECAY; }
@@ -39,22 +42,30 @@ static bool may_change(const Node *node, const Variable *whole) {
     return false;
 }
 
-// A whole struct that is stored takes its padding along, and a pointer of another type can read that.
-static void note_shown_padding(void *data, Node *node) {
+static void note_use_of_struct(void *data, Node *node) {
     Spreader *s = data;
+    if (node->kind == NODE_MEMBER) {
+        uint32_t key[] = {OBJECT(node)->type->id, node->field};
+        map_put(s->module->arena, &s->named, KEY_OF(key), node);
+    }
+    // A whole struct that is stored takes its padding along, and a union or a pointer of another type can read that.
+    bool copies = node->kind == NODE_ASSIGN || (node->kind == NODE_AGGREGATE && node->type->is_union);
     const Type *punned = node->kind == NODE_CONVERT ? OPERAND(node)->type->target : NULL;
-    s->shows_padding |= node->kind == NODE_ASSIGN && type_has_padding(node->type);
+    s->shows_padding |= copies && type_has_padding(node->type);
     s->shows_padding |= punned && punned != node->type->target && type_has_padding(punned);
 }
 
-// Whether it can be put together from its members. Its padding would be lost, and an array would leave the registers.
-static bool can_rebuild(const Spreader *s, const Type *type) {
-    if (type_is_scalar(type) || type_is_library_number(type)) return true;
-    if (!type_can_split(type) || (s->shows_padding && type_has_padding(type))) return false;
-    LIST_EACH (field, type->fields)
-        if (!can_rebuild(s, field->type)) return false;
-    return true;
+// The values that it would be put together from. Too many, if its padding would be lost, or if it has an array, which
+// would leave the registers.
+static uint64_t parts_of(const Spreader *s, const Type *type) {
+    if (type_is_scalar(type) || type_is_library_number(type)) return 1;
+    if (!type_can_split(type) || (s->shows_padding && type_has_padding(type))) return MOST_REBUILT_MEMBERS + 1;
+    uint64_t parts = 0;
+    LIST_EACH (field, type->fields) parts += parts_of(s, field->type);
+    return parts;
 }
+
+static bool can_rebuild(const Spreader *s, const Type *type) { return parts_of(s, type) <= MOST_REBUILT_MEMBERS; }
 
 static bool holds_fact(const Type *type) {
     if (type_is_library_number(type)) return false;
@@ -91,8 +102,12 @@ static Node *read_member(const Spreader *s, Node *place) {
     if (!holds_fact(type) || !can_rebuild(s, type)) return place;
     if (type_is_scalar(type)) return read_as_parameter(s, place);
     Node *rebuilt = node_leaf(s->module, NODE_AGGREGATE, type, place->position);
-    for (uint32_t i = 0; i < type->fields.count; i++)
-        node_append(s->module, rebuilt, read_member(s, build_member(s->module, node_clone(s->module, place), i)));
+    for (uint32_t i = 0; i < type->fields.count; i++) {
+        Node *part = build_member(s->module, node_clone(s->module, place), i);
+        // One that nothing names may well be uninitialised.
+        uint32_t key[] = {type->id, i};
+        node_append(s->module, rebuilt, map_get(&s->named, KEY_OF(key)) ? read_member(s, part) : part);
+    }
     return rebuilt;
 }
 
@@ -108,6 +123,7 @@ static Node *spread(const Spreader *s, Node *node, bool is_read) {
 static void spread_parameter(Spreader *s, uint32_t index) {
     Function *kernel = s->kernel;
     const Variable *written = kernel->parameters.items[index];
+    if (written->qualifiers & QUALIFIER_VOLATILE) return;
     if (!written->is_grid_constant && may_change(kernel->body, written)) {
         if (!holds_fact(written->type) || !can_rebuild(s, written->type)) return;
         parameter_to_local(s->module, kernel, index, NULL);
@@ -125,7 +141,7 @@ void pass_spread_members(Compilation *compilation) {
         uint32_t declared = s.kernel->is_kernel ? s.kernel->parameters.count : 0;
         for (uint32_t i = 0; i < declared; i++) {
             if (s.kernel->parameters.items[i]->type->kind != TYPE_RECORD) continue;
-            walk_with_callees(s.module, s.kernel->body, note_shown_padding, &s);
+            walk_with_callees(s.module, s.kernel->body, note_use_of_struct, &s);
             spread_parameter(&s, i);
         }
     }

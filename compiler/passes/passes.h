@@ -48,8 +48,8 @@ Function *variant_kernel(Compilation *compilation);
 #define NOTE(compilation, ...) \
     LIST_ADD((compilation)->arena, (compilation)->artifact.notes, arena_printf((compilation)->arena, __VA_ARGS__))
 
-// Comes before the veil, and does nothing in the plain variant. Given a bound block, turns the members of
-// `thread_block` and of its tiles into plain indices and intrinsics.
+// Must follow the veil, which has to see what it saw in the general kernel. Does nothing in the plain variant. Given a
+// bound block, turns the members of `thread_block` and of its tiles into plain indices and intrinsics.
 void pass_ungroup(Compilation *compilation);
 
 // Leaves only that kernel, and the functions and variables that it reaches.

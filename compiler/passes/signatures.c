@@ -68,7 +68,7 @@ static void describe_members(Module *module, Node *place, size_t start, Paramete
     } else if (type->kind == TYPE_RECORD && !type->is_union && !type_is_library_number(type)) {
         for (uint32_t i = 0; i < type->fields.count; i++)
             describe_members(module, build_member(module, place, i), start, members);
-    } else if (place->kind != NODE_VARIABLE) {
+    } else if (place->kind == NODE_INDEX || (place->kind == NODE_MEMBER && member_field(place)->name[0])) {
         Variable member = {.name = member_name(module, place),
                            .type_name = type_declare(module->arena, type, 0, "", NULL, NULL),
                            .type = type};

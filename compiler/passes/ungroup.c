@@ -38,14 +38,6 @@ static Node *rank_in_block(Module *module, Position at) {
     return rank;
 }
 
-// Not a literal, since the veil must see that the general kernel does not know it.
-static Node *threads_in_block(Module *module, Position at) {
-    Node *threads = build_launch_index(module, BUILTIN_blockDim, 0, at);
-    for (unsigned axis = 1; axis < 3; axis++)
-        threads = build_binary(module, OP_MULTIPLY, threads, build_launch_index(module, BUILTIN_blockDim, axis, at));
-    return threads;
-}
-
 static Node *as_dim3(Module *module, BuiltinId index, const Node *call) {
     Node *triple = node_leaf(module, NODE_AGGREGATE, call->type, call->position);
     for (unsigned axis = 0; axis < 3; axis++)
@@ -54,13 +46,14 @@ static Node *as_dim3(Module *module, BuiltinId index, const Node *call) {
 }
 
 // Each of these gives NULL for what it does not know.
-static Node *lower_block_member(Module *module, const Node *call) {
+static Node *lower_block_member(const Ungrouper *u, const Node *call) {
+    Module *module = u->module;
     switch (call->builtin) {
     case BUILTIN_cg_sync:
     case BUILTIN_block_sync: return build_builtin(module, BUILTIN___syncthreads, call->type, call->position);
     case BUILTIN_block_thread_rank: return rank_in_block(module, call->position);
     case BUILTIN_block_size:
-    case BUILTIN_block_num_threads: return threads_in_block(module, call->position);
+    case BUILTIN_block_num_threads: return build_unsigned(module, u->threads, call->position);
     case BUILTIN_block_group_index: return as_dim3(module, BUILTIN_blockIdx, call);
     case BUILTIN_block_thread_index: return as_dim3(module, BUILTIN_threadIdx, call);
     case BUILTIN_block_group_dim:
@@ -131,8 +124,9 @@ static Node *lower_tile_member(const Ungrouper *u, const Node *call) {
         return u->has_other_parent ? NULL
                                    : build_with_int(module, OP_DIVIDE, rank_in_block(module, at), tile_size(call));
     case BUILTIN_tile_meta_group_size:
-        return u->has_other_parent ? NULL
-                                   : build_with_int(module, OP_DIVIDE, threads_in_block(module, at), tile_size(call));
+        return u->has_other_parent
+                   ? NULL
+                   : build_with_int(module, OP_DIVIDE, build_unsigned(module, u->threads, at), tile_size(call));
     default: return NULL;
     }
 }
@@ -142,7 +136,7 @@ static Node *lower(void *data, Node *node) {
     if (node->kind != NODE_BUILTIN) return node;
     Node *group = node->children.count ? ARGUMENT(node, 0) : NULL, *lowered = NULL;
     if (!group || is_group(group, OPAQUE_BLOCK))
-        lowered = lower_block_member(u->module, node);
+        lowered = lower_block_member(u, node);
     else if (is_group(group, OPAQUE_TILE))
         lowered = lower_tile_member(u, node);
     if (!lowered) return node;

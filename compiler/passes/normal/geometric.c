@@ -1,9 +1,11 @@
-// Has NVRTC unroll the loops that halve or double a constant, as those of a reduction or a scan do.
+// Has NVRTC unroll the small innermost loops that halve or double a constant, as those of a reduction or a scan do.
 //
 //     for (step = 128; step > 0; step /= 2)        #pragma unroll
 //                                                  for (step = 128; step > 0; step /= 2)
 #include "compiler/ir/walk.h"
 #include "compiler/passes/normal/normal.h"
+
+enum { LARGEST_BODY = 200 };
 
 // Less its conversions, and the names that it has had on the way.
 static const Node *source_of(const Nest *nest, const Node *value) {
@@ -27,6 +29,7 @@ static bool scales_by_constant(const Nest *nest, const Node *statement) {
 static void unroll_if_geometric(void *data, Node *loop) {
     const Nest *nest = data;
     if (loop->kind != NODE_LOOP || loop->unroll != UNROLL_UNSTATED) return;
+    if (tree_size(LOOP_BODY(loop)) > LARGEST_BODY || tree_contains(LOOP_BODY(loop), is_loop)) return;
     const Node *test = CONDITION(loop);
     if (test->kind != NODE_BINARY || RIGHT(test)->kind != NODE_INTEGER) return;
     LIST_EACH (statement, LOOP_BODY(loop)->children)

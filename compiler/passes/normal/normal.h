@@ -71,6 +71,8 @@ static inline bool is_declared_in(const Node *block, uint32_t before, const Vari
     return false;
 }
 
+static inline bool is_loop(const Node *node) { return node->kind == NODE_LOOP; }
+
 static inline bool holds_counted_loop(const Node *node) {
     return node && node->kind == NODE_BLOCK && node->children.count == 2 && loop_turns(FOR_LOOP(node));
 }

@@ -310,16 +310,15 @@ static int64_t unrolled_size(const Node *node) {
 }
 
 static void jam_control(Jammer *j, const Node *statement, const Region *region, Node *out) {
-    bool is_loop = statement->kind == NODE_LOOP;
     if (variation_of(&j->variation, CONDITION(statement))) {
-        (is_loop ? jam_uneven_loop : jam_branch)(j, statement, region, out);
+        (is_loop(statement) ? jam_uneven_loop : jam_branch)(j, statement, region, out);
         return;
     }
     Node *copy = STATEMENT_OF(j->module, statement->kind, statement->position, NULL, NULL, NULL);
     CONDITION(copy) = in_lane(j, CONDITION(statement), 0);
     for (unsigned lane = 1; lane < j->lanes && is_asked_of_all(j->nest, CONDITION(statement)); lane++)
         CONDITION(copy) = build_both(j->module, CONDITION(copy), in_lane(j, CONDITION(statement), lane));
-    if (is_loop) {
+    if (is_loop(statement)) {
         LOOP_STEP(copy) = in_lane(j, LOOP_STEP(statement), 0);
         LOOP_BODY(copy) = jammed(j, LOOP_BODY(statement), region);
         // NVRTC unrolls a short loop by itself, but too late to find the loads that lanes and turns have in common.

@@ -43,8 +43,6 @@ Node *build_pack_element(Module *module, Variable *pack, uint64_t index) {
     return build_member(module, build_variable(module, pack, pack->position), (uint32_t)index);
 }
 
-static bool is_loop(const Node *node) { return node->kind == NODE_LOOP; }
-
 uint64_t turns_to_widen(Nest *nest, const Access *access) {
     const Node *loop = access->loop;
     if (!loop || !loop_turns(loop) || loop->unroll == 1 || !access->address.is_known) return 1;

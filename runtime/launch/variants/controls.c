@@ -22,21 +22,20 @@ static bool is_named_by(const kjit_parameter_info *part, const char *name) {
     return starts_with(part->name, name) && strchr(".[", part->name[strlen(name)]);
 }
 
-static bool is_or_holds_integers(const kjit_parameter_info *part) {
-    return !parameter_points(part) && part->type <= KJIT_U64;
-}
-
 static kjit_status check_bindable(const kjit_kernel *kernel, const char *name) {
-    const ParameterList lists[] = {kernel->signature->facts, kernel->signature->members};
     const kjit_parameter_info *other = NULL;
     Nearest nearest = {.typed = name};
-    for (const ParameterList *list = lists; list < lists + COUNT_OF(lists); list++) {
-        LIST_EACH (each, *list) {
-            nearest_consider(&nearest, each->name);
-            if (!is_named_by(each, name)) continue;
-            if (is_or_holds_integers(each)) return KJIT_OK;
-            if (!other) other = each;
-        }
+    LIST_EACH (fact, kernel->signature->facts) {
+        nearest_consider(&nearest, fact->name);
+        if (is_named_by(fact, name) && is_integer_parameter(fact)) return KJIT_OK;
+        if (is_named_by(fact, name) && !other) other = fact;
+    }
+    // An integer that the kernel does not read, or an array of them, is no mistake.
+    LIST_EACH (member, kernel->signature->members) {
+        bool has_integers = !parameter_points(member) && member->type != KJIT_UNTYPED && member->type <= KJIT_U64;
+        nearest_consider(&nearest, member->name);
+        if (is_named_by(member, name) && has_integers) return KJIT_OK;
+        if (is_named_by(member, name) && !other) other = member;
     }
     if (other)
         return FAIL(KJIT_ERROR_ARGUMENT, "%s: '%s' is %s, and only an integer can be bound", kernel->info.name,
