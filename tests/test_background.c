@@ -2,7 +2,7 @@
 #include "runtime/launch/variants/specialiser.h"
 #include "tests/harness.h"
 
-#define COPY "__global__ void k(const int *x, int *y, int at) { y[threadIdx.x] += x[threadIdx.x] + at; }"
+#define COPY "__global__ void k(const int *x, int *y, int at) { if (at > 0) y[threadIdx.x] += x[threadIdx.x] + 1; }"
 
 static void launch_in_auto(kjit_kernel *kernel, int *x, int *y, int at) {
     kjit_config config = kjit_grid(1, 32);

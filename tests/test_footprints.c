@@ -92,24 +92,13 @@ DEVICE_TEST(raw_pointers_are_apart_exactly_while_their_footprints_are) {
     }
 }
 
-CPU_TEST(a_survey_serves_every_value_of_a_member_that_is_not_bound) {
-    typedef struct {
-        int *x, *y;
-        int n, at;
-    } Job;
-    kjit_kernel *kernel = kernel_of("struct Job { const int *x; int *y; int n, at; };\n"
-                                    "__global__ void k(Job job) { job.y[job.n] = job.x[job.at]; }",
-                                    "k");
-    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
-    OK(kjit_kernel_bind(kernel, "job.at", KJIT_BIND_NEVER));
+CPU_TEST(one_survey_serves_every_value_of_a_seed) {
+    kjit_kernel *kernel = kernel_with("y[i] = x[i ^ n];", KJIT_SPECIALIZE_EAGER);
     int *pool = kjit_array_data(new_pool());
-    for (int at = 0; at < 3; at++) {
-        Job job = {pool, pool + 8, 2, at};
-        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), job));
-    }
+    for (int seed = 0; seed < 3; seed++) OK(KJIT_LAUNCH(kernel, kjit_grid(1, 4), pool, pool + 8, seed));
     const char *first = strstr(explained(kernel), "the raw pointers of");
-    HAS(first, "footprint: `job.y` reaches bytes 8 to 12");
-    HAS(first, "no footprint: an address in `job.x`");
+    HAS(first, "footprint: `y` reaches bytes 0 to 16");
+    HAS(first, UNKNOWN);
     LACKS(first + 1, "the raw pointers of");
 }
 

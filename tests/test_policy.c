@@ -64,6 +64,36 @@ DEVICE_TEST(a_size_that_never_repeats_makes_at_most_three_variants) {
     ck_assert_int_eq(first_of(y), launches);
 }
 
+CPU_TEST(only_a_size_that_is_not_bound_costs_the_kernel_its_grid) {
+    static const struct {
+        const char *body;
+        bool is_size;
+    } rows[] = {
+        {"y[0] = v;", false},
+        {"y[0] = y[0] * powf(0.9f, v);", false},
+        {"if (hash(v + threadIdx.x) % 4 < 1) y[0] = 0;", false},
+        {"Pair pair = {v, 0}; y[pair.at()] = pair.first;", false},
+        {"Pair pair = {0, v}; y[pair.at()] = pair.first;", true},
+        {"y[twice(v)] = 1;", true},
+        {"*(y + v) = 1;", true},
+        {"int end = 1; end += v >> 2; if (threadIdx.x < end) y[0] = 1;", true},
+        {"while (v--) y[0]++;", true},
+        {"y[0] /= v + 1;", true},
+        {"[&] { y[v] = 1; }();", true},
+    };
+    kjit_array *y = array_of(KJIT_I32, 1, NULL);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        kjit_kernel *kernel = eager(TEXT("struct Pair { int first, second; __device__ int at() { return second; } };\n"
+                                         "__device__ unsigned hash(unsigned x) { x ^= x >> 7; return x * 77 ^ x; }\n"
+                                         "__device__ int twice(int x) { return 2 * x; }\n"
+                                         "__global__ void k(int *y, int v) { %s }",
+                                         rows[i].body));
+        OK(kjit_kernel_bind(kernel, "v", KJIT_BIND_NEVER));
+        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), y, 0));
+        assert_has(explained(kernel), "bound: a grid", !rows[i].is_size, rows[i].body, (int)i);
+    }
+}
+
 CPU_TEST(variants_are_capped) {
     kjit_kernel *kernel = eager(ADD);
     kjit_array *x = array_of(KJIT_I32, 1, NULL), *y = array_of(KJIT_I32, 1, NULL);

@@ -157,6 +157,10 @@ TEST(merged_blocks_share_an_array_in_which_they_would_put_the_same) {
 }
 
 TEST(a_block_in_a_warp_has_no_barrier_and_no_loop_left) {
+    static const int architectures[] = {75, 80, 120};
+    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+        HAS(variant_of_everyday("block_scan", TEXT("--emit ptx --arch sm_%d " IN_WARPS, architectures[i])),
+            "a warp runs");
     const char *text = variant_of_everyday("tree_sum", "--emit ptx " IN_WARPS);
     HAS(text, "launched as: 65536 blocks of 128 threads");
     HAS(text, "bar.warp.sync");

@@ -135,7 +135,7 @@ static void spread_parameter(Spreader *s, uint32_t index) {
 
 void pass_spread_members(Compilation *compilation) {
     const Request *request = compilation->request;
-    if (!request->assumptions && request->goal != GOAL_LOAD && request->goal != GOAL_INTERPRET) return;
+    if (!request->assumptions && !may_get_variants(request)) return;
     LIST_EACH (function, compilation->module->functions) {
         Spreader s = {.module = compilation->module, .kernel = *function};
         uint32_t declared = s.kernel->is_kernel ? s.kernel->parameters.count : 0;

@@ -8,6 +8,10 @@
 // aside for every thread that the GPU can hold, and a launch fails if it cannot.
 enum { MOST_COPIED_BYTES = 4096 };
 
+static inline bool may_get_variants(const Request *request) {
+    return !request->assumptions && (request->goal == GOAL_LOAD || request->goal == GOAL_INTERPRET);
+}
+
 // Reports each use of a builtin that the target lacks, at the user's line. Changes nothing.
 void pass_gates(Compilation *compilation);
 

@@ -2,6 +2,7 @@
 #include "compiler/analysis/polling.h"
 #include "compiler/analysis/ranges.h"
 #include "compiler/analysis/repeatable.h"
+#include "compiler/analysis/sizes.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/members.h"
 #include "compiler/ir/walk.h"
@@ -126,6 +127,7 @@ static Signature signature_of(Compilation *compilation, const Function *kernel, 
                            .may_wait = habits->may_wait,
                            .steps_back = habits->steps_back};
     signature.features = 1 << FEATURE_core;
+    if (may_get_variants(compilation->request)) signature.sizes = size_parameters(compilation->module, kernel);
     walk_with_callees(compilation->module, kernel->body, note_feature, &signature.features);
     size_t end = 0;
     LIST_EACH (parameter, kernel->parameters) {

@@ -28,13 +28,15 @@ static void unpack_parameters(ParameterList *list, uint32_t most, Reader *in, Ar
     }
 }
 
-void members_pack(const Signature *kernel, Buffer *bytes) {
+void facts_pack(const Signature *kernel, Buffer *bytes) {
+    pack_number(bytes, kernel->sizes);
     pack_parameters(kernel->members, 0, bytes);
     pack_parameters(kernel->facts, kernel->parameters.count, bytes);
 }
 
-void members_unpack(Signature *kernel, Reader *in, Arena *arena) {
+void facts_unpack(Signature *kernel, Reader *in, Arena *arena) {
     uint32_t declared = kernel->parameters.count;
+    kernel->sizes = unpack_number(in);
     unpack_parameters(&kernel->members, MAX_MEMBERS, in, arena);
     LIST_EACH (parameter, kernel->parameters) LIST_ADD(arena, kernel->facts, *parameter);
     unpack_parameters(&kernel->facts, declared < MAX_ASSUMED_PARAMETERS ? MAX_ASSUMED_PARAMETERS - declared : 0, in,
@@ -51,7 +53,7 @@ static void pack_signature(const Signature *kernel, Buffer *bytes) {
     pack_number(bytes, kernel->may_wait);
     pack_number(bytes, kernel->steps_back);
     pack_parameters(kernel->parameters, 0, bytes);
-    members_pack(kernel, bytes);
+    facts_pack(kernel, bytes);
 }
 
 static void pack_check_site(const CheckSite *site, Buffer *bytes) {
@@ -129,7 +131,7 @@ static Signature unpack_signature(Reader *in, Arena *arena) {
     kernel.may_wait = unpack_number(in);
     kernel.steps_back = unpack_number(in);
     unpack_parameters(&kernel.parameters, MAX_PARAMETERS, in, arena);
-    members_unpack(&kernel, in, arena);
+    facts_unpack(&kernel, in, arena);
     if (!signature_is_sound(&kernel)) in->failed = true;
     return kernel;
 }

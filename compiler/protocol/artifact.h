@@ -21,6 +21,7 @@ typedef struct {
     unsigned max_threads;     // from __launch_bounds__, or 0
     bool may_wait;            // for the host, or for a kernel on another stream
     uint64_t steps_back;      // a bit for each pointer among the facts that may be used to reach what lies before it
+    uint64_t sizes;           // a bit for each integer among them that acts as a size, and is not mere data
     ParameterList parameters; // as the code takes them: a kjit::array is followed by its extents and strides
     ParameterList members;    // of its structs, for the user
     // What its variants take, and may assume things of: the parameters, and then the integers and pointers that it
@@ -91,9 +92,9 @@ typedef struct {
 
 #define UNKNOWN_EXTENT UINT64_MAX
 
-// The members, and the facts that follow the parameters. Reading needs the parameters, and checks nothing.
-void members_pack(const Signature *kernel, Buffer *bytes);
-void members_unpack(Signature *kernel, Reader *in, Arena *arena);
+// The members, the facts that follow the parameters, and the sizes. Reading needs the parameters, and checks nothing.
+void facts_pack(const Signature *kernel, Buffer *bytes);
+void facts_unpack(Signature *kernel, Reader *in, Arena *arena);
 
 void artifact_pack(const Artifact *artifact, Buffer *bytes);
 // The artifact points into `bytes`.

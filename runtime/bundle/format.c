@@ -93,7 +93,7 @@ static void write_private(Buffer *out, const Artifact *artifact) {
     pack_bytes(&bytes, artifact->ir);
     LIST_EACH (kernel, artifact->kernels) {
         pack_number(&bytes, kernel->effects);
-        members_pack(kernel, &bytes);
+        facts_pack(kernel, &bytes);
     }
     pack_bytes(out, buffer_bytes(&bytes));
     out->failed |= bytes.failed;
@@ -105,7 +105,7 @@ static bool read_private(Artifact *artifact, Arena *arena, Bytes bytes) {
     artifact->ir = unpack_bytes(&in);
     LIST_EACH (kernel, artifact->kernels) {
         kernel->effects = unpack_below(&in, UINT32_MAX);
-        members_unpack(kernel, &in, arena);
+        facts_unpack(kernel, &in, arena);
     }
     return !in.failed && in.at == in.end;
 }

@@ -72,21 +72,26 @@ static double cost_when_coarsened(const Model *model) {
     return cost_of(model, &coarse, false);
 }
 
-static const char *choose_unstaged(Nest *nest, bool is_runner_up, Schedule *schedule) {
-    Node *body = nest->kernel->body;
-    nest->kernel->body = body_without_edges(nest, NULL, NULL);
-    simplify(nest);
+// Of the schedules that only remap and jam. Each refusal is NULL where its schedule is worth timing.
+typedef struct {
+    Schedule schedules[2];
+    const char *refusals[2];
+} Unstaged;
+
+static Unstaged choose_unstaged(Nest *nest, bool wants_runner_up) {
+    Node *body = set_edges_aside(nest);
     const Model *model = model_of(nest);
-    Choice choice = search(model, NULL);
-    bool beats_coarsening = choice.cost * LEAST_GAIN < cost_when_coarsened(model);
-    if (is_runner_up && beats_coarsening) choice = search(model, &choice.schedule);
+    Choice first = search(model, NULL);
+    bool beats_coarsening = first.cost * LEAST_GAIN < cost_when_coarsened(model);
+    Choice second = wants_runner_up && beats_coarsening ? search(model, &first.schedule) : first;
     Schedule launched = as_launched(nest, 1);
-    bool pays = choice.cost * LEAST_GAIN < cost_of(model, &launched, false);
-    nest->kernel->body = body;
-    nest_survey(nest);
-    *schedule = choice.schedule;
-    if (!pays) return NO_GAIN;
-    return is_runner_up || beats_coarsening ? NULL : "coarsening comes first, since it is likely to do as well";
+    double as_it_is = cost_of(model, &launched, false);
+    restore_edges(nest, body);
+    Unstaged made = {{first.schedule, second.schedule},
+                     {NO_GAIN, second.cost * LEAST_GAIN < as_it_is ? NULL : NO_GAIN}};
+    if (first.cost * LEAST_GAIN < as_it_is)
+        made.refusals[0] = beats_coarsening ? NULL : "coarsening comes first, since it is likely to do as well";
+    return made;
 }
 
 const char *choose_schedule(Nest *nest, Schedule *schedule) {
@@ -96,9 +101,10 @@ const char *choose_schedule(Nest *nest, Schedule *schedule) {
     *schedule = list.schedules[is_runner_up];
     if (list.is_sure && list.count > is_runner_up) return NULL;
     if (nest->keeps_blocks) return NO_GAIN;
+    bool is_second = is_runner_up && !list.is_sure;
+    Unstaged unstaged = choose_unstaged(nest, is_second);
     // A doubtful one is timed only behind a safe one, since `eager` takes the first that there is.
-    if (!is_runner_up || list.is_sure || !list.count || choose_unstaged(nest, false, schedule))
-        return choose_unstaged(nest, is_runner_up && !list.is_sure, schedule);
-    *schedule = list.schedules[0];
-    return NULL;
+    bool takes_doubtful = is_second && list.count && !unstaged.refusals[0];
+    *schedule = takes_doubtful ? list.schedules[0] : unstaged.schedules[is_second];
+    return takes_doubtful ? NULL : unstaged.refusals[is_second];
 }

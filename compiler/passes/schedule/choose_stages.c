@@ -8,7 +8,7 @@
 
 // A loop with fewer turns cannot fill a pipeline. Inside another loop, it would have to again and again.
 enum { FEWEST_TURNS = 32, SURE_TURNS = 64, SURE_INNER_TURNS = 256 };
-enum { SHALLOWEST = 4, WARPS_TO_HIDE_LATENCY = 8, LIGHT_TURN = 4, CACHE_LINE = 128 };
+enum { SHALLOWEST = 4, WARPS_TO_HIDE_LATENCY = 8, LIGHT_TURN = 4 };
 
 typedef struct {
     const Model *model;
@@ -161,12 +161,9 @@ Shortlist staged_schedules(Nest *nest) {
     Shortlist list = {.count = 0};
     if (!streaming_loops(nest).count) return list;
     // A staged loop runs without its guards.
-    Node *body = nest->kernel->body;
-    nest->kernel->body = body_without_edges(nest, NULL, NULL);
-    simplify(nest);
+    Node *body = set_edges_aside(nest);
     Chooser c = {.model = model_of(nest)};
-    nest->kernel->body = body;
-    nest_survey(nest);
+    restore_edges(nest, body);
     c.loops = streaming_loops(nest);
     Choice best[2] = {{.cost = INFINITY}, {.cost = INFINITY}};
     for (uint32_t first = 0; first < nest->axis_count; first++)

@@ -10,7 +10,7 @@
 #include "compiler/passes/schedule/staging.h"
 
 static Node *by_constant(Module *module, Operator op, const Node *value, int64_t constant) {
-    return build_binary(module, op, node_clone(module, value), build_int(module, constant, value->position));
+    return build_with_int(module, op, node_clone(module, value), constant);
 }
 
 static Node *plus_scaled(Module *module, Node *sum, const Node *value, int64_t factor) {

@@ -64,3 +64,15 @@ Node *body_without_edges(Nest *nest, const Schedule *schedule, Node **is_inner) 
     if (schedule) *is_inner = finder.is_inner;
     return tree_copy(nest->module, &(Map){0}, body);
 }
+
+Node *set_edges_aside(Nest *nest) {
+    Node *body = nest->kernel->body;
+    nest->kernel->body = body_without_edges(nest, NULL, NULL);
+    simplify(nest);
+    return body;
+}
+
+void restore_edges(Nest *nest, Node *body) {
+    nest->kernel->body = body;
+    nest_survey(nest);
+}

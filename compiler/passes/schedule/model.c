@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SECTOR = 32, LINE = 128, SCHEDULERS = 4, MOST_WARPS = 64, MOST_BLOCKS = 32, MOST_NODES = 24000 };
+enum { SECTOR = 32, SCHEDULERS = 4, MOST_WARPS = 64, MOST_BLOCKS = 32, MOST_NODES = 24000 };
 enum { CYCLES_TO_START_WARP = 16 };
 // A warp by itself waits this long for memory, once and then for each turn of a loop, and between its instructions.
 enum { CYCLES_TO_MEMORY = 600, CYCLES_TO_LOAD_AHEAD = 30, CYCLES_TO_RESULT = 2 };
@@ -142,15 +142,16 @@ static void add_traffic(const Model *model, const Traffic *traffic, const Schedu
     // The L1 cache keeps what the next few turns of a loop will read.
     double reuse = 1;
     if (access->address.is_known && access->loop && loop_turns(access->loop)) {
-        reuse = fmin((double)loop_turns(access->loop), LINE / size);
+        reuse = fmin((double)loop_turns(access->loop), CACHE_LINE / size);
         block[2] = (Spacing){reuse, (double)llabs(affine_factor(&access->address, loop_counter(access->loop)))};
     }
     // The L1 cache serves 128 bytes of registers in a pass, which takes a cycle for each line if it touches over two.
-    double width = size * together, passes = fmin(fmax(1, width * WARP / LINE), SCHEDULERS), lanes = WARP / passes;
+    double width = size * together, passes = fmin(fmax(1, width * WARP / CACHE_LINE), SCHEDULERS),
+           lanes = WARP / passes;
     pass[0] = (Spacing){fmin(in_warp, lanes), warp[0].bytes};
     pass[1] = (Spacing){lanes / pass[0].count, warp[1].bytes};
     qsort(pass, COUNT_OF(pass), sizeof *pass, by_bytes);
-    double lines = granules(pass, COUNT_OF(pass), width, LINE);
+    double lines = granules(pass, COUNT_OF(pass), width, CACHE_LINE);
     bool is_broadcast = passes > 1 && granules(pass, COUNT_OF(pass), width, width) < 2;
     qsort(warp, COUNT_OF(warp), sizeof *warp, by_bytes);
     qsort(block, COUNT_OF(block), sizeof *block, by_bytes);
@@ -160,7 +161,7 @@ static void add_traffic(const Model *model, const Traffic *traffic, const Schedu
     if (traffic->has_neighbour) return;
     // Memory likes long runs, so each line costs as much as one more sector. A store is not gathered on its way.
     double share = access->count / reuse * WARP / threads;
-    sum->second_level += share * granules(block, COUNT_OF(block), size, LINE);
+    sum->second_level += share * granules(block, COUNT_OF(block), size, CACHE_LINE);
     sum->second_level += access->is_store ? instructions * granules(warp, COUNT_OF(warp), width, SECTOR)
                                           : share * granules(block, COUNT_OF(block), size, SECTOR);
 }

@@ -4,7 +4,7 @@
 
 #include "compiler/passes/schedule/schedule.h"
 
-enum { SPARE_REGISTERS = 24, MOST_REGISTERS = 200, REGISTERS_OF_MULTIPROCESSOR = 65536 };
+enum { SPARE_REGISTERS = 24, MOST_REGISTERS = 200, REGISTERS_OF_MULTIPROCESSOR = 65536, CACHE_LINE = 128 };
 // The model must promise this much before a schedule is worth compiling and timing.
 #define LEAST_GAIN 1.3
 // Of two schedules that are closer than this, the earlier wins.

@@ -109,7 +109,7 @@ Plan plan_loop(const Nest *nest, const StreamingLoop *loop, const Schedule *sche
         Panel panel = {.stream = stream, .start = plan.bytes};
         if (plan.chunks <= 0 || !shape_panel(nest, &plan, schedule, &panel)) continue;
         lay_out(schedule, &panel);
-        panel.slots = !stream->is_loaded ? 1 : plan.chunks < schedule->stages ? plan.chunks : schedule->stages;
+        panel.slots = !stream->is_loaded ? 1 : slots_in_use(&plan, schedule);
         plan.bytes += panel.slots * panel.slot_size;
         LIST_ADD(nest->module->arena, plan.panels, panel);
     }

@@ -44,6 +44,9 @@ bool tile_is_affordable(const Nest *nest, int64_t threads);
 // this also makes `*is_inner`, which says whether a thread's tile may run that copy: NULL where there are no such
 // guards.
 Node *body_without_edges(Nest *nest, const Schedule *schedule, Node **is_inner);
+// Gives the kernel such a body for a while, as the cost model wants it, and returns the one that is to be restored.
+Node *set_edges_aside(Nest *nest);
+void restore_edges(Nest *nest, Node *body);
 
 typedef struct {
     unsigned loads, stores;

@@ -98,12 +98,10 @@ static Node *compute_chunk(const Stager *s, const Plan *plan, Context context, N
     const Node *loop = FOR_LOOP(plan->loop->counted);
     Position at = loop->position;
     Node *out = node_statement(module, NODE_BLOCK, at);
-    Node *stages = build_int(module, s->schedule->stages, at);
-    Node *slot =
-        append_local(module, out, "slot", build_binary(module, OP_REMAINDER, node_clone(module, chunk), stages));
+    Node *slot = append_local(module, out, "slot",
+                              build_with_int(module, OP_REMAINDER, node_clone(module, chunk), s->schedule->stages));
     LIST_ADD(module->arena, s->nest->atoms,
-             ((Axis){.variable = slot->variable,
-                     .extent = plan->chunks < s->schedule->stages ? plan->chunks : s->schedule->stages}));
+             ((Axis){.variable = slot->variable, .extent = slots_in_use(plan, s->schedule)}));
     Variable *turn = new_counter(module, "turn", at);
     Cell cell = {.slot = slot, .turn = build_variable(module, turn, at)};
     for (unsigned side = 0; side < 2; side++) {
@@ -113,9 +111,8 @@ static Node *compute_chunk(const Stager *s, const Plan *plan, Context context, N
     bool needs_guard = s->schedule->feeders || !is_harmless(plan, context, LOOP_BODY(loop));
     LIST_EACH (panel, plan->panels)
         LIST_EACH (statement, panel->stream->statements) CHILD(*statement, 0) = panel_element(s, panel, cell);
-    Node *done =
-        build_binary(module, OP_MULTIPLY, node_clone(module, chunk), build_int(module, s->schedule->depth, at));
-    Node *first = build_binary(module, OP_ADD, done, build_int(module, plan->head, at));
+    Node *done = build_with_int(module, OP_MULTIPLY, node_clone(module, chunk), s->schedule->depth);
+    Node *first = build_with_int(module, OP_ADD, done, plan->head);
     Node *turns = some_turns(module, loop, turn, first, s->schedule->depth);
     if (tile_is_affordable(s->nest, schedule_lanes(s->schedule) * s->schedule->depth / 8))
         FOR_LOOP(turns)->unroll = UNROLL_FULLY;
@@ -126,7 +123,7 @@ static Node *compute_chunk(const Stager *s, const Plan *plan, Context context, N
 // A stage is committed even if it is empty, since a wait counts stages.
 static void append_fetch(const Stager *s, const Plan *plan, Node *chunk, Node *out) {
     Module *module = s->nest->module;
-    Node *is_left = build_binary(module, OP_LESS, chunk, build_int(module, plan->chunks, chunk->position));
+    Node *is_left = build_with_int(module, OP_LESS, chunk, plan->chunks);
     node_append(module, out, build_if(module, is_left, copy_in(s, plan, chunk), NULL));
     append_call(module, out, BUILTIN___pipeline_commit);
 }
@@ -141,7 +138,7 @@ static Node *pipeline_step(const Stager *s, const Plan *plan, Context context, N
                 build_integer(module, type_scalar(module, TYPE_ULONG), (uint64_t)ahead - 1, at));
     // After it, every thread's copies have landed, and none still uses the slot that is filled next.
     append_call(module, step, BUILTIN___syncthreads);
-    append_fetch(s, plan, build_binary(module, OP_ADD, node_clone(module, chunk), build_int(module, ahead, at)), step);
+    append_fetch(s, plan, build_with_int(module, OP_ADD, node_clone(module, chunk), ahead), step);
     Node *stores = copy_out(s, plan, chunk);
     node_append(module, step, compute_chunk(s, plan, context, chunk));
     if (stores->children.count) append_call(module, step, BUILTIN___syncthreads);

@@ -57,6 +57,10 @@ typedef struct {
     int64_t bytes;
 } Plan;
 
+static inline int64_t slots_in_use(const Plan *plan, const Schedule *schedule) {
+    return plan->chunks < schedule->stages ? plan->chunks : schedule->stages;
+}
+
 // panels.c. It has no panels if nothing in the loop can be staged so.
 Plan plan_loop(const Nest *nest, const StreamingLoop *loop, const Schedule *schedule);
 

@@ -198,16 +198,15 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
     if (!history_note(&histories[0], as_one_value(assumptions->block), insists))
         memset(assumptions->block, 0, sizeof assumptions->block);
     // A size that changes at every launch changes the grid only now and then, which would look like recurring.
-    // A struct often holds a seed or a step beside its sizes, though, and that should not cost the kernel its schedule.
     passing |= specialiser->never_bound;
     uint64_t grid = as_one_value(assumptions->grid) + ((uint64_t)assumptions->shared_words << 24);
-    if (!history_note(&histories[1], grid, insists) || flat_only(specialiser, passing) || !assumptions->block[0])
+    if (!history_note(&histories[1], grid, insists) || passing & specialiser->sizes || !assumptions->block[0])
         forget_grid(assumptions);
     forget_parameters(assumptions, passing);
 }
 
 void assume_what_may_be_bound(Assumptions *assumptions, const Specialiser *specialiser) {
-    if (flat_only(specialiser, specialiser->never_bound)) forget_grid(assumptions);
+    if (specialiser->never_bound & specialiser->sizes) forget_grid(assumptions);
     forget_parameters(assumptions, specialiser->never_bound);
 }
 

@@ -34,6 +34,7 @@ kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
     fork_guard_start(&made->guard, &made->lock, HELD_LONG, forget_variants, made);
     for (size_t i = 0; i < count; i++)
         if (is_integer_parameter(&kernel->signature->facts.items[i])) made->integers |= ORIGIN(i);
+    made->sizes = made->integers & kernel->signature->sizes;
     *specialiser = made;
     return KJIT_OK;
 }

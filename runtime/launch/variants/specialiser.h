@@ -49,7 +49,7 @@ struct Specialiser {
     kjit_kernel *kernel;
     _Atomic(kjit_specialize) mode;
     size_t key_size;
-    uint64_t integers;        // a bit for each such parameter
+    uint64_t integers, sizes; // a bit for each such fact
     _Atomic(uint64_t) forced; // the schedule, packed, or zero
     char *keys;               // each tuple's assumptions, which are fixed once it is hot
     _Atomic(Tuple *) latest;
@@ -87,8 +87,8 @@ void verdict_recall(const Specialiser *specialiser, Tuple *tuple, const Assumpti
 
 // surveys.c. By fact, or NULL if no survey that holds for the launch is ready.
 const Footprint *surveyed_footprints(Specialiser *specialiser, const Assumptions *launch);
-// For the rest, the caller holds the lock. This has one made for what the launch binds, unless there is one already:
-// here if `waits`, else in the background. Returns whether it is still to come.
+// For the rest, the caller holds the lock. This has one made for the launch's grid and sizes, unless there is one
+// already: here if `waits`, else in the background. Returns whether it is still to come.
 bool survey_ask(Specialiser *specialiser, const Assumptions *launch, bool waits);
 void surveys_explain(Specialiser *specialiser, Buffer *out);
 void surveys_free(Specialiser *specialiser);
@@ -112,11 +112,6 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
 // Forgets what kjit_kernel_bind has said is never to be bound. The caller holds the lock.
 void assume_what_may_be_bound(Assumptions *assumptions, const Specialiser *specialiser);
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser);
-
-// Those of the facts that are parameters, and not members.
-static inline uint64_t flat_only(const Specialiser *specialiser, uint64_t facts) {
-    return facts & (ORIGIN(specialiser->kernel->signature->parameters.count) - 1);
-}
 
 // Half the threads that a device can hold keep it busy.
 static inline bool fills_device(const Launch *launch, unsigned lanes, uint64_t resident_threads) {

@@ -1,4 +1,4 @@
-// A survey gives the footprints of a kernel's pointers, for one grid and one set of integers. Raw pointers are then
+// A survey gives the footprints of a kernel's pointers, for one grid and one set of sizes. Raw pointers are then
 // told apart by those, and the driver is not asked for their allocations.
 #include "runtime/launch/variants/specialiser.h"
 
@@ -11,17 +11,16 @@ struct Survey {
     Assumptions assumptions;
 };
 
-// Only a member can be unbound where the grid is bound, so the members are left out.
 static _Atomic(Survey *) *bucket_of(Specialiser *s, const Assumptions *launch) {
     uint64_t hash = launch->grid[0] + ((uint64_t)launch->grid[1] << 32) + launch->block[0];
-    for (uint64_t left = flat_only(s, s->integers); left; left &= left - 1)
+    for (uint64_t left = s->sizes; left; left &= left - 1)
         hash = 31 * hash + launch->of_parameter[__builtin_ctzll(left)];
     return &s->surveys[hash * 0x9e3779b97f4a7c15u >> (64 - SURVEY_BITS)];
 }
 
 static bool holds_for(const Assumptions *surveyed, const Assumptions *launch) {
     if (memcmp(surveyed->grid, launch->grid, sizeof launch->grid) != 0 ||
-        memcmp(surveyed->block, launch->block, sizeof launch->block) != 0 || surveyed->bound & ~launch->bound)
+        memcmp(surveyed->block, launch->block, sizeof launch->block) != 0)
         return false;
     for (uint64_t left = surveyed->bound; left; left &= left - 1)
         if (surveyed->of_parameter[__builtin_ctzll(left)] != launch->of_parameter[__builtin_ctzll(left)]) return false;
@@ -49,11 +48,13 @@ static Survey *new_survey(Specialiser *s, const Assumptions *launch, bool waits)
     Survey *survey = s->survey_count < MAX_SURVEYS ? calloc(1, sizeof *survey) : NULL;
     if (!survey) return NULL;
     Assumptions *wanted = &survey->assumptions;
-    *wanted = (Assumptions){.rewrite = REWRITE_FOOTPRINTS, .bound = launch->bound};
+    *wanted = (Assumptions){.rewrite = REWRITE_FOOTPRINTS, .bound = s->sizes};
     memcpy(wanted->grid, launch->grid, sizeof wanted->grid);
     memcpy(wanted->block, launch->block, sizeof wanted->block);
     for (uint32_t i = 0; i < s->kernel->signature->facts.count; i++)
-        wanted->of_parameter[i] = s->integers & ORIGIN(i) ? launch->of_parameter[i] : UINT64_MAX;
+        wanted->of_parameter[i] = s->sizes & ORIGIN(i)      ? launch->of_parameter[i]
+                                  : s->integers & ORIGIN(i) ? 0
+                                                            : UINT64_MAX;
     survey->job = compile_job_for(s->kernel, wanted);
     kjit_context *context = s->kernel->module->context;
     if (survey->job && waits) compile_job_run(survey->job, context);
@@ -70,10 +71,10 @@ static Survey *new_survey(Specialiser *s, const Assumptions *launch, bool waits)
 }
 
 bool survey_ask(Specialiser *s, const Assumptions *launch, bool waits) {
+    // Where the grid is bound, so is every size.
     if (!launch->grid[0]) return false;
     const Survey *survey = find_survey(s, launch);
-    if (!survey || survey->assumptions.bound != launch->bound || (waits && !survey->job->is_done))
-        survey = new_survey(s, launch, waits);
+    if (!survey || (waits && !survey->job->is_done)) survey = new_survey(s, launch, waits);
     return survey && !survey->job->is_done;
 }
 
