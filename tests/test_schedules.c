@@ -95,6 +95,18 @@ TEST(each_kind_of_kernel_gets_its_transformation_on_every_architecture) {
     }
 }
 
+TEST(a_deeper_recurrence_and_the_members_of_an_element_are_staged) {
+    const char *rows = "--grid 16 --block 256 n=4096";
+    HAS(notes_of(
+            "for (int k = 2; k < n; k++) c[x * n + k] = a[x * n + k] + c[x * n + k - 1] - 0.5f * c[x * n + k - 2];",
+            rows),
+        "staged: 1 read and 1 written");
+    const char *complex = "auto l = (const float2 *)a, r = (const float2 *)b; float s = 0; for (int k = 0; k < n; k++) "
+                          "s += l[y * n + k].x * r[k * n + x].x - l[y * n + k].y * r[k * n + x].y; c[y * n + x] = s;";
+    HAS(notes_of(complex, SQUARE), "staged: 2 read and 0 written");
+    HAS(notes_of(complex, SQUARE "c=@a " STAGED), "staged: 1 read and 0 written");
+}
+
 TEST(a_staged_store_loses_the_users_restrict) {
     const char *source = write_text("k.cu", "__global__ void k(float *__restrict__ y, int n) {\n"
                                             "    for (int k = 0; k < n; k++) y[threadIdx.x * n + k] = k;\n"

@@ -34,6 +34,7 @@ static const char declarations[] =
     "}\n"
     "struct Sizes { int nx, ny, nz, nk; __device__ int turns() const { return nk; } };\n"
     "template <class T> struct Job { const T *a, *p, *q; T *io, *out, *rows; Sizes sizes; };\n"
+    "template <class T> struct Two { T first, second; };\n"
     "template <class J> __device__ J passed(J job) { return job; }\n"
     "#define OPEN(j) const T *a = j.a, *p = j.p, *q = j.q; T *io = j.io, *out = j.out, *rows = j.rows; "
     "int nx = j.sizes.nx, ny = j.sizes.ny, nz = j.sizes.nz;\n"
@@ -89,6 +90,13 @@ static const Rule nest_rules[] = {
          "{ unsigned v$#[2] = {}; $turns { v$@[(unsigned)$streamed & 1] += table[k & 3]; $kept = (T)(v$@[0] & 127); } "
          "v += v$@[1]; }",
          "if (x == 4 && y == 1 && z == 0) { $turns $kept = (T)k; $turns v += (unsigned)$kept; }",
+         "for (int k = 3; k < nk; k++) $kept = (T)((unsigned)rows[own * nk + k - 1 - $n % 3] * 3 + (unsigned)rows[own "
+         "* nk + k - 2] + "
+         "(unsigned)$streamed & 127);",
+         "for (int k = nk - 3; k >= 0; k--) { $kept = (T)(v & 127); v += (unsigned)rows[own * nk + k + 2]; }",
+         "for (int k = 0; k < nk / 2; k++) v = v * 3 + (unsigned)((const Two<T> *)p)[x * (nk / 2) + k].first * "
+         "(unsigned)((const Two<T> *)q)[y * (nk / 2) + k].second + (unsigned)((const Two<T> *)p)[x * (nk / 2) + "
+         "k].second;",
          "if (y $comparison $n) { $stream } else { $stream }",
          "{ unsigned v$# = (unsigned)a[own]; if (x + $n < nx) { $stream } v += v$@; }",
          "for (int v$# = 0; v$@ < 3; v$@++) { v += v$@; if (v$@ < $n) { $stream } }", "if ($test) { $stream }"),

@@ -40,7 +40,8 @@ bool merge_branches(Nest *nest);
 // Runs them all until none does, and leaves a fresh survey. The nest may have no axes.
 void simplify(Nest *nest);
 
-// geometric.c. Needs a fresh survey.
+// elements.c and geometric.c. Each needs a fresh survey, and leaves one.
+void load_elements_whole(Nest *nest);
 void unroll_geometric_loops(Nest *nest);
 
 // rotate.c. The value before the block's statement at `position`, from what the variables held at the block's start.

@@ -173,6 +173,7 @@ static const char *find_normal_form(Nest *nest) {
     refusal = nest->keeps_blocks ? fix_shared_memory(nest) : NULL;
     if (!refusal) refusal = normalise(nest);
     if (refusal) return refusal;
+    if (!nest->keeps_blocks) load_elements_whole(nest);
     // Each call that was inlined has its own copy of them, even with no tile.
     if (tree_local_bytes(nest->kernel->body) > MOST_COPIED_BYTES) return "its local arrays are too large";
     return nest->keeps_blocks ? objection_to_merging(nest) : NULL;

@@ -42,12 +42,7 @@ static PART_OF_EVERY_LAUNCH uint64_t highest_pointer(const kjit_arg *args, uint6
     return highest;
 }
 
-static PART_OF_EVERY_LAUNCH uint64_t raw_among(const kjit_arg *args, uint64_t pointers) {
-    uint64_t raw = 0;
-    for (; pointers; pointers &= pointers - 1)
-        if (argument_extent(&args[__builtin_ctzll(pointers)]) == UNKNOWN_EXTENT) raw |= pointers & -pointers;
-    return raw;
-}
+static bool is_raw(const kjit_arg *pointer) { return pointer->kind == KJIT_ARG_POINTER && pointer->as.pointer; }
 
 static bool have_rivals(const kjit_kernel *kernel, uint64_t pointers) {
     return pointers & (pointers - 1) || kernel->has_variables;
@@ -61,12 +56,11 @@ static Extent extent_of_footprint(const Footprint *footprint, uint64_t address) 
 
 static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel,
                                                     const Launch *launch, const kjit_arg *args, uint64_t pointers,
-                                                    uint64_t steps_back) {
+                                                    uint64_t raw, uint64_t steps_back) {
     Extent extents[MAX_ASSUMED_PARAMETERS];
     bool has_rival = have_rivals(kernel, pointers);
-    uint64_t raw = has_rival ? raw_among(args, pointers) : 0;
     const Footprint *footprints =
-        raw && kernel->specialiser ? surveyed_footprints(kernel->specialiser, assumptions) : NULL;
+        raw && has_rival && kernel->specialiser ? surveyed_footprints(kernel->specialiser, assumptions) : NULL;
     bool has_whole_allocations = raw == pointers && !footprints && !kernel->has_variables;
     uint64_t highest = has_whole_allocations ? highest_pointer(args, pointers) : 0;
     for (uint64_t left = pointers; left; left &= left - 1) {
@@ -99,7 +93,7 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
                                        const kjit_arg *args, const kjit_device_info *device) {
     uint64_t resident_threads = device->resident_threads;
     const Signature *signature = kernel->signature;
-    uint64_t pointers = 0, steps_back = signature->steps_back;
+    uint64_t pointers = 0, raw = 0, steps_back = signature->steps_back;
     assumptions->bound = assumptions->aligned = 0;
     memcpy(assumptions->grid, launch->grid, sizeof assumptions->grid);
     memcpy(assumptions->block, launch->block, sizeof assumptions->block);
@@ -113,20 +107,23 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
     for (uint32_t i = 0; i < signature->facts.count; i++) {
         const kjit_parameter_info *parameter = &signature->facts.items[i];
         if (parameter_points(parameter)) pointers |= ORIGIN(i);
+        if (is_raw(&args[i])) raw |= ORIGIN(i);
         assumptions->of_parameter[i] = 0;
         if (!is_integer_parameter(parameter)) continue;
         assumptions->bound |= ORIGIN(i);
         assumptions->of_parameter[i] = args[i].as.u;
         if (args[i].as.i < 0) steps_back = UINT64_MAX;
     }
-    assume_of_pointers(assumptions, kernel, launch, args, pointers, steps_back);
+    assume_of_pointers(assumptions, kernel, launch, args, pointers, raw, steps_back);
 }
 
 uint64_t raw_rivals(const kjit_kernel *kernel, const kjit_arg *args) {
-    uint64_t pointers = 0;
-    for (uint32_t i = 0; i < kernel->signature->facts.count; i++)
+    uint64_t pointers = 0, raw = 0;
+    for (uint32_t i = 0; i < kernel->signature->facts.count; i++) {
         if (parameter_points(&kernel->signature->facts.items[i])) pointers |= ORIGIN(i);
-    return have_rivals(kernel, pointers) ? raw_among(args, pointers) : 0;
+        if (is_raw(&args[i])) raw |= ORIGIN(i);
+    }
+    return have_rivals(kernel, pointers) ? raw : 0;
 }
 
 bool assumes_overlap(const Assumptions *assumptions, uint64_t pointers) {

@@ -1,0 +1,39 @@
+// Loads a small struct whole where a loop reads its members, so that it can be staged like any other element.
+//
+//     for (k...) { float x = p[k].x, y = p[k].y; }        for (k...) { float2 e = p[k]; float x = e.x, y = e.y; }
+#include "compiler/analysis/accesses.h"
+#include "compiler/passes/normal/normal.h"
+
+// The other members must not be written meanwhile, or reading them would be a race.
+static bool can_load_whole(Nest *nest, AccessList all, const Access *member) {
+    if (member->is_store || !member->place || member->place->kind != NODE_MEMBER) return false;
+    if (!member->loop || !loop_turns(member->loop) || !is_made_every_turn(member)) return false;
+    Access whole = {.place = OBJECT(member->place), .address = affine_address(nest, OBJECT(member->place))};
+    if (!place_can_widen(whole.place, 1) || !affine_place(nest, whole.place) ||
+        !affine_factor(&whole.address, loop_counter(member->loop)))
+        return false;
+    LIST_EACH (other, all)
+        if (other->is_store && !accesses_are_apart(nest, &whole, other)) return false;
+    return true;
+}
+
+static void load_whole(Module *module, const Access *member) {
+    Node *body = LOOP_BODY(member->loop), *steps = node_statement(module, NODE_BLOCK, member->place->position);
+    Node *element = append_local(module, steps, "element", OBJECT(member->place));
+    INITIAL(member->statement) = build_member(module, element, member->place->field);
+    node_append(module, steps, member->statement);
+    uint32_t position = 0;
+    while (CHILD(body, position) != member->statement) position++;
+    replace_statement(module, body, position, steps);
+}
+
+void load_elements_whole(Nest *nest) {
+    AccessList all = accesses_in(nest, nest->kernel->body);
+    bool changed = false;
+    LIST_EACH (access, all) {
+        if (!can_load_whole(nest, all, access)) continue;
+        load_whole(nest->module, access);
+        changed = true;
+    }
+    if (changed) simplify(nest);
+}
