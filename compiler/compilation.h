@@ -28,6 +28,7 @@ typedef struct {
     bool cuda_has_includes;
     const char *ptx, *ptxas_report;
     Buffer code, packed_ir;
+    bool must_keep_loops; // since the general kernel's bits depend on NVRTC's unrolling them
     Artifact artifact;
 
     DependencySet dependencies;

@@ -43,6 +43,20 @@ DEVICE_TEST(auto_surveys_raw_pointers_before_it_compiles_their_variant) {
     ck_assert_int_eq(found[63], launches);
 }
 
+CPU_TEST(a_settled_launch_that_turns_to_raw_pointers_does_not_stay_pending) {
+    kjit_kernel *kernel = kernel_of(COPY, "k");
+    kjit_array *array = array_of(KJIT_I32, 32, NULL);
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 32), array, array, 1));
+    kernel->specialiser->latest->stage = TUPLE_SETTLED;
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_AUTO));
+    for (int i = 0; i < 2; i++) {
+        launch_in_auto(kernel, kjit_array_data(array), kjit_array_data(array), 1);
+        OK(kjit_wait_for_variants(device_context()));
+    }
+    ck_assert_uint_eq(counts_of(kernel).pending, 0);
+}
+
 static int questions;
 
 static bool count_question(Device *device, uint64_t address, uint64_t *start, uint64_t *size) {

@@ -52,6 +52,7 @@ DEVICE_TEST(a_footprint_is_what_the_guards_let_the_threads_reach) {
         {"y[i] = ((const Pair *)x)[i].first;", REACHES(0, 1024)},
         {"y[i] = __ldg(x + i);", REACHES(0, 512)},
         {"atomicAdd((int *)x + 3, 1);", REACHES(12, 16)},
+        {"if (y[i] < 0) { bool h; if (h) h = y[i + 128] > 0; else h = false; if (h) y[i] = x[i]; }", REACHES(0, 512)},
         {"y[i] = x[y[i]];", UNKNOWN},
         {"y[i] = (i & 1 ? x : x + 1)[y[i]];", UNKNOWN},
         {"const int *p = x; while (*p) p++; y[i] = p[1];", UNKNOWN},

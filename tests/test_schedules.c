@@ -18,6 +18,8 @@ static const char *kernel_file(const char *body) {
                      "};\n"
                      "__device__ void add_to(float &sum, float a, float b) { sum += a * b; }\n"
                      "template <class F> __device__ void repeat(int n, F f) { for (int i = 0; i < n; i++) f(i); }\n"
+                     "__device__ int ints[2048];\n"
+                     "__device__ __noinline__ float far_log(float v) { return __logf(v); }\n"
                      "__global__ void k(const float *a, const float *b, float *c, int n) { " INDICES "%s }\n",
                      body));
 }
@@ -206,10 +208,13 @@ TEST(a_groups_size_is_hidden_from_an_approximate_function) {
 // The general kernel works each out at run time, and so must a variant in which the test would tell NVRTC the operand.
 TEST(what_a_test_pins_down_is_hidden_from_an_approximate_function) {
     static const char *const bodies[] = {
-        "int v = ((int *)a)[x]; if (v == n) c[x] = __logf(v);",
-        "int v = ((int *)a)[x]; if (v == threadIdx.y / 2 + 3) c[x] = __logf(2.f * v);",
-        "int v = ((int *)a)[x]; for (int d = 3; d < 99; d *= 2) if (v == d) c[x] = __logf(v);",
+        "int v = ints[x]; if (v == n) c[x] = __logf(v);",
+        "int v = ints[x]; if (v == threadIdx.y / 2 + 3) c[x] = __logf(2.f * v);",
+        "int v = ints[x]; for (int d = 3; d < 99; d *= 2) if (v == d) c[x] = __logf(v);",
         "float v = a[x]; if (v == 3) c[x] = __logf(a[x]);",
+        "if (((int *)a)[x] == n) c[x] = __logf(a[x]);",
+        "union { int i; float f; } u = {ints[x]}; if (u.i == n) c[x] = __logf(u.f);",
+        "c[x] = a[x] * far_log(3) + far_log(5);",
         "int v = TILE(8).any(a[x] > 0); if (v) c[x] = __logf(3.f * v);",
     };
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
@@ -281,6 +286,9 @@ TEST(scheduling_says_why_it_declines) {
          "no loop has an access that can be staged"},
         {"for (int k = 0; k < n; k++) c[y * n + x] += a[x * n + k];",
          "--schedule 'axes=0,1 tile=1,1 block=256,1 stage=64,2'", "more than 48 KiB"},
+        {"float s = 0; _Pragma(\"unroll\") for (int k = 0; k < 64; k++) s += a[x * 64 + k] * __expf(k * -.1f); c[x] = "
+         "s;",
+         "", "a loop that must stay unrolled"},
         {"if (x) goto end; c[y] = 1; end:;", "", "it has a goto"},
         {"switch (x) { case 1: if (y) break; c[y] = 1; }", "", "has a nested case or break"},
         {"switch (x) { case 1: { break; case 2: c[y] = 1; } }", "", "has a nested case or break"},

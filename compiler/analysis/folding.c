@@ -3,6 +3,8 @@
 #include "compiler/ir/walk.h"
 
 enum { UNSURE = MAY_FOLD | MAY_VARY };
+// NVRTC inlines a function with no more nodes than this, unless it is told not to.
+enum { SURELY_INLINED = 500 };
 
 // A store may be forwarded to a load, and a const table may be read while compiling.
 static unsigned loaded(const Folding *folding, Origins origins) {
@@ -19,7 +21,7 @@ static unsigned of_operands(const Folding *folding, const Node *node) {
     bool is_absorbed = false;
     LIST_EACH (child, node->children) {
         unsigned knowledge = *child ? knowledge_of(folding, *child) : MAY_FOLD;
-        if (folding->heeds_tests && *child && type_is_integer((*child)->type) && !type_is_integer(node->type) &&
+        if (folding->is_wary && *child && type_is_integer((*child)->type) && !type_is_integer(node->type) &&
             node->type->kind != TYPE_POINTER)
             knowledge |= MAY_FOLD;
         all &= knowledge, any |= knowledge;
@@ -86,7 +88,7 @@ static void follow(void *data, Node *node) {
     if (node_changes_place(node)) {
         Origins origins = place_origins(folding->pointers, TARGET(node));
         const Variable *variable = place_variable(TARGET(node));
-        unsigned knowledge = knowledge_of(folding, node) | (node == solver->unrolled_step ? 0 : MAY_VARY);
+        unsigned knowledge = knowledge_of(folding, node) | (node == solver->unrolled_step ? IS_UNROLLED : MAY_VARY);
         if (variable && !origins) set(solver, variable, knowledge);
         store(solver, origins, knowledge);
     }
@@ -105,11 +107,20 @@ static void follow(void *data, Node *node) {
             store(solver, pointer_origins(folding->pointers, *argument), MAY_FOLD);
 }
 
-Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound, bool heeds_tests) {
+static bool may_stay_a_call(const Function *function) {
+    if (function->is_kernel || function->inlining == INLINE_ALWAYS) return false;
+    return function->inlining == INLINE_NEVER || tree_size(function->body) > SURELY_INLINED;
+}
+
+Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound, bool is_wary) {
     const Module *module = pointers->module;
     Solver solver = {.folding = {pointers, ARENA_ARRAY(module->arena, uint8_t, module->variables.count),
-                                 ARENA_ARRAY(module->arena, uint8_t, module->functions.count), 0, heeds_tests}};
+                                 ARENA_ARRAY(module->arena, uint8_t, module->functions.count), 0, is_wary}};
     LIST_EACH (function, module->functions) {
+        if (is_wary && may_stay_a_call(*function)) {
+            LIST_EACH (parameter, (*function)->parameters) set(&solver, *parameter, MAY_VARY);
+            solver.folding.of_result[(*function)->id] = MAY_VARY;
+        }
         for (uint32_t i = 0; (*function)->is_kernel && i < (*function)->parameters.count; i++) {
             const Variable *parameter = (*function)->parameters.items[i];
             bool is_bound = *function == kernel && bound & ORIGIN(i);

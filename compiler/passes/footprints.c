@@ -13,6 +13,8 @@
 
 // A narrower atomic may rewrite the whole word that it lies in.
 enum { NARROWEST_ATOMIC = 4 };
+// Flags that are read before they are set could imply each other for ever.
+enum { MOST_IMPLICATIONS = 16 };
 
 typedef struct {
     Nest *nest;
@@ -78,11 +80,12 @@ static void note_implications(Tracer *t, const Node *block, uint32_t position) {
             t->implied[!ASSIGNED(ends[arm])->integer][flag->id] = (Guard){CONDITION(branch), arm == 1, NULL};
 }
 
-static const Guard *with_guard(Tracer *t, const Node *condition, bool holds, const Guard *outer) {
+static const Guard *with_guard(Tracer *t, const Node *condition, bool holds, const Guard *outer, int depth) {
     if (condition->kind == NODE_UNARY && condition->op == OP_NOT)
-        return with_guard(t, OPERAND(condition), !holds, outer);
+        return with_guard(t, OPERAND(condition), !holds, outer, depth);
     const Guard *implied = condition->kind == NODE_VARIABLE ? &t->implied[holds][condition->variable->id] : NULL;
-    if (implied && implied->condition) return with_guard(t, implied->condition, implied->holds, outer);
+    if (implied && implied->condition && depth)
+        return with_guard(t, implied->condition, implied->holds, outer, depth - 1);
     Guard *guard = ARENA_NEW(t->nest->module->arena, Guard);
     *guard = (Guard){condition, holds, outer};
     return guard;
@@ -95,8 +98,8 @@ static void trace(Tracer *t, const Guard *guards, const Node *node) {
     if (builtin_touches_memory(value)) trace_builtin(t, guards, value);
     if (node->kind == NODE_LOOP) trace(t, guards, LOOP_BODY(node));
     if (node->kind == NODE_IF) {
-        trace(t, with_guard(t, CONDITION(node), true, guards), THEN(node));
-        trace(t, with_guard(t, CONDITION(node), false, guards), ELSE(node));
+        trace(t, with_guard(t, CONDITION(node), true, guards, MOST_IMPLICATIONS), THEN(node));
+        trace(t, with_guard(t, CONDITION(node), false, guards, MOST_IMPLICATIONS), ELSE(node));
     }
     for (uint32_t i = 0; node->kind == NODE_BLOCK && i < node->children.count; i++) {
         trace(t, guards, CHILD(node, i));
@@ -120,7 +123,9 @@ static void find_footprints(Compilation *compilation, Nest *nest) {
         Footprint footprint = t.footprints[i];
         const char *name = parameters.items[i]->name;
         bool is_pointer = parameters.items[i]->type->kind == TYPE_POINTER;
-        footprint.is_known = is_pointer && !(t.unknown & ORIGIN(i));
+        // A member may also have been read from its struct, as a pointer of unknown origin.
+        footprint.is_known =
+            is_pointer && !(t.unknown & (ORIGIN(i) | (parameters.items[i]->member ? ORIGIN_UNKNOWN : 0)));
         LIST_ADD(compilation->arena, artifact->footprints, footprint);
         if (footprint.is_known)
             NOTE(compilation, "footprint: `%s` reaches bytes %" PRId64 " to %" PRId64, name, footprint.start,

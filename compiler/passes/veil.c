@@ -3,13 +3,12 @@
 // the general kernel does not, the operand is passed through something that no compiler can see into.
 //
 //     x << count                     x << __kjit_opaque(count)
-#include "compiler/analysis/folding.h"
+#include "compiler/passes/veil.h"
+
 #include "compiler/analysis/ranges.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
-
-#include <math.h>
 
 typedef struct {
     Module *module;
@@ -17,23 +16,23 @@ typedef struct {
     Ranges ranges;
     const Function *kernel; // NULL unless a variant is being made
     bool divides_by_zero;
-    bool pins_floats; // some test for equality could tell NVRTC a float that varies
 } Veiler;
 
 enum { ZEROS = 3 }; // in kjit_opaque.cuh
 
-static void hide(const Veiler *v, Node *operation, uint32_t index) {
+void hide_operand(Module *module, Node *operation, uint32_t index) {
     Node **operand = &CHILD(operation, index);
-    const Type *type = (*operand)->type, *promoted = type_promoted(v->module, type);
-    Node *call = build_builtin(v->module, BUILTIN___kjit_opaque, promoted, (*operand)->position);
+    const Type *type = (*operand)->type, *promoted = type_promoted(module, type);
+    Node *call = build_builtin(module, BUILTIN___kjit_opaque, promoted, (*operand)->position);
     call->constant = index % ZEROS;
-    node_append(v->module, call, build_convert(v->module, *operand, promoted));
-    *operand = build_convert(v->module, call, type);
+    node_append(module, call, build_convert(module, *operand, promoted));
+    *operand = build_convert(module, call, type);
 }
 
 static void veil(const Veiler *v, Node *operation, uint32_t index) {
     const Node *operand = CHILD(operation, index);
-    if (type_is_number(operand->type) && folds_in_some_variants(&v->folding, operand)) hide(v, operation, index);
+    if (type_is_number(operand->type) && folds_in_some_variants(&v->folding, operand))
+        hide_operand(v->module, operation, index);
 }
 
 static bool may_fold_another_zero(const Veiler *v, const Node *call) {
@@ -43,46 +42,10 @@ static bool may_fold_another_zero(const Veiler *v, const Node *call) {
     return true;
 }
 
-static bool is_approximate(const Node *node) {
-    return node->kind == NODE_BUILTIN && builtins[node->builtin].effects & EFFECT_APPROXIMATE;
-}
-
 static Node *veil_extreme(void *data, Node *node) {
     if (node->kind != NODE_BUILTIN || is_approximate(node) || !may_fold_another_zero(data, node)) return node;
     for (uint32_t i = 0; i < node->children.count; i++) veil(data, node, i);
     return node;
-}
-
-// Being equal to zero leaves a float's sign open, and functions of an infinity are exact.
-static void note_pinned_float(void *data, Node *node) {
-    Veiler *v = data;
-    if (node->kind != NODE_BINARY || (node->op != OP_EQUAL && node->op != OP_NOT_EQUAL)) return;
-    LIST_EACH (operand, node->children) {
-        bool is_harmless = (*operand)->kind == NODE_REAL && ((*operand)->real == 0 || !isfinite((*operand)->real));
-        if (!type_is_real((*operand)->type) || is_harmless) return;
-    }
-    LIST_EACH (operand, node->children) v->pins_floats |= knowledge_of(&v->folding, *operand) & MAY_FOLD;
-}
-
-static Node *veil_approximation(void *data, Node *node) {
-    const Veiler *v = data;
-    for (uint32_t i = 0; is_approximate(node) && i < node->children.count; i++) {
-        const Node *operand = ARGUMENT(node, i);
-        unsigned knowledge = knowledge_of(&v->folding, operand);
-        bool may_fold = knowledge & MAY_FOLD || v->pins_floats || type_is_integer(operand->type);
-        if (type_is_number(operand->type) && knowledge & MAY_VARY && may_fold) hide(v, node, i);
-    }
-    return node;
-}
-
-// Here a wrong guess changes the last bits of a valid kernel, so it also allows for what NVRTC learns from tests.
-static void veil_approximations(Veiler v, uint64_t bound) {
-    bool has_any = false;
-    LIST_EACH (function, v.module->functions) has_any |= tree_contains((*function)->body, is_approximate);
-    if (!has_any) return;
-    LIST_EACH (function, v.module->functions) walk((*function)->body, note_pinned_float, &v);
-    v.folding = folding_of(v.folding.pointers, v.kernel, bound, true);
-    LIST_EACH (function, v.module->functions) rewrite((*function)->body, veil_approximation, &v);
 }
 
 static bool may_be_bad_divisor(const Veiler *v, const Node *node) {
@@ -195,7 +158,7 @@ void pass_veil(Compilation *compilation) {
                      .kernel = kernel};
     // Fast maths gives up equal bits, and is chosen for speed.
     bool keeps_bits = !compilation->request->fast_math;
-    if (keeps_bits) veil_approximations(veiler, bound);
+    compilation->must_keep_loops = keeps_bits && veil_approximations(module, &veiler.folding, kernel, bound);
     LIST_EACH (function, module->functions) {
         if (keeps_bits) rewrite((*function)->body, veil_extreme, &veiler);
         rewrite((*function)->body, veil_comparison, &veiler);

@@ -114,6 +114,6 @@ void pass_coarsen(Compilation *compilation) {
     const Assumptions *assumptions = compilation->request->assumptions;
     if (assumptions->rewrite != REWRITE_COARSEN) return;
     Nest nest = {.module = compilation->module, .kernel = variant_kernel(compilation), .assumptions = assumptions};
-    const char *reason = coarsen(compilation, &nest);
+    const char *reason = compilation->must_keep_loops ? MUST_KEEP_LOOPS : coarsen(compilation, &nest);
     if (reason) decline_variant(compilation, "coarsened", reason);
 }

@@ -184,7 +184,7 @@ void pass_schedule(Compilation *compilation) {
     if (assumptions->rewrite < REWRITE_BEST_SCHEDULE) return;
     Nest nest = {.module = compilation->module, .kernel = variant_kernel(compilation), .assumptions = assumptions};
     Schedule schedule = schedule_unpack(assumptions->schedule);
-    const char *reason = find_normal_form(&nest);
+    const char *reason = compilation->must_keep_loops ? MUST_KEEP_LOOPS : find_normal_form(&nest);
     if (!reason && !nest.keeps_blocks) collapse_unread_axes(compilation, &nest);
     if (!reason && assumptions->rewrite == REWRITE_FORCED_SCHEDULE)
         reason = objection_to_forced(&nest, &schedule);

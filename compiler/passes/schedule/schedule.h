@@ -16,6 +16,9 @@ enum { MOST_SHARED_BYTES = 48 << 10 };
 // schedule.c. No variant is made, and its one note is "not <what>: <reason>".
 void decline_variant(Compilation *compilation, const char *what, const char *reason);
 
+#define MUST_KEEP_LOOPS \
+    "an approximate function is worked out while it compiles, for each turn of a loop that must stay unrolled"
+
 // merge.c. Each returns why the kernel's blocks cannot be merged, or NULL. The first comes before the normal form, and
 // turns dynamic shared memory into static.
 const char *fix_shared_memory(Nest *nest);

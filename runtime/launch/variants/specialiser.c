@@ -72,7 +72,7 @@ static Tuple *find_tuple(Specialiser *s, const Assumptions *assumptions) {
             return note_latest(s, tuple);
         if (tuple->stage == TUPLE_COLD && (!rarest || tuple->count < rarest->count)) rarest = tuple;
     }
-    if (!rarest) return NULL;
+    if (!rarest) return note_latest(s, NULL);
     *rarest = (Tuple){.hash = hash};
     memcpy(key_of(s, rarest), assumptions, s->key_size);
     return note_latest(s, rarest);
@@ -228,7 +228,7 @@ __attribute__((noinline)) static kjit_status choose_and_launch(Specialiser *s, L
     Variant *variant = has_launched ? NULL : best_variant(tuple, launch);
     if (variant) variant->launches++;
     // What suits a cooperative launch depends on its shared size too, which no key holds.
-    if (tuple && tuple->stage == TUPLE_SETTLED && !has_launched && !launch->cooperative &&
+    if (tuple && tuple->stage == TUPLE_SETTLED && !tuple->awaits_survey && !has_launched && !launch->cooperative &&
         has_key(s, tuple, revealed)) {
         if (!tuple->has_had_shortcut) tuple->chosen = variant, tuple->has_had_shortcut = true;
         atomic_store_explicit(shortcut_for(s, revealed), tuple, memory_order_release);

@@ -1,0 +1,17 @@
+// What the two files of the veil share.
+#ifndef COMPILER_PASSES_VEIL_H
+#define COMPILER_PASSES_VEIL_H
+
+#include "compiler/analysis/folding.h"
+
+void hide_operand(Module *module, Node *operation, uint32_t index);
+
+static inline bool is_approximate(const Node *node) {
+    return node->kind == NODE_BUILTIN && builtins[node->builtin].effects & EFFECT_APPROXIMATE;
+}
+
+// approximations.c. `kernel` is the variant's, or NULL. Returns whether it is left with an approximate function that
+// NVRTC folds only as long as a loop is unrolled.
+bool veil_approximations(Module *module, const Folding *folding, const Function *kernel, uint64_t bound);
+
+#endif
