@@ -123,6 +123,8 @@ CPU_TEST(a_staged_variant_reads_only_what_its_threads_would) {
     static const char *const bodies[] = {
         "if (i == 0) { for (int k = 0; k < 64; k++) y[k] = k; for (int k = 0; k < 64; k++) y[64] += y[k]; }",
         "for (int k = 0; k < 4; k++) y[k * 64 + i] = x[i * 4 + k];",
+        "struct P { int a, b; }; for (int k = 0; k < 4; k++) y[k * 64 + i] = x[i * 4 + k] + ((const P *)(x + "
+        "249))[k].a;",
     };
     const char *schedule = "--schedule 'axes=0,1 tile=1,1 block=32,1 stage=4,2'";
     const char *launch = "k --device cpu --grid 2 --block 32 x=arange:256 y=fill:256:0 --print y";
