@@ -127,7 +127,7 @@ CPU_TEST(a_staged_variant_reads_only_what_its_threads_would) {
         "249))[k].a;",
     };
     const char *schedule = "--schedule 'axes=0,1 tile=1,1 block=32,1 stage=4,2'";
-    const char *launch = "k --device cpu --grid 2 --block 32 x=arange:256 y=fill:256:0 --print y";
+    const char *launch = "k --device cpu --grid 2 --block 32 x=arange:257 y=fill:256:0 --print y";
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         const char *source = write_text(
             "k.cu",
