@@ -7,7 +7,8 @@
 #define INTS (PIECE / sizeof(int))
 
 // x[at] is y[0], which a variant that takes them to be apart would read too early.
-#define TWICE "__global__ void k(const int *x, int *y, int at) { y[0] = 1; y[0] += x[at] + 1; }"
+// The goto keeps it from having footprints, so that the driver is asked about its pointers.
+#define TWICE "__global__ void k(const int *x, int *y, int at) { goto on; on: y[0] = 1; y[0] += x[at] + 1; }"
 
 static void map_piece(char *address) {
     enum { PINNED = 1, ON_DEVICE = 1, READ_AND_WRITE = 3 };
