@@ -81,6 +81,8 @@ kjit_context *open_on(const char *device);
 kjit_context *device_context(void);
 kjit_kernel *kernel_of(const char *source, const char *name);
 kjit_array *array_of(kjit_type type, size_t count, const void *host);
+kjit_variant_counts counts_of(kjit_kernel *kernel);
+const char *explained(kjit_kernel *kernel);
 // `source` on `test_device`, with checks.
 kjit_kernel *checked_kernel_of(const char *source, const char *name);
 // Compiles with no device. Returns the code, or on failure NULL.

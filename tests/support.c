@@ -116,3 +116,16 @@ uint64_t test_seed(void) {
     const char *base = getenv("KJIT_TEST_SEED");
     return 1000 * (base ? strtoull(base, NULL, 10) : 0) + (uint64_t)test_round;
 }
+
+kjit_variant_counts counts_of(kjit_kernel *kernel) {
+    kjit_variant_counts counts = {.size = sizeof counts};
+    OK(kjit_kernel_variants(&counts, kernel));
+    return counts;
+}
+
+const char *explained(kjit_kernel *kernel) {
+    size_t size = kjit_kernel_explain(kernel, NULL, 0) + 1;
+    char *text = arena_alloc(&test_arena, size);
+    kjit_kernel_explain(kernel, text, size);
+    return text;
+}

@@ -13,12 +13,6 @@ static void launch_in_auto(kjit_kernel *kernel, int *x, int *y, int at) {
     OK(specialiser_choose(kernel->specialiser, &launch, arguments.given, false));
 }
 
-static kjit_variant_counts counts_of(kjit_kernel *kernel) {
-    kjit_variant_counts counts = {.size = sizeof counts};
-    OK(kjit_kernel_variants(&counts, kernel));
-    return counts;
-}
-
 DEVICE_TEST(auto_surveys_raw_pointers_before_it_compiles_their_variant) {
     kjit_kernel *kernel = kernel_of(COPY, "k");
     kjit_array *array = array_of(KJIT_I32, 64, NULL);
@@ -34,8 +28,7 @@ DEVICE_TEST(auto_surveys_raw_pointers_before_it_compiles_their_variant) {
         launch_in_auto(kernel, pool, pool + 32, 1);
         OK(kjit_synchronize(device_context()));
     }
-    char text[4096];
-    kjit_kernel_explain(kernel, text, sizeof text);
+    const char *text = explained(kernel);
     HAS(text, "ms, where the general kernel takes");
     HAS(text, "restrict: `x`");
     LACKS(text, "may overlap");

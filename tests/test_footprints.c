@@ -3,12 +3,6 @@
 
 enum { POOL = 4096 };
 
-static const char *explained(kjit_kernel *kernel) {
-    static char text[1 << 14];
-    kjit_kernel_explain(kernel, text, sizeof text);
-    return text;
-}
-
 static kjit_kernel *kernel_with(const char *body, kjit_specialize mode) {
     kjit_kernel *kernel = kernel_of(TEXT("struct Pair { int first, second; };\n"
                                          "__global__ void k(const int *x, int *y, int n) {\n"

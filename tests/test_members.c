@@ -35,12 +35,6 @@ static kjit_kernel *kernel_with(const char *parameter, const char *body, kjit_sp
     return kernel;
 }
 
-static const char *explained(kjit_kernel *kernel) {
-    static char text[1 << 14];
-    kjit_kernel_explain(kernel, text, sizeof text);
-    return text;
-}
-
 static kjit_array *counting(void) { return array_of(KJIT_I32, COUNT, (int[COUNT]){1, 2, 3, 4, 5, 6, 7, 8}); }
 
 // Gives the elements of `result`.

@@ -9,19 +9,6 @@
     "__global__ void k(const int *x, int *y, int n, int step) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i " \
     "< n) y[i] += x[i] + step; }"
 
-static kjit_variant_counts counts_of(kjit_kernel *kernel) {
-    kjit_variant_counts counts = {.size = sizeof counts};
-    OK(kjit_kernel_variants(&counts, kernel));
-    return counts;
-}
-
-static const char *explained(kjit_kernel *kernel) {
-    size_t size = kjit_kernel_explain(kernel, NULL, 0) + 1;
-    char *text = arena_alloc(&test_arena, size);
-    kjit_kernel_explain(kernel, text, size);
-    return text;
-}
-
 static kjit_kernel *eager(const char *source) {
     kjit_kernel *kernel = kernel_of(source, "k");
     OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));

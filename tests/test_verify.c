@@ -17,12 +17,6 @@ static kjit_kernel *verified(const char *source) {
     return kernel;
 }
 
-static kjit_variant_counts counts_of(kjit_kernel *kernel) {
-    kjit_variant_counts counts = {.size = sizeof counts};
-    OK(kjit_kernel_variants(&counts, kernel));
-    return counts;
-}
-
 static int element(kjit_array *array, size_t index) {
     kjit_array *one;
     int value;
