@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KERNELS = 25 };
-
 // A kernel reaches each array either as a parameter or as a member, so one of those two footprints is empty.
 static void survey(kjit_kernel *kernel, NestTrial *trial) {
     const ParameterList facts = kernel->signature->facts;
@@ -32,13 +30,12 @@ typedef struct {
     int known, partial;
 } Counts;
 
-static void check_kernel(kjit_module *module, uint64_t seed, int index, Counts *counts) {
+static void check_kernel(const NestCase *each, void *data) {
+    Counts *counts = data;
     static Result whole, poisoned;
-    kjit_kernel *kernel;
-    OK(kjit_kernel_find(&kernel, module, TEXT("s%d::k", index)));
+    kjit_kernel *kernel = each->kernel;
     OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_OFF));
-    Grower dice = grower_of(NULL, seed * KERNELS + (uint64_t)index, NULL, NULL);
-    NestTrial trial = random_trial(&dice, nest_kernel_kind(index), kjit_kernel_parameter(kernel, 0)->type);
+    NestTrial trial = each->trial;
     whole = poisoned = (Result){0};
     run_trial(kernel, &trial, trial.config, NULL, &whole, NULL);
     survey(kernel, &trial);
@@ -51,28 +48,16 @@ static void check_kernel(kjit_module *module, uint64_t seed, int index, Counts *
         for (size_t byte = 0; i >= FIRST_WRITTEN && byte < bytes; byte++)
             if (is_poisoned(footprint, byte)) ((unsigned char *)whole.written[i - FIRST_WRITTEN])[byte] = POISON;
     }
-    ck_assert_msg(same_bytes(&whole, &poisoned, sizeof whole), "seed %" PRIu64 ": s%d::k leaves its footprints", seed,
-                  index);
-    kjit_kernel_free(kernel);
+    ck_assert_msg(same_bytes(&whole, &poisoned, sizeof whole), "seed %" PRIu64 ": s%d::k leaves its footprints",
+                  each->seed, each->index);
 }
 
 TEST_ROUNDS(random_kernels_stay_in_their_footprints, NEEDS_CPU_DEVICE, NULL, 4) {
-    const char *asked = getenv("KJIT_TEST_MODULES");
-    int modules = asked ? (int)strtol(asked, NULL, 10) : 1;
     Counts counts = {0};
-    for (int i = 0; i < modules; i++) {
-        uint64_t seed = 1000 * test_seed() + (uint64_t)i;
-        Buffer source = {0};
-        kjit_module *module;
-        random_nest_kernels(&source, seed, KERNELS);
-        OK(kjit_module_from_source(&module, device_context(), source.data, NULL));
-        for (int index = 0; index < KERNELS; index++) check_kernel(module, seed, index, &counts);
-        kjit_module_free(module);
-        buffer_free(&source);
-    }
-    ck_assert(counts.known > modules * KERNELS && counts.partial >= modules);
-    if (!asked) return;
-    printf("%d kernels stayed in %d footprints, of which %d leave out part of the array\n", modules * KERNELS,
+    int modules = check_nest_kernels(check_kernel, &counts);
+    ck_assert(counts.known > modules * KERNELS_IN_MODULE && counts.partial >= modules);
+    if (!getenv("KJIT_TEST_MODULES")) return;
+    printf("%d kernels stayed in %d footprints, of which %d leave out part of the array\n", modules * KERNELS_IN_MODULE,
            counts.known, counts.partial);
     fflush(stdout);
 }

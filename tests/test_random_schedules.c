@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KERNELS = 25 };
-
 // A checked kernel gets no variants, so the variant's text is compiled as a kernel by itself. For
 // sm_75 its copies are not inline PTX.
 static void run_checked(kjit_kernel *kernel, const NestTrial *trial, Result *result) {
@@ -32,16 +30,15 @@ typedef struct {
     int scheduled, staged, merged, in_warps, crashes;
 } Counts;
 
-static void compare_kernel(kjit_module *module, const char *source, uint64_t seed, int index, Counts *counts) {
+static void compare_kernel(const NestCase *each, void *data) {
+    Counts *counts = data;
     static Result general, variant;
     static char explanation[1 << 14];
-    kjit_kernel *kernel;
-    OK(kjit_kernel_find(&kernel, module, TEXT("s%d::k", index)));
-    Grower dice = grower_of(NULL, seed * KERNELS + (uint64_t)index, NULL, NULL);
-    NestTrial trial = random_trial(&dice, nest_kernel_kind(index), kjit_kernel_parameter(kernel, 0)->type);
-    const char *what = TEXT("seed %" PRIu64 ", s%d::k, %s, sizes %d %d %d %d: %.2000s", seed, index, trial.schedule,
-                            trial.sizes[0], trial.sizes[1], trial.sizes[2], trial.sizes[3],
-                            strstr(strstr(source, TEXT("namespace s%d ", index)), "job) {"));
+    kjit_kernel *kernel = each->kernel;
+    NestTrial trial = each->trial;
+    const char *what = TEXT("seed %" PRIu64 ", s%d::k, %s, sizes %d %d %d %d: %.2000s", each->seed, each->index,
+                            trial.schedule, trial.sizes[0], trial.sizes[1], trial.sizes[2], trial.sizes[3],
+                            strstr(strstr(each->source, TEXT("namespace s%d ", each->index)), "job) {"));
     general = variant = (Result){0};
     OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_OFF));
     run_trial(kernel, &trial, trial.config, NULL, &general, NULL);
@@ -59,7 +56,6 @@ static void compare_kernel(kjit_module *module, const char *source, uint64_t see
         run_checked(kernel, &trial, &variant);
         ck_assert_msg(same_bytes(&general, &variant, sizeof general), "its text differs for %s", what);
     }
-    kjit_kernel_free(kernel);
     counts->scheduled += is_scheduled;
     counts->staged += strstr(explanation, "staged: ") != NULL;
     counts->merged += strstr(explanation, "merged: ") != NULL;
@@ -67,24 +63,13 @@ static void compare_kernel(kjit_module *module, const char *source, uint64_t see
 }
 
 TEST_ROUNDS(random_schedules_give_the_same_bits, NEEDS_ANY_DEVICE, NULL, 8) {
-    const char *asked = getenv("KJIT_TEST_MODULES");
-    int modules = asked ? (int)strtol(asked, NULL, 10) : 1;
     Counts counts = {0};
-    for (int i = 0; i < modules; i++) {
-        uint64_t seed = 1000 * test_seed() + (uint64_t)i;
-        Buffer source = {0};
-        kjit_module *module;
-        random_nest_kernels(&source, seed, KERNELS);
-        OK(kjit_module_from_source(&module, device_context(), source.data, NULL));
-        for (int index = 0; index < KERNELS; index++) compare_kernel(module, source.data, seed, index, &counts);
-        kjit_module_free(module);
-        buffer_free(&source);
-    }
-    ck_assert_int_gt(counts.scheduled, modules * KERNELS / 2);
+    int modules = check_nest_kernels(compare_kernel, &counts);
+    ck_assert_int_gt(counts.scheduled, modules * KERNELS_IN_MODULE / 2);
     ck_assert(counts.staged >= modules && counts.merged >= modules);
-    ck_assert_int_le(counts.crashes, 1 + modules * KERNELS / 200);
-    if (!asked) return;
+    ck_assert_int_le(counts.crashes, 1 + modules * KERNELS_IN_MODULE / 200);
+    if (!getenv("KJIT_TEST_MODULES")) return;
     printf("%d kernels agreed: %d scheduled, of which %d staged and %d merged, %d of those in warps\n",
-           modules * KERNELS, counts.scheduled, counts.staged, counts.merged, counts.in_warps);
+           modules * KERNELS_IN_MODULE, counts.scheduled, counts.staged, counts.merged, counts.in_warps);
     fflush(stdout);
 }

@@ -74,14 +74,19 @@ static bool narrow(const Nest *nest, Box *box, const Constraint *constraint) {
     return room >= 0;
 }
 
+static bool narrow_by_all(const Nest *nest, Box *box, ConstraintList constraints) {
+    for (int round = 0; round < ROUNDS; round++)
+        LIST_EACH (constraint, constraints)
+            if (!narrow(nest, box, constraint)) return false;
+    return true;
+}
+
 bool box_of_guards(Nest *nest, const Guard *guards, Box *box) {
     ConstraintList constraints = {0};
     *box = (Box){0};
     for (; guards; guards = guards->outer)
         if (!gather(nest, guards->condition, guards->holds, &constraints)) return false;
-    for (int round = 0; round < ROUNDS; round++)
-        LIST_EACH (constraint, constraints)
-            if (!narrow(nest, box, constraint)) return false;
+    if (!narrow_by_all(nest, box, constraints)) return false;
     LIST_EACH (constraint, constraints) {
         Range range = range_in(nest, box, &constraint->form);
         if (constraint->is_inequation ? range_holds(range, 0) : range.most > 0) return false;
@@ -91,9 +96,9 @@ bool box_of_guards(Nest *nest, const Guard *guards, Box *box) {
 
 // Leaves out the parts of the test that it cannot describe, which only lets more pass.
 static void gather_some(Nest *nest, const Node *test, bool holds, ConstraintList *list) {
-    const Use *use = test->kind == NODE_VARIABLE ? &nest->uses[test->variable->id] : NULL;
-    if (use && use_is_fixed(use) && use->declaration && INITIAL(use->declaration)) {
-        gather_some(nest, INITIAL(use->declaration), holds, list);
+    const Node *named = fixed_value(nest->uses, test);
+    if (named) {
+        gather_some(nest, named, holds, list);
     } else if (test->kind == NODE_UNARY && test->op == OP_NOT && OPERAND(test)->type->kind == TYPE_BOOL) {
         gather_some(nest, OPERAND(test), !holds, list);
     } else if (test->kind == NODE_BINARY && test->op == (holds ? OP_AND : OP_OR)) {
@@ -126,9 +131,7 @@ Range range_under_guards(Nest *nest, const Guard *guards, Affine form) {
     ConstraintList constraints = {0};
     Box box = {0};
     for (; guards; guards = guards->outer) gather_some(nest, guards->condition, guards->holds, &constraints);
-    for (int round = 0; round < ROUNDS; round++)
-        LIST_EACH (constraint, constraints)
-            if (!narrow(nest, &box, constraint)) return (Range){1, 0};
+    if (!narrow_by_all(nest, &box, constraints)) return (Range){1, 0};
     Affine negated = signed_form(nest, form, -1, 0);
     return (Range){-most_under(nest, &box, constraints, negated), most_under(nest, &box, constraints, form)};
 }

@@ -115,17 +115,12 @@ static Span counter_span(Reacher *r, const Counter *counter) {
     return span;
 }
 
-static const Node *definition(const Reacher *r, const Node *node) {
-    const Use *use = node->kind == NODE_VARIABLE ? &r->uses[node->variable->id] : NULL;
-    return use && use_is_fixed(use) && use->declaration ? INITIAL(use->declaration) : NULL;
-}
-
 static Span span_of(Reacher *r, const Node *value) {
     if (r->steps_left-- <= 0 || !type_is_integer(value->type) || value->type->kind == TYPE_BOOL) return (Span){0};
     if (is_settled(r, value)) return (Span){wide(r, value), wide(r, value)};
     for (const Counter *counter = r->counters; counter && value->kind == NODE_VARIABLE; counter = counter->outer)
         if (counter->counting.counter == value->variable) return counter_span(r, counter);
-    if (definition(r, value)) return span_of(r, definition(r, value));
+    if (fixed_value(r->uses, value)) return span_of(r, fixed_value(r->uses, value));
     if (value->kind == NODE_CONVERT)
         return (value->type->size > OPERAND(value)->type->size ? fitting_span : span_of)(r, OPERAND(value));
     if (value->kind != NODE_BINARY || !type_is_integer(LEFT(value)->type)) return (Span){0};
@@ -148,7 +143,7 @@ static bool reach_offset(Reacher *r, const Node *index, Operator op, uint64_t si
 static bool reach_pointer(Reacher *r, const Node *pointer, Reach *reach) {
     if (r->steps_left-- <= 0 || pointer->type->kind != TYPE_POINTER) return false;
     if (is_settled(r, pointer)) return reach->pointer = node_clone(r->module, pointer), true;
-    if (definition(r, pointer)) return reach_pointer(r, definition(r, pointer), reach);
+    if (fixed_value(r->uses, pointer)) return reach_pointer(r, fixed_value(r->uses, pointer), reach);
     if (pointer->kind == NODE_CONVERT) return reach_pointer(r, OPERAND(pointer), reach);
     if (pointer->kind == NODE_DECAY || pointer->kind == NODE_ADDRESS) return reach_place(r, OPERAND(pointer), reach);
     return pointer->kind == NODE_BINARY && reach_pointer(r, LEFT(pointer), reach) &&

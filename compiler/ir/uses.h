@@ -14,6 +14,11 @@ typedef struct {
 Use *uses_in_module(const Module *module);
 
 static inline bool use_is_fixed(const Use *use) { return !use->changes && !use->is_addressed; }
+// What a local was declared as, if the node reads one that never changes. Otherwise NULL.
+static inline const Node *fixed_value(const Use *uses, const Node *node) {
+    const Use *use = node->kind == NODE_VARIABLE ? &uses[node->variable->id] : NULL;
+    return use && use_is_fixed(use) && use->declaration ? INITIAL(use->declaration) : NULL;
+}
 static inline bool node_changes_place(const Node *node) {
     return node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind == NODE_POSTFIX;
 }

@@ -2,6 +2,8 @@
 
 #include "tests/harness.h"
 
+#include <stdlib.h>
+
 typedef struct {
     void *arrays[ARRAYS];
     int sizes[SIZES];
@@ -51,7 +53,7 @@ static const char *random_schedule(Grower *dice, NestKernelKind kind, const int 
     return TEXT("%s feed=%d", text, ONE_OF(dice, 0, 0, 1, 3));
 }
 
-NestTrial random_trial(Grower *dice, NestKernelKind kind, kjit_type type) {
+static NestTrial random_trial(Grower *dice, NestKernelKind kind, kjit_type type) {
     NestTrial trial = {.type = type};
     trial.sizes[0] = ONE_OF(dice, 7, 16, 20, 32, 37, 48);
     trial.sizes[1] = ONE_OF(dice, 5, 8, 12, 16);
@@ -61,6 +63,29 @@ NestTrial random_trial(Grower *dice, NestKernelKind kind, kjit_type type) {
     trial.config = random_config(dice, kind, trial.sizes);
     trial.schedule = random_schedule(dice, kind, trial.sizes);
     return trial;
+}
+
+int check_nest_kernels(void (*check)(const NestCase *each, void *data), void *data) {
+    const char *asked = getenv("KJIT_TEST_MODULES");
+    int modules = asked ? (int)strtol(asked, NULL, 10) : 1;
+    for (int i = 0; i < modules; i++) {
+        uint64_t seed = 1000 * test_seed() + (uint64_t)i;
+        Buffer source = {0};
+        kjit_module *module;
+        random_nest_kernels(&source, seed, KERNELS_IN_MODULE);
+        OK(kjit_module_from_source(&module, device_context(), source.data, NULL));
+        for (int index = 0; index < KERNELS_IN_MODULE; index++) {
+            NestCase each = {.source = source.data, .seed = seed, .index = index};
+            OK(kjit_kernel_find(&each.kernel, module, TEXT("s%d::k", index)));
+            Grower dice = grower_of(NULL, seed * KERNELS_IN_MODULE + (uint64_t)index, NULL, NULL);
+            each.trial = random_trial(&dice, nest_kernel_kind(index), kjit_kernel_parameter(each.kernel, 0)->type);
+            check(&each, data);
+            kjit_kernel_free(each.kernel);
+        }
+        kjit_module_free(module);
+        buffer_free(&source);
+    }
+    return modules;
 }
 
 static kjit_array *filled(kjit_type type, size_t count, unsigned seed, const Footprint *footprint) {

@@ -21,7 +21,19 @@ typedef struct {
     uint64_t written[ARRAYS - FIRST_WRITTEN][MOST_ELEMENTS];
 } Result;
 
-NestTrial random_trial(Grower *dice, NestKernelKind kind, kjit_type type);
+enum { KERNELS_IN_MODULE = 25 };
+
+// A random kernel, and a launch of it.
+typedef struct {
+    kjit_kernel *kernel;
+    NestTrial trial;
+    const char *source; // of its module
+    uint64_t seed;
+    int index;
+} NestCase;
+
+// Checks each kernel of one module, or of KJIT_TEST_MODULES. Returns the number of modules.
+int check_nest_kernels(void (*check)(const NestCase *each, void *data), void *data);
 size_t trial_elements(const NestTrial *trial, unsigned array);
 // Which of the flat arguments a parameter or a member is, or -1.
 int flat_argument_named(const char *name);

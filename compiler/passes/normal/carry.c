@@ -48,9 +48,7 @@ static Node *carry(Nest *nest, Node *counted, const Access *store, const Access 
     Node *storing = node_statement(module, NODE_BLOCK, store->statement->position);
     Node *stored = append_local(module, storing, "stored", ASSIGNED(store->statement));
     node_append(module, storing, build_assign(module, TARGET(store->statement), stored));
-    uint32_t position = 0;
-    while (CHILD(body, position) != store->statement) position++;
-    replace_statement(module, body, position, storing);
+    replace_statement(module, body, position_in(body, store->statement), storing);
     carried[lag] = stored;
     for (int64_t turn = 0; turn < lag; turn++)
         node_append(module, body, build_assign(module, carried[turn], node_clone(module, carried[turn + 1])));

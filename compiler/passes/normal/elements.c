@@ -40,9 +40,7 @@ static void load_whole(Module *module, const Access *member) {
     Node *element = append_local(module, steps, "element", OBJECT(member->place));
     INITIAL(member->statement) = build_member(module, element, member->place->field);
     node_append(module, steps, member->statement);
-    uint32_t position = 0;
-    while (CHILD(body, position) != member->statement) position++;
-    replace_statement(module, body, position, steps);
+    replace_statement(module, body, position_in(body, member->statement), steps);
 }
 
 void load_elements_whole(Nest *nest) {

@@ -10,9 +10,8 @@ enum { LARGEST_BODY = 200 };
 // Less its conversions, and the names that it has had on the way.
 static const Node *source_of(const Nest *nest, const Node *value) {
     if (value->kind == NODE_CONVERT) return source_of(nest, OPERAND(value));
-    const Use *use = value->kind == NODE_VARIABLE ? &nest->uses[value->variable->id] : NULL;
-    bool is_name = use && use_is_fixed(use) && use->declaration && INITIAL(use->declaration);
-    return is_name ? source_of(nest, INITIAL(use->declaration)) : value;
+    const Node *named = fixed_value(nest->uses, value);
+    return named ? source_of(nest, named) : value;
 }
 
 // Such as `step = step / 2`, where that is the only change to a variable that starts as a constant.

@@ -72,6 +72,13 @@ static inline bool is_declared_in(const Node *block, uint32_t before, const Vari
     return false;
 }
 
+// Of one of the block's own statements.
+static inline uint32_t position_in(const Node *block, const Node *statement) {
+    uint32_t position = 0;
+    while (CHILD(block, position) != statement) position++;
+    return position;
+}
+
 static inline bool is_loop(const Node *node) { return node->kind == NODE_LOOP; }
 
 static inline bool holds_counted_loop(const Node *node) {

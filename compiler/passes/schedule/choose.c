@@ -8,7 +8,7 @@ static Schedule as_launched(const Nest *nest, uint8_t lanes) {
     const uint32_t *block = nest->assumptions->block;
     int64_t first = (nest->axes[0].extent - 1) / lanes + 1;
     if (first > block[0]) first = block[0];
-    int64_t second = (int64_t)block[0] * block[1] * block[2] / first;
+    int64_t second = launched_block_threads(nest->assumptions) / first;
     if (second > nest->axes[1].extent) second = nest->axes[1].extent;
     return (Schedule){.axes = {0, 1}, .tile = {lanes, 1}, .threads = {(uint16_t)first, (uint16_t)second}};
 }

@@ -36,8 +36,7 @@ static bool is_test_of_index(Versioner *v, const Node *test) {
     bool varies = false;
     LIST_EACH (operand, test->children) varies |= variation_of(&v->variation, *operand) != 0;
     if (test->kind == NODE_VARIABLE && variation_of(&v->variation, test)) {
-        const Use *use = &v->nest->uses[test->variable->id];
-        const Node *value = use_is_fixed(use) && use->declaration ? INITIAL(use->declaration) : NULL;
+        const Node *value = fixed_value(v->nest->uses, test);
         return value && is_test_of_index(v, value);
     }
     if (!varies) return true;

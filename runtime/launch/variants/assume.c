@@ -135,7 +135,7 @@ bool assumes_overlap(const Assumptions *assumptions, uint64_t pointers) {
 void assume_after_survey(Assumptions *assumptions, Specialiser *specialiser, const Launch *launch,
                          const kjit_arg *args) {
     const kjit_kernel *kernel = specialiser->kernel;
-    if (!assumes_overlap(assumptions, raw_rivals(kernel, args))) return;
+    if (!assumptions->grid[0] || !assumes_overlap(assumptions, raw_rivals(kernel, args))) return;
     survey_ask(specialiser, assumptions, true);
     Assumptions again;
     assume_everything(&again, kernel, launch, args, &kernel->device->info);

@@ -43,6 +43,12 @@ ON_EVERY_LAUNCH const Footprint *surveyed_footprints(Specialiser *s, const Assum
     return result && result->footprints.count == s->kernel->signature->facts.count ? result->footprints.items : NULL;
 }
 
+static bool start_job(kjit_context *context, CompileJob *job, bool waits) {
+    job->is_urgent = true;
+    if (waits) compile_job_run(job, context);
+    return waits || background_want(context->background, job, 0);
+}
+
 // It assumes nothing of the pointers, so it serves wherever they lie.
 static Survey *new_survey(Specialiser *s, const Assumptions *launch, bool waits) {
     Survey *survey = s->survey_count < MAX_SURVEYS ? calloc(1, sizeof *survey) : NULL;
@@ -56,10 +62,7 @@ static Survey *new_survey(Specialiser *s, const Assumptions *launch, bool waits)
                                   : s->integers & ORIGIN(i) ? 0
                                                             : UINT64_MAX;
     survey->job = compile_job_for(s->kernel, wanted);
-    kjit_context *context = s->kernel->module->context;
-    if (survey->job && waits) compile_job_run(survey->job, context);
-    if (survey->job) survey->job->is_urgent = true;
-    if (!survey->job || (!waits && !background_want(context->background, survey->job, 0))) {
+    if (!survey->job || !start_job(s->kernel->module->context, survey->job, waits)) {
         compile_job_free(survey->job);
         free(survey);
         return NULL;
