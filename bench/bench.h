@@ -11,6 +11,7 @@ typedef struct {
     kjit_context *context;
     CUcontext cuda; // the same primary context, current on the main thread
     const char *program, *scratch, *chart;
+    bool is_untimed; // each variant is only launched once, for a sanitizer or a profiler to watch
     Arena arena;
 } Bench;
 

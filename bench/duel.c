@@ -164,6 +164,22 @@ Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, const ch
     return verdict;
 }
 
+void duel_each_variant(Bench *bench, const Duel *duel, size_t shared_bytes, const char *source) {
+    kjit_kernel *kernel = kernel_from(bench, source, duel->name, NULL);
+    kjit_variant_counts counts = {.size = sizeof counts};
+    Rival rival = prepare(bench, duel, kernel);
+    rival.config.shared_bytes = shared_bytes;
+    must(kjit_kernel_prepare(kernel, &rival.config, rival.args, rival.count));
+    must(kjit_kernel_variants(&counts, kernel));
+    // These are the first round of a trial.
+    for (unsigned i = 0; i <= counts.compiled; i++) launch(&rival, 0);
+    must_cuda(cuCtxSynchronize());
+    must(kjit_kernel_variants(&counts, kernel));
+    printf("%-15s launched %d of %u variants\n", duel->name, (int)counts.specialized_launches, counts.compiled);
+    free_arrays(&rival);
+    kjit_kernel_free(kernel);
+}
+
 void duel_builds(Bench *bench, const Duel *duel, kjit_kernel *const kernels[2], double ms[2]) {
     Rival rivals[2] = {prepare(bench, duel, kernels[0])};
     rivals[1] = rivals[0];

@@ -36,6 +36,9 @@ enum { EAGER, OFF, AUTO, MODES };
 void duel_modes_heading(const char *path);
 Verdict duel_modes(Bench *bench, const Duel *duel, size_t shared_bytes, const char *source, CUmodule peer);
 
+// Launches the general kernel and then each of its variants, once.
+void duel_each_variant(Bench *bench, const Duel *duel, size_t shared_bytes, const char *source);
+
 // Times two of kjit's builds of the kernel. With no second, it times one launch of the first.
 void duel_builds(Bench *bench, const Duel *duel, kjit_kernel *const kernels[2], double ms[2]);
 

@@ -70,8 +70,17 @@ static void compare_with_cublas(Bench *bench, const char *name, double ms) {
     }
 }
 
+static void run_untimed(Bench *bench, const char *text) {
+    for (const char *at = text; (at = strstr(at, "// --grid")); at++) {
+        size_t shared_bytes;
+        Duel duel = duel_at(bench, at, &shared_bytes);
+        duel_each_variant(bench, &duel, shared_bytes, text);
+    }
+}
+
 static void run_file(Bench *bench, const char *path) {
     const char *text = read_text(&bench->arena, path);
+    if (bench->is_untimed) return run_untimed(bench, text);
     const char *source = arena_printf(&bench->arena, "extern \"C\" {\n%s}\n", text);
     CUmodule peer = nvcc_module(bench, source);
     double logs[MODES] = {0};

@@ -1,4 +1,5 @@
-// Usage: bench [SECTION...], from the root of the repository. The section "plain" draws its chart in the file $CHART.
+// Usage: bench [--untimed] [SECTION...], from the root of the repository. The section "plain" draws its chart in the
+// file $CHART. --untimed applies to "everyday", "kindred" and "modes".
 #include "bench/bench.h"
 
 #include <stdio.h>
@@ -19,6 +20,7 @@ int main(int argc, char **argv) {
     static char scratch[] = "/tmp/kjit-bench-XXXXXX";
     setvbuf(stdout, NULL, _IOLBF, 0);
     bench.program = argv[0];
+    bench.is_untimed = argc > 1 && strcmp(argv[1], "--untimed") == 0;
     bench.chart = getenv("CHART");
     bench.scratch = mkdtemp(scratch);
     if (!bench.scratch) give_up("cannot make a scratch folder");

@@ -126,6 +126,10 @@ void bench_more(Bench *bench) {
 
 static void run_modes(Bench *bench, const char *path, const Duel *rows, size_t count) {
     const char *source = suite(bench, path);
+    if (bench->is_untimed) {
+        for (size_t i = 0; i < count; i++) duel_each_variant(bench, &rows[i], 0, source);
+        return;
+    }
     CUmodule peer = nvcc_module(bench, source);
     duel_modes_heading(path);
     for (size_t i = 0; i < count; i++) duel_modes(bench, &rows[i], 0, source, peer);
