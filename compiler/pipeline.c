@@ -37,9 +37,45 @@ static void keep_report(Compilation *compilation) { NOTE(compilation, "%s", comp
 #define FOR_MACHINE_CODE (FOR(PTX) | FOR(CUBIN) | FOR(LOAD))
 #define FOR_ANY_SOURCE (~FOR(VERSIONS))
 
-// What a compile makes, and from what.
-enum { GENERAL = 1, VARIANT_OF_SOURCE = 2, VARIANT_OF_IR = 4 };
-enum { SOURCE = GENERAL | VARIANT_OF_SOURCE, VARIANT = VARIANT_OF_SOURCE | VARIANT_OF_IR, ALL = GENERAL | VARIANT };
+// What a compile makes, and from what. Each PART of a FUSED variant goes through its own stages first.
+enum { GENERAL = 1, VARIANT_OF_SOURCE = 2, VARIANT_OF_IR = 4, FUSED = 8, PART = 16 };
+enum { SOURCE = GENERAL | VARIANT_OF_SOURCE, VARIANT = VARIANT_OF_SOURCE | VARIANT_OF_IR | FUSED };
+enum { ALL = GENERAL | VARIANT, ONE_KERNEL = VARIANT_OF_SOURCE | VARIANT_OF_IR | PART };
+
+static void run_stages(Compilation *compilation, unsigned kind);
+
+static Assumptions assumptions_of_part(const Assumptions *whole, const FusedKernel *part) {
+    Assumptions own = *whole;
+    own.bound = 0;
+    for (uint32_t i = 0; i < part->slot_count; i++) {
+        own.of_parameter[i] = whole->of_parameter[part->slots[i]];
+        if (whole->bound & ORIGIN(part->slots[i])) own.bound |= ORIGIN(i);
+    }
+    return own;
+}
+
+static void compile_parts(Compilation *compilation) {
+    const Request *whole = compilation->request;
+    Module **modules = ARENA_ARRAY(compilation->arena, Module *, whole->fused.count);
+    Function **kernels = ARENA_ARRAY(compilation->arena, Function *, whole->fused.count);
+    Request *request = ARENA_NEW(compilation->arena, Request);
+    Assumptions *assumptions = ARENA_NEW(compilation->arena, Assumptions);
+    *request = *whole;
+    request->assumptions = assumptions;
+    compilation->request = request;
+    for (uint32_t i = 0; i < whole->fused.count && compilation->artifact.lanes; i++) {
+        FusedKernel *part = &whole->fused.items[i];
+        *assumptions = assumptions_of_part(whole->assumptions, part);
+        request->kernels = (StringList){&part->kernel, 1, 1};
+        request->ir = part->ir;
+        compilation->follows_another = i > 0;
+        run_stages(compilation, PART);
+        modules[i] = compilation->module;
+        kernels[i] = variant_kernel(compilation);
+    }
+    compilation->request = whole;
+    if (compilation->artifact.lanes) fuse_launches(compilation, modules, kernels);
+}
 
 static const struct {
     const char *name;
@@ -55,11 +91,12 @@ static const struct {
     {"call sites", pass_call_sites, FOR_ANY_SOURCE, GENERAL, true},
     {"fuse", pass_fuse, FOR_ANY_SOURCE, SOURCE, true},
     {"pack IR", pack_ir, FOR(LOAD) | FOR(INTERPRET), GENERAL, false},
-    {"unpack IR", unpack_ir, FOR_ANY_SOURCE, VARIANT_OF_IR, false},
-    {"spread members", pass_spread_members, FOR_ANY_SOURCE, ALL, true},
-    {"veil", pass_veil, FOR_ANY_SOURCE, ALL, true},
-    {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
-    {"ungroup", pass_ungroup, FOR_ANY_SOURCE, VARIANT, true},
+    {"unpack IR", unpack_ir, FOR_ANY_SOURCE, VARIANT_OF_IR | PART, false},
+    {"spread members", pass_spread_members, FOR_ANY_SOURCE, GENERAL | ONE_KERNEL, true},
+    {"veil", pass_veil, FOR_ANY_SOURCE, GENERAL | ONE_KERNEL, true},
+    {"isolate", pass_isolate, FOR_ANY_SOURCE, ONE_KERNEL, true},
+    {"ungroup", pass_ungroup, FOR_ANY_SOURCE, ONE_KERNEL, true},
+    {"fuse launches", compile_parts, FOR_ANY_SOURCE, FUSED, true},
     {"bind", pass_bind, FOR_ANY_SOURCE, VARIANT, true},
     {"footprints", pass_footprints, FOR_ANY_SOURCE, VARIANT, false},
     {"unwrap", pass_unwrap, FOR_ANY_SOURCE, VARIANT, true},
@@ -76,6 +113,7 @@ static const struct {
     {"speculate", pass_speculate, FOR_MACHINE_CODE | FOR(CUDA), GENERAL, true},
     {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"packed", pass_packed, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
+    {"overlap", pass_overlap, FOR_MACHINE_CODE | FOR(CUDA), VARIANT, true},
     {"sequence", pass_sequence, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"symbols", emit_symbols, FOR(INTERPRET), GENERAL, false},
     {"print", print_ir, FOR(IR), ALL, false},
@@ -84,14 +122,13 @@ static const struct {
     {"keep CUDA", keep_cuda, FOR(CUDA), ALL, false},
     {"NVRTC", nvrtc_compile, FOR_MACHINE_CODE, ALL, false},
     {"audit", recompile_if_unsound, FOR_MACHINE_CODE, ALL, false},
+    {"audit overlap", overlap_audit, FOR_MACHINE_CODE, VARIANT, false},
     {"keep report", keep_report, FOR(CUBIN), GENERAL, false},
     {"pack IR", pack_ir, FOR(INTERPRET), VARIANT, false},
 };
 
-static void run_stages(Compilation *compilation) {
+static void run_stages(Compilation *compilation, unsigned kind) {
     const Request *request = compilation->request;
-    unsigned kind = !request->assumptions ? GENERAL : request->ir.size ? VARIANT_OF_IR : VARIANT_OF_SOURCE;
-    compilation->artifact.lanes = 1;
     for (size_t i = 0; i < COUNT_OF(stages) && compilation->artifact.lanes; i++) {
         if (!(stages[i].goals >> request->goal & 1) || !(stages[i].kinds & kind)) continue;
         stages[i].run(compilation);
@@ -103,6 +140,17 @@ static void run_stages(Compilation *compilation) {
             GIVE_UP(compilation, KJIT_ERROR_INTERNAL, "a bug in kjit: after the stage '%s', %s", stages[i].name,
                     problem);
     }
+}
+
+static unsigned kind_of(const Request *request) {
+    if (!request->assumptions) return GENERAL;
+    return request->fused.count ? FUSED : request->ir.size ? VARIANT_OF_IR : VARIANT_OF_SOURCE;
+}
+
+static void compile(Compilation *compilation) {
+    compilation->artifact.lanes = 1;
+    run_stages(compilation, kind_of(compilation->request));
+    if (compilation->status != KJIT_OK) return;
     if (compilation->code.failed || compilation->cuda.failed || compilation->packed_ir.failed)
         GIVE_UP(compilation, KJIT_ERROR_MEMORY, "the compiler ran out of memory");
     compilation->artifact.code = buffer_bytes(&compilation->code);
@@ -113,7 +161,7 @@ static void run_stages(Compilation *compilation) {
 
 void pipeline_run(Compilation *compilation) {
     compilation->module = module_new(compilation->arena);
-    if (!setjmp(compilation->stop)) run_stages(compilation);
+    if (!setjmp(compilation->stop)) compile(compilation);
 }
 
 void compilation_free(Compilation *compilation) {

@@ -515,8 +515,8 @@ static inline kjit_status kjit_prepare_by_value_(kjit_kernel *kernel, kjit_confi
     return kjit_kernel_prepare(kernel, &config, args, count);
 }
 
-/* Waits until nothing that the context's launches have asked for is left to compile. The next launches then load and
- * time those variants. Raw pointers into one allocation take two such rounds: the first finds their footprints. */
+/* Waits until nothing that the context's launches and graphs ask for is left to compile. The next launches then load
+ * and time those variants. Raw pointers into one allocation take two such rounds: the first finds their footprints. */
 KJIT_API kjit_status kjit_wait_for_variants(kjit_context *context);
 
 /* The code of the variant for this launch, with its notes in kjit_output_info. Nothing is launched, and no memory is
@@ -597,13 +597,16 @@ KJIT_API kjit_status kjit_tune(kjit_tuning **tuning, kjit_context *context, cons
 KJIT_API const kjit_trial *kjit_tuning_best(const kjit_tuning *tuning);
 KJIT_API void kjit_tuning_free(kjit_tuning *tuning);
 
+#include "kjit_graphs.h"
+
 #ifdef __cplusplus
 }
 #endif
 
 /* KJIT_LAUNCH(kernel, config, arguments...) is kjit_launch with up to 64 arguments, each tagged by its type: numbers,
  * enums, arrays, device pointers, NULL and structs. It evaluates each once, and needs C11 or C++11.
- * KJIT_PREPARE is the same for kjit_kernel_prepare. */
+ * KJIT_PREPARE is the same for kjit_kernel_prepare, and KJIT_UPDATE(graph, launch, config, arguments...) for
+ * kjit_graph_update. */
 #include "kjit_launch.h"
 
 #endif

@@ -45,10 +45,17 @@ kjit_status call(Function function, kjit_kernel *kernel, const kjit_config &conf
     return function(kernel, &config, args, sizeof...(values));
 }
 
+template <class... Ts>
+kjit_status update(kjit_graph *graph, size_t launch, const kjit_config &config, const Ts &...values) {
+    const kjit_arg args[] = {tag(values)..., kjit_arg_int(0)};
+    return kjit_graph_update(graph, launch, &config, args, sizeof...(values));
+}
+
 } // namespace kjit_detail
 
 #define KJIT_LAUNCH(...) kjit_detail::call(kjit_launch, __VA_ARGS__)
 #define KJIT_PREPARE(...) kjit_detail::call(kjit_kernel_prepare, __VA_ARGS__)
+#define KJIT_UPDATE(...) kjit_detail::update(__VA_ARGS__)
 
 #elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
 
@@ -81,6 +88,8 @@ kjit_status call(Function function, kjit_kernel *kernel, const kjit_config &conf
 /* The list ends in a filler, so that no variadic macro is ever given an empty tail. */
 #define KJIT_LAUNCH(kernel, ...) KJIT_CALL_(kjit_launch_by_value_, kernel, __VA_ARGS__, ~)
 #define KJIT_PREPARE(kernel, ...) KJIT_CALL_(kjit_prepare_by_value_, kernel, __VA_ARGS__, ~)
+#define KJIT_UPDATE(graph, launch, ...) \
+    KJIT_CALL_(kjit_update_by_value_, ((kjit_graph_launch_){graph, (size_t)(launch)}), __VA_ARGS__, ~)
 #define KJIT_CALL_(call, kernel, config, ...) \
     KJIT_CALL_COUNTED_(call, kernel, config, KJIT_COUNT_(__VA_ARGS__), __VA_ARGS__)
 #define KJIT_CALL_COUNTED_(call, kernel, config, count, ...) \

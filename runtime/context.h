@@ -33,6 +33,7 @@ struct kjit_context {
     ForkGuard guard;
     pthread_mutex_t lock; // guards what follows
     kjit_stream *streams;
+    kjit_graph *graphs;
     kjit_compiler_info compiler;
     char clang_version[128];
 };

@@ -94,10 +94,9 @@ static char *copy_kernel(Arena *arena, const char *ptx, const char *symbol) {
     return text;
 }
 
-Origins ptx_mixed_read_only_loads(Arena *arena, const char *ptx, const char *symbol, const Function *kernel,
-                                  bool loads_pointers) {
-    char *text = copy_kernel(arena, ptx, symbol), *rest;
-    if (!text) return ORIGIN_UNKNOWN;
+static Origins trace_loads(Arena *arena, char *text, const char *symbol, const Function *kernel, bool loads_pointers,
+                           bool only_mixed) {
+    char *rest;
     Tracer tracer = {.arena = arena,
                      .kernel = kernel,
                      .parameter_prefix = arena_printf(arena, "%s_param_", symbol),
@@ -105,8 +104,26 @@ Origins ptx_mixed_read_only_loads(Arena *arena, const char *ptx, const char *sym
     for (char *line = strtok_r(text, ";\n", &rest); line; line = strtok_r(NULL, ";\n", &rest))
         read_instruction(&tracer, line);
     settle(&tracer);
-    Origins mixed = 0;
+    Origins found = 0;
     LIST_EACH (address, tracer.addresses)
-        if (origins_are_several(**address)) mixed |= **address;
-    return mixed;
+        if (!only_mixed || origins_are_several(**address)) found |= **address ? **address : ORIGIN_UNKNOWN;
+    return found;
+}
+
+static size_t count_read_only_loads(const char *text) {
+    size_t count = 0;
+    for (; (text = strstr(text, ".nc.")); text++) count++;
+    return count;
+}
+
+Origins ptx_read_only_loads(Arena *arena, const char *ptx, const char *symbol, const Function *kernel) {
+    char *text = copy_kernel(arena, ptx, symbol);
+    if (!text || count_read_only_loads(text) != count_read_only_loads(ptx)) return ORIGIN_UNKNOWN;
+    return trace_loads(arena, text, symbol, kernel, false, false);
+}
+
+Origins ptx_mixed_read_only_loads(Arena *arena, const char *ptx, const char *symbol, const Function *kernel,
+                                  bool loads_pointers) {
+    char *text = copy_kernel(arena, ptx, symbol);
+    return text ? trace_loads(arena, text, symbol, kernel, loads_pointers, true) : ORIGIN_UNKNOWN;
 }

@@ -8,5 +8,7 @@
 // counts as ORIGIN_UNKNOWN. A word in global memory or in a struct is taken for a pointer only if `loads_pointers`.
 Origins ptx_mixed_read_only_loads(Arena *arena, const char *ptx, const char *symbol, const Function *kernel,
                                   bool loads_pointers);
+// The origins of all such loads, in PTX that has one kernel, which takes no pointer from memory.
+Origins ptx_read_only_loads(Arena *arena, const char *ptx, const char *symbol, const Function *kernel);
 
 #endif

@@ -5,6 +5,7 @@
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/boxes.h"
 #include "compiler/analysis/joins.h"
+#include "compiler/analysis/owners.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/normal/normal.h"
 #include "compiler/passes/passes.h"
@@ -15,6 +16,7 @@
 enum { NARROWEST_ATOMIC = 4 };
 // Flags that are read before they are set could imply each other for ever.
 enum { MOST_IMPLICATIONS = 16 };
+enum { MOST_LIGHT_ACCESSES = 256 };
 
 typedef struct {
     Nest *nest;
@@ -24,8 +26,9 @@ typedef struct {
     Guard *implied[2]; // by the value of a flag, and then by variable: what must have held for it to be so
 } Tracer;
 
-static void extend(Footprint *footprint, int64_t start, int64_t end) {
+static void extend(Footprint *footprint, int64_t start, int64_t end, Ownership ownership) {
     bool is_empty = footprint->start == footprint->end;
+    footprint->ownership = is_empty ? ownership : ownership_union(&footprint->ownership, &ownership, 0);
     if (is_empty || start < footprint->start) footprint->start = start;
     if (is_empty || end > footprint->end) footprint->end = end;
 }
@@ -41,7 +44,8 @@ static void trace_bytes(Tracer *t, const Guard *guards, Affine address, uint64_t
     if (offsets.least < INT64_MIN / 2 || offsets.most > INT64_MAX / 2)
         t->unknown |= ORIGIN(parameter);
     else if (offsets.least <= offsets.most)
-        extend(&t->footprints[parameter], (int64_t)offsets.least, (int64_t)offsets.most + (int64_t)size);
+        extend(&t->footprints[parameter], (int64_t)offsets.least, (int64_t)offsets.most + (int64_t)size,
+               t->nest->keeps_blocks ? (Ownership){0} : ownership_of_access(t->nest, guards, address, size));
 }
 
 // A member counts as its whole element, since that may be what is loaded.
@@ -107,6 +111,29 @@ static void trace(Tracer *t, const Guard *guards, const Node *node) {
     }
 }
 
+// Kernels that are fused are compiled as one, so their options must agree. Where NVRTC may contract, it would do so
+// from one kernel into the next.
+static uint64_t fusion_class(const Compilation *compilation, const Nest *nest) {
+    const Request *request = compilation->request;
+    if (nest->keeps_blocks || !request->ir.size || request->fast_math || request->fmad == KJIT_FMAD_NVRTC) return 0;
+    return (uint64_t)request->max_registers << 48 | (uint64_t)compilation->target.cuda_version << 24 |
+           (uint64_t)compilation->target.arch << 8 | request->fmad << 4 | request->lowering << 1 | 1;
+}
+
+static Conduct conduct_of(const Compilation *compilation, Nest *nest, const Pointers *pointers) {
+    Accesses accesses = tree_accesses(pointers, nest->kernel->body);
+    Conduct conduct = {.is_known = true,
+                       .read = accesses.read | accesses.exchanged,
+                       .written = accesses.written | accesses.exchanged,
+                       .fusion_class = fusion_class(compilation, nest)};
+    LIST_EACH (variable, nest->module->variables) conduct.has_variables |= (*variable)->space >= SPACE_GLOBAL;
+    AccessList list = accesses_in(nest, nest->kernel->body);
+    double count = 0;
+    LIST_EACH (access, list) count += access->count;
+    conduct.is_heavy = count > MOST_LIGHT_ACCESSES;
+    return conduct;
+}
+
 static void find_footprints(Compilation *compilation, Nest *nest) {
     Artifact *artifact = &compilation->artifact;
     VariableList parameters = nest->kernel->parameters;
@@ -117,6 +144,7 @@ static void find_footprints(Compilation *compilation, Nest *nest) {
                 {ARENA_ARRAY(compilation->arena, Guard, nest->surveyed),
                  ARENA_ARRAY(compilation->arena, Guard, nest->surveyed)}};
     trace(&t, NULL, nest->kernel->body);
+    artifact->conduct = conduct_of(compilation, nest, &t.pointers);
     // One that is stored may come back.
     t.unknown |= tree_joins(&t.pointers, nest->kernel->body).escaped;
     for (uint32_t i = 0; i < parameters.count; i++) {

@@ -52,6 +52,13 @@ Function *variant_kernel(Compilation *compilation);
 #define NOTE(compilation, ...) \
     LIST_ADD((compilation)->arena, (compilation)->artifact.notes, arena_printf((compilation)->arena, __VA_ARGS__))
 
+// Makes no variant, and leaves only the note "not `what`: `reason`".
+void decline_variant(Compilation *compilation, const char *what, const char *reason);
+
+// Is given each of the request's fused kernels in a module of its own, veiled and isolated. Leaves one module, whose
+// kernel calls them in turn.
+void fuse_launches(Compilation *compilation, Module *const *modules, Function *const *kernels);
+
 // Must follow the veil, which has to see what it saw in the general kernel. Does nothing in the plain variant. Given a
 // bound block, turns the members of `thread_block` and of its tiles into plain indices and intrinsics.
 void pass_ungroup(Compilation *compilation);
@@ -91,6 +98,12 @@ void pass_unroll(Compilation *compilation);
 
 // Tells NVRTC the ranges of the hardware's indices and the alignment of the pointers, and sets launch bounds.
 void pass_promise(Compilation *compilation);
+
+// For a GPU only, after restrict. If the assumptions ask for it, has the kernel wait for the launch before it.
+void pass_overlap(Compilation *compilation);
+// Needs NVRTC's PTX. Declines such a variant if it makes a read-only load of what that launch may be writing, since
+// ptxas moves those freely.
+void overlap_audit(Compilation *compilation);
 
 // For a GPU only, after fusion. Lets NVRTC share the term that both arms of a branch add, with the same bits.
 void pass_sink(Compilation *compilation);

@@ -61,6 +61,8 @@ static const char *objection_to(const Survey *survey, uint32_t index) {
     if (accesses.exchanged & ORIGIN(index) ||
         (is_written && kernel->effects & (EFFECT_BARRIER | EFFECT_WARP | EFFECT_ASYNC)))
         return arena_printf(arena, "threads may communicate through `%s`", name);
+    if (may_be_unfinished(survey->compilation->request->assumptions, index))
+        return arena_printf(arena, "an earlier launch may still be writing to `%s`", name);
     Origins overlapping = survey->compilation->request->assumptions->of_parameter[index] | ORIGIN_UNKNOWN;
     Origins rivals = overlapping & ~ORIGIN(index) & (is_written ? accesses.read | accesses.written : accesses.written);
     if (!rivals) {
@@ -146,10 +148,16 @@ static bool has_restrict(const Module *module) {
     return false;
 }
 
+static bool overlaps_earlier_launch(const Request *request) {
+    return request->assumptions && request->assumptions->overlap != OVERLAP_NONE;
+}
+
 static void revoke_unfollowed(const Survey *survey, VariableList restricted) {
     LIST_EACH (variable, restricted) {
         // A bounds check is about to put each address through a selection of its own.
         bool is_lost = survey->compilation->request->checks || (*variable)->space != SPACE_LOCAL;
+        // The user's promise does not cover the end of the launch before.
+        is_lost |= overlaps_earlier_launch(survey->compilation->request);
         Origins origins = survey->pointers->of_variable[(*variable)->id];
         is_lost |=
             survey->compilation->request->assumptions && origins & survey->accesses.read & survey->accesses.written;

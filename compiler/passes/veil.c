@@ -152,13 +152,16 @@ void pass_veil(Compilation *compilation) {
     const Use *uses = uses_in_module(module);
     Pointers pointers = pointers_of(module, uses);
     uint64_t bound = assumptions ? assumptions->bound : 0;
+    // NVRTC may forward to it what a kernel fused ahead of it has stored.
+    Origins prefilled = compilation->follows_another ? ORIGIN_LOCAL - 1 : 0;
     Veiler veiler = {.module = module,
-                     .folding = folding_of(&pointers, kernel, bound, false),
+                     .folding = folding_of(&pointers, kernel, bound, prefilled, false),
                      .ranges = ranges_of(module, uses, kernel, assumptions ? assumptions : &nothing),
                      .kernel = kernel};
     // Fast maths gives up equal bits, and is chosen for speed.
     bool keeps_bits = !compilation->request->fast_math;
-    compilation->must_keep_loops = keeps_bits && veil_approximations(module, &veiler.folding, kernel, bound);
+    compilation->must_keep_loops |=
+        keeps_bits && veil_approximations(module, &veiler.folding, kernel, bound, prefilled);
     LIST_EACH (function, module->functions) {
         if (keeps_bits) rewrite((*function)->body, veil_extreme, &veiler);
         rewrite((*function)->body, veil_comparison, &veiler);

@@ -12,6 +12,7 @@ static inline bool is_approximate(const Node *node) {
 
 // approximations.c. `kernel` is the variant's, or NULL. Returns whether it is left with an approximate function that
 // NVRTC folds only as long as a loop is unrolled.
-bool veil_approximations(Module *module, const Folding *folding, const Function *kernel, uint64_t bound);
+bool veil_approximations(Module *module, const Folding *folding, const Function *kernel, uint64_t bound,
+                         Origins prefilled);
 
 #endif

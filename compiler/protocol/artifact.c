@@ -7,6 +7,15 @@
 #define PACK_VARIABLE(field) pack_number(bytes, variable->field);
 #define UNPACK_VARIABLE(field) variable.field = (__typeof__(variable.field))unpack_number(&in);
 
+#define OWNERSHIP_NUMBERS(X) \
+    X(strides[0]) X(strides[1]) X(strides[2]) X(counts[0]) X(counts[1]) X(counts[2]) X(first) X(width) X(period)
+#define PACK_OWNERSHIP(field) pack_number(bytes, (uint64_t)footprint->ownership.field);
+#define UNPACK_OWNERSHIP(field) footprint.ownership.field = (int64_t)unpack_number(&in);
+
+#define CONDUCT_NUMBERS(X) X(is_known) X(read) X(written) X(fusion_class) X(has_variables) X(is_heavy)
+#define PACK_CONDUCT(field) pack_number(bytes, artifact->conduct.field);
+#define UNPACK_CONDUCT(field) artifact->conduct.field = unpack_number(&in);
+
 static void pack_parameters(ParameterList list, uint32_t first, Buffer *bytes) {
     pack_number(bytes, list.count > first ? list.count - first : 0);
     for (uint32_t i = first; i < list.count; i++) {
@@ -81,7 +90,9 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
         pack_number(bytes, footprint->is_known);
         pack_number(bytes, (uint64_t)footprint->start);
         pack_number(bytes, (uint64_t)footprint->end);
+        OWNERSHIP_NUMBERS(PACK_OWNERSHIP)
     }
+    CONDUCT_NUMBERS(PACK_CONDUCT)
     pack_strings(bytes, artifact->notes);
     pack_string(bytes, artifact->why_unrepeatable);
     pack_strings(bytes, artifact->includes);
@@ -162,8 +173,10 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
         Footprint footprint = {.is_known = unpack_number(&in)};
         footprint.start = (int64_t)unpack_number(&in);
         footprint.end = (int64_t)unpack_number(&in);
+        OWNERSHIP_NUMBERS(UNPACK_OWNERSHIP)
         LIST_ADD(arena, artifact->footprints, footprint);
     }
+    CONDUCT_NUMBERS(UNPACK_CONDUCT)
     artifact->notes = unpack_strings(&in, arena);
     artifact->why_unrepeatable = unpack_string(&in);
     artifact->includes = unpack_strings(&in, arena);

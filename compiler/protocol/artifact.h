@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/diagnostic.h"
 #include "compiler/protocol/assumptions.h"
+#include "compiler/protocol/ownership.h"
 #include "kjit.h"
 
 enum { MAX_PARAMETER_BYTES = 4096, MAX_PARAMETERS = 1024, MAX_EXPANDED_PARAMETERS = 256 };
@@ -54,7 +55,17 @@ typedef struct {
 typedef struct {
     bool is_known;
     int64_t start, end;
+    Ownership ownership;
 } Footprint;
+
+// What else a graph must know of a launch to move it or to fuse it.
+typedef struct {
+    bool is_known;
+    Origins read, written;
+    uint64_t fusion_class; // only launches of one class can be fused, and none of class zero
+    bool has_variables;    // of its module, even constant ones
+    bool is_heavy;         // each thread makes many accesses
+} Conduct;
 
 typedef struct {
     Bytes code;
@@ -69,6 +80,7 @@ typedef struct {
     uint32_t lanes;             // the launched threads that each of its own stands for; 0 if it was not worth compiling
     uint32_t blocks, threads;   // along x, with which a scheduled variant is launched; else zero
     LIST(Footprint) footprints; // by parameter, if they were asked for and the kernel has a normal form
+    Conduct conduct;            // likewise
     StringList includes;
     StringList notes;             // what was done to a variant, or why not
     const char *why_unrepeatable; // of a variant: what keeps it from being compared with the general kernel, or ""

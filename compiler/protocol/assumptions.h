@@ -31,12 +31,22 @@ typedef enum {
     REWRITE_FORCED_SCHEDULE
 } Rewrite;
 
+// Whether a variant in a graph may start before the launch ahead of it has ended.
+typedef enum {
+    OVERLAP_NONE,
+    OVERLAP_LATE,  // it may, and the next may start as its own blocks end
+    OVERLAP_EARLY, // the next may even start as soon as it has done waiting
+    OVERLAP_COUNT
+} Overlap;
+enum { FIRST_ARCH_TO_OVERLAP = 90 };
+
 // It has no padding, and is compared and hashed as bytes, up to the kernel's last parameter.
 typedef struct {
     uint32_t grid[3], block[3]; // zero where not bound
     uint8_t rewrite;
-    bool is_dense;      // the grid would fill the device with two threads in one
-    uint16_t is_sparse; // the grid is too small to fill the device
+    bool is_dense;  // the grid would fill the device with two threads in one
+    bool is_sparse; // the grid is too small to fill the device
+    uint8_t overlap;
     uint16_t multiprocessors;
     uint16_t shared_words; // of dynamic shared memory, rounded up; zero unless the grid is bound
     uint64_t schedule;     // that is forced, packed, or zero
@@ -45,6 +55,11 @@ typedef struct {
     // An integer's value, extended by its sign, or the Origins that a pointer may overlap.
     uint64_t of_parameter[MAX_ASSUMED_PARAMETERS];
 } Assumptions;
+
+// In a variant that overlaps, a pointer to what an earlier launch may still be writing is marked with ORIGIN_UNKNOWN.
+static inline bool may_be_unfinished(const Assumptions *assumptions, uint32_t pointer) {
+    return assumptions->of_parameter[pointer] & ORIGIN_UNKNOWN;
+}
 
 static inline uint32_t launched_block_threads(const Assumptions *assumptions) {
     return assumptions->block[0] * assumptions->block[1] * assumptions->block[2];

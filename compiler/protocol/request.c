@@ -12,6 +12,18 @@ static NamedText unpack_named(Reader *in) {
     return (NamedText){name, unpack_bytes(in)};
 }
 
+static void pack_fused(Buffer *bytes, const FusedKernel *fused) {
+    pack_named(bytes, (NamedText){fused->kernel, fused->ir});
+    pack_bytes(bytes, (Bytes){(const char *)fused->slots, fused->slot_count});
+}
+
+static FusedKernel unpack_fused(Reader *in) {
+    NamedText named = unpack_named(in);
+    Bytes slots = unpack_bytes(in);
+    if (slots.size > MAX_ASSUMED_PARAMETERS) in->failed = true;
+    return (FusedKernel){named.name, named.text, (const uint8_t *)slots.data, (uint32_t)slots.size};
+}
+
 // clang-format off
 #define NUMBERS(X)                                                                                          \
     X(goal) X(prefers_ptx) X(is_file) X(sees_no_files) X(cuda_version) X(lowering) X(fmad) X(max_registers) \
@@ -33,6 +45,8 @@ void request_pack_key(const Request *request, Buffer *bytes) {
     pack_string(bytes, request->prefix);
     pack_bytes(bytes, request->assumptions ? KEY_OF(*request->assumptions) : bytes_of(""));
     pack_bytes(bytes, request->ir);
+    pack_number(bytes, request->fused.count);
+    LIST_EACH (fused, request->fused) pack_fused(bytes, fused);
 #define PACK(field) pack_number(bytes, (uint64_t)request->field);
     NUMBERS(PACK)
 }
@@ -57,6 +71,7 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
     if (assumptions.size == sizeof(Assumptions))
         request->assumptions = (const Assumptions *)arena_copy(arena, assumptions.data, assumptions.size);
     request->ir = unpack_bytes(&in);
+    for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->fused, unpack_fused(&in));
 #define UNPACK(field) request->field = (__typeof__(request->field))unpack_number(&in);
     NUMBERS(UNPACK)
     request->directory = unpack_string(&in);

@@ -30,6 +30,15 @@ typedef struct {
 } NamedText;
 typedef LIST(NamedText) NamedTextList;
 
+// One of the kernels that are to be fused.
+typedef struct {
+    const char *kernel;
+    Bytes ir;
+    // For each of its facts, the fused kernel's parameter. They are numbered as they first appear.
+    const uint8_t *slots;
+    uint32_t slot_count;
+} FusedKernel;
+
 typedef struct {
     Goal goal;
     NamedText source;
@@ -52,6 +61,8 @@ typedef struct {
     // source.
     const Assumptions *assumptions;
     Bytes ir;
+    // If there are any, the variant is of a new kernel with that name, which runs these in turn.
+    LIST(FusedKernel) fused;
     // These can make a compile fail, but do not change its result, and are no part of the cache key.
     bool arch_is_device; // the user did not choose the architecture, so an older one may stand in
     int driver_version;

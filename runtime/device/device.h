@@ -21,7 +21,14 @@ typedef struct {
     void *stream;
     void **arguments;
     const uint64_t *extents; // in a checked launch, the bytes that each pointer stands for, or UNKNOWN_EXTENT
+    void **node;             // in a capture, where to leave the node that it becomes
 } Launch;
+
+// Edge i runs from `from[i]` to `to[i]`. Freeing `nodes` frees all three.
+typedef struct {
+    void **nodes, **from, **to;
+    size_t node_count, edge_count;
+} GraphShape;
 
 typedef struct {
     kjit_memory_kind kind;
@@ -101,6 +108,17 @@ typedef struct {
     kjit_status (*capture_end)(Device *device, void *stream, void **graph);
     kjit_status (*graph_launch)(Device *device, void *graph, void *stream);
     void (*graph_free)(Device *device, void *graph);
+    // The caller frees the shape, whatever this returns.
+    kjit_status (*graph_read)(Device *device, void *graph, GraphShape *shape);
+    // A copy can be changed, and can be launched once it is finished. Removing a node removes its edges.
+    kjit_status (*graph_copy)(Device *device, void *graph, void **copy);
+    kjit_status (*graph_find)(Device *device, void *copy, void *original, void **node);
+    kjit_status (*graph_remove)(Device *device, void *node);
+    kjit_status (*graph_add_launch)(Device *device, void *copy, void *entry, const Launch *launch, void **node);
+    kjit_status (*graph_add_edge)(Device *device, void *copy, void *from, void *to, bool overlaps);
+    kjit_status (*graph_finish)(Device *device, void *copy);
+    // For the launches of the graph that follow. Its copies do not get the change.
+    kjit_status (*graph_set_launch)(Device *device, void *graph, void *node, void *entry, const Launch *launch);
 } DeviceOperations;
 
 struct Device {

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "runtime/launch/bounds.h"
-#include "runtime/launch/graph.h"
+#include "runtime/launch/graph/graph.h"
 #include "runtime/launch/variants/specialiser.h"
 #include "runtime/memory/array.h"
 #include "runtime/streams/waits.h"
@@ -140,6 +140,25 @@ ON_EVERY_LAUNCH kjit_status launch_plan(Launch *launch, Arguments *arguments, kj
     return KJIT_OK;
 }
 
+static PART_OF_EVERY_LAUNCH kjit_status queue(kjit_kernel *kernel, Launch *launch, const kjit_arg *given) {
+    return kernel->specialiser ? specialiser_launch(kernel->specialiser, launch, given)
+                               : kernel->device->operations->launch(kernel->device, kernel->entry, launch);
+}
+
+// One with an empty grid is a step too, so that the program can number its launches.
+__attribute__((noinline)) static kjit_status record(kjit_graph *graph, Step *step, Launch *launch,
+                                                    const kjit_arg *given) {
+    kjit_status status = KJIT_OK;
+    if (!step) return FAIL_NO_MEMORY();
+    launch->node = &step->node;
+    graph_lock(graph);
+    if (launch->grid[0] && device_captures(step->kernel->device)) status = queue(step->kernel, launch, given);
+    if (status == KJIT_OK) graph_append(graph, step, step->kernel->signature->may_wait);
+    graph_unlock(graph);
+    if (status != KJIT_OK) step_free(step);
+    return status;
+}
+
 ON_EVERY_LAUNCH kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
                                         size_t count) {
     Launch launch;
@@ -148,19 +167,17 @@ ON_EVERY_LAUNCH kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *
     Device *device = kernel->device;
     kjit_graph *capture = stream_capture(launch.owner);
     if (cuda_is_forked && device->info.kind == KJIT_DEVICE_GPU) return cuda_refuse_fork();
-    if (!launch.grid[0]) return KJIT_OK;
-    if (kernel->checks && launch.owner && stream_is_captured(launch.owner))
+    if (launch.grid[0] && kernel->checks && launch.owner && stream_is_captured(launch.owner))
         return FAIL(KJIT_ERROR_ARGUMENT, "%s: a checked launch waits for its report, so it cannot be captured",
                     launch.name);
-    if (capture) TRY(graph_add_launch(capture, kernel, config, args, count));
-    if (capture && !device_captures(device)) return KJIT_OK;
+    if (capture) return record(capture, step_of_launch(kernel, config, args, count), &launch, arguments.given);
+    if (!launch.grid[0]) return KJIT_OK;
     // A checked launch may itself find the fault.
     if (kernel->checks && suspect_is_new(&device->suspects, &kernel->noted))
         suspects_add(&device->suspects, launch.name);
     if (kernel->checks) return launch_with_checks(kernel, &launch, arguments.given);
-    TRY(kernel->specialiser ? specialiser_launch(kernel->specialiser, &launch, arguments.given)
-                            : device->operations->launch(device, kernel->entry, &launch));
+    TRY(queue(kernel, &launch, arguments.given));
     if (kernel->signature->may_wait) stream_note_waiting(launch.owner, kernel->module->context);
-    if (!capture && suspect_is_new(&device->suspects, &kernel->noted)) suspects_add(&device->suspects, launch.name);
+    if (suspect_is_new(&device->suspects, &kernel->noted)) suspects_add(&device->suspects, launch.name);
     return KJIT_OK;
 }

@@ -1,5 +1,4 @@
-// What is recorded while a stream is captured. A GPU's driver keeps the work itself, so there the steps only hold on to
-// what it uses.
+// What is recorded while a stream is captured. A GPU's driver keeps the work too, with whatever other libraries add.
 #ifndef RUNTIME_STREAMS_CAPTURE_H
 #define RUNTIME_STREAMS_CAPTURE_H
 
@@ -13,20 +12,36 @@ typedef struct Step {
     kjit_kernel *kernel;
     kjit_config config;
     size_t count;
-    kjit_arg args[];
+    kjit_arg *args;  // followed by the bytes of its structs
+    uint32_t number; // among the launches
+    bool failed_to_fuse;
+    void *node; // in the device's graph; NULL if there is none, or it could not be told
+
+    // What updates have done to a launch. The sets have a bit for each integer among its facts, and UPDATED_SHAPE.
+    uint64_t version; // of the graph, at its last update
+    uint64_t changed; // at least once
+    uint64_t passing; // again, so that it is not worth binding
+    bool has_moved;   // one of its pointers has changed
 } Step;
 
+#define UPDATED_SHAPE ((uint64_t)1 << 63)
+
+typedef struct Optimiser Optimiser;
+
 struct kjit_graph {
+    atomic_uint references;
     kjit_context *context;
+    kjit_graph *next; // in the context's list of those that are finished
     uint64_t serial;
     kjit_stream *origin; // while it is being captured
     void *handle;
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; // guards the list of steps while that grows
     ForkGuard guard;
     Step *first, **end;
     bool may_wait;
     atomic_uint noted;
-    _Atomic(kjit_stream *) latest_stream; // which its buffers know of
+    kjit_stream *latest_stream; // which its buffers know of
+    Optimiser *optimiser;
 };
 
 // The graph takes over the step, and the references that it holds.

@@ -12,6 +12,7 @@ ON_EVERY_LAUNCH kjit_status stream_check(const kjit_stream *stream, const Device
 }
 
 static kjit_status make_stream(kjit_stream **stream, kjit_context *context, bool is_adopted, void *handle) {
+    static _Atomic(uint64_t) serials;
     TRY(context_require_device(context));
     kjit_stream *made = calloc(1, sizeof *made);
     if (!made) return FAIL_NO_MEMORY();
@@ -26,7 +27,7 @@ static kjit_status make_stream(kjit_stream **stream, kjit_context *context, bool
     made->context = context;
     retain(&context->references);
     pthread_mutex_lock(&context->lock);
-    made->serial = context->streams ? context->streams->serial + 1 : 0;
+    made->serial = ++serials;
     made->next = context->streams;
     context->streams = made;
     pthread_mutex_unlock(&context->lock);

@@ -13,9 +13,6 @@
 // What a kernel may have without asking the driver for more.
 enum { MOST_SHARED_BYTES = 48 << 10 };
 
-// schedule.c. No variant is made, and its one note is "not <what>: <reason>".
-void decline_variant(Compilation *compilation, const char *what, const char *reason);
-
 #define MUST_KEEP_LOOPS \
     "an approximate function is worked out while it compiles, for each turn of a loop that must stay unrolled"
 

@@ -116,7 +116,9 @@ ON_EVERY_LAUNCH static kjit_status gpu_launch(Device *device, void *entry, const
     int result = check_alive(gpu_of(device));
     if (result == CUDA_OK) {
         void *previous = enter(device);
-        result = leave(device, previous, launch_function(entry, launch));
+        result = launch_function(entry, launch);
+        if (launch->node && result == CUDA_OK) *launch->node = captured_node(launch->stream, entry);
+        leave(device, previous, result);
     }
     if (result == CUDA_OK) return KJIT_OK;
     char doing[256];
@@ -135,6 +137,7 @@ static DeviceOperations gpu_operations = {
 
 static void complete_operations(void) {
     gpu_add_events(&gpu_operations);
+    gpu_add_graphs(&gpu_operations);
     gpu_add_memory(&gpu_operations);
     gpu_add_moves(&gpu_operations);
     gpu_add_pointers(&gpu_operations);

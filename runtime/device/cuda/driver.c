@@ -48,7 +48,7 @@ static void load(void) {
 #define RESOLVE(name, suffix, parameters) \
     if (!(*(void **)&cu.name = dlsym(library, "cu" #name suffix))) missing = "cu" #name suffix;
     DRIVER_FUNCTIONS(RESOLVE)
-#define RESOLVE_IF_PRESENT(name, suffix, parameters) *(void **)&cu.name = dlsym(library, "cu" #name suffix);
+#define RESOLVE_IF_PRESENT(name, symbol, parameters) *(void **)&cu.name = dlsym(library, "cu" symbol);
     NEWER_DRIVER_FUNCTIONS(RESOLVE_IF_PRESENT)
     pthread_atfork(NULL, NULL, disable_driver);
     if (missing)

@@ -86,6 +86,19 @@ typedef struct {
     size_t width, height;
 } RowCopy;
 
+// CUDA_KERNEL_NODE_PARAMS, in its first version.
+typedef struct {
+    void *function;
+    unsigned grid[3], block[3], shared_bytes;
+    void **arguments, **extra;
+} KernelNode;
+
+// CUgraphEdgeData.
+typedef struct {
+    unsigned char from_port, to_port, type, reserved[5];
+} EdgeData;
+enum { PORT_PROGRAMMATIC = 1, DEPENDENCY_PROGRAMMATIC = 1 };
+
 // X(name after "cu", version suffix, parameters)
 #define DRIVER_FUNCTIONS(X)                                                                                           \
     X(Init, "", (unsigned flags))                                                                                     \
@@ -155,15 +168,28 @@ typedef struct {
     X(GraphDestroy, "", (void *graph))                                                                                \
     X(GraphLaunch, "", (void *runnable, void *stream))                                                                \
     X(GraphExecDestroy, "", (void *runnable))                                                                         \
+    X(GraphClone, "", (void **copy, void *graph))                                                                     \
+    X(GraphGetNodes, "", (void *graph, void **nodes, size_t *count))                                                  \
+    X(GraphGetEdges, "", (void *graph, void **from, void **to, size_t *count))                                        \
+    X(GraphNodeFindInClone, "", (void **node, void *original, void *copy))                                            \
+    X(GraphDestroyNode, "", (void *node))                                                                             \
+    X(GraphAddKernelNode, "", (void **node, void *graph, void **after, size_t count, const KernelNode *kernel))       \
+    X(GraphAddDependencies, "", (void *graph, void *const *from, void *const *to, size_t count))                      \
+    X(GraphKernelNodeGetParams, "", (void *node, KernelNode *kernel))                                                 \
+    X(GraphExecKernelNodeSetParams, "", (void *runnable, void *node, const KernelNode *kernel))                       \
     X(StreamCreate, "", (void **stream, unsigned flags))                                                              \
     X(StreamSynchronize, "", (void *stream))                                                                          \
     X(StreamDestroy, "_v2", (void *stream))
 
-// These are NULL before CUDA 12.0 for the first, and 12.4 for the others.
-#define NEWER_DRIVER_FUNCTIONS(X)                                           \
-    X(CtxGetId, "", (void *context, uint64_t *id))                          \
-    X(CtxGetDevResource, "", (void *context, Resource *resource, int type)) \
-    X(StreamGetGreenCtx, "", (void *stream, void **green_context))
+// X(name, symbol after "cu", parameters). These are NULL before CUDA 12.0 for the first, 12.3 for the next two, and
+// 12.4 for the others.
+#define NEWER_DRIVER_FUNCTIONS(X)                                                                                      \
+    X(CtxGetId, "CtxGetId", (void *context, uint64_t *id))                                                             \
+    X(GraphGetEdgesWithData, "GraphGetEdges_v2", (void *graph, void **from, void **to, EdgeData *data, size_t *count)) \
+    X(GraphAddDependenciesWithData, "GraphAddDependencies_v2",                                                         \
+      (void *graph, void *const *from, void *const *to, const EdgeData *data, size_t count))                           \
+    X(CtxGetDevResource, "CtxGetDevResource", (void *context, Resource *resource, int type))                           \
+    X(StreamGetGreenCtx, "StreamGetGreenCtx", (void *stream, void **green_context))
 
 typedef struct {
 #define MEMBER(name, suffix, parameters) int(*name) parameters;

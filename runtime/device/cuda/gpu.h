@@ -82,8 +82,12 @@ int wait_for_own_stream(const Gpu *gpu);
 // memory.
 uint64_t bytes_in_one_move(uint64_t address, uint64_t bytes);
 
+// graphs.c. The node that a launch of `entry` has just made in the stream's capture, or NULL.
+void *captured_node(void *stream, const void *entry);
+
 // Each file fills in its own part of the table.
 void gpu_add_events(DeviceOperations *operations);
+void gpu_add_graphs(DeviceOperations *operations);
 void gpu_add_memory(DeviceOperations *operations);
 void gpu_add_moves(DeviceOperations *operations);
 void gpu_add_pointers(DeviceOperations *operations);

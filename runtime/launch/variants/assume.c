@@ -7,12 +7,6 @@
 
 enum { FEWEST_THREADS_TO_SCHEDULE = 1024 };
 
-typedef struct {
-    uint64_t start, end;
-} Extent;
-
-static bool overlap(Extent a, Extent b) { return a.start < b.end && b.start < a.end; }
-
 // An allocation may be freed and its address reused at any time, so the driver is asked at every launch.
 static Extent raw_extent(Device *device, uint64_t address, bool may_step_back) {
     uint64_t start, size;
@@ -21,11 +15,11 @@ static Extent raw_extent(Device *device, uint64_t address, bool may_step_back) {
     return (Extent){start - (may_step_back && start == address), start + size};
 }
 
-static bool overlaps_variables(const kjit_kernel *kernel, Extent extent) {
+bool overlaps_variables(const kjit_kernel *kernel, Extent extent) {
     const Artifact *artifact = &kernel->part->output->artifact;
     for (uint32_t i = 0; i < artifact->variables.count; i++) {
         uint64_t start = kernel->part->addresses[i];
-        if (start && overlap(extent, (Extent){start, start + artifact->variables.items[i].size})) return true;
+        if (start && extents_overlap(extent, (Extent){start, start + artifact->variables.items[i].size})) return true;
     }
     return false;
 }
@@ -52,6 +46,14 @@ static bool have_rivals(const kjit_kernel *kernel, uint64_t pointers) {
 static Extent extent_of_footprint(const Footprint *footprint, uint64_t address) {
     Extent extent = {address + (uint64_t)footprint->start, address + (uint64_t)footprint->end};
     return extent.start <= extent.end ? extent : (Extent){0, UINT64_MAX};
+}
+
+Extent pointer_extent(Device *device, const kjit_arg *arg, uint64_t address, const Footprint *footprint,
+                      bool may_step_back) {
+    uint64_t size = argument_extent(arg);
+    if (footprint && footprint->is_known) return extent_of_footprint(footprint, address);
+    if (size != UNKNOWN_EXTENT) return (Extent){argument_start(arg), argument_start(arg) + size};
+    return raw_extent(device, address, may_step_back);
 }
 
 static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, const kjit_kernel *kernel,
@@ -83,7 +85,7 @@ static PART_OF_EVERY_LAUNCH void assume_of_pointers(Assumptions *assumptions, co
             assumptions->of_parameter[i] |= ORIGIN_MODULE;
         for (uint64_t earlier = pointers & (ORIGIN(i) - 1); earlier; earlier &= earlier - 1) {
             unsigned j = (unsigned)__builtin_ctzll(earlier);
-            if (overlap(extents[i], extents[j]))
+            if (extents_overlap(extents[i], extents[j]))
                 assumptions->of_parameter[i] |= ORIGIN(j), assumptions->of_parameter[j] |= ORIGIN(i);
         }
     }
@@ -98,6 +100,7 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
     memcpy(assumptions->grid, launch->grid, sizeof assumptions->grid);
     memcpy(assumptions->block, launch->block, sizeof assumptions->block);
     assumptions->rewrite = REWRITE_NONE;
+    assumptions->overlap = OVERLAP_NONE;
     assumptions->multiprocessors = (uint16_t)device->multiprocessors;
     assumptions->shared_words = (uint16_t)((launch->shared_bytes + SHARED_WORD - 1) / SHARED_WORD);
     assumptions->schedule =
@@ -172,13 +175,13 @@ static uint64_t as_one_value(const uint32_t size[3]) {
     return size[0] | (uint64_t)size[1] << 32 | (uint64_t)size[2] << 48;
 }
 
-static void forget_grid(Assumptions *assumptions) {
+void assume_no_grid(Assumptions *assumptions) {
     memset(assumptions->grid, 0, sizeof assumptions->grid);
     assumptions->is_sparse = false;
     assumptions->shared_words = 0;
 }
 
-static void forget_parameters(Assumptions *assumptions, uint64_t parameters) {
+void assume_unbound(Assumptions *assumptions, uint64_t parameters) {
     assumptions->bound &= ~parameters;
     for (; parameters; parameters &= parameters - 1) assumptions->of_parameter[__builtin_ctzll(parameters)] = 0;
 }
@@ -198,16 +201,16 @@ void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool
     passing |= specialiser->never_bound;
     uint64_t grid = as_one_value(assumptions->grid) + ((uint64_t)assumptions->shared_words << 24);
     if (!history_note(&histories[1], grid, insists) || passing & specialiser->sizes || !assumptions->block[0])
-        forget_grid(assumptions);
-    forget_parameters(assumptions, passing);
+        assume_no_grid(assumptions);
+    assume_unbound(assumptions, passing);
 }
 
-void assume_what_may_be_bound(Assumptions *assumptions, const Specialiser *specialiser) {
-    if (specialiser->never_bound & specialiser->sizes) forget_grid(assumptions);
-    forget_parameters(assumptions, specialiser->never_bound);
+void assume_less(Assumptions *assumptions, const Specialiser *specialiser, uint64_t integers) {
+    if (integers & specialiser->sizes) assume_no_grid(assumptions);
+    assume_unbound(assumptions, integers);
 }
 
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser) {
-    forget_grid(assumptions);
-    forget_parameters(assumptions, specialiser->integers);
+    assume_no_grid(assumptions);
+    assume_unbound(assumptions, specialiser->integers);
 }

@@ -83,12 +83,6 @@ kjit_status kjit_kernel_prepare(kjit_kernel *kernel, const kjit_config *config, 
                                                  : KJIT_OK;
 }
 
-kjit_status kjit_wait_for_variants(kjit_context *context) {
-    REQUIRE(context);
-    background_wait(context->background);
-    return KJIT_OK;
-}
-
 static kjit_status emit_variant(kjit_output **output, const kjit_kernel *kernel, const Assumptions *assumptions,
                                 kjit_emit emit) {
     const kjit_output *first = kernel->module->first->output;
@@ -151,7 +145,7 @@ kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kj
     Specialiser *s = kernel->specialiser;
     if (s) {
         pthread_mutex_lock(&s->lock);
-        assume_what_may_be_bound(&assumptions, s);
+        assume_less(&assumptions, s, s->never_bound);
         assume_after_survey(&assumptions, s, &launch, arguments.given);
         pthread_mutex_unlock(&s->lock);
     }

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_LAUNCH_VARIANTS_SPECIALISER_H
 #define RUNTIME_LAUNCH_VARIANTS_SPECIALISER_H
 
+#include "compiler/protocol/request.h"
 #include "runtime/launch/launch.h"
 #include "runtime/launch/variants/background.h"
 #include "runtime/launch/variants/history.h"
@@ -13,10 +14,12 @@ enum { MAX_SURVEYS = 192, SURVEY_BITS = 6 };
 
 typedef struct {
     Assumptions assumptions;
+    Hash fusion;                     // of its request, if it stands for several launches of a graph; else zero
     CompileJob *job;                 // until it is loaded, and for good if it cannot be
     kjit_kernel *kernel;             // once it is loaded; it stays so, since a graph may hold it
     bool is_settled;                 // loaded, declined or failed
     unsigned lanes, blocks, threads; // as in its artifact
+    unsigned last_parameter;
     uint64_t launches;
 } Variant;
 
@@ -87,16 +90,28 @@ void verdict_recall(const Specialiser *specialiser, Tuple *tuple, const Assumpti
 
 // surveys.c. By fact, or NULL if no survey that holds for the launch is ready.
 const Footprint *surveyed_footprints(Specialiser *specialiser, const Assumptions *launch);
-// For the rest, the caller holds the lock. This has one made for the launch's grid and sizes, unless there is one
+// For the rest, the caller holds the lock. This has one made for the launch's grid and bound sizes, unless there is one
 // already: here if `waits`, else in the background. Returns whether it is still to come.
 bool survey_ask(Specialiser *specialiser, const Assumptions *launch, bool waits);
+// NULL if it is not ready, or has failed. It has no footprints if the kernel has no normal form.
+const Artifact *survey_result(Specialiser *specialiser, const Assumptions *launch);
 void surveys_explain(Specialiser *specialiser, Buffer *out);
 void surveys_free(Specialiser *specialiser);
 
 // verify.c
 kjit_status verify_and_launch(Specialiser *specialiser, Launch *launch, const kjit_arg *args);
 
-// assume.c. All that is true of the launch, on that device.
+typedef struct {
+    uint64_t start, end;
+} Extent;
+
+static inline bool extents_overlap(Extent a, Extent b) { return a.start < b.end && b.start < a.end; }
+
+// assume.c. The bytes that a launch may reach through a pointer, whose footprint may be NULL.
+Extent pointer_extent(Device *device, const kjit_arg *arg, uint64_t address, const Footprint *footprint,
+                      bool may_step_back);
+bool overlaps_variables(const kjit_kernel *kernel, Extent extent);
+// All that is true of the launch, on that device.
 void assume_everything(Assumptions *assumptions, const kjit_kernel *kernel, const Launch *launch, const kjit_arg *args,
                        const kjit_device_info *device);
 // The raw pointers that could overlap something, so that a survey may help.
@@ -109,8 +124,10 @@ void assume_after_survey(Assumptions *assumptions, Specialiser *specialiser, con
 bool assume_candidate(Assumptions *assumptions, const kjit_kernel *kernel, int candidate);
 // Keeps only the values that recur. The caller holds the lock.
 void assume_what_recurs(Assumptions *assumptions, Specialiser *specialiser, bool insists);
-// Forgets what kjit_kernel_bind has said is never to be bound. The caller holds the lock.
-void assume_what_may_be_bound(Assumptions *assumptions, const Specialiser *specialiser);
+// Forgets these integers, and the grid too if one of them is a size.
+void assume_less(Assumptions *assumptions, const Specialiser *specialiser, uint64_t integers);
+void assume_unbound(Assumptions *assumptions, uint64_t parameters);
+void assume_no_grid(Assumptions *assumptions);
 void assume_no_values(Assumptions *assumptions, const Specialiser *specialiser);
 
 // Half the threads that a device can hold keep it busy.
@@ -124,12 +141,30 @@ kjit_status variant_request(Buffer *packed, const kjit_kernel *kernel, const Ass
 
 // Gives NULL if memory is short.
 CompileJob *compile_job_for(const kjit_kernel *kernel, const Assumptions *assumptions);
+// The same for several kernels, of which `first` lends its options and its module.
+CompileJob *compile_job_to_fuse(const kjit_kernel *first, const Assumptions *assumptions, FusedKernel *kernels,
+                                uint32_t count);
 
 // variants.c. The caller holds the lock. Finds the variant or has it compiled: here if `waits`, else in the background.
 Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, bool waits);
+// The same for the fused kernel that the job asks for. It takes over the job.
+Variant *variant_for_fusion(Specialiser *specialiser, const Assumptions *assumptions, CompileJob *job, bool waits);
 // Loads it if it is ready, and returns whether it is settled. The caller is in an aside.
 bool variant_settle(Specialiser *specialiser, Variant *variant, bool waits);
 bool variant_suits(const Variant *variant, const Launch *launch);
+// What the variant is launched as. It may point into `launch`, whose arguments need room for one more.
+static PART_OF_EVERY_LAUNCH Launch variant_reshape(const Variant *variant, Launch *launch) {
+    Launch merged = *launch;
+    if (variant && variant->lanes > 1) {
+        launch->arguments[variant->last_parameter] = &launch->grid[0];
+        merged.grid[0] = (launch->grid[0] - 1) / variant->lanes + 1;
+    } else if (variant && variant->threads) {
+        memcpy(merged.grid, (unsigned[]){variant->blocks, 1, 1}, sizeof merged.grid);
+        memcpy(merged.block, (unsigned[]){variant->threads, 1, 1}, sizeof merged.block);
+        merged.shared_bytes = 0;
+    }
+    return merged;
+}
 // With no variant, launches the general kernel.
 kjit_status variant_launch(const Specialiser *specialiser, const Variant *variant, Launch *launch);
 

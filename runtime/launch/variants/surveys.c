@@ -18,7 +18,8 @@ static _Atomic(Survey *) *bucket_of(Specialiser *s, const Assumptions *launch) {
     return &s->surveys[hash * 0x9e3779b97f4a7c15u >> (64 - SURVEY_BITS)];
 }
 
-static bool holds_for(const Assumptions *surveyed, const Assumptions *launch) {
+static bool holds_for(const Specialiser *s, const Assumptions *surveyed, const Assumptions *launch) {
+    if (surveyed->bound != (launch->bound & s->sizes)) return false;
     if (memcmp(surveyed->grid, launch->grid, sizeof launch->grid) != 0 ||
         memcmp(surveyed->block, launch->block, sizeof launch->block) != 0)
         return false;
@@ -29,7 +30,7 @@ static bool holds_for(const Assumptions *surveyed, const Assumptions *launch) {
 
 static Survey *find_survey(Specialiser *s, const Assumptions *launch) {
     Survey *survey = atomic_load_explicit(bucket_of(s, launch), memory_order_acquire);
-    while (survey && !holds_for(&survey->assumptions, launch)) survey = survey->next;
+    while (survey && !holds_for(s, &survey->assumptions, launch)) survey = survey->next;
     return survey;
 }
 
@@ -54,7 +55,7 @@ static Survey *new_survey(Specialiser *s, const Assumptions *launch, bool waits)
     Survey *survey = s->survey_count < MAX_SURVEYS ? calloc(1, sizeof *survey) : NULL;
     if (!survey) return NULL;
     Assumptions *wanted = &survey->assumptions;
-    *wanted = (Assumptions){.rewrite = REWRITE_FOOTPRINTS, .bound = s->sizes};
+    *wanted = (Assumptions){.rewrite = REWRITE_FOOTPRINTS, .bound = launch->bound & s->sizes};
     memcpy(wanted->grid, launch->grid, sizeof wanted->grid);
     memcpy(wanted->block, launch->block, sizeof wanted->block);
     for (uint32_t i = 0; i < s->kernel->signature->facts.count; i++)
@@ -74,12 +75,13 @@ static Survey *new_survey(Specialiser *s, const Assumptions *launch, bool waits)
 }
 
 bool survey_ask(Specialiser *s, const Assumptions *launch, bool waits) {
-    // Where the grid is bound, so is every size.
     if (!launch->grid[0]) return false;
     const Survey *survey = find_survey(s, launch);
     if (!survey || (waits && !survey->job->is_done)) survey = new_survey(s, launch, waits);
     return survey && !survey->job->is_done;
 }
+
+const Artifact *survey_result(Specialiser *s, const Assumptions *launch) { return result_of(find_survey(s, launch)); }
 
 void surveys_explain(Specialiser *s, Buffer *out) {
     for (size_t i = 0; i < COUNT_OF(s->surveys); i++) {

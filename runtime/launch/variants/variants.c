@@ -6,7 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_fused(const Variant *variant) { return !hash_equal(variant->fusion, (Hash){0}); }
+
+// The job may be in the background's hands, so another is made. A fused variant's cannot be.
 static bool compile_now(Variant *variant, const kjit_kernel *kernel) {
+    if (is_fused(variant)) {
+        background_want(kernel->module->context->background, variant->job, 0);
+        background_wait(kernel->module->context->background);
+        return variant->job->is_done;
+    }
     CompileJob *job = compile_job_for(kernel, &variant->assumptions);
     if (!job) return false;
     compile_job_free(variant->job);
@@ -21,7 +29,8 @@ static bool compile_later(Variant *variant, const kjit_kernel *kernel) {
 
 Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, bool waits) {
     for (unsigned i = 0; i < specialiser->variant_count; i++)
-        if (memcmp(&specialiser->variants[i]->assumptions, assumptions, specialiser->key_size) == 0)
+        if (!is_fused(specialiser->variants[i]) &&
+            memcmp(&specialiser->variants[i]->assumptions, assumptions, specialiser->key_size) == 0)
             return specialiser->variants[i];
     Variant *variant = specialiser->variant_count < MAX_VARIANTS ? calloc(1, sizeof *variant) : NULL;
     if (!variant) return NULL;
@@ -29,6 +38,25 @@ Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, b
     if ((waits ? compile_now : compile_later)(variant, specialiser->kernel))
         return specialiser->variants[specialiser->variant_count++] = variant;
     compile_job_free(variant->job);
+    free(variant);
+    return NULL;
+}
+
+Variant *variant_for_fusion(Specialiser *specialiser, const Assumptions *assumptions, CompileJob *job, bool waits) {
+    kjit_context *context = specialiser->kernel->module->context;
+    Hash fusion = hash_bytes(buffer_bytes(&job->request));
+    for (unsigned i = 0; i < specialiser->variant_count; i++) {
+        if (!hash_equal(specialiser->variants[i]->fusion, fusion)) continue;
+        compile_job_free(job);
+        return specialiser->variants[i];
+    }
+    Variant *variant = specialiser->variant_count < MAX_VARIANTS ? calloc(1, sizeof *variant) : NULL;
+    if (variant && waits) compile_job_run(job, context);
+    if (variant && (waits || background_want(context->background, job, 0))) {
+        *variant = (Variant){.assumptions = *assumptions, .fusion = fusion, .job = job};
+        return specialiser->variants[specialiser->variant_count++] = variant;
+    }
+    compile_job_free(job);
     free(variant);
     return NULL;
 }
@@ -50,6 +78,7 @@ static void load(Specialiser *specialiser, Variant *variant) {
     double ms = (double)(clock_microseconds() - start) / 1000;
     if (ms > specialiser->longest_load_ms) specialiser->longest_load_ms = ms;
     context_log(general->module->context, "%s: loaded a variant in %.2f ms", general->info.name, ms);
+    variant->last_parameter = kernel->signature->parameters.count - 1;
     variant->kernel = kernel, variant->job = NULL;
     compile_job_free(job);
 }
@@ -89,14 +118,6 @@ bool variant_suits(const Variant *variant, const Launch *launch) {
 
 ON_EVERY_LAUNCH kjit_status variant_launch(const Specialiser *specialiser, const Variant *variant, Launch *launch) {
     const kjit_kernel *kernel = variant ? variant->kernel : specialiser->kernel;
-    Launch merged = *launch;
-    if (variant && variant->lanes > 1) {
-        launch->arguments[specialiser->kernel->signature->facts.count] = &launch->grid[0];
-        merged.grid[0] = (launch->grid[0] - 1) / variant->lanes + 1;
-    } else if (variant && variant->threads) {
-        memcpy(merged.grid, (unsigned[]){variant->blocks, 1, 1}, sizeof merged.grid);
-        memcpy(merged.block, (unsigned[]){variant->threads, 1, 1}, sizeof merged.block);
-        merged.shared_bytes = 0;
-    }
+    Launch merged = variant_reshape(variant, launch);
     return kernel->device->operations->launch(kernel->device, kernel->entry, &merged);
 }
