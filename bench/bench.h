@@ -17,6 +17,8 @@ typedef struct {
 
 void must_cuda(CUresult result);
 kjit_kernel *kernel_from(Bench *bench, const char *source, const char *name, const kjit_compile_options *options);
+// Builds a file of kernels with nvcc -O3, and returns the path of the cubin, which the next build replaces.
+const char *nvcc_cubin(Bench *bench, const char *path);
 // The same text as nvcc -O3 builds it. Its kernels must be extern "C".
 CUmodule nvcc_module(Bench *bench, const char *source);
 kjit_array *random_array(Bench *bench, kjit_type type, size_t count);

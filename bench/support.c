@@ -14,13 +14,19 @@ kjit_kernel *kernel_from(Bench *bench, const char *source, const char *name, con
     return kernel;
 }
 
+const char *nvcc_cubin(Bench *bench, const char *path) {
+    const char *cubin = arena_printf(&bench->arena, "%s/peer.cubin", bench->scratch);
+    const char *command = arena_printf(&bench->arena, "nvcc -O3 -w -cubin -arch=sm_%d -x cu %s -o %s",
+                                       kjit_context_device(bench->context)->arch, path, cubin);
+    if (!capture(&bench->arena, command)) give_up("nvcc failed");
+    return cubin;
+}
+
 CUmodule nvcc_module(Bench *bench, const char *source) {
     const char *path = arena_printf(&bench->arena, "%s/peer.cu", bench->scratch);
-    const char *command = arena_printf(&bench->arena, "nvcc -O3 -w -cubin -arch=sm_%d %s -o %sbin",
-                                       kjit_context_device(bench->context)->arch, path, path);
-    if (file_publish(path, bytes_of(source), 0600) || !capture(&bench->arena, command)) give_up("nvcc failed");
+    if (file_publish(path, bytes_of(source), 0600)) give_up("cannot write %s", path);
     CUmodule module;
-    must_cuda(cuModuleLoad(&module, arena_printf(&bench->arena, "%sbin", path)));
+    must_cuda(cuModuleLoad(&module, nvcc_cubin(bench, path)));
     return module;
 }
 
