@@ -11,7 +11,8 @@ typedef struct {
     kjit_context *context;
     CUcontext cuda; // the same primary context, current on the main thread
     const char *program, *scratch, *chart;
-    bool is_untimed; // each variant is only launched once, for a sanitizer or a profiler to watch
+    const char *only_program; // of the section "programs", or NULL for all
+    bool is_untimed;          // each variant is only launched once, for a sanitizer or a profiler to watch
     Arena arena;
 } Bench;
 
@@ -47,6 +48,7 @@ void bench_more(Bench *bench);
 void bench_everyday(Bench *bench);
 void bench_kindred(Bench *bench);
 void bench_modes(Bench *bench);
+void bench_programs(Bench *bench);
 void bench_tuned(Bench *bench);
 void bench_bounds(Bench *bench);
 // What bench_bounds runs under compute-sanitizer.

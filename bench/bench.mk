@@ -1,7 +1,7 @@
 # The peers need the CUDA toolkit, though kjit does not.
 BENCH_ARCH ?= sm_90
 BENCH_FLAGS := -isystem $(CUDA_HOME)/include -DCUDA_HOME='"$(CUDA_HOME)"'
-BENCH := $(wildcard bench/*.c) base/arena.c base/buffer.c base/file.c
+BENCH := $(wildcard bench/*.c bench/programs/*.c) base/arena.c base/buffer.c base/file.c
 
 .PHONY: bench bench-cpu bench-front
 bench-cpu bench-front: %: all $(BUILD)/%

@@ -1,5 +1,6 @@
 // Usage: bench [--untimed] [SECTION...], from the root of the repository. The section "plain" draws its chart in the
-// file $CHART. --untimed applies to "everyday", "kindred" and "modes".
+// file $CHART. --untimed applies to "everyday", "kindred" and "modes". $ONLY_PROGRAM picks one of the section
+// "programs".
 #include "bench/bench.h"
 
 #include <stdio.h>
@@ -12,8 +13,8 @@ static const struct {
 } sections[] = {{"compile", bench_compile}, {"launch", bench_launch},     {"runtime", bench_runtime},
                 {"service", bench_service}, {"samples", bench_samples},   {"plain", bench_plain},
                 {"more", bench_more},       {"everyday", bench_everyday}, {"kindred", bench_kindred},
-                {"modes", bench_modes},     {"tuned", bench_tuned},       {"bounds", bench_bounds},
-                {"once", bench_plain_once}};
+                {"modes", bench_modes},     {"programs", bench_programs}, {"tuned", bench_tuned},
+                {"bounds", bench_bounds},   {"once", bench_plain_once}};
 
 int main(int argc, char **argv) {
     static Bench bench;
@@ -22,6 +23,7 @@ int main(int argc, char **argv) {
     bench.program = argv[0];
     bench.is_untimed = argc > 1 && strcmp(argv[1], "--untimed") == 0;
     bench.chart = getenv("CHART");
+    bench.only_program = getenv("ONLY_PROGRAM");
     bench.scratch = mkdtemp(scratch);
     if (!bench.scratch) give_up("cannot make a scratch folder");
     setenv("KJIT_CACHE_DIR", arena_printf(&bench.arena, "%s/cache", scratch), 1);
