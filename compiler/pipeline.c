@@ -103,6 +103,8 @@ static const struct {
     {"coarsen", pass_coarsen, FOR_ANY_SOURCE, VARIANT, true},
     {"schedule", pass_schedule, FOR_ANY_SOURCE, VARIANT, true},
     {"isolate", pass_isolate, FOR_ANY_SOURCE, VARIANT, true},
+    {"count turns", pass_count_turns, FOR_ANY_SOURCE, VARIANT, true},
+    {"strip mine", pass_strip_mine, FOR_ANY_SOURCE, VARIANT, true},
     {"restrict", pass_restrict, FOR_ANY_SOURCE, ALL, false},
     {"unroll", pass_unroll, FOR_ANY_SOURCE, VARIANT, false},
     {"promise", pass_promise, FOR_ANY_SOURCE, VARIANT, true},

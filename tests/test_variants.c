@@ -393,6 +393,37 @@ TEST(a_small_grid_gets_its_loads_unrolled) {
     LACKS(specialise("const float *x, float *y", body, "--grid 4096 --block 256 n=4096").out, "unroll 64");
 }
 
+// Each thread sums the elements that its loop visits, and x[j] is j.
+static void check_sums(const char *loop, const char *note, bool is_noted, int (*sum_of)(int thread)) {
+    enum { THREADS = 96 };
+    int counting[256], found[THREADS];
+    for (int i = 0; i < (int)COUNT_OF(counting); i++) counting[i] = i;
+    kjit_kernel *kernel =
+        kernel_of(TEXT("__global__ void k(const int *x, int *y, int n) {\n"
+                       "    int i = threadIdx.x, length = x[i], sum = 0; %s sum += x[j]; y[i] = sum; }",
+                       loop),
+                  "k");
+    kjit_array *y = array_of(KJIT_I32, THREADS, NULL);
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, THREADS), array_of(KJIT_I32, COUNT_OF(counting), counting), y, 96));
+    OK(kjit_array_to_host(y, THREADS, found));
+    for (int i = 0; i < THREADS; i++) ck_assert_int_eq(found[i], sum_of(i));
+    assert_has(explained(kernel), note, is_noted, __FILE__, __LINE__);
+}
+
+static int three_turns(int thread) { return 3 * (thread % 32) + 96; }
+static int a_fourth_for_lane_0(int thread) { return three_turns(thread) + (thread % 32 ? 0 : 96); }
+static int all_below(int thread) { return thread * (thread - 1) / 2; }
+
+DEVICE_TEST(a_loop_that_a_warp_shares_is_counted_only_if_all_go_round_equally_often) {
+    check_sums("for (int j = i % 32; j < n; j += 32)", "has 3 turns in every thread", true, three_turns);
+    check_sums("for (int j = i % 32; j <= n; j += 32)", "counted: ", false, a_fourth_for_lane_0);
+}
+
+DEVICE_TEST(a_loop_whose_length_comes_from_data_runs_in_strips) {
+    check_sums("for (int j = 0; j < length; j++)", "in strips", true, all_below);
+}
+
 DEVICE_TEST(a_checked_launch_verifies_what_a_slice_promises) {
     kjit_kernel *kernel = checked_kernel_of("__global__ void k(const int2 *in, int *out, int from, int to) { int *p = "
                                             "out + to; int2 v = in[from]; *p = v.y; }",

@@ -95,6 +95,13 @@ bool restrict_audit(Compilation *compilation);
 
 // In a grid that cannot fill the device, unrolls small innermost loops that load.
 void pass_unroll(Compilation *compilation);
+// Whether it is such a loop, and has no `#pragma unroll`.
+bool loop_only_loads(const Node *loop);
+
+// In the plain variant, gives such a loop a constant number of turns, if the threads that share it all make as many.
+void pass_count_turns(Compilation *compilation);
+// In the plain variant of a small grid, runs such a loop in unrolled strips if its length is not known.
+void pass_strip_mine(Compilation *compilation);
 
 // Tells NVRTC the ranges of the hardware's indices and the alignment of the pointers, and sets launch bounds.
 void pass_promise(Compilation *compilation);

@@ -17,6 +17,12 @@ static bool is_obstacle(const Node *node) {
            (node->kind == NODE_BUILTIN && builtins[node->builtin].effects);
 }
 
+bool loop_only_loads(const Node *loop) {
+    const Node *body = LOOP_BODY(loop);
+    return loop->unroll == UNROLL_UNSTATED && tree_size(body) <= LARGEST_BODY && tree_contains(body, is_load) &&
+           !tree_contains(body, is_obstacle);
+}
+
 typedef struct {
     Compilation *compilation;
     const Use *uses;
@@ -25,10 +31,8 @@ typedef struct {
 static void unroll_loop(void *data, Node *loop) {
     const Unroller *unroller = data;
     Counting counting;
-    if (!loop_counts(loop, unroller->uses, &counting) || loop->unroll != UNROLL_UNSTATED) return;
-    const Node *body = LOOP_BODY(loop);
-    if (tree_size(body) > LARGEST_BODY || !tree_contains(body, is_load) || tree_contains(body, is_obstacle)) return;
-    loop->unroll = tree_size(body) > LARGEST_BODY / 2 ? COPIES / 2 : COPIES;
+    if (!loop_counts(loop, unroller->uses, &counting) || !loop_only_loads(loop)) return;
+    loop->unroll = tree_size(LOOP_BODY(loop)) > LARGEST_BODY / 2 ? COPIES / 2 : COPIES;
     NOTE(unroller->compilation, "unrolled: the loop at line %u, since the grid is small", loop->position.line);
 }
 

@@ -75,6 +75,11 @@ static const Rule array_rules[] = {
          "{ unsigned v$# = $value; $step v ^= v$@; }",
          "for (int v$# = 0; v$@ < m % 4; v$@++) { $step v += (unsigned)t[g + 16 * v$@]; }",
          "for (int v$# = 0; v$@ < 3; v$@++) { if (m == v$@) break; $step }", "put(c, g, $value);", "bump($place);",
+         "for (int v$# = threadIdx.x % 8; v$@ < 8 * $n + m % 2; v$@ += 8) v = v * 3 + (unsigned)t[v$@];",
+         "for (unsigned v$# = threadIdx.x & 3; v$@ <= 4 * $n + 3; v$@ += 4) v = v * 3 + (unsigned)t[g + v$@];",
+         "{ int v$# = in[g & 7] * 3 * $n - 2, k = $n - 3; for (; k < v$@; k++) v = v * 3 + (unsigned)t[k + 8]; v += k; "
+         "}",
+         "{ unsigned v$# = $value & 127; for (unsigned k = m; k < v$@; k++) v = v * 3 + (unsigned)t[k]; }",
          "switch ($value % 5) { case 4: default: $step case 1: { $step break; } case 2: return; case 0: $step }",
          "if ($test) $place += 1; else $place = (T)((unsigned)$place + $value & 127);",
          "{ long v$# = g & 1023; for (; v$@ < 1100 + m; v$@ += 32 * $n) v += (unsigned)t[v$@]; v += (unsigned)t[v$@ & "
