@@ -2,6 +2,7 @@
 #include "bench/programs/agreement.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -83,6 +84,18 @@ static void time_first_results(const Program *program, const char *cubin) {
               median(nvcc_ms, ROUNDS));
 }
 
+// The head of the explanation, which has the time of each form, or with $EXPLAIN all of it.
+static void print_forms(Bench *bench, kjit_graph *graph) {
+    kjit_graph_counts counts = {.size = sizeof counts};
+    size_t size = kjit_graph_explain(graph, NULL, 0) + 1;
+    char *text = arena_alloc(&bench->arena, size);
+    kjit_graph_explain(graph, text, size);
+    must(kjit_graph_count(&counts, graph));
+    char *launches = strstr(text, "  launch ");
+    if (launches && !getenv("EXPLAIN")) *launches = '\0';
+    printf("%s  %u kernels, %u deep, of which %u overlap\n", text, counts.kernels, counts.depth, counts.overlapped);
+}
+
 // Returns whether the results agree.
 static bool compare_sides(const Program *program) {
     Bench *bench = program->bench;
@@ -97,7 +110,7 @@ static bool compare_sides(const Program *program) {
     side_capture(&kjit_replayed);
     side_capture(&nvcc_replayed);
     time_steps(arena_printf(&bench->arena, "each %s, as a graph", program->step_name), &kjit_replayed, &nvcc_replayed);
-    // kjit_replayed.kjit.graph has now settled, and can be explained.
+    print_forms(bench, kjit_replayed.kjit.graph);
 
     Side kjit_direct = side_of_kjit(program, bench->context);
     Side nvcc_direct = side_of_nvcc(program, cubin);

@@ -29,7 +29,7 @@ static Origins *register_named(Tracer *tracer, const char *name) {
     if (origins) return origins;
     origins = ARENA_NEW(tracer->arena, Origins);
     bool is_symbol = name[0] != '%' && !isdigit((unsigned char)name[0]);
-    *origins = is_symbol ? ORIGIN_UNKNOWN : 0;
+    *origins = is_symbol ? ORIGIN_MODULE : 0;
     map_put(tracer->arena, &tracer->registers, bytes_of(name), origins);
     return origins;
 }

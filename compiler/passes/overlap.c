@@ -30,6 +30,8 @@ void overlap_audit(Compilation *compilation) {
     if (assumptions->overlap == OVERLAP_NONE) return;
     const Function *kernel = variant_kernel(compilation);
     Origins changing = ORIGIN_UNKNOWN;
+    LIST_EACH (variable, compilation->artifact.variables)
+        if (!variable->is_constant && !variable->is_read_only) changing |= ORIGIN_MODULE;
     for (uint32_t i = 0; i < kernel->parameters.count && i < MAX_ASSUMED_PARAMETERS; i++)
         if (kernel->parameters.items[i]->type->kind == TYPE_POINTER && may_be_unfinished(assumptions, i))
             changing |= ORIGIN(i);
