@@ -43,7 +43,7 @@ static __int128 product(__int128 a, __int128 b) {
     return greater(-HUGE_VALUE, lesser(result, HUGE_VALUE));
 }
 
-static Range exact(Operator op, Range a, Range b) {
+Range range_of_operation(Operator op, Range a, Range b) {
     if (is_empty(a) || is_empty(b)) return nothing;
     bool is_shift = operator_info[op].group == GROUP_SHIFT, both_natural = a.least >= 0 && b.least >= 0;
     if (is_shift && (b.least < 0 || b.most > 63)) return anything;
@@ -72,7 +72,7 @@ static Range exact(Operator op, Range a, Range b) {
 static Range operate(const Ranges *ranges, Operator op, Range a, Range b, const Type *type) {
     bool divides = op == OP_DIVIDE || op == OP_REMAINDER;
     if (!ranges->assumptions && divides && b.least == 0 && b.most) b.least = 1;
-    return cut_to(ranges, exact(op, a, b), type);
+    return cut_to(ranges, range_of_operation(op, a, b), type);
 }
 
 static Range launch_range(const Ranges *ranges, BuiltinId builtin, unsigned axis) {
@@ -133,8 +133,9 @@ Range range_of(const Ranges *ranges, const Node *integer) {
 }
 
 bool may_overflow(const Ranges *ranges, const Node *operation) {
-    return !fits(exact(operation->op, range_of(ranges, LEFT(operation)), range_of(ranges, RIGHT(operation))),
-                 operation->type);
+    return !fits(
+        range_of_operation(operation->op, range_of(ranges, LEFT(operation)), range_of(ranges, RIGHT(operation))),
+        operation->type);
 }
 
 typedef struct {
@@ -175,7 +176,7 @@ static Range counted(const Ranges *ranges, const Counting *counting, const Node 
     const Type *type = counting->counter->type;
     Range inside = counting->rises ? (Range){first.least, limit.most - counting->is_strict}
                                    : (Range){limit.least + counting->is_strict, first.most};
-    Range visited = join(first, exact(counting->rises ? OP_ADD : OP_SUBTRACT, inside, step));
+    Range visited = join(first, range_of_operation(counting->rises ? OP_ADD : OP_SUBTRACT, inside, step));
     bool is_signed = type_is_signed(type) && type_is_signed(counting->compared->type) &&
                      (!counting->step || counting->step->type == type);
     bool cannot_wrap = is_signed || (fits(visited, type) && fits(visited, counting->compared->type)) ||
@@ -218,7 +219,7 @@ static bool scaled(const Ranges *ranges, const Node *declaration, const Node *lo
     *inside = (Range){first.least, greater(first.least, limit.most)};
     bool rises = step->op == OP_MULTIPLY || step->op == OP_SHIFT_LEFT;
     return rises && compares && (test->op == OP_LESS || test->op == OP_LESS_EQUAL) &&
-           fits(exact(step->op, *inside, by), counter->type);
+           fits(range_of_operation(step->op, *inside, by), counter->type);
 }
 
 static void solve(Solver *solver, const Node *node) {

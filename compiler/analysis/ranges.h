@@ -21,6 +21,8 @@ typedef struct {
 Ranges ranges_of(const Module *module, const Use *uses, const Function *kernel, const Assumptions *assumptions);
 Range range_of(const Ranges *ranges, const Node *integer);
 Range range_of_type(const Type *type);
+// Of the exact result, which may fit no type.
+Range range_of_operation(Operator op, Range a, Range b);
 // Whether the exact result of a binary operation may not fit its type.
 bool may_overflow(const Ranges *ranges, const Node *operation);
 

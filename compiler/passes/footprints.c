@@ -4,6 +4,7 @@
 //     if (i < n) y[i] = x[i + 1] + z[at[i]];        y: 0 to 4000, x: 4 to 4004, at: 0 to 4000, z: unknown
 #include "compiler/analysis/accesses.h"
 #include "compiler/analysis/boxes.h"
+#include "compiler/analysis/clamps.h"
 #include "compiler/analysis/joins.h"
 #include "compiler/analysis/owners.h"
 #include "compiler/ir/walk.h"
@@ -51,7 +52,16 @@ static void trace_bytes(Tracer *t, const Guard *guards, Affine address, uint64_t
 // A member counts as its whole element, since that may be what is loaded.
 static void trace_place(Tracer *t, const Guard *guards, const Node *place) {
     while (place->kind == NODE_MEMBER) place = OBJECT(place);
-    trace_bytes(t, guards, affine_address(t->nest, place), place->type->size, place_origins(&t->pointers, place));
+    Affine address = affine_address(t->nest, place);
+    uint64_t size = place->type->size;
+    Range indices;
+    if (!address.is_known && place->kind == NODE_INDEX && size <= INT32_MAX / 4 &&
+        clamped_range(t->nest, guards, SUBSCRIPT(place), &indices)) {
+        address = affine_sum(t->nest, affine_of(t->nest, POINTER(place)), (int64_t)size,
+                             affine_constant((int64_t)indices.least));
+        size *= (uint64_t)(indices.most - indices.least + 1);
+    }
+    trace_bytes(t, guards, address, size, place_origins(&t->pointers, place));
 }
 
 static void trace_builtin(Tracer *t, const Guard *guards, const Node *call) {
