@@ -29,7 +29,6 @@ typedef struct {
     const char *ptx, *ptxas_report;
     Buffer code, packed_ir;
     bool must_keep_loops; // since the general kernel's bits depend on NVRTC's unrolling them
-    bool follows_another; // the kernel is about to be fused behind one
     Artifact artifact;
 
     DependencySet dependencies;

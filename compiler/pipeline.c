@@ -68,7 +68,6 @@ static void compile_parts(Compilation *compilation) {
         *assumptions = assumptions_of_part(whole->assumptions, part);
         request->kernels = (StringList){&part->kernel, 1, 1};
         request->ir = part->ir;
-        compilation->follows_another = i > 0;
         run_stages(compilation, PART);
         modules[i] = compilation->module;
         kernels[i] = variant_kernel(compilation);

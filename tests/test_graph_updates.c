@@ -53,6 +53,17 @@ DEVICE_TEST(a_size_that_updates_keep_changing_stops_making_variants) {
     free_capture(&c);
 }
 
+DEVICE_TEST(an_update_reaches_an_integer_that_is_always_bound) {
+    Capture c = capture_pair(KJIT_SPECIALIZE_EAGER);
+    OK(kjit_kernel_bind(named("twice"), "n", KJIT_BIND_ALWAYS));
+    for (int n = 1; n < 6; n++) {
+        OK(KJIT_UPDATE(c.graph, 1, c.all, c.rows[7], c.rows[3], n));
+        replay(&c, 1);
+        ck_assert(element(&c, 3, n - 1) >= 14 && element(&c, 3, n) < 4);
+    }
+    free_capture(&c);
+}
+
 DEVICE_TEST(an_update_keeps_its_arrays_alive) {
     Capture c = capture_pair(KJIT_SPECIALIZE_EAGER);
     static float nine[N] = {9};

@@ -66,6 +66,51 @@ DEVICE_TEST(a_fused_kernel_does_not_fold_what_the_one_before_stored) {
     free_capture(&c);
 }
 
+// Alone, NVRTC makes a minimum of the selection, which takes the other zero.
+DEVICE_TEST(a_fused_kernel_picks_the_zero_that_it_picks_alone) {
+    Capture c = begin_capture(KJIT_SPECIALIZE_VERIFY);
+    OK(KJIT_LAUNCH(named("scale"), c.all, c.rows[0], -0.0f, N));
+    OK(KJIT_LAUNCH(named("negative_part"), c.all, c.rows[0], c.rows[1], N));
+    end_capture(&c);
+    replay(&c, 1);
+    ck_assert(graph_counts(&c).kernels == 1 && graph_counts(&c).verified_replays == 1 && element(&c, 1, 3) == 0);
+    free_capture(&c);
+}
+
+DEVICE_TEST(kernels_that_load_whole_structs_fuse) {
+    Capture c = begin_capture(KJIT_SPECIALIZE_EAGER);
+    for (int i = 0; i < 3; i++) OK(KJIT_LAUNCH(named("swap"), c.all, (void *)c.rows[i], (void *)c.rows[i + 1], N / 2));
+    end_capture(&c);
+    replay(&c, 1);
+    ck_assert(graph_counts(&c).kernels == 1 && element(&c, 3, 6) == first_value(0, 7));
+    free_capture(&c);
+}
+
+DEVICE_TEST(a_flag_does_not_overtake_the_work_before_it) {
+    Capture c = begin_capture(KJIT_SPECIALIZE_EAGER);
+    OK(KJIT_LAUNCH(named("set"), c.all, c.rows[0], N));
+    OK(KJIT_LAUNCH(named("mark"), one_thread(&c), c.rows[1], 1));
+    end_capture(&c);
+    replay(&c, 1);
+    HAS(graph_text(&c), "keeps its place: it may be setting a flag\n    not fused");
+    ck_assert_uint_eq(graph_counts(&c).depth, 2);
+    free_capture(&c);
+}
+
+CPU_TEST(verify_does_not_run_a_graph_on_memory_that_it_has_not_saved) {
+    static float memory[2][N];
+    kjit_buffer *halves[2];
+    for (int i = 0; i < 2; i++) OK(kjit_buffer_wrap(&halves[i], device_context(), memory[i], sizeof memory[i], NULL));
+    Capture c = begin_capture(KJIT_SPECIALIZE_VERIFY);
+    OK(KJIT_LAUNCH(named("count_back"), c.all, memory[1], N));
+    end_capture(&c);
+    replay(&c, 1);
+    HAS(graph_text(&c), "`end` may stand for the end of the allocation before it");
+    ck_assert_float_eq(memory[0][0], 1);
+    free_capture(&c);
+    for (int i = 0; i < 2; i++) kjit_buffer_free(halves[i]);
+}
+
 DEVICE_TEST(launches_that_do_not_conflict_run_side_by_side) {
     Capture c = begin_capture(KJIT_SPECIALIZE_EAGER);
     OK(KJIT_LAUNCH(named("add"), c.all, c.rows[0], c.rows[0], 10.0f, N));
@@ -212,5 +257,20 @@ DEVICE_TEST(the_branches_of_a_capture_join_as_they_did) {
     replay(&c, 1);
     ck_assert(element(&c, 3, 0) == 3.5f && element(&c, 3, N - 1) == 5 && graph_counts(&c).verified_replays == 1);
     kjit_stream_free(aside.stream);
+    free_capture(&c);
+}
+
+// Each replay adds to the last one's result, and only the graph itself orders them.
+GPU_TEST(replays_on_two_streams_stay_in_order_while_the_forms_change) {
+    Capture c = begin_capture(KJIT_SPECIALIZE_AUTO);
+    kjit_stream *streams[2] = {c.stream};
+    OK(kjit_stream_new(&streams[1], device_context()));
+    for (int i = 0; i < 8; i++) OK(KJIT_LAUNCH(named("reverse"), c.all, c.rows[i % 2], c.rows[!(i % 2)], N));
+    OK(KJIT_LAUNCH(named("add"), c.all, c.rows[0], c.rows[0], 1.0f, N));
+    end_capture(&c);
+    OK(kjit_wait_for_variants(device_context()));
+    for (int i = 0; i < 60; i++) OK(kjit_graph_launch(c.graph, streams[i % 2]));
+    ck_assert_float_eq(element(&c, 0, 512), 60.125f);
+    kjit_stream_free(streams[1]);
     free_capture(&c);
 }

@@ -393,6 +393,23 @@ TEST(a_small_grid_gets_its_loads_unrolled) {
     LACKS(specialise("const float *x, float *y", body, "--grid 4096 --block 256 n=4096").out, "unroll 64");
 }
 
+// NVRTC would make a minimum of it, which takes the negative zero.
+DEVICE_TEST(a_selection_between_two_zeros_is_the_same_in_a_variant) {
+    kjit_kernel *kernel = kernel_of("__global__ void k(const float *x, float *y) {\n"
+                                    "    float v = threadIdx.x ? x[threadIdx.x] : 1.0f;\n"
+                                    "    y[threadIdx.x] = v < 0 ? v : 0;\n"
+                                    "}",
+                                    "k");
+    kjit_array *x = array_of(KJIT_F32, 2, (float[]){0, -0.0f}), *y = array_of(KJIT_F32, 2, NULL);
+    for (kjit_specialize mode = KJIT_SPECIALIZE_EAGER; mode <= KJIT_SPECIALIZE_OFF; mode++) {
+        float found[2];
+        OK(kjit_kernel_specialize(kernel, mode));
+        OK(KJIT_LAUNCH(kernel, kjit_grid(1, 2), x, y));
+        OK(kjit_array_to_host(y, 2, found));
+        SAME_BYTES(found, ((float[]){0, 0}), sizeof found);
+    }
+}
+
 // Each thread sums the elements that its loop visits, and x[j] is j.
 static void check_sums(const char *loop, const char *note, bool is_noted, int (*sum_of)(int thread)) {
     enum { THREADS = 96 };

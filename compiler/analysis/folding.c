@@ -112,10 +112,10 @@ static bool may_stay_a_call(const Function *function) {
     return function->inlining == INLINE_NEVER || tree_size(function->body) > SURELY_INLINED;
 }
 
-Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound, Origins prefilled, bool is_wary) {
+Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound, bool is_wary) {
     const Module *module = pointers->module;
     Solver solver = {.folding = {pointers, ARENA_ARRAY(module->arena, uint8_t, module->variables.count),
-                                 ARENA_ARRAY(module->arena, uint8_t, module->functions.count), prefilled, is_wary}};
+                                 ARENA_ARRAY(module->arena, uint8_t, module->functions.count), 0, is_wary}};
     LIST_EACH (function, module->functions) {
         if (is_wary && may_stay_a_call(*function)) {
             LIST_EACH (parameter, (*function)->parameters) set(&solver, *parameter, MAY_VARY);

@@ -21,9 +21,8 @@ typedef struct {
     bool is_wary;
 } Folding;
 
-// `bound` has a bit for each bound parameter of `kernel`, which may be NULL. `prefilled` is the memory that may hold
-// constants when the kernel starts.
-Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound, Origins prefilled, bool is_wary);
+// `bound` has a bit for each bound parameter of `kernel`, which may be NULL.
+Folding folding_of(const Pointers *pointers, const Function *kernel, uint64_t bound, bool is_wary);
 unsigned knowledge_of(const Folding *folding, const Node *value);
 
 static inline bool folds_in_some_variants(const Folding *folding, const Node *value) {

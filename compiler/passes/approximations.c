@@ -58,14 +58,13 @@ static void note_unrolled_operand(void *data, Node *node) {
     }
 }
 
-bool veil_approximations(Module *module, const Folding *folding, const Function *kernel, uint64_t bound,
-                         Origins prefilled) {
+bool veil_approximations(Module *module, const Folding *folding, const Function *kernel, uint64_t bound) {
     Veiler v = {.module = module, .folding = *folding};
     bool has_any = false;
     LIST_EACH (function, module->functions) has_any |= tree_contains((*function)->body, is_approximate);
     if (!has_any) return false;
     LIST_EACH (function, module->functions) walk((*function)->body, note_pinned_float, &v);
-    v.folding = folding_of(folding->pointers, kernel, bound, prefilled, true);
+    v.folding = folding_of(folding->pointers, kernel, bound, true);
     LIST_EACH (function, module->functions) rewrite((*function)->body, veil_approximation, &v);
     if (kernel) walk_with_callees(module, kernel->body, note_unrolled_operand, &v);
     return v.needs_unrolling;

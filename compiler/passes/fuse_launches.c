@@ -7,6 +7,7 @@
 #include "compiler/ir/link.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/veil.h"
 
 // What was read-only for one launch may be written by the one before.
 static Node *load_plainly(void *module, Node *node) {
@@ -52,6 +53,11 @@ static void append_call(Module *module, Function *fused, Function *kernel, const
 
 void fuse_launches(Compilation *compilation, Module *const *modules, Function *const *kernels) {
     const Request *request = compilation->request;
+    for (uint32_t i = 0; i < request->fused.count; i++) {
+        forget_read_only(modules[i]);
+        if (i && !veil_loads(modules[i]))
+            return decline_variant(compilation, "fused", "a later part loads a struct that cannot be taken apart");
+    }
     Module *module = compilation->module = modules[0];
     Function *fused = function_new(module, request->kernels.items[0], kernels[0]->position);
     fused->is_kernel = true;
@@ -60,5 +66,4 @@ void fuse_launches(Compilation *compilation, Module *const *modules, Function *c
         if (i) module_link(module, modules[i]);
         append_call(module, fused, kernels[i], request->fused.items[i].slots);
     }
-    forget_read_only(module);
 }

@@ -108,14 +108,17 @@ static Node *veil_overflow(const Veiler *v, Node *node) {
 }
 
 // NVRTC makes `x > c ? x : c` a maximum if it knows c, and a maximum picks another of two zeros.
-// The general kernel is spared, unless an integer argument chooses the operand: NVRTC then knows that it is no NaN.
+// The general kernel is spared, unless c is a constant there too, or an integer argument chooses the operand: NVRTC
+// then knows that it is no NaN.
 static Node *veil_comparison(void *data, Node *node) {
     const Veiler *v = data;
     if (node->kind != NODE_BINARY || operator_info[node->op].group != GROUP_COMPARE) return node;
     LIST_EACH (operand, node->children)
         if ((*operand)->kind == NODE_REAL && (*operand)->real != 0) return node;
-    for (uint32_t i = 0; i < 2 && type_is_real(CHILD(node, i)->type); i++)
-        if (v->kernel || knowledge_of(&v->folding, CHILD(node, i)) & IS_ARGUMENT) veil(v, node, i);
+    for (uint32_t i = 0; i < 2 && type_is_real(CHILD(node, i)->type); i++) {
+        bool faces_constant = !(knowledge_of(&v->folding, CHILD(node, !i)) & MAY_VARY);
+        if (v->kernel || faces_constant || knowledge_of(&v->folding, CHILD(node, i)) & IS_ARGUMENT) veil(v, node, i);
+    }
     return node;
 }
 
@@ -152,16 +155,13 @@ void pass_veil(Compilation *compilation) {
     const Use *uses = uses_in_module(module);
     Pointers pointers = pointers_of(module, uses);
     uint64_t bound = assumptions ? assumptions->bound : 0;
-    // NVRTC may forward to it what a kernel fused ahead of it has stored.
-    Origins prefilled = compilation->follows_another ? ORIGIN_LOCAL - 1 : 0;
     Veiler veiler = {.module = module,
-                     .folding = folding_of(&pointers, kernel, bound, prefilled, false),
+                     .folding = folding_of(&pointers, kernel, bound, false),
                      .ranges = ranges_of(module, uses, kernel, assumptions ? assumptions : &nothing),
                      .kernel = kernel};
     // Fast maths gives up equal bits, and is chosen for speed.
     bool keeps_bits = !compilation->request->fast_math;
-    compilation->must_keep_loops |=
-        keeps_bits && veil_approximations(module, &veiler.folding, kernel, bound, prefilled);
+    compilation->must_keep_loops |= keeps_bits && veil_approximations(module, &veiler.folding, kernel, bound);
     LIST_EACH (function, module->functions) {
         if (keeps_bits) rewrite((*function)->body, veil_extreme, &veiler);
         rewrite((*function)->body, veil_comparison, &veiler);

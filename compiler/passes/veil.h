@@ -1,4 +1,4 @@
-// What the two files of the veil share.
+// What the files of the veil share.
 #ifndef COMPILER_PASSES_VEIL_H
 #define COMPILER_PASSES_VEIL_H
 
@@ -12,7 +12,9 @@ static inline bool is_approximate(const Node *node) {
 
 // approximations.c. `kernel` is the variant's, or NULL. Returns whether it is left with an approximate function that
 // NVRTC folds only as long as a loop is unrolled.
-bool veil_approximations(Module *module, const Folding *folding, const Function *kernel, uint64_t bound,
-                         Origins prefilled);
+bool veil_approximations(Module *module, const Folding *folding, const Function *kernel, uint64_t bound);
+
+// For a kernel that is to be fused behind another, once it is veiled. Returns false if a load cannot be hidden.
+bool veil_loads(Module *module);
 
 #endif

@@ -80,6 +80,8 @@ typedef struct {
     bool (*locate)(Device *device, uint64_t address, uint64_t *start, uint64_t *size);
     // That allocation or else the unbroken run of such pieces, all of which can be copied. Too slow for every launch.
     bool (*extent)(Device *device, uint64_t address, uint64_t *start, uint64_t *size);
+    // Whether it is in device memory that has no other address, and that the host cannot watch. This may be NULL.
+    bool (*is_private)(Device *device, uint64_t address);
     kjit_status (*transfer)(Device *device, const Transfer *transfer, void *stream);
     kjit_status (*fill)(Device *device, const Fill *fill, void *stream);
 

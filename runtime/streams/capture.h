@@ -21,6 +21,7 @@ typedef struct Step {
     uint64_t version; // of the graph, at its last update
     uint64_t changed; // at least once
     uint64_t passing; // again, so that it is not worth binding
+    uint64_t unbound; // by the latest plan, for that or another reason
     bool has_moved;   // one of its pointers has changed
 } Step;
 

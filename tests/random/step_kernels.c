@@ -9,18 +9,20 @@ static const char prelude[] = "#include <cuda_fp16.h>\n"
                               "struct Pair { float first, second; };\n"
                               "__device__ float kept[64];\n"
                               "__constant__ float table[4] = {0.1f, 0.3f, 0.5f, 0.7f};\n"
+                              "static __device__ float at_most_zero(float v) { return v < 0 ? v : 0; }\n"
                               "static __device__ float wrap(float v) { return v - floorf(v); }\n";
 
 // Deeper values could overflow.
 enum { VALUE_DEPTH = 4 };
 
-static const Rule rules[] = {
-    RULE("value", 4, "v", "a", "0.25f", "i * 0.125f", "($value + $value)", "($value * $value)", "($value * $value + v)",
-         "expf(wrap($value))", "__sinf($value)", "fmaxf($value, $value)", "(v > 0.5f ? $value : $value)",
-         "__half2float(__float2half(wrap($value)))", "(int)(wrap($value) * 9)", "sqrtf(wrap($value))",
-         "Pair{$value, $value}.second", "($value + $value * v)", "(v + table[i % 4])"),
-    RULE("constant", 2, "0.75f", "0.0f"),
-    {0}};
+static const Rule rules[] = {RULE("value", 4, "v", "a", "0.25f", "i * 0.125f", "($value + $value)", "($value * $value)",
+                                  "($value * $value + v)", "expf(wrap($value))", "__sinf($value)",
+                                  "fmaxf($value, $value)", "(v > 0.5f ? $value : $value)",
+                                  "__half2float(__float2half(wrap($value)))", "(int)(wrap($value) * 9)",
+                                  "sqrtf(wrap($value))", "Pair{$value, $value}.second", "($value + $value * v)",
+                                  "(v + table[i % 4])", "copysignf(0.25f, at_most_zero(v * -0.0f))"),
+                             RULE("constant", 2, "0.75f", "0.0f"),
+                             {0}};
 
 // Each gives `i`, below `n`, to the statements that take the place of %s.
 static const struct {
@@ -51,8 +53,12 @@ static const char *const indices[] = {"i",     "i",     "i",         "i",     "i
 enum { WRITABLE_INDICES = 11 };
 
 // The first of each are the most likely.
-static const char *const loads[] = {"x[R]", "__ldg(&x[R])", "x[R] + x[(R) + 1]", "((const Pair *)x)[i].second",
-                                    "x[R] + y[W]"};
+static const char *const loads[] = {"x[R]",
+                                    "__ldg(&x[R])",
+                                    "x[R] + x[(R) + 1]",
+                                    "((const Pair *)x)[i].second",
+                                    "x[R] + y[W]",
+                                    "Pair(((const Pair *)x)[i]).first"};
 static const char *const stores[] = {"y[W] = wrap($value);",
                                      "if (v < 0.5f) y[W] = wrap($value);",
                                      "y[W] = $constant;",

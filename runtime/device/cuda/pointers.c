@@ -56,6 +56,12 @@ ON_EVERY_LAUNCH static bool gpu_locate(Device *device, uint64_t address, uint64_
     return address - *start < *size && (is_plain || is_in_allocation(address));
 }
 
+static bool gpu_is_private(Device *device, uint64_t address) {
+    Range range;
+    (void)device;
+    return range_at(address, &range) == CUDA_OK && range.kind == KJIT_MEMORY_DEVICE && range.size && !range.is_piece;
+}
+
 // Whether the address is in a mapped part of a piece of that kind. If so, gives that part.
 static bool find_mapping(uint64_t address, kjit_memory_kind kind, uint64_t *start, uint64_t *size) {
     Range range;
@@ -140,5 +146,6 @@ void gpu_add_pointers(DeviceOperations *operations) {
     operations->borrow = gpu_borrow;
     operations->disown = gpu_disown;
     operations->locate = gpu_locate;
+    operations->is_private = gpu_is_private;
     operations->extent = gpu_extent;
 }

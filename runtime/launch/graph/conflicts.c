@@ -13,10 +13,15 @@ static const char *why_reach_is_unknown(const Task *task) {
     return NULL;
 }
 
-// The host may be watching such memory, or it may have a second address.
-static bool is_shared_or_mapped(Device *device, uint64_t address) {
-    uint64_t start, size;
-    return device->info.kind == KJIT_DEVICE_GPU && !device->operations->locate(device, address, &start, &size);
+// Something outside the graph may be waiting for such a flag, as a sign that all the earlier work is done.
+static bool may_be_flag(const Task *task, const Launch *launch, unsigned pointer) {
+    Extent extent = task->extents[pointer];
+    return task->written & ORIGIN(pointer) && launch_blocks(launch) == 1 &&
+           extent.end - extent.start <= sizeof(uint64_t);
+}
+
+static bool is_private(Device *device, uint64_t address) {
+    return !device->operations->is_private || device->operations->is_private(device, address);
 }
 
 static bool may_step_back(const Task *task, const kjit_arg *args, unsigned pointer) {
@@ -40,12 +45,13 @@ kjit_status task_find_reach(Task *task) {
         if (!parameter_points(&kernel->signature->facts.items[i])) continue;
         task->pointers |= ORIGIN(i);
         memcpy(&task->addresses[i], launch.arguments[i], sizeof(uint64_t));
-        if (!task->addresses[i]) continue;
         const Footprint *footprint = is_surveyed ? &task->survey->footprints.items[i] : NULL;
         task->extents[i] = pointer_extent(kernel->device, &arguments.given[i], task->addresses[i], footprint,
                                           may_step_back(task, arguments.given, i));
-        if ((task->read | task->written) & ORIGIN(i) && is_shared_or_mapped(kernel->device, task->addresses[i]))
-            task->why_ordered = "it uses memory of the host's, or memory that was mapped by hand";
+        if (!task->addresses[i] || !((task->read | task->written) & ORIGIN(i))) continue;
+        task->may_signal |= may_be_flag(task, &launch, i);
+        if (!is_private(kernel->device, task->addresses[i]))
+            task->why_ordered = "it uses pinned or managed memory, or memory that was mapped by hand";
     }
     return KJIT_OK;
 }
@@ -69,7 +75,7 @@ static bool meets_variables_of(const Task *user, const Task *other) {
 bool variables_conflict(const Task *a, const Task *b) { return meets_variables_of(a, b) || meets_variables_of(b, a); }
 
 bool tasks_conflict(const Task *a, const Task *b) {
-    if (a->why_ordered || b->why_ordered) return true;
+    if (a->why_ordered || b->why_ordered || a->may_signal || b->may_signal) return true;
     for (uint64_t left = a->pointers; left; left &= left - 1)
         for (uint64_t right = b->pointers; right; right &= right - 1)
             if (pointers_conflict(a, (unsigned)__builtin_ctzll(left), b, (unsigned)__builtin_ctzll(right))) return true;

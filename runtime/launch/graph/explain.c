@@ -74,6 +74,7 @@ static void explain_group(Buffer *out, const Optimiser *o, FormId id, uint32_t i
         buffer_printf(out, ": %sthe %s variant\n", group->count > 1 ? "fused, as " : "",
                       candidate_name(o->plan->choices[index].candidate));
     if (first->why_ordered && !first->why_kept) buffer_printf(out, "    keeps its place: %s\n", first->why_ordered);
+    if (first->may_signal) buffer_text(out, "    keeps its place: it may be setting a flag\n");
     if (first->why_unfused) buffer_printf(out, "    not fused with the launch before: %s\n", first->why_unfused);
     explain_waits(out, o, id, index);
 }

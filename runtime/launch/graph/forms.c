@@ -182,16 +182,32 @@ static kjit_status run_in_turn(const Optimiser *o, FormId id) {
     return KJIT_OK;
 }
 
+// The driver keeps the launches of one graph in order, even on two streams, but takes each form for another graph.
+static kjit_status follow_latest_launch(const Optimiser *o, kjit_stream *stream) {
+    Device *device = o->graph->context->device;
+    return o->is_end_recorded ? device->operations->event_follow(device, o->latest_end, stream_handle(stream))
+                              : context_settle(o->graph->context);
+}
+
+// Only a graph's first update can change its form without warning.
+static void record_end(Optimiser *o, kjit_stream *stream) {
+    Device *device = o->graph->context->device;
+    bool may_change_form = o->stage != STAGE_SETTLED || o->version;
+    o->is_end_recorded = may_change_form &&
+                         (o->latest_end || device->operations->event_new(device, false, &o->latest_end) == KJIT_OK) &&
+                         device->operations->event_record(device, o->latest_end, stream_handle(stream)) == KJIT_OK;
+}
+
 kjit_status form_launch(Optimiser *o, FormId id, kjit_stream *stream) {
-    kjit_context *context = o->graph->context;
+    Device *device = o->graph->context->device;
     Form *form = &o->forms[id];
     uint64_t serial = stream ? stream->serial : 0;
     if (!form->handle) return run_in_turn(o, id);
     if (form->version != o->version) TRY(id == FORM_CAPTURED ? update_captured(o, form) : update_planned(o, id));
     form->version = o->version;
-    // The driver keeps the launches of one graph in order, even on two streams, but takes each form for another graph.
-    if (id != o->latest_form && serial != o->latest_stream && o->has_run) TRY(context_settle(context));
-    TRY(context->device->operations->graph_launch(context->device, form->handle, stream_handle(stream)));
+    if (id != o->latest_form && serial != o->latest_stream && o->has_run) TRY(follow_latest_launch(o, stream));
+    TRY(device->operations->graph_launch(device, form->handle, stream_handle(stream)));
+    record_end(o, stream);
     o->latest_form = id;
     o->latest_stream = serial;
     o->has_run = true;

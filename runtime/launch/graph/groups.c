@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "runtime/launch/graph/plan.h"
 
-enum { MOST_FUSED_BYTES = MAX_PARAMETER_BYTES / 2, SLOT_ALIGNMENT = 16 };
+enum { MOST_FUSED_BYTES = MAX_PARAMETER_BYTES / 2, SLOT_ALIGNMENT = 16, CACHE_LINE = 128 };
 
 static const ParameterList *facts_of(const Task *task) { return &task->step->kernel->signature->facts; }
 
@@ -40,7 +40,8 @@ static uint32_t parameter_bytes(const Task *task) {
 }
 
 static const char *objection_to_kinds(const Task *first, const Task *task) {
-    if (first->why_ordered || task->why_ordered) return "one of them keeps its place";
+    if (first->why_ordered || task->why_ordered || first->may_signal || task->may_signal)
+        return "one of them keeps its place";
     const Assumptions *a = &first->assumptions, *b = &task->assumptions;
     if (memcmp(a->grid, b->grid, sizeof a->grid) != 0 || memcmp(a->block, b->block, sizeof a->block) != 0)
         return "their grids or blocks differ";
@@ -103,7 +104,10 @@ static Extent hull(Extent a, Extent b) {
     return (Extent){a.start < b.start ? a.start : b.start, a.end > b.end ? a.end : b.end};
 }
 
+// A load brings in a whole line of the cache.
 static bool is_written_in(const Plan *plan, Extent extent) {
+    extent.start -= extent.start % CACHE_LINE;
+    if (extent.end <= UINT64_MAX - CACHE_LINE) extent.end = round_up(extent.end, CACHE_LINE);
     for (const Task *task = plan->tasks; task < plan->tasks + plan->topology->count; task++) {
         if (task->why_ordered) continue;
         if (task->written & ORIGIN_MODULE && overlaps_variables(task->step->kernel, extent)) return true;

@@ -83,6 +83,8 @@ kjit_status optimiser_start(Optimiser *o) {
 void optimiser_free(Optimiser *o) {
     if (!o) return;
     drop_plan(o);
+    Device *device = o->graph->context->device;
+    if (o->latest_end) device->operations->event_free(device, o->latest_end);
     topology_free(&o->topology);
     fork_guard_stop(&o->guard);
     free((void *)o->launches);
@@ -122,8 +124,7 @@ static kjit_status go_on(Optimiser *o, const kjit_stream *stream, bool waits) {
         o->stage = STAGE_COMPILING;
     }
     if (o->stage != STAGE_COMPILING || !(waits || plan_has_news(o->plan))) return KJIT_OK;
-    bool may_load = o->mode != KJIT_SPECIALIZE_AUTO || streams_allow_loading(o->graph->context, stream);
-    return may_load ? choose_and_build(o, waits) : KJIT_OK;
+    return streams_allow_loading(o->graph->context, stream) ? choose_and_build(o, waits) : KJIT_OK;
 }
 
 static bool still_serves(const Optimiser *o, const Plan *fresh) {

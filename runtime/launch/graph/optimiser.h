@@ -62,6 +62,8 @@ struct Optimiser {
     bool has_run;
     FormId latest_form;     // that was launched; FORM_COUNT if it has been dropped since
     uint64_t latest_stream; // its serial
+    void *latest_end;       // an event
+    bool is_end_recorded;   // after the latest launch
     uint64_t replays, verified_replays, unverified_replays;
     char why_unverified[256];
 };

@@ -63,6 +63,7 @@ static void forget_passing_values(Task *first, const Task *end) {
         if (!launches(task, kernel)) continue;
         Assumptions *assumptions = &task->assumptions;
         task->passing |= numerous;
+        task->step->unbound = task->passing;
         assume_unbound(assumptions, task->passing & ~UPDATED_SHAPE);
         if (task->passing & UPDATED_SHAPE) assume_no_grid(assumptions);
     }

@@ -38,6 +38,7 @@ typedef struct {
     const char *why_kept;    // as it was captured; NULL if kjit may replace it
     const char *why_ordered; // against all other work; NULL if all that it touches is known
     const char *why_unfused; // with the launch before it
+    bool may_signal;         // to something outside the graph, so it keeps its place too
     Assumptions assumptions; // with its grid, even where a size is not bound
     uint64_t passing;        // the integers that are not bound, and perhaps UPDATED_SHAPE
     const Artifact *survey;

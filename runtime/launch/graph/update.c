@@ -28,7 +28,7 @@ static bool note_changes(Step *step, const Planned *old, const Planned *new) {
         else if (differs && is_integer_parameter(&facts->items[i]))
             changed |= ORIGIN(i);
     }
-    bool matters = has_moved || changed & (~step->passing | UPDATED_SHAPE);
+    bool matters = has_moved || changed & (~step->unbound | UPDATED_SHAPE);
     step->passing |= changed & step->changed;
     step->changed |= changed;
     step->has_moved |= has_moved;

@@ -54,9 +54,8 @@ static kjit_status add_pointer(Comparison *c, const Task *task, const kjit_arg *
     if (size == UNKNOWN_EXTENT)
         return FAIL(KJIT_ERROR_ARGUMENT, "the extent of `%s` is unknown; pass an array or a span",
                     task->step->kernel->signature->facts.items[pointer].name);
-    // Only a pointer with no footprint is taken to reach the byte before its allocation.
-    if (extent.start + 1 == start && !task->survey->footprints.items[pointer].is_known &&
-        c->device->operations->extent(c->device, extent.start, &(uint64_t){0}, &(uint64_t){0}))
+    if (extent.start < start && task->addresses[pointer] == start &&
+        c->device->operations->extent(c->device, start - 1, &(uint64_t){0}, &(uint64_t){0}))
         return FAIL(KJIT_ERROR_ARGUMENT,
                     "`%s` may stand for the end of the allocation before it; pass an array or a span",
                     task->step->kernel->signature->facts.items[pointer].name);
