@@ -89,3 +89,24 @@ DEVICE_TEST(a_bad_update_changes_nothing) {
     ck_assert_float_eq(element(&c, 2, 0), 2);
     free_capture(&c);
 }
+
+// Whatever fails, a replay that succeeds has the right result.
+TEST_ROUNDS(each_allocation_of_a_graph_may_fail, NEEDS_CPU_DEVICE, NULL, 2) {
+    for (size_t failing = 1;; failing++) {
+        Capture c = begin_capture(test_round ? KJIT_SPECIALIZE_EAGER : KJIT_SPECIALIZE_VERIFY);
+        OK(KJIT_LAUNCH(named("add"), c.all, c.rows[0], c.rows[1], 1.0f, N));
+        OK(KJIT_LAUNCH(named("twice"), c.all, c.rows[1], c.rows[2], N));
+        end_capture(&c);
+        allocation_count = 0;
+        allocation_to_fail = failing;
+        kjit_status status = kjit_graph_launch(c.graph, c.stream);
+        if (status == KJIT_OK) status = KJIT_UPDATE(c.graph, 0, c.all, c.rows[3], c.rows[1], 1.0f, N);
+        if (status == KJIT_OK) status = kjit_graph_launch(c.graph, c.stream);
+        bool has_failed = allocation_count >= failing;
+        allocation_to_fail = 0;
+        ck_assert_msg(status == KJIT_OK || (has_failed && status == KJIT_ERROR_MEMORY), "%s", kjit_error_message());
+        if (status == KJIT_OK) ck_assert_float_eq(element(&c, 2, 0), 8);
+        free_capture(&c);
+        if (!has_failed) break;
+    }
+}

@@ -4,6 +4,8 @@
 
 #include <time.h>
 
+enum { HALF = N / 2 };
+
 static kjit_config one_thread(const Capture *c) {
     kjit_config config = kjit_grid(1, 1);
     config.stream = c->stream;
@@ -79,7 +81,7 @@ DEVICE_TEST(a_fused_kernel_picks_the_zero_that_it_picks_alone) {
 
 DEVICE_TEST(kernels_that_load_whole_structs_fuse) {
     Capture c = begin_capture(KJIT_SPECIALIZE_EAGER);
-    for (int i = 0; i < 3; i++) OK(KJIT_LAUNCH(named("swap"), c.all, (void *)c.rows[i], (void *)c.rows[i + 1], N / 2));
+    for (int i = 0; i < 3; i++) OK(KJIT_LAUNCH(named("swap"), c.all, (void *)c.rows[i], (void *)c.rows[i + 1], HALF));
     end_capture(&c);
     replay(&c, 1);
     ck_assert(graph_counts(&c).kernels == 1 && element(&c, 3, 6) == first_value(0, 7));
@@ -117,7 +119,7 @@ DEVICE_TEST(launches_that_do_not_conflict_run_side_by_side) {
     OK(KJIT_LAUNCH(named("reverse"), c.all, c.rows[0], c.rows[1], N));
     c.all = kjit_grid(N / 64, 64), c.all.stream = c.stream;
     OK(KJIT_LAUNCH(named("reverse"), c.all, c.rows[0], c.rows[2], N));
-    OK(KJIT_LAUNCH(named("reverse"), c.all, c.rows[1] + N / 2, c.rows[3], N));
+    OK(KJIT_LAUNCH(named("reverse"), c.all, c.rows[1] + HALF, c.rows[3], N));
     end_capture(&c);
     replay(&c, 1);
     HAS(graph_text(&c), "runs side by side\n");
@@ -252,7 +254,7 @@ DEVICE_TEST(the_branches_of_a_capture_join_as_they_did) {
     OK(KJIT_LAUNCH(named("twice"), aside, c.rows[0], c.rows[1], N));
     OK(KJIT_LAUNCH(named("add"), c.all, c.rows[0], c.rows[2], 1.0f, N));
     OK(kjit_stream_join(c.stream, &aside.stream, 1));
-    OK(KJIT_LAUNCH(named("reverse"), c.all, c.rows[1] + N / 2, c.rows[3], N));
+    OK(KJIT_LAUNCH(named("reverse"), c.all, c.rows[1] + HALF, c.rows[3], N));
     end_capture(&c);
     replay(&c, 1);
     ck_assert(element(&c, 3, 0) == 3.5f && element(&c, 3, N - 1) == 5 && graph_counts(&c).verified_replays == 1);

@@ -420,9 +420,9 @@ static void check_sums(const char *loop, const char *note, bool is_noted, int (*
                        "    int i = threadIdx.x, length = x[i], sum = 0; %s sum += x[j]; y[i] = sum; }",
                        loop),
                   "k");
-    kjit_array *y = array_of(KJIT_I32, THREADS, NULL);
+    kjit_array *x = array_of(KJIT_I32, COUNT_OF(counting), counting), *y = array_of(KJIT_I32, THREADS, NULL);
     OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
-    OK(KJIT_LAUNCH(kernel, kjit_grid(1, THREADS), array_of(KJIT_I32, COUNT_OF(counting), counting), y, 96));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, THREADS), x, y, 96));
     OK(kjit_array_to_host(y, THREADS, found));
     for (int i = 0; i < THREADS; i++) ck_assert_int_eq(found[i], sum_of(i));
     assert_has(explained(kernel), note, is_noted, __FILE__, __LINE__);

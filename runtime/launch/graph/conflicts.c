@@ -48,7 +48,9 @@ kjit_status task_find_reach(Task *task) {
         const Footprint *footprint = is_surveyed ? &task->survey->footprints.items[i] : NULL;
         task->extents[i] = pointer_extent(kernel->device, &arguments.given[i], task->addresses[i], footprint,
                                           may_step_back(task, arguments.given, i));
-        if (!task->addresses[i] || !((task->read | task->written) & ORIGIN(i))) continue;
+        if (!((task->read | task->written) & ORIGIN(i))) continue;
+        if (!task->addresses[i] && !footprint->is_known) task->why_ordered = "it may add an address to a null pointer";
+        if (!task->addresses[i]) continue;
         task->may_signal |= may_be_flag(task, &launch, i);
         if (!is_private(kernel->device, task->addresses[i]))
             task->why_ordered = "it uses pinned or managed memory, or memory that was mapped by hand";

@@ -148,15 +148,19 @@ static kjit_status update_captured(const Optimiser *o, const Form *form) {
     return KJIT_OK;
 }
 
+static bool is_outdated(const Plan *plan, uint32_t group, const Form *form) {
+    if (!first_task(plan, group)->step) return false;
+    EACH_TASK_OF (task, plan, &plan->groups[group])
+        if (task->step->version > form->version) return true;
+    return false;
+}
+
 static kjit_status update_planned(const Optimiser *o, FormId id) {
     Device *device = o->graph->context->device;
     const Form *form = &o->forms[id];
     for (uint32_t group = 0; group < o->plan->group_count; group++) {
-        bool is_outdated = false;
         Call call;
-        EACH_TASK_OF (task, o->plan, &o->plan->groups[group])
-            is_outdated |= task->step && task->step->version > form->version;
-        if (!is_outdated) continue;
+        if (!is_outdated(o->plan, group, form)) continue;
         TRY(call_for(&call, o->plan, id, group));
         TRY(device->operations->graph_set_launch(device, form->handle, form->nodes[group], call.entry, &call.launch));
     }

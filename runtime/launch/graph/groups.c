@@ -156,13 +156,13 @@ void plan_group(Plan *plan) {
         Task *task = &plan->tasks[i];
         uint32_t before = plan->topology->nodes[i].chain;
         bool follows_launch = !task->why_kept && before != NO_TASK && !plan->tasks[before].why_kept;
-        Group *group = follows_launch ? &plan->groups[plan->tasks[before].group] : NULL;
-        task->why_unfused = group ? objection_to_fusing(plan, group, task) : NULL;
-        if (!group || task->why_unfused) {
-            group = &plan->groups[plan->group_count++];
-            *group = (Group){.first = i};
+        uint32_t group = follows_launch ? plan->tasks[before].group : 0;
+        task->why_unfused = follows_launch ? objection_to_fusing(plan, &plan->groups[group], task) : NULL;
+        if (!follows_launch || task->why_unfused) {
+            group = plan->group_count++;
+            plan->groups[group] = (Group){.first = i};
         }
-        join(plan, group, i);
+        join(plan, &plan->groups[group], i);
     }
     for (uint32_t i = 0; i < plan->group_count; i++)
         if (!first_task(plan, i)->why_kept) assume_for(plan, &plan->groups[i]);

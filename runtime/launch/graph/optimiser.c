@@ -54,8 +54,8 @@ static void leave_as_captured(Optimiser *o, const char *reason) {
 static kjit_specialize mode_of(const Optimiser *o) {
     static const int demand[] = {[KJIT_SPECIALIZE_AUTO] = 1, [KJIT_SPECIALIZE_EAGER] = 2, [KJIT_SPECIALIZE_VERIFY] = 3};
     kjit_specialize mode = KJIT_SPECIALIZE_OFF;
-    for (uint32_t i = 0; i < o->launch_count; i++) {
-        const Specialiser *specialiser = o->launches[i]->kernel->specialiser;
+    for (const Step *step = o->graph->first; step; step = step->next) {
+        const Specialiser *specialiser = step->kernel ? step->kernel->specialiser : NULL;
         if (specialiser && demand[specialiser->mode] > demand[mode]) mode = specialiser->mode;
     }
     return mode;

@@ -192,8 +192,10 @@ static kjit_status compare_forms(Comparison *c) {
         if (!c->optimiser->forms[id].exists) continue;
         buffer_truncate(&c->message, 0);
         buffer_printf(&c->message, "the graph differs from the captured one when it runs %s: ", form_info[id].name);
-        if (try_form(c, id, c->found) != KJIT_OK)
+        kjit_status status = try_form(c, id, c->found);
+        if (status == KJIT_ERROR_FAULT)
             return FAIL(KJIT_ERROR_CHECK, "%s%s", buffer_string(&c->message), kjit_error_message());
+        TRY(status);
         if (!outputs_differ(c)) continue;
         size_t length = c->message.size;
         TRY(try_form(c, FORM_CAPTURED, c->found));
