@@ -1,7 +1,9 @@
 // Each file in checked/ holds faulty kernels, parted by lines of "// ----". A comment `// error: A | B` marks the line
 // that the report must name, and what it must say.
+#include "runtime/launch/module.h"
 #include "tests/harness.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -28,6 +30,47 @@ static void check_report(const char *source) {
 
 TEST_WITH(the_cpu_device_reports_the_mistake, NEEDS_CPU_DEVICE, "tests/checked/*.cu") {
     for_each_part(test_file, check_report);
+}
+
+static void check_silence(const char *source) {
+    char grid[32], block[32];
+    ck_assert(sscanf(source, "// launch: %31s %31s", grid, block) == 2);
+    Outcome outcome = shell("kjit run %s k --grid %s --block %s in=arange:1024 out=fill:64:-1 --device cpu --check",
+                            write_text("k.cu", source), grid, block);
+    ck_assert_msg(!outcome.status && !outcome.err[0], "\"%.500s\" for: %s", outcome.err, source);
+}
+
+TEST_WITH(the_cpu_device_reports_no_correct_kernel, NEEDS_CPU_DEVICE, "tests/checked/correct/*.cu") {
+    for_each_part(test_file, check_silence);
+}
+
+CPU_TEST(inline_ptx_makes_only_the_kernels_that_reach_it_unavailable) {
+    kjit_kernel *plain = kernel_of("__device__ void pause() { asm(\"nanosleep.u32 9;\"); }\n"
+                                   "__device__ void wait() { pause(); }\n"
+                                   "__global__ void waits() { wait(); }\n"
+                                   "__global__ void plain(int *out) { *out = 7; }",
+                                   "plain");
+    kjit_kernel *waits;
+    kjit_array *out = array_of(KJIT_I32, 1, NULL);
+    int found;
+    FAILS(kjit_kernel_find(&waits, plain->module, "waits"), KJIT_ERROR_COMPILE, ":1:27: error: inline PTX");
+    OK(KJIT_LAUNCH(plain, kjit_grid(1, 1), out));
+    OK(kjit_array_to_host(out, 1, &found));
+    ck_assert_int_eq(found, 7);
+}
+
+DEVICE_TEST(the_fast_intrinsics_have_the_gpus_edges) {
+    kjit_kernel *kernel = kernel_of("__global__ void k(float *x) {\n"
+                                    "    float huge = x[0], negative = x[1], two = x[2];\n"
+                                    "    x[0] = __fdividef(huge, huge), x[1] = __powf(negative, two);\n"
+                                    "    x[2] = __fdividef(huge * huge, huge), x[3] = powf(negative, two);\n"
+                                    "}",
+                                    "k");
+    float x[] = {0x1.8p126f, -2, 2, 0};
+    kjit_array *array = array_of(KJIT_F32, COUNT_OF(x), x);
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), array));
+    OK(kjit_array_to_host(array, COUNT_OF(x), x));
+    ck_assert(x[0] == 0 && isnan(x[1]) && isnan(x[2]) && x[3] == 4);
 }
 
 TEST_WITH(the_gpu_reports_the_bad_access, NEEDS_GPU, "tests/checked/bounds.cu") {

@@ -99,3 +99,9 @@ __global__ void k(const int *in, long long *out) {
     __shared__ __align__(16) int s[32];
     cg::memcpy_async(cg::this_thread_block(), s, in + 1, cuda::aligned_size_t<16>(64)); // error: aligned_size_t<16> is a false promise | source ('in')
 }
+// ----
+// launch: 1 1
+__global__ void k(const int *in, long long *out) {
+    float4 zero = {}, v = in[1] ? *(const float4 *)(in + in[1]) : zero; // error: misaligned read of 16 bytes
+    out[0] = v.x + v.w;
+}

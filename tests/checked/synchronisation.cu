@@ -45,3 +45,17 @@ __global__ void k(const int *in, long long *out) {
     int t = threadIdx.x;
     out[t] = __ballot_sync(1, t); // error: lane 1 calls __ballot_sync, but is not in its mask
 }
+// ----
+// launch: 1 20
+__device__ int add(int a, int b) { return a + b; }
+__global__ void k(const int *in, long long *out) {
+    int v = in[threadIdx.x];
+    for (int gap = 16; gap; gap /= 2) v = add(v, __shfl_down_sync(0xfffff, v, gap)); // error: outside the mask | is used at | k.cu:6
+    if (!threadIdx.x) out[0] = v;
+}
+// ----
+// launch: 1 16
+__global__ void k(const int *in, long long *out) {
+    int v = __shfl_down_sync(0xffff, 1, 1); // error: reads lane 16 | is used at | k.cu:4
+    if (v > 5) out[threadIdx.x] = 1;
+}

@@ -10,6 +10,7 @@ __global__ void k(const int *in, long long *out) {
     __syncthreads();
     if (threadIdx.x == 95) note = in[42], __threadfence_block(), flag = 1;
     while (!flag) {}
+    __threadfence_block();
     int seen = note;
 
     if (threadIdx.x % 8 == 0) {

@@ -29,9 +29,8 @@ void async_finish(Warp *warp, uint32_t lanes, uint32_t keep) {
         }
         memmove(&warp->copies[i], &warp->copies[i + 1], (--warp->copy_count - i) * sizeof copy);
         Thread thread = {warp, copy.op, copy.lane};
-        Window window;
         const char *from = memory_access(thread, copy.source, copy.size, 1, ACCESS_COPY_READ, NULL);
-        memmove(memory_locate(thread, copy.destination, copy.size, ACCESS_WRITE, &window), from, copy.size);
+        memmove(memory_access(thread, copy.destination, copy.size, 1, ACCESS_WRITE, NULL), from, copy.size);
     }
 }
 

@@ -71,10 +71,33 @@ static Value load_bits(const void *host, uint64_t size) {
     return size == 8 ? LOAD(uint64_t) : size == 4 ? LOAD(uint32_t) : size == 2 ? LOAD(uint16_t) : LOAD(uint8_t);
 }
 
+// These are numbered as in grammar/builtins/atomics.def. A launch without clusters has one for each block.
+enum { ORDER_CONSUME = 1, ORDER_RELEASE = 3, SCOPE_OF_CLUSTER = 2 };
+
+// For the checker, since the host's atomics are in the strongest order already. An ordered builtin has its order and
+// its scope as its last two arguments.
+static AccessKind order_and_scope(const Call *call) {
+    const Op *op = call->thread.op;
+    if (!(builtins[op->node->builtin].effects & EFFECT_FENCE))
+        return op->meaning->is_block_scoped ? IS_BLOCK_SCOPED : 0;
+    Value order = call->x[op->argument_count - 2], scope = call->x[op->argument_count - 1];
+    return (scope <= SCOPE_OF_CLUSTER ? IS_BLOCK_SCOPED : 0) | (order >= ORDER_RELEASE ? RELEASES : 0) |
+           (order >= ORDER_CONSUME && order != ORDER_RELEASE ? ACQUIRES : 0);
+}
+
+// A checked launch has one worker, so the value cannot change before the swap.
+static AccessKind outcome_of_swap(const Call *call, const Type *type, uint64_t address, Value expected) {
+    Window window;
+    Value found = 0;
+    if (call->variant != SWAP_IF_EQUAL || !run_of(call->thread.warp)->checker) return 0;
+    memcpy(&found, memory_locate(call->thread, address, type->size, ACCESS_ATOMIC_UPDATE, &window), type->size);
+    return memcmp(&found, &expected, type->size) == 0 ? IS_SWAP : FAILS_TO_SWAP;
+}
+
 static Value update(const Call *call, const Type *type, uint64_t address, const Value *operands) {
-    bool needs_old = call->variant != EXCHANGE;
-    char *host = memory_access(call->thread, address, type->size, type->size,
-                               needs_old ? ACCESS_ATOMIC_UPDATE : ACCESS_ATOMIC_EXCHANGE, NULL);
+    AccessKind kind = (call->variant == EXCHANGE ? ACCESS_ATOMIC_EXCHANGE : ACCESS_ATOMIC_UPDATE) |
+                      order_and_scope(call) | outcome_of_swap(call, type, address, operands[0]);
+    char *host = memory_access(call->thread, address, type->size, type->size, kind, NULL);
     Value bits = load_bits(host, type->size);
     for (;;) {
         Value old = type_is_integer(type) ? type_wrap(type, bits) : bits,
@@ -114,8 +137,9 @@ static Value wide_atomic(const Call *call) {
     pthread_mutex_t *lock = &run_of(call->thread.warp)->program->heap->edit_lock;
     enum { SIZE = 16 };
     bool compares = call->variant == SWAP_IF_EQUAL;
-    char *host = memory_access(call->thread, call->x[0], SIZE, SIZE,
-                               compares ? ACCESS_ATOMIC_UPDATE : ACCESS_ATOMIC_EXCHANGE, NULL),
+    char *host =
+             memory_access(call->thread, call->x[0], SIZE, SIZE,
+                           (compares ? ACCESS_ATOMIC_UPDATE : ACCESS_ATOMIC_EXCHANGE) | order_and_scope(call), NULL),
          old[SIZE];
     const char *expected = memory_access(call->thread, call->x[1], SIZE, 1, ACCESS_COPY_READ, NULL);
     const char *value = memory_access(call->thread, call->x[1 + compares], SIZE, 1, ACCESS_COPY_READ, NULL);
@@ -127,51 +151,36 @@ static Value wide_atomic(const Call *call) {
     return 0;
 }
 
-// These are numbered as in grammar/builtins/atomics.def.
-enum { ORDER_RELEASE = 3, SCOPE_OF_BLOCK = 1 };
-
-// The host's atomics are in the strongest order already. To the checker any atomic read acquires, so it is told only of
-// a release. The order and the scope are the last two arguments.
-static void release(const Call *call) {
-    const Value *last = call->x + call->thread.op->argument_count - 1;
-    if (run_of(call->thread.warp)->checker && last[-1] >= ORDER_RELEASE)
-        checker_fence(call->thread, *last > SCOPE_OF_BLOCK);
-}
-
 static Value ordered_fence(const Call *call) {
     atomic_thread_fence(memory_order_seq_cst);
     call->thread.warp->polled = true;
-    release(call);
+    if (run_of(call->thread.warp)->checker) checker_fence(call->thread, order_and_scope(call));
     return 0;
 }
 
 static Value ordered_load(const Call *call) {
     uint64_t size = result_type(call)->size;
-    return load_bits(memory_access(call->thread, call->x[0], size, size, ACCESS_ATOMIC_READ, NULL), size);
+    return load_bits(
+        memory_access(call->thread, call->x[0], size, size, ACCESS_ATOMIC_READ | order_and_scope(call), NULL), size);
 }
 
 static Value ordered_store(const Call *call) {
     uint64_t size = argument_type(call, 1)->size;
-    release(call);
-    char *host = memory_access(call->thread, call->x[0], size, size, ACCESS_ATOMIC_WRITE, NULL);
+    char *host = memory_access(call->thread, call->x[0], size, size, ACCESS_ATOMIC_WRITE | order_and_scope(call), NULL);
     for (Value bits = 0, found; (found = swap_if_equal(host, size, bits, call->x[1])) != bits;) bits = found;
     return 0;
-}
-
-static Value ordered_swap(const Call *call) {
-    release(call);
-    return scalar_atomic(call);
 }
 
 static Value ordered_update(const Call *call) {
     static const int operations[] = {ADD, EXCHANGE, AND, OR, XOR, MINIMUM, MAXIMUM};
     Call chosen = *call;
     chosen.variant = operations[call->thread.op->node->constant % COUNT_OF(operations)];
-    return ordered_swap(&chosen);
+    return scalar_atomic(&chosen);
 }
 
-#define SCOPES(id, function, operation)                                           \
-    LANE_ROW(id, function, operation), LANE_ROW(id##_block, function, operation), \
+#define SCOPES(id, function, operation)                                                              \
+    LANE_ROW(id, function, operation),                                                               \
+        {BUILTIN_##id##_block, .lane = (function), .variant = (operation), .is_block_scoped = true}, \
         LANE_ROW(id##_system, function, operation)
 
 const Meaning atomic_meanings[] = {
@@ -179,7 +188,7 @@ const Meaning atomic_meanings[] = {
     LANE_ROW(__kjit_atomic_fence, ordered_fence, 0),
     LANE_ROW(__kjit_atomic_load, ordered_load, 0),
     LANE_ROW(__kjit_atomic_store, ordered_store, 0),
-    LANE_ROW(__kjit_atomic_cas, ordered_swap, SWAP_IF_EQUAL),
+    LANE_ROW(__kjit_atomic_cas, scalar_atomic, SWAP_IF_EQUAL),
     LANE_ROW(__kjit_atomic_update, ordered_update, 0),
     SCOPES(atomicAdd, scalar_atomic, ADD),
     SCOPES(atomicAdd_double, scalar_atomic, ADD),

@@ -42,13 +42,10 @@ static Value shuffle(Warp *warp, unsigned lane, uint32_t members) {
 }
 
 Value shuffled_value(Warp *warp, unsigned lane, unsigned source, uint32_t members) {
-    const Op *op = stopped_at(warp, lane);
-    if (members >> source & 1) return stopped_argument(warp, source, 1);
-    if (run_of(warp)->checker)
-        thread_fail((Thread){warp, op, lane}, "a shuffle%s reads lane %u, which is %s the mask %#x",
-                    blame_variable((Thread){warp, op, lane}, ARGUMENT(op->node, 1)), source,
-                    warp->awaited[lane] >> source & 1 ? "not running, though in" : "outside", warp->awaited[lane]);
-    return 0;
+    bool is_present = members >> source & 1;
+    if (run_of(warp)->checker) poison_shuffle(warp, lane, source, !is_present);
+    // This value is undefined, and 1 can at least be divided by.
+    return is_present ? stopped_argument(warp, source, 1) : run_of(warp)->checker != NULL;
 }
 
 Value warp_vote(Warp *warp, unsigned lane, uint32_t members) {
@@ -94,7 +91,8 @@ static Value reduce(Warp *warp, unsigned lane, uint32_t members) {
 static Value fence(const Call *call) {
     atomic_thread_fence(memory_order_seq_cst);
     call->thread.warp->polled = true;
-    if (run_of(call->thread.warp)->checker) checker_fence(call->thread, call->variant);
+    if (run_of(call->thread.warp)->checker)
+        checker_fence(call->thread, ACQUIRES | RELEASES | (AccessKind)call->variant);
     return 0;
 }
 
@@ -102,6 +100,9 @@ LANE_FUNCTION(active_mask, call->thread.warp->active)
 
 #define COLLECTIVE(name, function, which) \
     {BUILTIN_##name, .warp = op_collective, .result = (function), .variant = (which)}
+
+#define SHUFFLE(name, which) \
+    {BUILTIN_##name, .warp = op_collective, .result = shuffle, .variant = (which), .is_shuffle = true}
 
 const Meaning collective_meanings[] = {
     {BUILTIN___syncthreads, .warp = op_block_barrier},
@@ -113,15 +114,15 @@ const Meaning collective_meanings[] = {
     {BUILTIN_grid_barrier_arrive, .warp = op_group_barrier},
     {BUILTIN_grid_barrier_wait, .warp = op_group_barrier},
     {BUILTIN_cg_sync, .warp = op_group_barrier},
-    {BUILTIN___threadfence_block, .lane = fence, .variant = false},
-    {BUILTIN___threadfence, .lane = fence, .variant = true},
-    {BUILTIN___threadfence_system, .lane = fence, .variant = true},
+    {BUILTIN___threadfence_block, .lane = fence, .variant = IS_BLOCK_SCOPED},
+    {BUILTIN___threadfence, .lane = fence},
+    {BUILTIN___threadfence_system, .lane = fence},
     {BUILTIN___activemask, .lane = active_mask},
     COLLECTIVE(__syncwarp, NULL, 0),
-    COLLECTIVE(__shfl_sync, shuffle, '='),
-    COLLECTIVE(__shfl_up_sync, shuffle, '-'),
-    COLLECTIVE(__shfl_down_sync, shuffle, '+'),
-    COLLECTIVE(__shfl_xor_sync, shuffle, '^'),
+    SHUFFLE(__shfl_sync, '='),
+    SHUFFLE(__shfl_up_sync, '-'),
+    SHUFFLE(__shfl_down_sync, '+'),
+    SHUFFLE(__shfl_xor_sync, '^'),
     COLLECTIVE(__all_sync, warp_vote, '&'),
     COLLECTIVE(__any_sync, warp_vote, '|'),
     COLLECTIVE(__uni_sync, warp_vote, '='),

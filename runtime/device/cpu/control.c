@@ -6,7 +6,7 @@
 
 // A slice is this many turns of any loop. A warp gives way after one slice in which it polled and changed nothing,
 // after a few in which it polled, and after many in any case.
-enum { SLICE_TURNS = 32, POLLING_SLICES = 64, BUSY_SLICES = 16384, MAX_REGISTERS = 1 << 16 };
+enum { SLICE_TURNS = 32, POLLING_SLICES = 64, BUSY_SLICES = 16384 };
 
 static uint64_t key_of(uint32_t pc, uint32_t base) { return (uint64_t)~base << 32 | pc; }
 
@@ -183,6 +183,8 @@ void warp_start(Warp *warp, uint32_t lanes) {
     const Run *run = run_of(warp);
     warp->active = warp->live = lanes;
     warp->ready = warp->yielded = warp->at_warp_barrier = warp->at_block_barrier = warp->ran_off_end = 0;
+    free(warp->poison);
+    warp->poison = NULL;
     warp->pc = run->kernel->entry;
     warp->base = warp->stack = warp->slices = 0;
     warp->next_key = UINT64_MAX;
@@ -199,6 +201,7 @@ bool warp_run(Warp *warp) {
     warp->polled = warp->wrote = false;
     while (warp->active) {
         const Op *op = &code[warp->pc++];
+        if (warp->poison) poison_follow(warp, op);
         op->run(warp, op);
     }
     if (warp->wrote || !warp->ready) return true;

@@ -28,6 +28,12 @@ static kjit_status cpu_load(Device *device, const Artifact *artifact, uint64_t *
 
 static void cpu_unload(Device *device, void *program) { (void)device, program_free(program); }
 
+static kjit_status refuse_gpu_only(const Program *program, const Node *node) {
+    error_set_at(source_place(program->module, node->position), "%s runs only on a GPU, not on the CPU device",
+                 node->kind == NODE_ASSEMBLY ? "inline PTX ('asm')" : builtins[node->builtin].name);
+    return KJIT_ERROR_COMPILE;
+}
+
 static kjit_status cpu_find(Device *device, void *program, const Signature *signature, kjit_kernel_info *info,
                             void **entry) {
     (void)device;
@@ -36,6 +42,7 @@ static kjit_status cpu_find(Device *device, void *program, const Signature *sign
         signature->function < loaded->module->functions.count ? &loaded->routines[signature->function] : NULL;
     if (!routine || !routine->function->is_kernel)
         return FAIL(KJIT_ERROR_INTERNAL, "the compiled IR has no kernel '%s'", signature->name);
+    if (routine->gpu_only) return refuse_gpu_only(loaded, routine->gpu_only);
     info->max_block_threads =
         signature->max_threads && signature->max_threads < 1024 ? (int)signature->max_threads : 1024;
     info->static_shared_bytes = routine->shared_bytes;

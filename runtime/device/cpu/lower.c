@@ -11,6 +11,10 @@ void refuse(Lowerer *l, const Node *node, const char *problem) {
     longjmp(l->refused, 1);
 }
 
+void note_gpu_only(Lowerer *l, const Node *node) {
+    if (!l->routine->gpu_only) l->routine->gpu_only = node;
+}
+
 Op *add_op(Lowerer *l, Closure *run, const Node *node) {
     Operand zero = literal(l, 0);
     LIST_ADD(l->arena, l->program->code, ((Op){.run = run, .node = node, .a = zero, .b = zero, .c = zero}));
@@ -182,8 +186,7 @@ static void lower_statement(Lowerer *l, const Node *node) {
     case NODE_RETURN: lower_return(l, node, RETURNED(node)); break;
     case NODE_ASSEMBLY:
         // An empty one speaks only to the compiler.
-        if (ASSEMBLY_TEXT(node)->text.size || node->children.count > ASSEMBLY_OPERANDS)
-            refuse(l, node, "inline PTX ('asm') runs only on a GPU, not on the CPU device");
+        if (ASSEMBLY_TEXT(node)->text.size || node->children.count > ASSEMBLY_OPERANDS) note_gpu_only(l, node);
         break;
     default: lower_effect(l, node);
     }

@@ -288,9 +288,10 @@ static Operand lower_call(Lowerer *l, const Node *node) {
 
 static Operand lower_builtin(Lowerer *l, const Node *node) {
     const Meaning *meaning = meaning_of(node->builtin);
-    if (!meaning)
-        refuse(l, node,
-               arena_printf(l->arena, "%s runs only on a GPU, not on the CPU device", builtins[node->builtin].name));
+    if (!meaning) {
+        note_gpu_only(l, node);
+        return literal(l, 0);
+    }
     if (node->children.count > MAX_BUILTIN_ARGUMENTS) refuse(l, node, "printf takes at most 32 values");
     const Operand *arguments = lower_arguments(l, node, 0);
     if (node->builtin == BUILTIN_fma || node->builtin == BUILTIN_fmaf) {

@@ -58,6 +58,8 @@ Label new_label(void);
 void place_label(Lowerer *l, Label *label, const Node *node);
 void jump(Lowerer *l, Closure *run, Label *label, Operand value, Value equal_to, const Node *node);
 _Noreturn void refuse(Lowerer *l, const Node *node, const char *problem);
+// Only the kernels that reach it are refused, when they are looked for.
+void note_gpu_only(Lowerer *l, const Node *node);
 void lower_routine(Lowerer *l, Routine *routine);
 
 // lower_expression.c
@@ -68,6 +70,9 @@ void lower_branch(Lowerer *l, const Node *condition, bool when, Label *label);
 void lower_initialization(Lowerer *l, Operand address, const Node *value);
 void lower_move(Lowerer *l, Operand to, Operand from, const Node *node);
 void lower_store(Lowerer *l, Operand address, const Type *type, Operand value, const Node *node);
+
+// checker/flags.c. Marks the ops that are tested, once all are lowered.
+void find_tested_reads(Program *program);
 
 // program.c
 uint64_t string_address(Lowerer *l, const Node *string);

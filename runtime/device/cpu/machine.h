@@ -11,12 +11,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { MAX_CPU_WORKERS = 256 };
+enum { MAX_CPU_WORKERS = 256, MAX_REGISTERS = 1 << 16 };
 #define ALL_LANES UINT32_MAX
 
 typedef struct Block Block;
 typedef struct Checker Checker;
-typedef struct Shadow Shadow;
 
 typedef struct {
     const Program *program;
@@ -76,6 +75,7 @@ struct Warp {
     AsyncCopy *copies;
     uint32_t copy_count, copy_capacity;
 
+    struct Poison *poison; // NULL until a checked shuffle has read an absent lane
     Register *registers;
     char *stacks;
     uint32_t register_count, stack_bytes; // the second is for each lane
@@ -177,11 +177,14 @@ uint32_t warp_park(Warp *warp);
 void warp_choose(Warp *warp);
 
 // memory.c
-enum { READS = 1, WRITES = 2, IS_ATOMIC = 4, MAY_BE_UNSET = 8 };
-
-// Volatile accesses count as atomic. A copy may carry padding that nothing has set, and an exchange may ignore what it
-// gets.
-typedef enum {
+// An access is one of the kinds that are named ACCESS_, and an atomic one may add the flags after those. A copy may
+// carry padding that nothing has set, and an exchange may ignore what it gets.
+typedef unsigned AccessKind;
+enum {
+    READS = 1,
+    WRITES = 2,
+    IS_ATOMIC = 4,
+    MAY_BE_UNSET = 8,
     ACCESS_READ = READS,
     ACCESS_WRITE = WRITES,
     ACCESS_COPY_READ = READS | MAY_BE_UNSET,
@@ -189,7 +192,14 @@ typedef enum {
     ACCESS_ATOMIC_WRITE = WRITES | IS_ATOMIC,
     ACCESS_ATOMIC_UPDATE = READS | WRITES | IS_ATOMIC,
     ACCESS_ATOMIC_EXCHANGE = ACCESS_ATOMIC_UPDATE | MAY_BE_UNSET,
-} AccessKind;
+
+    IS_VOLATILE = 16,
+    IS_BLOCK_SCOPED = 32,
+    ACQUIRES = 64,
+    RELEASES = 128,
+    IS_SWAP = 256, // a compare-and-swap
+    FAILS_TO_SWAP = 512,
+};
 
 // One object or region, as a lane sees it.
 typedef struct {
@@ -211,6 +221,8 @@ Value memory_load(Thread thread, uint64_t address, const Type *type);
 void memory_store(Thread thread, uint64_t address, const Type *type, Value value);
 Closure *load_closure(const Type *type, bool is_watched);
 Closure *store_closure(const Type *type, bool is_watched);
+// For a struct that is read whole.
+void memory_check_alignment(Thread thread, uint64_t address);
 Closure op_copy, op_clear, op_load_bits, op_store_bits;
 // Such as "the shared array 'tile'".
 void describe_window(Thread thread, const Window *window, Buffer *text);
@@ -222,7 +234,7 @@ void run_fail(Run *run, kjit_status status, SourcePlace place, const char *messa
 // Starts a message with the block and the thread. The caller adds the cause, and passes it to one of the next two.
 Buffer report_begin(Thread thread);
 _Noreturn void report_fail(Thread thread, Buffer *text);
-void report_warn(Thread thread, Buffer *text);
+void report_warn(Run *run, const Op *op, Buffer *text);
 _Noreturn void thread_fail(Thread thread, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // " ('x')" for the first variable in an expression, or "".
 const char *blame_variable(Thread thread, const Node *expression);
@@ -241,7 +253,7 @@ _Noreturn void block_report_deadlock(Block *block);
 void async_finish(Warp *warp, uint32_t lanes, uint32_t keep);
 void async_check_access(Thread thread, uint64_t address, uint64_t size, const Window *window);
 
-// races.c. None may be called unless there is a checker.
+// checker/. None may be called unless there is a checker.
 Checker *checker_new(const Run *run, jmp_buf *out_of_memory);
 void checker_free(Checker *checker);
 void checker_block_start(Block *block);
@@ -251,12 +263,19 @@ void checker_access(Thread thread, const Window *window, uint64_t offset, uint64
 void checker_warp_barrier(Warp *warp, uint32_t lanes);
 void checker_block_barrier(Block *block);
 void checker_grid_barrier(Run *run);
-void checker_fence(Thread thread, bool reaches_grid);
+// The kind has only the flags for its scope and its order.
+void checker_fence(Thread thread, AccessKind kind);
+// Gives the warnings that had to wait for the launch's end.
+void checker_finish(Run *run);
+// The lane's shuffle has read `source`.
+void poison_shuffle(Warp *warp, unsigned lane, unsigned source, bool is_absent);
+// Before each op of a warp that has poison.
+void poison_follow(Warp *warp, const Op *op);
 
 // scheduler.c
 kjit_status run_kernel(const Program *program, const Routine *kernel, const Launch *launch, unsigned resident_blocks);
 
-// promises.c
+// checker/promises.c
 void promise_check(Thread thread, uint64_t address, uint64_t size, AccessKind kind);
 Closure op_check_promise;
 

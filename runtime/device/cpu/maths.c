@@ -121,6 +121,9 @@ static Value sign_bit(const Call *call) { return (Value)1 << (8 * argument_type(
 #define DEFINE_2(name) REAL(name, name(X, Y))
 HOST_1(DEFINE_1) HOST_2(DEFINE_2) OWN(REAL)
 REAL(divide, X / Y)
+// The GPU multiplies by a reciprocal, which is flushed to zero, and raises to a power by way of the logarithm.
+REAL(fast_divide, fabs(Y) > 0x1p126 ? X * copysign(0, Y) : X / Y)
+REAL(fast_power, exp2(Y * log2(X)))
 REAL(saturate, X > 1 ? 1 : X > 0 ? X : 0)
 LANE_FUNCTION(ilogb_lane, isnan(X) ? INT32_MIN : ilogb(X))
 LANE_FUNCTION(rint_to_integer, integer_from_real(rint(X), IS_FLOAT, TYPE_LONG))
@@ -150,8 +153,8 @@ const Meaning maths_meanings[] = {
     WIDE(isfinite, is_finite, 0) WIDE(isinf, is_infinite, 0) WIDE(isnan, is_nan, 0)
     BITS(signbit, has_sign) BITS(copysign, copy_sign) BITS(copysignf, copy_sign)
     BITS(fabs, absolute) BITS(fabsf, absolute) BITS(abs, absolute) BITS(labs, absolute) BITS(llabs, absolute)
-    FAST(sin) FAST(cos) FAST(tan) FAST(exp) FAST(exp10) FAST(log) FAST(log2) FAST(log10) FAST(pow) FAST(tanh) FAST(sincos)
-    WIDE(__fdividef, divide_lane, 0) WIDE(fdividef, divide_lane, 0) WIDE(__saturatef, saturate_lane, 0)
+    FAST(sin) FAST(cos) FAST(tan) FAST(exp) FAST(exp10) FAST(log) FAST(log2) FAST(log10) WIDE(__powf, fast_power_lane, 0) FAST(tanh) FAST(sincos)
+    WIDE(__fdividef, fast_divide_lane, 0) WIDE(fdividef, divide_lane, 0) WIDE(__saturatef, saturate_lane, 0)
     WIDE(__frsqrt_rn, rsqrt_lane, 0)
     {0},
 };

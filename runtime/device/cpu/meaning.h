@@ -20,8 +20,10 @@ typedef Value LaneFunction(const Call *call);
 struct Meaning {
     BuiltinId builtin;
     LaneFunction *lane;
-    int variant; // tells apart the builtins that share a function
-    bool widens; // float arguments and results are passed as double
+    int variant;          // tells apart the builtins that share a function
+    bool widens;          // float arguments and results are passed as double
+    bool is_shuffle;      // it moves its second argument between lanes
+    bool is_block_scoped; // an atomic
     Closure *warp;
     // For a collective: its result in one lane, once all of `members` have arrived.
     Value (*result)(Warp *warp, unsigned lane, uint32_t members);

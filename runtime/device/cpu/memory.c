@@ -126,6 +126,13 @@ char *memory_access(Thread thread, uint64_t address, uint64_t size, uint64_t ali
     return access_from(thread, address, address, size, alignment, kind, new_bytes);
 }
 
+void memory_check_alignment(Thread thread, uint64_t address) {
+    Window window;
+    if (!(address & (thread.op->alignment - 1))) return;
+    memory_locate(thread, address, thread.op->size, ACCESS_READ, &window);
+    bad_access(thread, "misaligned", &window, address, thread.op->size, ACCESS_READ);
+}
+
 static Value value_at(const char *host, TypeKind kind, uint64_t size) {
     Value value = 0;
     memcpy(&value, host, size);
@@ -145,7 +152,7 @@ static char *access_operand(Thread thread, bool writes, const void *new_bytes) {
     const Op *op = thread.op;
     uint64_t pointer = operand(thread.warp, op->a)[thread.lane],
              address = pointer + operand(thread.warp, op->b)[thread.lane] * op->scale + op->offset;
-    AccessKind kind = op->is_volatile ? (writes ? ACCESS_ATOMIC_WRITE : ACCESS_ATOMIC_READ)
+    AccessKind kind = op->is_volatile ? IS_VOLATILE | (writes ? ACCESS_ATOMIC_WRITE : ACCESS_ATOMIC_READ)
                       : writes        ? ACCESS_WRITE
                                       : ACCESS_READ;
     return access_from(thread, pointer, address, op->size, op->alignment, kind, new_bytes);

@@ -98,6 +98,12 @@ static void lay_out_shared(void *data, Node *node) {
     kernel->shared_bytes = *offset + (uint32_t)node->type->size;
 }
 
+static void inherit_gpu_only(void *data, Node *node) {
+    Routine *kernel = data;
+    if (node->kind == NODE_CALL && !kernel->gpu_only)
+        kernel->gpu_only = kernel->program->routines[node->function->id].gpu_only;
+}
+
 static void build(Lowerer *l, const Artifact *artifact, uint64_t *addresses) {
     Program *program = l->program;
     const Module *module = program->module;
@@ -118,6 +124,9 @@ static void build(Lowerer *l, const Artifact *artifact, uint64_t *addresses) {
              &(SharedLayout){l, routine, ARENA_ARRAY(l->arena, bool, module->functions.count)});
         routine->shared_offsets[DYNAMIC_SHARED] = (uint32_t)round_up(routine->shared_bytes, 16);
     }
+    for (Routine *routine = program->routines; routine < program->routines + module->functions.count; routine++)
+        if (routine->function->is_kernel) walk_with_callees(module, routine->function->body, inherit_gpu_only, routine);
+    if (program->checks) find_tested_reads(program);
     program->constants = ARENA_ARRAY(l->arena, Register, program->literals.count) + program->literals.count;
     for (uint32_t i = 0; i < program->literals.count; i++)
         for (unsigned lane = 0; lane < LANES; lane++)

@@ -30,6 +30,7 @@ struct Op {
     uint32_t size, alignment;
     uint32_t target; // of a jump
     bool is_volatile;
+    bool is_tested;   // with checks: its result may decide a branch
     TypeKind kind;    // of the value that it works on
     const Node *node; // for its position, and a builtin's types
     const Operand *arguments;
@@ -45,6 +46,7 @@ struct Routine {
     uint32_t registers, stack_bytes;
     uint32_t shared_bytes;    // a kernel's static shared memory
     uint32_t *shared_offsets; // a kernel's, by object
+    const Node *gpu_only;     // the first thing in it that cannot run here; a kernel has that of what it calls too
 };
 
 // A shared or local variable, or a temporary. Its addresses are made up, and say which object they came from.

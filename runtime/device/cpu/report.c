@@ -62,9 +62,8 @@ void report_fail(Thread thread, Buffer *text) {
 }
 
 // Only the checker warns, and it has one worker.
-void report_warn(Thread thread, Buffer *text) {
-    Run *run = run_of(thread.warp);
-    diagnostic_add(&run->warnings, KJIT_SEVERITY_WARNING, site_of(run, thread.op), "%s", buffer_string(text));
+void report_warn(Run *run, const Op *op, Buffer *text) {
+    diagnostic_add(&run->warnings, KJIT_SEVERITY_WARNING, site_of(run, op), "%s", buffer_string(text));
     buffer_free(text);
 }
 

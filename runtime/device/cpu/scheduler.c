@@ -20,6 +20,7 @@ static void free_blocks(Block *block) {
             free(warp->registers);
             free(warp->stacks);
             free(warp->copies);
+            free(warp->poison);
         }
         free(block->shared);
         free(block);
@@ -190,6 +191,7 @@ kjit_status run_kernel(const Program *program, const Routine *kernel, const Laun
     if (is_ready) run_workers(&run, workers);
     pthread_rwlock_unlock(&program->heap->lock);
 
+    if (run.checker) checker_finish(&run);
     if (program->checks) warnings_take(&run.warnings);
     kjit_status status = !is_ready        ? FAIL_NO_MEMORY()
                          : run.has_failed ? FAIL_WITH(run.status, buffer_bytes(&run.report))

@@ -82,6 +82,8 @@ static Value split(Warp *warp, unsigned lane, uint32_t members) {
 }
 
 #define WAITING(id, function, which) {BUILTIN_##id, .warp = op_group_barrier, .result = (function), .variant = (which)}
+#define SHUFFLING(id, function, which) \
+    {BUILTIN_##id, .warp = op_group_barrier, .result = (function), .variant = (which), .is_shuffle = true}
 #define BOTH(kind, name, function, which) kind(tile_##name, function, which), kind(coalesced_##name, function, which)
 
 const Meaning tile_meanings[] = {
@@ -97,10 +99,10 @@ const Meaning tile_meanings[] = {
     BOTH(LANE_ROW, meta_group_rank, meta_field, 32),
     BOTH(LANE_ROW, meta_group_size, meta_field, 48),
     BOTH(WAITING, sync, NULL, 0),
-    BOTH(WAITING, shfl, shuffle, '='),
-    BOTH(WAITING, shfl_up, shuffle, '-'),
-    BOTH(WAITING, shfl_down, shuffle, '+'),
-    WAITING(tile_shfl_xor, shuffle, '^'),
+    BOTH(SHUFFLING, shfl, shuffle, '='),
+    BOTH(SHUFFLING, shfl_up, shuffle, '-'),
+    BOTH(SHUFFLING, shfl_down, shuffle, '+'),
+    SHUFFLING(tile_shfl_xor, shuffle, '^'),
     BOTH(WAITING, any, warp_vote, '|'),
     BOTH(WAITING, all, is_unanimous, 'b'),
     BOTH(WAITING, ballot, ballot, 'b'),

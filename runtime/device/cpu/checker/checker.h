@@ -1,0 +1,125 @@
+// What the files of the race checker share. One clock ticks at each barrier and fence, and every word remembers some of
+// its accesses, with who made them and when.
+#ifndef RUNTIME_DEVICE_CPU_CHECKER_CHECKER_H
+#define RUNTIME_DEVICE_CPU_CHECKER_CHECKER_H
+
+#include "runtime/device/cpu/checker/clocks.h"
+#include "runtime/device/cpu/machine.h"
+
+#include <stdlib.h>
+
+// Each can race with fewer accesses than the one before.
+typedef enum { PLAIN_ACCESS, ATOMIC_IN_BLOCK, VOLATILE_ACCESS, ATOMIC_IN_GRID } Strength;
+
+// By some lanes of one warp.
+typedef struct {
+    uint32_t time; // 0 for no access
+    uint32_t block, lanes;
+    uint32_t warp : 5, op : 24, strength : 2, writes : 1;
+} Access;
+
+// A cell keeps its last plain write. Of its reads, and of its atomic writes, it keeps the latest and one rival.
+enum { WRITE_HISTORY, READ_HISTORY, ATOMIC_HISTORY, HISTORY_COUNT };
+// In a kernel with fences it lists more, since a flag may order some of them and not the rest.
+enum { OVERFLOW_PAGES = HISTORY_COUNT, PAGE_KINDS };
+
+typedef struct {
+    Access access;
+    uint32_t next, length; // entries are numbered from 1
+} Overflow;
+
+typedef struct {
+    uint64_t size;
+    unsigned shift; // cells are words until something smaller is accessed
+    void **pages[PAGE_KINDS];
+} Shadow;
+
+typedef struct ThreadOrder ThreadOrder;
+
+typedef struct BlockHistory {
+    uint32_t barrier;
+    uint32_t (*warp_barriers)[LANES]; // by thread and by the other's lane
+    ThreadOrder *orders;              // by thread; NULL until one of them has a use for it
+    bool has_news;                    // for its next barrier to spread
+    Arena arena;
+    Map flags; // by address, what has been released to this block alone
+    LIST(struct Flag *) flag_list;
+    Shadow *shared; // by object
+} BlockHistory;
+
+typedef struct Suspicion Suspicion;
+
+struct Checker {
+    Arena arena;
+    uint32_t clock, grid_barrier;
+    bool has_fences;
+    Clocks clocks;
+    Map flags;  // by address in global memory
+    Map warned; // by op
+    Map suspects;
+    LIST(Suspicion *) suspicions;
+    LIST(Overflow) overflow;
+    uint32_t spare_overflow;
+    uint64_t cell_count;
+    size_t region_count;
+    Shadow global[];
+};
+
+// An access that is being checked.
+typedef struct {
+    Thread thread;
+    const Window *window;
+    uint64_t offset, size;
+    AccessKind kind;
+    bool keeps_value;
+} Event;
+
+static inline Checker *checker_of(Thread thread) { return run_of(thread.warp)->checker; }
+static inline BlockHistory *history_of(Thread thread) { return thread.warp->block->history; }
+static inline unsigned number_of(Thread thread) { return thread.warp->number * LANES + thread.lane; }
+static inline bool is_in_block_of(Thread thread, const Access *access) {
+    return access->block == (uint32_t)thread.warp->block->number;
+}
+
+static inline void *zeroed(CpuWorker *worker, size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    if (!memory) worker_run_out(worker);
+    return memory;
+}
+
+// shadow.c. A history has one slot for writes, and two for the others.
+static inline size_t slots_of(int history) { return history == WRITE_HISTORY ? 1 : 2; }
+// The shadow of what the event touches, with cells that are small enough for it.
+Shadow *shadow_for(const Event *event);
+// NULL if it has never been used. One of OVERFLOW_PAGES is the number of the first entry of a list.
+void *shadow_find(const Shadow *shadow, int kind, uint64_t cell);
+void shadow_remember(Thread thread, Shadow *shadow, int history, uint64_t cell, Access access);
+void shadow_forget_overflow(Checker *checker, Shadow *shadow, uint64_t cell);
+void shadow_clear(Checker *checker, Shadow *shadow);
+
+// ordering.c. Those of the lanes whose access does not happen before the thread's next.
+uint32_t unordered_lanes(Thread thread, const Access *old);
+// Whether they all would, if the thread had made a fence since it last read a flag.
+bool lacks_only_acquire(Thread thread, const Access *old, uint32_t lanes);
+bool holds_lock(Thread thread);
+// Whether it was made under the lock that the thread now holds, and before any fence that would have acquired it.
+bool was_made_before_acquiring(Thread thread, const Access *old);
+// Passes on what an atomic or volatile access releases and acquires. The access has yet to change the memory.
+void ordering_note_access(const Event *event);
+void ordering_forget_block(Block *block);
+
+// reports.c
+typedef enum {
+    RACE,
+    RACE_OF_EQUAL_STORES,
+    RACE_OF_SCOPES,
+    RACE_WITHOUT_ACQUIRE,
+    RACE_IN_OTHER_ORDER,
+    RACE_OF_VOLATILES
+} RaceKind;
+// An error does not return. `lanes` are those of `old` that race.
+void report_race(const Event *event, uint64_t offset, RaceKind kind, const Access *old, uint32_t lanes);
+// Withdraws the warning for a race of volatile accesses there.
+void report_flag(Checker *checker, uint64_t address);
+
+#endif

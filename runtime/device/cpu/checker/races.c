@@ -1,0 +1,159 @@
+// Finds data races, and reads of shared memory that nothing has written.
+#include "runtime/device/cpu/checker/checker.h"
+
+#include <inttypes.h>
+
+Checker *checker_new(const Run *run, jmp_buf *out_of_memory) {
+    size_t regions = run->program->heap->count;
+    Checker *checker = calloc(1, sizeof *checker + regions * sizeof(Shadow));
+    if (!checker) return NULL;
+    checker->arena.out_of_memory = out_of_memory;
+    checker->clock = 1;
+    checker->has_fences = run->kernel->function->effects & EFFECT_FENCE;
+    // An access keeps 32 bits of its block's number.
+    uint64_t blocks = run->block_count < UINT32_MAX ? run->block_count : UINT32_MAX;
+    checker->clocks = clocks_for(&checker->arena, blocks * (run->block_threads + 1));
+    checker->region_count = regions;
+    return checker;
+}
+
+void checker_free(Checker *checker) {
+    if (!checker) return;
+    for (size_t i = 0; i < checker->region_count; i++) shadow_clear(checker, &checker->global[i]);
+    arena_free(&checker->arena);
+    free(checker);
+}
+
+void checker_block_free(Block *block) {
+    BlockHistory *history = block->history;
+    if (!history) return;
+    const Run *run = run_of(block->warps);
+    for (uint32_t i = 0; history->shared && i < run->program->shared.count; i++)
+        shadow_clear(run->checker, &history->shared[i]);
+    ordering_forget_block(block);
+    free(history->shared);
+    free(history->warp_barriers);
+    free(history);
+    block->history = NULL;
+}
+
+void checker_block_start(Block *block) {
+    CpuWorker *worker = block->warps->worker;
+    checker_block_free(block);
+    block->history = zeroed(worker, 1, sizeof(BlockHistory));
+    block->history->arena.out_of_memory = &worker->abandon;
+    block->history->warp_barriers = zeroed(worker, (size_t)block->warp_count * LANES, sizeof(uint32_t[LANES]));
+    block->history->shared = zeroed(worker, worker->run->program->shared.count, sizeof(Shadow));
+}
+
+static Strength strength_of(AccessKind kind) {
+    if (!(kind & IS_ATOMIC)) return PLAIN_ACCESS;
+    return kind & IS_VOLATILE ? VOLATILE_ACCESS : kind & IS_BLOCK_SCOPED ? ATOMIC_IN_BLOCK : ATOMIC_IN_GRID;
+}
+
+// An access to one of the cells that an event touches.
+typedef struct {
+    const Event *event;
+    const Access *access;
+    uint64_t offset;
+    bool is_flag;     // some thread tests what it reads there
+    bool was_written; // before this
+    const Access *volatile_rival;
+    uint32_t rival_lanes;
+} Probe;
+
+static bool tests_flag(const Run *run, const Access *access) {
+    return access->strength != PLAIN_ACCESS && run->program->code.items[access->op].is_tested;
+}
+
+// PTX calls such accesses morally strong. They never race.
+static bool are_atomic_together(const Access *a, const Access *b) {
+    if (a->strength == PLAIN_ACCESS || b->strength == PLAIN_ACCESS) return false;
+    return a->block == b->block || (a->strength != ATOMIC_IN_BLOCK && b->strength != ATOMIC_IN_BLOCK);
+}
+
+// Atomic and volatile accesses pass the cache that an acquire would clear, and CUDA's own guide counts on that after a
+// flag. A lock is held to the rule.
+static bool needs_no_acquire(const Probe *probe, const Access *old, uint32_t lanes) {
+    Thread thread = probe->event->thread;
+    return old->strength != PLAIN_ACCESS && probe->access->strength != PLAIN_ACCESS && !holds_lock(thread) &&
+           lacks_only_acquire(thread, old, lanes);
+}
+
+static RaceKind kind_of_race(const Probe *probe, const Access *old, uint32_t lanes) {
+    const Event *event = probe->event;
+    if (lacks_only_acquire(event->thread, old, lanes)) return RACE_WITHOUT_ACQUIRE;
+    if (old->strength != PLAIN_ACCESS && probe->access->strength != PLAIN_ACCESS) return RACE_OF_SCOPES;
+    return event->keeps_value && old->writes && old->strength == PLAIN_ACCESS ? RACE_OF_EQUAL_STORES : RACE;
+}
+
+static void check_pair(Probe *probe, const Access *old) {
+    const Event *event = probe->event;
+    const Access *access = probe->access;
+    probe->was_written |= old->writes;
+    if (access->strength != PLAIN_ACCESS) probe->is_flag |= tests_flag(run_of(event->thread.warp), old);
+    if (!old->writes && !access->writes) return;
+    bool is_strong = are_atomic_together(old, access);
+    if (is_strong && old->strength != VOLATILE_ACCESS && access->strength != VOLATILE_ACCESS) return;
+    uint32_t lanes = unordered_lanes(event->thread, old);
+    if (!lanes && checker_of(event->thread)->has_fences && !probe->is_flag &&
+        was_made_before_acquiring(event->thread, old))
+        report_race(event, probe->offset, RACE_IN_OTHER_ORDER, old, old->lanes);
+    if (!lanes || needs_no_acquire(probe, old, lanes)) return;
+    if (!is_strong) return report_race(event, probe->offset, kind_of_race(probe, old, lanes), old, lanes);
+    probe->volatile_rival = old;
+    probe->rival_lanes = lanes;
+}
+
+static void check_cell(Probe *probe, const Shadow *shadow, uint64_t cell) {
+    const Event *event = probe->event;
+    Checker *checker = checker_of(event->thread);
+    bool is_plain_read = !probe->access->writes && probe->access->strength == PLAIN_ACCESS;
+    for (int history = 0; history < HISTORY_COUNT; history++) {
+        const Access *slots = history == READ_HISTORY && is_plain_read ? NULL : shadow_find(shadow, history, cell);
+        for (size_t i = 0; slots && i < slots_of(history) && slots[i].time; i++) check_pair(probe, &slots[i]);
+    }
+    // An atomic of the widest scope races only with plain accesses, and a list seldom has the only one.
+    bool needs_list = probe->access->strength != ATOMIC_IN_GRID && (probe->access->writes || probe->was_written);
+    const uint32_t *first = needs_list && checker->has_fences ? shadow_find(shadow, OVERFLOW_PAGES, cell) : NULL;
+    for (uint32_t number = first ? *first : 0; number; number = checker->overflow.items[number - 1].next)
+        check_pair(probe, &checker->overflow.items[number - 1].access);
+    if (probe->is_flag)
+        report_flag(checker, event->window->start + probe->offset);
+    else if (probe->volatile_rival)
+        report_race(event, probe->offset, RACE_OF_VOLATILES, probe->volatile_rival, probe->rival_lanes);
+}
+
+static _Noreturn void report_unset(const Event *event) {
+    Buffer text = report_begin(event->thread);
+    buffer_printf(&text, "read of uninitialised memory at byte %" PRIu64 " of ", event->offset);
+    describe_window(event->thread, event->window, &text);
+    buffer_text(&text, "; if another thread is to write it, a barrier is missing and the two race");
+    report_fail(event->thread, &text);
+}
+
+void checker_access(Thread thread, const Window *window, uint64_t offset, uint64_t size, AccessKind kind,
+                    bool keeps_value) {
+    const Run *run = run_of(thread.warp);
+    const Event event = {thread, window, offset, size, kind, keeps_value};
+    Shadow *shadow = shadow_for(&event);
+    int history = !(kind & WRITES) ? READ_HISTORY : kind & IS_ATOMIC ? ATOMIC_HISTORY : WRITE_HISTORY;
+    const Access access = {.time = run->checker->clock,
+                           .block = (uint32_t)thread.warp->block->number,
+                           .lanes = 1u << thread.lane,
+                           .warp = thread.warp->number,
+                           .op = (uint32_t)(thread.op - run->program->code.items),
+                           .strength = strength_of(kind),
+                           .writes = (kind & WRITES) != 0};
+    uint64_t unset = 0, cells = size >> shadow->shift;
+    for (uint64_t cell = offset >> shadow->shift, left = cells; left; cell++, left--) {
+        Probe probe = {&event, &access, cell << shadow->shift, .is_flag = tests_flag(run, &access)};
+        check_cell(&probe, shadow, cell);
+        unset += !probe.was_written;
+        if (history == WRITE_HISTORY && run->checker->has_fences) shadow_forget_overflow(run->checker, shadow, cell);
+        shadow_remember(thread, shadow, history, cell, access);
+    }
+    if (kind & IS_ATOMIC && run->checker->has_fences) ordering_note_access(&event);
+    bool reads_unset = kind & READS && (kind == ACCESS_COPY_READ ? unset == cells : unset && !(kind & MAY_BE_UNSET));
+    if (window->tag == TAG_SHARED && reads_unset) report_unset(&event);
+}
