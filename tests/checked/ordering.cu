@@ -112,3 +112,27 @@ __global__ void k(const int *in, long long *out) {
     if (!threadIdx.x) __pipeline_wait_prior(0);
     if (threadIdx.x == 32) out[0] = s; // error: data race | 's'
 }
+// ----
+// launch: 2 32
+__global__ void k(const int *in, long long *out) {
+    atomicAdd((int *)out, 1);
+    __syncthreads();
+    if (blockIdx.x && !threadIdx.x) out[1] = *(int *)out; // error: data race | by block (0, 0, 0)
+}
+// ----
+// launch: 1 3
+__global__ void k(const int *in, long long *out) {
+    int t = threadIdx.x;
+    if (t == 0) out[1] = out[0];
+    if (t == 1) out[2] = out[0];
+    if (t == 2) out[3] = out[0];
+    if (t != 1) __syncwarp(5);
+    if (t == 2) out[0] = 1; // error: this write after the read | thread (1, 0, 0)
+}
+// ----
+// launch: 512 256
+__device__ int words[512 * 256];
+__global__ void k(const int *in, long long *out) {
+    __threadfence();
+    atomicAdd(&words[blockIdx.x * 256 + threadIdx.x], 1); // warning: too many flags to follow
+}

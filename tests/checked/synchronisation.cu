@@ -59,3 +59,10 @@ __global__ void k(const int *in, long long *out) {
     int v = __shfl_down_sync(0xffff, 1, 1); // error: reads lane 16 | is used at | k.cu:4
     if (v > 5) out[threadIdx.x] = 1;
 }
+// ----
+// launch: 1 16
+__global__ void k(const int *in, long long *out) {
+    int2 pair = make_int2(0, __shfl_down_sync(0xffff, 1, 1)), copy = pair; // error: reads lane 16 | is used at | k.cu:5
+    out[threadIdx.x] = copy.x;
+    ((int2 *)out)[16 + threadIdx.x] = copy;
+}

@@ -44,8 +44,7 @@ static Value shuffle(Warp *warp, unsigned lane, uint32_t members) {
 Value shuffled_value(Warp *warp, unsigned lane, unsigned source, uint32_t members) {
     bool is_present = members >> source & 1;
     if (run_of(warp)->checker) poison_shuffle(warp, lane, source, !is_present);
-    // This value is undefined, and 1 can at least be divided by.
-    return is_present ? stopped_argument(warp, source, 1) : run_of(warp)->checker != NULL;
+    return is_present ? stopped_argument(warp, source, 1) : 0;
 }
 
 Value warp_vote(Warp *warp, unsigned lane, uint32_t members) {

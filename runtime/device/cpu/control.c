@@ -201,8 +201,7 @@ bool warp_run(Warp *warp) {
     warp->polled = warp->wrote = false;
     while (warp->active) {
         const Op *op = &code[warp->pc++];
-        if (warp->poison) poison_follow(warp, op);
-        op->run(warp, op);
+        (warp->poison ? poison_run : op->run)(warp, op);
     }
     if (warp->wrote || !warp->ready) return true;
     // Lanes that gave way with nothing written, in the very state of the last time, are waiting for someone else.

@@ -269,8 +269,8 @@ void checker_fence(Thread thread, AccessKind kind);
 void checker_finish(Run *run);
 // The lane's shuffle has read `source`.
 void poison_shuffle(Warp *warp, unsigned lane, unsigned source, bool is_absent);
-// Before each op of a warp that has poison.
-void poison_follow(Warp *warp, const Op *op);
+// Runs any op in a warp that has poison.
+Closure poison_run;
 
 // scheduler.c
 kjit_status run_kernel(const Program *program, const Routine *kernel, const Launch *launch, unsigned resident_blocks);

@@ -70,3 +70,33 @@ __global__ void k(const int *in, long long *out) {
     for (int gap = 8; gap; gap /= 2) v = fmaxf(v, __shfl_down_sync(0xffff, v, gap));
     if (!threadIdx.x) out[0] = v;
 }
+// ----
+// launch: 8 32
+__device__ unsigned count;
+__global__ void k(const int *in, long long *out) {
+    __shared__ bool is_last;
+    if (!threadIdx.x) out[blockIdx.x] = 1, __threadfence(), is_last = atomicInc(&count, 8) == 7;
+    __syncthreads();
+    if (is_last && threadIdx.x == 5) __threadfence(), out[8] = out[0] + count, count = 0;
+}
+// ----
+// launch: 5 1
+__device__ int done;
+__global__ void k(const int *in, long long *out) {
+    if (blockIdx.x < 4) {
+        out[blockIdx.x] = 1, __threadfence(), ((volatile char *)&done)[blockIdx.x] = 1;
+        return;
+    }
+    while (*(volatile int *)&done != 0x01010101) {}
+    __threadfence();
+    out[4] = out[0] + out[3];
+}
+// ----
+// launch: 1 2
+__device__ int taken;
+__global__ void k(const int *in, long long *out) {
+    if (threadIdx.x) __syncwarp(3);
+    while (atomicCAS(&taken, 0, 1)) {}
+    *out += 1, __threadfence(), atomicExch(&taken, 0);
+    if (!threadIdx.x) __syncwarp(3);
+}

@@ -20,12 +20,14 @@ typedef struct {
 
 // A cell keeps its last plain write. Of its reads, and of its atomic writes, it keeps the latest and one rival.
 enum { WRITE_HISTORY, READ_HISTORY, ATOMIC_HISTORY, HISTORY_COUNT };
-// In a kernel with fences it lists more, since a flag may order some of them and not the rest.
+// In a kernel with fences or warp barriers it lists more, since those may order some of them and not the rest.
 enum { OVERFLOW_PAGES = HISTORY_COUNT, PAGE_KINDS };
 
 typedef struct {
     Access access;
-    uint32_t next, length; // entries are numbered from 1
+    uint32_t next;   // entries are numbered from 1
+    uint16_t length; // of the list from here on, of which this is true too:
+    bool has_writes, has_plain;
 } Overflow;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct ThreadOrder ThreadOrder;
 
 typedef struct BlockHistory {
     uint32_t barrier;
+    uint32_t horizon;                 // once the checker is coarse, the time of its latest atomic read
     uint32_t (*warp_barriers)[LANES]; // by thread and by the other's lane
     ThreadOrder *orders;              // by thread; NULL until one of them has a use for it
     bool has_news;                    // for its next barrier to spread
@@ -52,7 +55,9 @@ typedef struct Suspicion Suspicion;
 struct Checker {
     Arena arena;
     uint32_t clock, grid_barrier;
-    bool has_fences;
+    bool has_fences, has_warp_barriers;
+    bool is_coarse; // following the flags has cost too much
+    uint64_t access_count;
     Clocks clocks;
     Map flags;  // by address in global memory
     Map warned; // by op
@@ -81,6 +86,10 @@ static inline bool is_in_block_of(Thread thread, const Access *access) {
     return access->block == (uint32_t)thread.warp->block->number;
 }
 
+static inline bool tests_flag(const Run *run, const Access *access) {
+    return access->strength != PLAIN_ACCESS && run->program->code.items[access->op].is_tested;
+}
+
 static inline void *zeroed(CpuWorker *worker, size_t count, size_t size) {
     void *memory = calloc(count, size);
     if (!memory) worker_run_out(worker);
@@ -101,6 +110,7 @@ void shadow_clear(Checker *checker, Shadow *shadow);
 uint32_t unordered_lanes(Thread thread, const Access *old);
 // Whether they all would, if the thread had made a fence since it last read a flag.
 bool lacks_only_acquire(Thread thread, const Access *old, uint32_t lanes);
+// One that another thread has had before it, which tells a lock from other uses of compare-and-swap.
 bool holds_lock(Thread thread);
 // Whether it was made under the lock that the thread now holds, and before any fence that would have acquired it.
 bool was_made_before_acquiring(Thread thread, const Access *old);

@@ -42,6 +42,7 @@ static void let_go(Clocks *clocks, Clock *node, unsigned height) {
 
 // It takes over the branches of `content`.
 static Clock *node_like(Clocks *clocks, const Clock *content) {
+    clocks->node_count += !clocks->spare;
     Clock *node = clocks->spare ? clocks->spare : ARENA_NEW(clocks->arena, Clock);
     clocks->spare = node->branches[0];
     *node = *content;
@@ -66,6 +67,7 @@ static bool have_same_content(const Clock *a, const Clock *b) {
 static Clock *joined(Clocks *clocks, Clock *a, Clock *b, unsigned height) {
     if (!a || !b || a == b) return hold(a ? a : b);
     Clock content = {0};
+    clocks->work++;
     for (unsigned i = 0; !height && i < LEAF_TIMES; i++)
         content.times[i] = a->times[i] > b->times[i] ? a->times[i] : b->times[i];
     for (unsigned i = 0; height && i < BRANCHES; i++)

@@ -14,6 +14,7 @@ typedef struct {
     Arena *arena;
     unsigned height;
     Clock *spare;
+    uint64_t node_count, work; // the second counts the nodes that joins have compared
 } Clocks;
 
 // For keys below `count`.

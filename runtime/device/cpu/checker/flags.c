@@ -18,8 +18,7 @@ static void note(Tracer *t, bool *is_tested) {
 static void mark(Tracer *t, const Node *value) {
     if (!value || map_get(t->tested, KEY_OF(value))) return;
     map_put(&t->program->arena, t->tested, KEY_OF(value), value);
-    if (value->kind == NODE_VARIABLE && value->variable->space == SPACE_LOCAL)
-        note(t, &t->variables[value->variable->id]);
+    if (value->kind == NODE_VARIABLE) note(t, &t->variables[value->variable->id]);
     if (value->kind == NODE_CALL) return note(t, &t->results[value->function->id]);
     // What a load gives does not depend on how its address was found.
     bool loads = value->kind == NODE_INDEX || value->kind == NODE_DEREFERENCE ||
@@ -39,6 +38,11 @@ static void follow(void *data, Node *node) {
     const Variable *changed =
         node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE ? place_variable(TARGET(node)) : NULL;
     if (changed && t->variables[changed->id]) mark(t, ASSIGNED(node));
+    // A thread's own memory is not followed.
+    if (node->kind == NODE_ASSIGN && place_origins(&t->program->pointers, TARGET(node)) & ORIGIN_LOCAL)
+        mark(t, ASSIGNED(node));
+    if (node->kind == NODE_DECLARE && t->program->pointers.uses[node->variable->id].is_addressed)
+        mark(t, INITIAL(node));
     for (uint32_t i = 0; node->kind == NODE_CALL && i < node->children.count; i++)
         if (t->variables[node->function->parameters.items[i]->id]) mark(t, ARGUMENT(node, i));
 }
@@ -59,6 +63,10 @@ void find_tested_reads(Program *program) {
             walk((*function)->body, follow, &t);
         }
     }
-    // An update such as `x[i] += 1` has one node for its load and its store, and the store tests nothing.
-    LIST_EACH (op, program->code) op->is_tested = op->result > 0 && map_get(&tested, KEY_OF(op->node));
+    LIST_EACH (op, program->code) {
+        // An update such as `x[i] += 1` has one node for its load and its store, and the store tests nothing.
+        op->is_tested = op->result > 0 && map_get(&tested, KEY_OF(op->node));
+        // A test may be skipped in this run, and the variable is a flag all the same.
+        op->is_tested |= op->is_volatile && op->node->kind == NODE_VARIABLE && t.variables[op->node->variable->id];
+    }
 }

@@ -7,6 +7,7 @@
 #include "runtime/device/cpu/checker/checker.h"
 
 enum { IN_BLOCK, IN_GRID, SCOPES };
+enum { FLAG_BYTES = 4 };
 
 // From a compare-and-swap that succeeded to the same thread's next write there.
 typedef struct {
@@ -59,6 +60,7 @@ uint32_t unordered_lanes(Thread thread, const Access *old) {
         EACH_LANE (lane, lanes)
             if (old->time < history->warp_barriers[number_of(thread)][lane]) lanes &= ~(1u << lane);
     }
+    if (old->time < history->horizon) return 0;
     if (!history->orders) return lanes;
     return unknown_lanes(run_of(thread.warp), history->orders[number_of(thread)].acquired, old, lanes);
 }
@@ -72,7 +74,7 @@ bool lacks_only_acquire(Thread thread, const Access *old, uint32_t lanes) {
 
 bool holds_lock(Thread thread) {
     const ThreadOrder *orders = history_of(thread)->orders;
-    return orders && orders[number_of(thread)].own.lock;
+    return orders && orders[number_of(thread)].previous.lock;
 }
 
 bool was_made_before_acquiring(Thread thread, const Access *old) {
@@ -90,6 +92,11 @@ static ThreadOrder *order_of(Thread thread) {
         history->orders =
             zeroed(thread.warp->worker, (size_t)thread.warp->block->warp_count * LANES, sizeof(ThreadOrder));
     return &history->orders[number_of(thread)];
+}
+
+static void end_unacquired_part(CriticalSection *section, int widest, uint32_t now) {
+    for (int scope = 0; scope <= widest; scope++)
+        if (section->acquired_at[scope] > now) section->acquired_at[scope] = now;
 }
 
 static void add_own_release(const Block *block, unsigned thread, int scope, Clock **clock) {
@@ -115,6 +122,8 @@ static void pool_knowledge(const Block *block, unsigned first_warp, unsigned war
                 add_own_release(block, warp * LANES + lane, scope, &pooled.released[scope]);
                 order->fenced_at[scope] = 0;
             }
+            // Another of them may make the fence.
+            end_unacquired_part(&order->own, IN_GRID, run_of(block->warps)->checker->clock);
         }
     for (size_t i = 0; i < COUNT_OF(pooled.clocks); i++) {
         for (unsigned warp = first_warp; pooled.clocks[i] && warp < first_warp + warps; warp++)
@@ -174,10 +183,7 @@ static void add_past(Thread thread, Clock **clock) {
 static int widest_scope(AccessKind kind) { return kind & IS_BLOCK_SCOPED ? IN_BLOCK : IN_GRID; }
 
 static void note_acquiring(Thread thread, AccessKind kind) {
-    CriticalSection *own = &order_of(thread)->own;
-    uint32_t now = ++checker_of(thread)->clock;
-    for (int scope = 0; scope <= widest_scope(kind); scope++)
-        if (own->acquired_at[scope] > now) own->acquired_at[scope] = now;
+    end_unacquired_part(&order_of(thread)->own, widest_scope(kind), ++checker_of(thread)->clock);
 }
 
 void checker_fence(Thread thread, AccessKind kind) {
@@ -205,7 +211,7 @@ static uint64_t address_of(const Event *event) { return event->window->start + e
 static Flag *flag_at(const Event *event, int scope, bool makes) {
     Checker *checker = checker_of(event->thread);
     BlockHistory *history = history_of(event->thread);
-    uint64_t address = address_of(event);
+    uint64_t address = address_of(event) / FLAG_BYTES;
     if (scope == IN_GRID && !event->window->region) return NULL;
     Map *flags = scope == IN_GRID ? &checker->flags : &history->flags;
     Arena *arena = scope == IN_GRID ? &checker->arena : &history->arena;
@@ -240,10 +246,11 @@ static void write_flag(const Event *event, Flag *const flags[SCOPES]) {
     Clocks *clocks = &checker_of(event->thread)->clocks;
     const ThreadOrder *orders = history_of(event->thread)->orders;
     unsigned thread = number_of(event->thread);
+    bool replaces = !(event->kind & READS) && event->size >= FLAG_BYTES;
     for (int scope = 0; scope < SCOPES; scope++) {
         if (!flags[scope]) continue;
-        if (!(event->kind & READS)) clock_clear(clocks, &flags[scope]->released);
-        flags[scope]->stores += !(event->kind & READS);
+        if (replaces) clock_clear(clocks, &flags[scope]->released);
+        flags[scope]->stores += replaces;
         if (scope > widest_scope(event->kind)) continue;
         if (orders) clock_join(clocks, &flags[scope]->released, orders[thread].released[scope]);
         if (orders) add_own_release(event->thread.warp->block, thread, scope, &flags[scope]->released);
@@ -256,13 +263,20 @@ static bool has_released(Thread thread) {
     return order && (order->fenced_at[IN_BLOCK] || order->released[IN_BLOCK]);
 }
 
+// If the two are ordered by something else, they could not have taken the lock in the other order.
+static bool is_handed_on(Thread thread, const CriticalSection *earlier, const CriticalSection *own) {
+    Access last = {.time = earlier->acquired_at[IN_GRID] - 1,
+                   .block = earlier->block,
+                   .lanes = 1u << earlier->thread % LANES,
+                   .warp = earlier->thread / LANES};
+    return earlier->lock && earlier->found == own->found && unordered_lanes(thread, &last);
+}
+
 static void follow_lock(const Event *event, Flag *flag) {
     Thread thread = event->thread;
     ThreadOrder *order = history_of(thread)->orders ? order_of(thread) : NULL;
     if (order && order->own.lock == address_of(event)) {
-        uint32_t now = ++checker_of(thread)->clock;
-        for (int scope = 0; scope < SCOPES; scope++)
-            if (order->own.acquired_at[scope] > now) order->own.acquired_at[scope] = now;
+        end_unacquired_part(&order->own, IN_GRID, ++checker_of(thread)->clock);
         if (flag) flag->latest = order->own;
         order->own.lock = order->previous.lock = 0;
     } else if (event->kind & IS_SWAP && event->size <= sizeof(uint64_t)) {
@@ -273,21 +287,46 @@ static void follow_lock(const Event *event, Flag *flag) {
                                        .start = ++checker_of(thread)->clock,
                                        .acquired_at = {UINT32_MAX, UINT32_MAX}};
         memcpy(&order->own.found, event->window->host + event->offset, event->size);
-        bool is_handed_on = flag && flag->latest.found == order->own.found &&
-                            (flag->latest.block != order->own.block || flag->latest.thread != order->own.thread);
-        order->previous = is_handed_on ? flag->latest : (CriticalSection){0};
-        if (event->kind & ACQUIRES) note_acquiring(thread, event->kind);
+        order->previous =
+            flag && is_handed_on(thread, &flag->latest, &order->own) ? flag->latest : (CriticalSection){0};
     }
 }
 
-void ordering_note_access(const Event *event) {
+// Many flags that all threads pass through make clocks that are large and all different.
+static bool is_over_budget(const Checker *checker) {
+    enum { FREE_WORK = 1 << 20, WORK_AN_ACCESS = 8, FREE_NODES = 1 << 16, CELLS_A_NODE = 8 };
+    return checker->clocks.work > FREE_WORK + WORK_AN_ACCESS * checker->access_count ||
+           checker->clocks.node_count + checker->flags.count > FREE_NODES + checker->cell_count / CELLS_A_NODE;
+}
+
+static void give_up_flags(Thread thread) {
+    Buffer text = report_begin(thread);
+    buffer_text(&text, "there are too many flags to follow, so from here on any atomic read counts as acquiring all "
+                       "that came before it, and some mistakes may be missed");
+    report_warn(run_of(thread.warp), thread.op, &text);
+    checker_of(thread)->is_coarse = true;
+}
+
+static void note_word(const Event *event, bool is_first) {
     bool writes = event->kind & WRITES && !(event->kind & FAILS_TO_SWAP);
     Flag *flags[SCOPES];
     find_flags(event, writes && (event->kind & RELEASES || has_released(event->thread)), flags);
     if (event->kind & READS) read_flag(event, flags);
-    if (!writes) return;
-    write_flag(event, flags);
-    follow_lock(event, flags[event->window->region ? IN_GRID : IN_BLOCK]);
+    if (writes) write_flag(event, flags);
+    if (writes && is_first) follow_lock(event, flags[event->window->region ? IN_GRID : IN_BLOCK]);
+}
+
+// A flag is a word, since it may be written and read at different sizes.
+void ordering_note_access(const Event *event) {
+    Checker *checker = checker_of(event->thread);
+    if (!checker->is_coarse && is_over_budget(checker)) give_up_flags(event->thread);
+    if (checker->is_coarse) {
+        if (event->kind & READS) history_of(event->thread)->horizon = ++checker->clock;
+        return;
+    }
+    for (Event word = *event; word.offset < event->offset + event->size; word.offset += FLAG_BYTES)
+        note_word(&word, word.offset == event->offset);
+    if (event->kind & READS && event->kind & ACQUIRES) note_acquiring(event->thread, event->kind);
 }
 
 void ordering_forget_block(Block *block) {

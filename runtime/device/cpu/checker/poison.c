@@ -9,7 +9,15 @@ typedef struct {
     uint32_t mask;
 } Cause;
 
+enum { MOST_PATCHES = 16 };
+
+// Of a thread's own memory.
+typedef struct {
+    uint64_t start, end;
+} Patch;
+
 struct Poison {
+    Patch patches[LANES][MOST_PATCHES];
     Cause causes[LANES];           // the latest that reached each lane
     uint32_t lanes[MAX_REGISTERS]; // by register
 };
@@ -58,12 +66,45 @@ static void follow_return(Warp *warp, const Op *op) {
     }
 }
 
-// A thread's own memory is not followed, so a value that goes there is lost from sight.
-static void follow_access(Warp *warp, const Op *op) {
-    uint32_t stored = poisoned(warp, op->c);
+static Patch *patch_in(Patch *patches, Patch bytes) {
+    for (Patch *patch = patches; patch < patches + MOST_PATCHES; patch++)
+        if (patch->start < bytes.end && bytes.start < patch->end) return patch;
+    return NULL;
+}
+
+// `bad` is the part of the bytes that is poisoned, and may be empty. One too many is forgotten.
+static void store_locally(Patch *patches, Patch bytes, Patch bad) {
+    for (Patch *old; (old = patch_in(patches, bytes));) *old = (Patch){0};
+    Patch *spare = patches;
+    while (spare < patches + MOST_PATCHES - 1 && spare->end) spare++;
+    if (bad.end) *spare = bad;
+}
+
+static Patch poison_of_copy(Patch *patches, uint64_t from, Patch to) {
+    const Patch *found = patch_in(patches, (Patch){from, from + to.end - to.start});
+    if (!found) return (Patch){0};
+    uint64_t end = found->end - from + to.start;
+    return (Patch){found->start > from ? found->start - from + to.start : to.start, end < to.end ? end : to.end};
+}
+
+// Returns the lanes that load poison.
+static uint32_t follow_access(Warp *warp, const Op *op) {
+    uint32_t loaded = 0;
     refuse_use(warp, op, poisoned(warp, op->a) | poisoned(warp, op->b));
-    EACH_LANE (lane, stored)
-        if (operand(warp, op->a)[lane] >> TAG_SHIFT != TAG_LOCAL) refuse_use(warp, op, 1u << lane);
+    if (op->run == op_check_promise) return 0;
+    EACH_LANE (lane, warp->active) {
+        Patch *patches = warp->poison->patches[lane];
+        uint64_t address = operand(warp, op->a)[lane] + operand(warp, op->b)[lane] * op->scale + op->offset;
+        Patch bytes = {address, address + op->size}, bad = poisoned(warp, op->c) >> lane & 1 ? bytes : (Patch){0};
+        if (op->run == op_copy && !bad.end) bad = poison_of_copy(patches, operand(warp, op->c)[lane], bytes);
+        if (op->result > 0)
+            loaded |= (uint32_t)(patch_in(patches, bytes) != NULL) << lane;
+        else if (address >> TAG_SHIFT == TAG_LOCAL)
+            store_locally(patches, bytes, bad);
+        else if (bad.end)
+            refuse_use(warp, op, 1u << lane);
+    }
+    return loaded;
 }
 
 // Returns the lanes of its result that are poisoned.
@@ -71,11 +112,16 @@ static uint32_t follow_builtin(Warp *warp, const Op *op) {
     uint32_t bad = 0;
     for (uint32_t i = 0; i < op->argument_count; i++)
         if (i != 1 || !op->meaning->is_shuffle) bad |= poisoned(warp, op->arguments[i]);
-    if (builtins[op->node->builtin].effects & ~(unsigned)EFFECT_APPROXIMATE) refuse_use(warp, op, bad);
-    return op->node->type->kind == TYPE_RECORD ? 0 : bad;
+    unsigned effects = builtins[op->node->builtin].effects;
+    bool gives_struct = op->node->type->kind == TYPE_RECORD;
+    if (effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_THREADS) refuse_use(warp, op, bad);
+    // What it writes is not known, and may be where poison once lay.
+    EACH_LANE (lane, gives_struct || effects & EFFECT_WRITES ? warp->active : 0)
+        memset(warp->poison->patches[lane], 0, sizeof warp->poison->patches[lane]);
+    return gives_struct ? 0 : bad;
 }
 
-void poison_follow(Warp *warp, const Op *op) {
+static void follow(Warp *warp, const Op *op) {
     uint32_t bad = 0;
     if (op->run == op_call) return follow_call(warp, op);
     if (op->run == op_return) return follow_return(warp, op);
@@ -84,9 +130,16 @@ void poison_follow(Warp *warp, const Op *op) {
     else if (op->arguments)
         bad = follow_builtin(warp, op);
     else if (op->size && op->run != op_offset)
-        follow_access(warp, op);
+        bad = follow_access(warp, op);
     else
         bad = poisoned(warp, op->a) | poisoned(warp, op->b) | poisoned(warp, op->c);
     // The first register holds where to return, so no op has it as its result.
     if (op->result > 0) mark(&warp->poison->lanes[warp->base + (uint32_t)op->result], warp->active, bad);
+}
+
+void poison_run(Warp *warp, const Op *op) {
+    // A value that is made up may overflow, or be a divisor of zero.
+    if (op->run == op_check_arithmetic && poisoned(warp, op->a) | poisoned(warp, op->b)) return;
+    follow(warp, op);
+    op->run(warp, op);
 }

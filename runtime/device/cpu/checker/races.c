@@ -10,6 +10,7 @@ Checker *checker_new(const Run *run, jmp_buf *out_of_memory) {
     checker->arena.out_of_memory = out_of_memory;
     checker->clock = 1;
     checker->has_fences = run->kernel->function->effects & EFFECT_FENCE;
+    checker->has_warp_barriers = run->kernel->function->effects & EFFECT_WARP;
     // An access keeps 32 bits of its block's number.
     uint64_t blocks = run->block_count < UINT32_MAX ? run->block_count : UINT32_MAX;
     checker->clocks = clocks_for(&checker->arena, blocks * (run->block_threads + 1));
@@ -58,13 +59,10 @@ typedef struct {
     uint64_t offset;
     bool is_flag;     // some thread tests what it reads there
     bool was_written; // before this
+    uint32_t observed_until;
     const Access *volatile_rival;
     uint32_t rival_lanes;
 } Probe;
-
-static bool tests_flag(const Run *run, const Access *access) {
-    return access->strength != PLAIN_ACCESS && run->program->code.items[access->op].is_tested;
-}
 
 // PTX calls such accesses morally strong. They never race.
 static bool are_atomic_together(const Access *a, const Access *b) {
@@ -93,6 +91,7 @@ static void check_pair(Probe *probe, const Access *old) {
     probe->was_written |= old->writes;
     if (access->strength != PLAIN_ACCESS) probe->is_flag |= tests_flag(run_of(event->thread.warp), old);
     if (!old->writes && !access->writes) return;
+    if (old->writes && old->strength != PLAIN_ACCESS && old->time < probe->observed_until) return;
     bool is_strong = are_atomic_together(old, access);
     if (is_strong && old->strength != VOLATILE_ACCESS && access->strength != VOLATILE_ACCESS) return;
     uint32_t lanes = unordered_lanes(event->thread, old);
@@ -105,18 +104,44 @@ static void check_pair(Probe *probe, const Access *old) {
     probe->rival_lanes = lanes;
 }
 
+// With any of the list from this entry on.
+static bool may_race_with(const Probe *probe, const Overflow *entry) {
+    const Access *access = probe->access;
+    if (!access->writes && !entry->has_writes) return false;
+    return entry->has_plain || (access->strength != ATOMIC_IN_GRID && !probe->is_flag);
+}
+
+// A thread that has tested the word has observed the atomic writes that led to its value, with or without a fence. It
+// may then read the word or reset it, as the last block does with its counter.
+static uint32_t time_observed(const Probe *probe, const Shadow *shadow, uint64_t cell) {
+    Thread thread = probe->event->thread;
+    const Run *run = run_of(thread.warp);
+    uint32_t latest = 0;
+    for (int history = READ_HISTORY; history <= ATOMIC_HISTORY; history++) {
+        const Access *slots = shadow_find(shadow, history, cell);
+        for (size_t i = 0; slots && i < slots_of(history) && slots[i].time; i++) {
+            bool reads = run->program->code.items[slots[i].op].result > 0;
+            if (!reads || !tests_flag(run, &slots[i]) || unordered_lanes(thread, &slots[i]) == slots[i].lanes) continue;
+            if (slots[i].time > latest) latest = slots[i].time;
+        }
+    }
+    return latest;
+}
+
 static void check_cell(Probe *probe, const Shadow *shadow, uint64_t cell) {
     const Event *event = probe->event;
     Checker *checker = checker_of(event->thread);
     bool is_plain_read = !probe->access->writes && probe->access->strength == PLAIN_ACCESS;
+    const Access *atomics = shadow_find(shadow, ATOMIC_HISTORY, cell);
+    if (probe->access->strength == PLAIN_ACCESS && atomics && atomics->time)
+        probe->observed_until = time_observed(probe, shadow, cell);
     for (int history = 0; history < HISTORY_COUNT; history++) {
         const Access *slots = history == READ_HISTORY && is_plain_read ? NULL : shadow_find(shadow, history, cell);
         for (size_t i = 0; slots && i < slots_of(history) && slots[i].time; i++) check_pair(probe, &slots[i]);
     }
-    // An atomic of the widest scope races only with plain accesses, and a list seldom has the only one.
-    bool needs_list = probe->access->strength != ATOMIC_IN_GRID && (probe->access->writes || probe->was_written);
-    const uint32_t *first = needs_list && checker->has_fences ? shadow_find(shadow, OVERFLOW_PAGES, cell) : NULL;
-    for (uint32_t number = first ? *first : 0; number; number = checker->overflow.items[number - 1].next)
+    const uint32_t *first = shadow_find(shadow, OVERFLOW_PAGES, cell);
+    for (uint32_t number = first ? *first : 0; number && may_race_with(probe, &checker->overflow.items[number - 1]);
+         number = checker->overflow.items[number - 1].next)
         check_pair(probe, &checker->overflow.items[number - 1].access);
     if (probe->is_flag)
         report_flag(checker, event->window->start + probe->offset);
@@ -138,6 +163,9 @@ void checker_access(Thread thread, const Window *window, uint64_t offset, uint64
     const Event event = {thread, window, offset, size, kind, keeps_value};
     Shadow *shadow = shadow_for(&event);
     int history = !(kind & WRITES) ? READ_HISTORY : kind & IS_ATOMIC ? ATOMIC_HISTORY : WRITE_HISTORY;
+    // A test of a flag must be told from the writes before it and after it.
+    run->checker->clock += kind & IS_ATOMIC && thread.op->is_tested;
+    run->checker->access_count++;
     const Access access = {.time = run->checker->clock,
                            .block = (uint32_t)thread.warp->block->number,
                            .lanes = 1u << thread.lane,
@@ -150,7 +178,7 @@ void checker_access(Thread thread, const Window *window, uint64_t offset, uint64
         Probe probe = {&event, &access, cell << shadow->shift, .is_flag = tests_flag(run, &access)};
         check_cell(&probe, shadow, cell);
         unset += !probe.was_written;
-        if (history == WRITE_HISTORY && run->checker->has_fences) shadow_forget_overflow(run->checker, shadow, cell);
+        if (history == WRITE_HISTORY) shadow_forget_overflow(run->checker, shadow, cell);
         shadow_remember(thread, shadow, history, cell, access);
     }
     if (kind & IS_ATOMIC && run->checker->has_fences) ordering_note_access(&event);

@@ -73,7 +73,9 @@ static void add_overflow(Thread thread, Shadow *shadow, uint64_t cell, Access ac
     Checker *checker = checker_of(thread);
     if (!checker->spare_overflow && checker->overflow.count >= checker->cell_count / 4 + LONGEST_OVERFLOW) return;
     uint32_t *first = make_cell(thread.warp->worker, shadow, OVERFLOW_PAGES, cell);
-    Overflow entry = {access, *first, *first ? checker->overflow.items[*first - 1].length + 1 : 1};
+    Overflow rest = *first ? checker->overflow.items[*first - 1] : (Overflow){0};
+    Overflow entry = {access, *first, (uint16_t)(rest.length + 1), rest.has_writes || access.writes,
+                      rest.has_plain || access.strength == PLAIN_ACCESS};
     if (entry.length > LONGEST_OVERFLOW) return;
     if (!checker->spare_overflow) {
         LIST_ADD(&checker->arena, checker->overflow, (Overflow){0});
@@ -93,6 +95,14 @@ static unsigned worth_of(Thread thread, const Access *old, const Access *new) {
     return 2 * distance + is_weaker;
 }
 
+// The polls of a flag would fill any list.
+static bool is_worth_listing(Thread thread, const Access *old) {
+    const Checker *checker = checker_of(thread);
+    if (!old->writes && tests_flag(run_of(thread.warp), old)) return false;
+    return checker->has_fences ||
+           (checker->has_warp_barriers && is_in_block_of(thread, old) && old->warp == thread.warp->number);
+}
+
 static bool are_one_step(const Access *a, const Access *b) {
     return a->time == b->time && a->op == b->op && a->warp == b->warp && a->block == b->block &&
            a->strength == b->strength;
@@ -107,7 +117,7 @@ void shadow_remember(Thread thread, Shadow *shadow, int history, uint64_t cell, 
     unsigned worths[] = {0, 0};
     for (int i = 0; history != WRITE_HISTORY && i < 2; i++) worths[i] = worth_of(thread, &slots[i], &access);
     int kept = worths[1] >= worths[0];
-    if (worths[!kept] && checker_of(thread)->has_fences) add_overflow(thread, shadow, cell, slots[!kept]);
+    if (worths[!kept] && is_worth_listing(thread, &slots[!kept])) add_overflow(thread, shadow, cell, slots[!kept]);
     if (worths[kept]) slots[1] = slots[kept];
     slots[0] = access;
 }
