@@ -88,13 +88,13 @@ TEST(a_bundle_says_which_error_left_its_instances_out) {
 }
 
 CPU_TEST(a_bundles_path_goes_before_the_text_and_leaves_the_records_alone) {
-    const char *source = write_text("k.kj", "__global__ void k() {\nasm(\"exit;\"); }");
+    const char *source = write_text("k.kj", "__global__ void k() {\nstatic_assert(__CUDA_ARCH__ == 750); }");
     const char *path = TEXT("%s/k.kjb", scratch_dir);
     kjit_module *module;
-    SUCCEEDS(shell("kjit bundle %s --arch sm_90 -o %s", source, path));
+    SUCCEEDS(shell("kjit bundle %s --arch sm_75 -o %s", source, path));
     FAILS(kjit_module_from_bundle_file(&module, device_context(), path), KJIT_ERROR_COMPILE,
-          TEXT("%s: %s:2:1: error: inline PTX", path, source));
-    assert_record(kjit_error_diagnostic(0), KJIT_SEVERITY_ERROR, source, 2, "inline PTX");
+          TEXT("%s: %s:2:15: error: static assertion failed", path, source));
+    assert_record(kjit_error_diagnostic(0), KJIT_SEVERITY_ERROR, source, 2, "static assertion failed");
 }
 
 static kjit_status launch_checked(const char *source, unsigned threads) {
