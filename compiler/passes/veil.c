@@ -20,13 +20,16 @@ typedef struct {
 
 enum { ZEROS = 3 }; // in kjit_opaque.cuh
 
-void hide_operand(Module *module, Node *operation, uint32_t index) {
-    Node **operand = &CHILD(operation, index);
-    const Type *type = (*operand)->type, *promoted = type_promoted(module, type);
-    Node *call = build_builtin(module, BUILTIN___kjit_opaque, promoted, (*operand)->position);
+Node *hide_number(Module *module, Node *value, uint32_t index) {
+    const Type *type = value->type, *promoted = type_promoted(module, type);
+    Node *call = build_builtin(module, BUILTIN___kjit_opaque, promoted, value->position);
     call->constant = index % ZEROS;
-    node_append(module, call, build_convert(module, *operand, promoted));
-    *operand = build_convert(module, call, type);
+    node_append(module, call, build_convert(module, value, promoted));
+    return build_convert(module, call, type);
+}
+
+void hide_operand(Module *module, Node *operation, uint32_t index) {
+    CHILD(operation, index) = hide_number(module, CHILD(operation, index), index);
 }
 
 static void veil(const Veiler *v, Node *operation, uint32_t index) {

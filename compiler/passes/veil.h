@@ -4,6 +4,8 @@
 
 #include "compiler/analysis/folding.h"
 
+// `index` is the place of the value among its operation's operands.
+Node *hide_number(Module *module, Node *value, uint32_t index);
 void hide_operand(Module *module, Node *operation, uint32_t index);
 
 static inline bool is_approximate(const Node *node) {

@@ -13,15 +13,9 @@ typedef struct {
     bool has_failed;
 } Hider;
 
-static Node *hide_number(Module *module, Node *value) {
-    Node holder = {.children = {&value, 1, 1}};
-    hide_operand(module, &holder, 0);
-    return value;
-}
-
 static Node *hide_parts(Hider *h, Node *place) {
     const Type *type = place->type;
-    if (type_is_number(type)) return hide_number(h->module, place);
+    if (type_is_number(type)) return hide_number(h->module, place, 0);
     if (type->kind == TYPE_POINTER) return place;
     if (!type_can_split(type) || type_has_padding(type)) {
         h->has_failed = true;

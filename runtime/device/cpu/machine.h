@@ -111,6 +111,11 @@ struct Block {
 static inline const Value *operand(const Warp *warp, Operand index) {
     return (index < 0 ? warp->constants : (const Register *)warp->frame)[index];
 }
+
+// Where a load, store or copy goes.
+static inline uint64_t op_address(const Warp *warp, const Op *op, unsigned lane) {
+    return operand(warp, op->a)[lane] + operand(warp, op->b)[lane] * op->scale + op->offset;
+}
 static inline unsigned first_lane(uint32_t mask) { return (unsigned)__builtin_ctz(mask); }
 static inline Run *run_of(const Warp *warp) { return warp->worker->run; }
 

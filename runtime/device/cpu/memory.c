@@ -150,8 +150,7 @@ void memory_store(Thread thread, uint64_t address, const Type *type, Value value
 
 static char *access_operand(Thread thread, bool writes, const void *new_bytes) {
     const Op *op = thread.op;
-    uint64_t pointer = operand(thread.warp, op->a)[thread.lane],
-             address = pointer + operand(thread.warp, op->b)[thread.lane] * op->scale + op->offset;
+    uint64_t pointer = operand(thread.warp, op->a)[thread.lane], address = op_address(thread.warp, op, thread.lane);
     AccessKind kind = op->is_volatile ? IS_VOLATILE | (writes ? ACCESS_ATOMIC_WRITE : ACCESS_ATOMIC_READ)
                       : writes        ? ACCESS_WRITE
                                       : ACCESS_READ;

@@ -18,13 +18,12 @@ static kjit_status count_nodes(const Optimiser *o, kjit_graph_counts *counts) {
     const Plan *plan = o->plan;
     for (uint32_t i = 0; i < o->launch_count; i++) counts->kernels += o->launches[i]->config.grid.x != 0;
     if (o->chosen == FORM_CAPTURED) return count_depth(o->topology.edges, o->topology.count, &counts->depth);
-    Edges edges = plan->edges[form_info[o->chosen].order];
+    Edges edges = edges_of(plan, o->chosen);
     for (uint32_t group = 0; group < plan->group_count; group++) {
         counts->kernels -= plan->groups[group].count - 1;
         counts->specialized += chosen_variant(plan, group, form_info[o->chosen].overlap) != NULL;
     }
-    LIST_EACH (edge, plan->edges[form_info[o->chosen].order])
-        counts->overlapped += edge_overlaps(plan, o->chosen, edge);
+    LIST_EACH (edge, edges) counts->overlapped += edge_overlaps(plan, o->chosen, edge);
     return count_depth(edges, plan->group_count, &counts->depth);
 }
 
@@ -51,7 +50,7 @@ static void name_task(Buffer *out, const Task *task) {
 }
 
 static void explain_waits(Buffer *out, const Optimiser *o, FormId id, uint32_t group) {
-    LIST_EACH (edge, o->plan->edges[form_info[id].order]) {
+    LIST_EACH (edge, edges_of(o->plan, id)) {
         if (edge->to != group) continue;
         buffer_text(out, edge_overlaps(o->plan, id, edge) ? "    overlaps the end of " : "    waits for ");
         name_task(out, &o->plan->tasks[o->plan->groups[edge->from].last]);

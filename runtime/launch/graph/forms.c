@@ -14,8 +14,6 @@ const FormInfo form_info[FORM_COUNT] = {
     [FORM_OVERLAPPED_IN_ORDER] = {"in order and overlapped early", IN_ORDER, OVERLAP_EARLY},
 };
 
-static Edges edges_of(const Plan *plan, FormId id) { return plan->edges[form_info[id].order]; }
-
 static Variant *variant_in(const Plan *plan, FormId id, uint32_t group) {
     return chosen_variant(plan, group, form_info[id].overlap);
 }
@@ -70,7 +68,7 @@ static kjit_status build_on_device(Optimiser *o, FormId id) {
         TRY(call_for(&call, plan, id, group));
         TRY(operations->graph_add_launch(device, form->handle, call.entry, &call.launch, &form->nodes[group]));
     }
-    LIST_EACH (edge, plan->edges[form_info[id].order]) {
+    LIST_EACH (edge, edges_of(plan, id)) {
         if (first_task(plan, edge->from)->why_kept && first_task(plan, edge->to)->why_kept) continue;
         TRY(operations->graph_add_edge(device, form->handle, form->nodes[edge->from], form->nodes[edge->to],
                                        edge_overlaps(plan, id, edge)));
@@ -101,7 +99,7 @@ static bool is_worth_building(const Optimiser *o, FormId id, bool overlaps) {
     if (form_info[id].overlap && !overlaps) return false;
     for (FormId earlier = FORM_IN_ORDER; earlier < id; earlier++)
         if (o->forms[earlier].exists && are_alike(o->plan, earlier, id)) return false;
-    LIST_EACH (edge, o->plan->edges[form_info[id].order]) has_overlap |= edge_overlaps(o->plan, id, edge);
+    LIST_EACH (edge, edges_of(o->plan, id)) has_overlap |= edge_overlaps(o->plan, id, edge);
     return has_overlap || !form_info[id].overlap;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
 
 extern const FormInfo form_info[FORM_COUNT];
 
+static inline Edges edges_of(const Plan *plan, FormId id) { return plan->edges[form_info[id].order]; }
+
 typedef struct {
     bool exists;
     void *handle;     // on a device that keeps graphs

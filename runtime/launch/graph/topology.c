@@ -26,19 +26,17 @@ static kjit_status make_room(Topology *topology, size_t nodes, size_t edges) {
     return topology->nodes && topology->edges.items ? KJIT_OK : FAIL_NO_MEMORY();
 }
 
+static bool all_edges_rise(Edges edges, const uint32_t *levels) {
+    LIST_EACH (edge, edges)
+        if (levels[edge->to] <= levels[edge->from]) return false;
+    return true;
+}
+
 // Numbers the nodes so that each comes after those that it waits for. The driver lists edges nearly in that order, so
 // this takes few rounds.
 static void number_nodes(const GraphShape *shape, Edges edges, uint32_t *levels, uint32_t *numbers) {
     uint32_t deepest = 0, next = 0;
-    for (bool changed = true; changed;) {
-        changed = false;
-        LIST_EACH (edge, edges) {
-            if (levels[edge->to] > levels[edge->from]) continue;
-            levels[edge->to] = levels[edge->from] + 1;
-            if (levels[edge->to] > deepest) deepest = levels[edge->to];
-            changed = true;
-        }
-    }
+    while (!all_edges_rise(edges, levels)) deepest = edges_levels(edges, levels);
     for (uint32_t level = 0; level <= deepest; level++)
         for (size_t i = 0; i < shape->node_count; i++)
             if (levels[i] == level) numbers[i] = next++;

@@ -94,7 +94,7 @@ static uint32_t follow_access(Warp *warp, const Op *op) {
     if (op->run == op_check_promise) return 0;
     EACH_LANE (lane, warp->active) {
         Patch *patches = warp->poison->patches[lane];
-        uint64_t address = operand(warp, op->a)[lane] + operand(warp, op->b)[lane] * op->scale + op->offset;
+        uint64_t address = op_address(warp, op, lane);
         Patch bytes = {address, address + op->size}, bad = poisoned(warp, op->c) >> lane & 1 ? bytes : (Patch){0};
         if (op->run == op_copy && !bad.end) bad = poison_of_copy(patches, operand(warp, op->c)[lane], bytes);
         if (op->result > 0)

@@ -43,7 +43,7 @@ void promise_check(Thread thread, uint64_t address, uint64_t size, AccessKind ki
 // For a struct that is about to be copied, since the copy knows only where it goes.
 void op_check_promise(Warp *warp, const Op *op) {
     EACH_LANE (lane, warp->active) {
-        uint64_t address = operand(warp, op->a)[lane] + operand(warp, op->b)[lane] * op->scale + op->offset;
+        uint64_t address = op_address(warp, op, lane);
         promise_check((Thread){warp, op, lane}, address, op->size, ACCESS_READ);
         if (address >> TAG_SHIFT != TAG_LOCAL) memory_check_alignment((Thread){warp, op, lane}, address);
     }
