@@ -437,7 +437,15 @@ DEVICE_TEST(a_loop_that_a_warp_shares_is_counted_only_if_all_go_round_equally_of
     check_sums("for (int j = i % 32; j <= n; j += 32)", "counted: ", false, a_fourth_for_lane_0);
 }
 
+static int three_from_zero(int thread) { return (void)thread, 0 + 4 + 8; }
+
+DEVICE_TEST(the_limit_of_a_halving_loop_sees_the_value_that_ends_it) {
+    check_sums("int last = 1; for (int g = 4; g > (last = g, 0); g /= 2) {} for (int j = last; j < 9; j += 4)",
+               "counted: ", false, three_from_zero);
+}
+
 DEVICE_TEST(a_loop_whose_length_comes_from_data_runs_in_strips) {
+    check_sums("for (int j = 0; j < length; ++j)", "in strips", true, all_below);
     check_sums("for (int j = 0; j < length; j++)", "in strips", true, all_below);
 }
 

@@ -208,6 +208,8 @@ static bool scaled(const Ranges *ranges, const Node *declaration, const Node *lo
     Range first = evaluate(ranges, INITIAL(declaration)), by = evaluate(ranges, ASSIGNED(step));
     if (is_empty(first) || first.least < 0 || by.least < 1 || by.most > 8) return false;
     bool compares = test->kind == NODE_BINARY && is_read_of(LEFT(test), counter) && type_is_integer(RIGHT(test)->type);
+    // The limit would also see the value that ends the loop.
+    if (compares && tree_mentions(RIGHT(test), counter)) return false;
     Range limit = compares ? evaluate(ranges, RIGHT(test)) : (Range){0, 0};
     if (is_empty(limit)) return false;
     if (step->op == OP_DIVIDE || step->op == OP_SHIFT_RIGHT) {

@@ -22,8 +22,9 @@ static void collect(void *data, Node *loop) {
     Miner *m = data;
     Counting counting;
     if (!loop_counts(loop, m->ranges.uses, &counting) || !loop_only_loads(loop)) return;
+    if (counting.step && (counting.step->kind != NODE_INTEGER || counting.step->integer != 1)) return;
     // The distance between two such integers fits a long.
-    if (!counting.rises || !counting.is_strict || counting.step || counting.compared->kind != NODE_VARIABLE ||
+    if (!counting.rises || !counting.is_strict || counting.compared->kind != NODE_VARIABLE ||
         counting.counter->type->size != sizeof(int))
         return;
     const Node *limit = counting.limit;

@@ -176,6 +176,8 @@ static const Rule nest_rules[] = {
          "{ unsigned k = nk; while (--k > 0) { $step } v += k; }",
          "{ int k = 0; do { $step } while (k++ != nk - 1); v += k; }",
          "for (int v$# = $n - 1; v$@ > 0; v$@ /= 2) v += (unsigned)x % v$@;",
+         "{ int last = 1; for (int v$# = 4; v$@ > (last = v$@, 0); v$@ /= 2) {} v += last ? 5 : 7; "
+         "for (int j = last; j < 9; j += 4) v += a[0] + j; }",
          "for (unsigned v$# = 1; v$@ <= nk; v$@ <<= 1) v += (v << v$@) % (2 * v$@);",
          "switch ($value & 3) { case 0: $step case 1: { $step break; } default: v++; }",
          "{ int k = 0; do { $step } while (++k < nk && $test); }",
