@@ -24,7 +24,7 @@ typedef struct {
     LIST(UsedFile) files;
     kjit_compile_options compile;
     kjit_emit emit;
-    const char *output, *device, *grid, *shared, *dependency_file, *dependency_target;
+    const char *output, *device, *grid, *cluster, *shared, *dependency_file, *dependency_target;
     kjit_config config;
     kjit_specialize specialize;
     const char *schedule;

@@ -23,6 +23,7 @@ static const Flag flags[] = {
     {"--cover", "X[,Y[,Z]]", LAUNCHING, set_cover, AT(grid),
      "instead of --grid, at least this many threads; --block is then optional"},
     {"--block", "X[,Y[,Z]]", LAUNCHING, add_text, AT(blocks), "threads in a block"},
+    {"--cluster", "X[,Y[,Z]]", LAUNCHING, set_text, AT(cluster), "blocks in a cluster (default: its __cluster_dims__)"},
     {"--shared", "BYTES", LAUNCHING, set_text, AT(shared), "dynamic shared memory"},
     {"--device", "auto|gpu[:N]|cpu", "run tune doctor", set_text, AT(device),
      "where to run (default: $KJIT_DEVICE, else auto)"},
@@ -104,6 +105,8 @@ void settle_sizes(Invocation *in) {
     kjit_config *config = &in->config;
     if (in->grid) config->grid = read_dimensions(identify(in, config->cover ? "--cover" : "--grid", NULL), in->grid);
     LIST_EACH (block, in->blocks) config->block = read_dimensions(identify(in, "--block", NULL), *block);
+    if (in->cluster) config->cluster = read_dimensions(identify(in, "--cluster", NULL), in->cluster);
+    if (in->cluster && !config->cluster.x) die(EXIT_USAGE, "--cluster needs at least one block along each axis");
     if (in->shared) config->shared_bytes = read_number(identify(in, "--shared", NULL), in->shared, UINT32_MAX);
 }
 

@@ -81,8 +81,14 @@ static void inspect_kernel(Invocation *invocation, kjit_context *context, kjit_m
     kjit_kernel *kernel;
     must(kjit_kernel_find(&kernel, module, name));
     const kjit_kernel_info *info = kjit_kernel_describe(kernel);
-    printf("%s\n  launch:     %s\n", name,
-           info->cooperative ? "cuLaunchCooperativeKernel, with a grid that is all resident" : "cuLaunchKernel");
+    printf("%s\n  launch:     ", name);
+    if (info->cluster[0])
+        printf("cuLaunchKernel, in clusters of %u x %u x %u blocks\n", info->cluster[0], info->cluster[1],
+               info->cluster[2]);
+    else if (info->needs_cluster)
+        puts("cuLaunchKernelEx, with a cluster size");
+    else
+        puts(info->cooperative ? "cuLaunchCooperativeKernel, with a grid that is all resident" : "cuLaunchKernel");
     print_parameters(kernel);
     if (info->features) print_needs(info);
     // Not the one that it gets when compiled alone, where no other kernel has taken its first choice.

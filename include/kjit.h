@@ -351,13 +351,15 @@ typedef struct {
     const char *name;
     const char *symbol; /* its name in the PTX or cubin */
     size_t parameter_count;
-    bool cooperative; /* it uses the grid group */
+    bool cooperative; /* it uses the grid group; in clusters, it may not synchronise that */
     int max_block_threads;
     int registers;
     size_t static_shared_bytes, local_bytes;
     /* Bit i stands for kjit_feature_name(i). All three are zero for code that comes compiled in a bundle. */
     uint64_t features;
     int least_cuda_version, least_arch;
+    unsigned cluster[3]; /* from __cluster_dims__, or zeros */
+    bool needs_cluster;  /* it has __cluster_dims__; if that gives no size, each launch must */
 } kjit_kernel_info;
 
 KJIT_API const kjit_kernel_info *kjit_kernel_describe(const kjit_kernel *kernel);
@@ -383,13 +385,19 @@ typedef struct {
     uint64_t x, y, z;
 } kjit_dim;
 
-/* Start from kjit_grid, kjit_grid3 or kjit_cover, then set `shared_bytes` and `stream` as needed. */
+/* Start from kjit_grid, kjit_grid3 or kjit_cover, then set the other fields as needed. */
 typedef struct {
     size_t size;
     kjit_dim grid, block;
     size_t shared_bytes; /* dynamic; more than 48 KiB is opted into automatically */
     kjit_stream *stream;
     bool cover; /* `grid` counts threads rather than blocks, and a zero `block` is chosen by occupancy */
+    /* The blocks in a cluster, which must divide the grid; `cover` rounds the grid up to that. Default: the kernel's
+     * __cluster_dims__, else no clusters. */
+    kjit_dim cluster;
+    /* The launch may start before the kernel ahead of it in the stream has ended (programmatic dependent launch). It
+     * must then call cudaGridDependencySynchronize before it touches what that one does. Before sm_90 it waits. */
+    bool overlaps;
 } kjit_config;
 
 static inline kjit_dim kjit_xyz(uint64_t x, uint64_t y, uint64_t z) {
@@ -399,7 +407,7 @@ static inline kjit_dim kjit_xyz(uint64_t x, uint64_t y, uint64_t z) {
 
 /* A grid with no blocks does nothing, and succeeds. */
 static inline kjit_config kjit_grid3(kjit_dim grid, kjit_dim block) {
-    kjit_config config = {sizeof(kjit_config), grid, block, 0, NULL, false};
+    kjit_config config = {sizeof(kjit_config), grid, block, 0, NULL, false, {0, 0, 0}, false};
     return config;
 }
 

@@ -153,6 +153,25 @@ KJIT_API kjit_status kjit_array_write_strided(kjit_array *array, const void *hos
 /* Safe while work that uses it is queued: the last array of a buffer frees it, as kjit_buffer_free does. */
 KJIT_API void kjit_array_free(kjit_array *array);
 
+/* ---- Tensor maps ---- */
+
+/* A CUtensorMap. Pass it to a parameter that is `const __grid_constant__ CUtensorMap`. */
+typedef struct {
+    uint64_t opaque[16];
+} kjit_tensor_map;
+
+typedef struct {
+    size_t size;
+    size_t swizzle_bytes;      /* 32, 64 or 128: shuffles a tile's 16-byte pieces in shared memory, within that span */
+    size_t l2_promotion_bytes; /* 64, 128 or 256: the least that a copy brings into the L2 cache at once */
+} kjit_tensor_map_options;
+
+/* Describes the array to tensor copies, which move one tile at a time. `tile` has a size for each of the array's axes,
+ * in their order. A kernel gives a tile's coordinates the other way round, from the contiguous axis on. The map does
+ * not keep the array alive, and as with kjit_array_data, the array then waits for the whole device. */
+KJIT_API kjit_status kjit_array_tensor_map(kjit_tensor_map *map, kjit_array *array, size_t rank, const int64_t *tile,
+                                           const kjit_tensor_map_options *options);
+
 /* ---- Other libraries' arrays, with no copy ---- */
 
 /* From <dlpack/dlpack.h>. */

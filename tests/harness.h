@@ -79,6 +79,8 @@ const char *write_text(const char *name, const char *text);
 kjit_context *open_on(const char *device);
 // A context on `test_device`, opened once.
 kjit_context *device_context(void);
+// As machine_has, for that device.
+bool device_has_sm_90(void);
 kjit_kernel *kernel_of(const char *source, const char *name);
 kjit_array *array_of(kjit_type type, size_t count, const void *host);
 kjit_variant_counts counts_of(kjit_kernel *kernel);

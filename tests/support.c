@@ -55,6 +55,10 @@ static kjit_kernel *load_kernel(const char *source, const char *name, bool check
     return kernel;
 }
 
+bool device_has_sm_90(void) {
+    return machine_has(TEXT("test %d -ge 90", kjit_context_device(device_context())->arch), "sm_90");
+}
+
 kjit_kernel *kernel_of(const char *source, const char *name) { return load_kernel(source, name, false); }
 
 kjit_kernel *checked_kernel_of(const char *source, const char *name) { return load_kernel(source, name, true); }

@@ -96,7 +96,7 @@ static const char tensor_copy[] =
     "    out[threadIdx.x] = tile[threadIdx.x];\n"
     "}\n";
 
-// Describes tiles of 8 by 8 in a square of integers. kjit has no call for this, so it asks the driver.
+// Describes tiles of 8 by 8 in a square of integers. A program may ask the driver for that itself.
 static void make_tensor_map(void *map, kjit_array *square, uint64_t side) {
     enum { INT32 = 3, RANK = 2 };
     void *driver = dlopen("libcuda.so.1", RTLD_LAZY), *context;
@@ -119,7 +119,7 @@ TEST(a_kernel_with_a_tensor_map_assembles) {
 TEST_ROUNDS(a_tensor_map_can_be_passed, NEEDS_GPU, NULL, 2) {
     enum { SIDE = 32, ROW = 5 };
     setenv("KJIT_SPECIALIZE", test_round ? "eager" : "off", 1);
-    if (!machine_has(TEXT("test %d -ge 90", kjit_context_device(device_context())->arch), "sm_90")) return;
+    if (!device_has_sm_90()) return;
     int numbers[SIDE * SIDE], tile[64];
     _Alignas(128) unsigned char map[128];
     for (int i = 0; i < SIDE * SIDE; i++) numbers[i] = i;

@@ -4,6 +4,8 @@ set -eu
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 read -r _ _ grid block shared _ <"$1"
+launch=cudaLaunchCooperativeKernel
+grep -q __cluster_dims__ "$1" && launch=cudaLaunchKernel
 cat "$1" - >"$scratch/case.cu" <<MAIN
 #include <stdio.h>
 int main() {
@@ -12,7 +14,7 @@ int main() {
     void *arguments[] = {&in, &out};
     cudaMallocManaged(&in, 1024 * sizeof *in), cudaMallocManaged(&out, 64 * sizeof *out);
     for (int i = 0; i < 1024; i++) in[i] = i, out[i % 64] = -1;
-    if (cudaLaunchCooperativeKernel((void *)k, dim3($grid), dim3($block), arguments, $shared) || cudaDeviceSynchronize()) return 1;
+    if ($launch((void *)k, dim3($grid), dim3($block), arguments, $shared) || cudaDeviceSynchronize()) return 1;
     for (int i = 0; i < 64; i++) printf("%lld%c", out[i], i < 63 ? ' ' : '\n');
 }
 MAIN

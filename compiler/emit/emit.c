@@ -91,6 +91,12 @@ static void emit_head(Emitter *e, const Function *function) {
         PUT(e, "__launch_bounds__(%u, %u) ", bounds[0], bounds[1]);
     else if (bounds[0])
         PUT(e, "__launch_bounds__(%u) ", bounds[0]);
+    if (function->max_registers) PUT(e, "__maxnreg__(%u) ", function->max_registers);
+    const uint32_t *cluster = function->cluster_dims;
+    if (cluster[0])
+        PUT(e, "__cluster_dims__(%u, %u, %u) ", cluster[0], cluster[1], cluster[2]);
+    else if (function->needs_cluster)
+        PUT(e, "__cluster_dims__() ");
 
     Buffer *out = e->out, head = {0};
     e->out = &head;

@@ -207,6 +207,7 @@ static const struct {
     const char *header, *names, *others;
 } unasked_headers[] = {
     {"kjit/host/runtime.h", "cuda[A-Z]*", NULL},
+    {"kjit/dependent_launch.h", "cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion", NULL},
     {"kjit/classify.h", "__finite?(f) __isinf?(f) __isnan?(f) __signbit?(f)", NULL},
     {"kjit/std/std.h", "std", NULL},
     {"kjit/std/cuda_std.h", "std", "cuda"},

@@ -198,6 +198,9 @@ struct Function {
     bool is_kernel;
     Inlining inlining;
     uint32_t launch_bounds[3]; // zero where unstated
+    uint32_t cluster_dims[3];  // likewise
+    uint32_t max_registers;    // likewise
+    bool needs_cluster;        // it has __cluster_dims__, with sizes or without
     uint32_t label_count;
     unsigned effects; // its own and those of all that it calls
 };

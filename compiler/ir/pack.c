@@ -53,6 +53,9 @@ static void pack_function(Buffer *out, const Function *function) {
     pack_number(out, function->is_kernel);
     pack_number(out, function->inlining);
     for (size_t i = 0; i < COUNT_OF(function->launch_bounds); i++) pack_number(out, function->launch_bounds[i]);
+    for (size_t i = 0; i < COUNT_OF(function->cluster_dims); i++) pack_number(out, function->cluster_dims[i]);
+    pack_number(out, function->max_registers);
+    pack_number(out, function->needs_cluster);
     pack_number(out, function->label_count);
     pack_number(out, function->effects);
     pack_number(out, function->parameters.count);

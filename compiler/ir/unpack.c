@@ -91,6 +91,9 @@ static void unpack_function(Loader *loader) {
     function->is_kernel = unpack_flag(loader);
     function->inlining = unpack_below(&loader->in, INLINE_COUNT);
     for (size_t i = 0; i < COUNT_OF(function->launch_bounds); i++) function->launch_bounds[i] = unpack_word(loader);
+    for (size_t i = 0; i < COUNT_OF(function->cluster_dims); i++) function->cluster_dims[i] = unpack_word(loader);
+    function->max_registers = unpack_word(loader);
+    function->needs_cluster = unpack_flag(loader);
     function->label_count = unpack_count(&loader->in);
     function->effects = unpack_word(loader);
     for (uint32_t left = unpack_count(&loader->in); left; left--)

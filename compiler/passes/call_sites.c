@@ -11,10 +11,12 @@ typedef struct {
     Map copies; // for that site, by original
 } Copier;
 
+enum { CHECKED_EFFECTS = EFFECT_READS | EFFECT_WRITES | EFFECT_CLUSTER };
+
 static void note_access(void *data, Node *node) {
     bool *accesses = data;
     *accesses |= node->kind == NODE_DEREFERENCE || node->kind == NODE_INDEX;
-    *accesses |= node->kind == NODE_BUILTIN && builtins[node->builtin].effects & (EFFECT_READS | EFFECT_WRITES);
+    *accesses |= node->kind == NODE_BUILTIN && builtins[node->builtin].effects & CHECKED_EFFECTS;
 }
 
 static bool needs_copies(const Module *module, const Function *function) {

@@ -126,6 +126,7 @@ static void trace(Tracer *t, const Guard *guards, const Node *node) {
 static uint64_t fusion_class(const Compilation *compilation, const Nest *nest) {
     const Request *request = compilation->request;
     if (nest->keeps_blocks || !request->ir.size || request->fast_math || request->fmad == KJIT_FMAD_NVRTC) return 0;
+    if (nest->kernel->max_registers) return 0;
     return (uint64_t)request->max_registers << 48 | (uint64_t)compilation->target.cuda_version << 24 |
            (uint64_t)compilation->target.arch << 8 | request->fmad << 4 | request->lowering << 1 | 1;
 }

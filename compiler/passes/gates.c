@@ -7,7 +7,7 @@ typedef struct {
     bool *visited; // by function
 } Gates;
 
-static bool check_feature(Compilation *compilation, FeatureId id, const char *name, Position position) {
+bool check_feature(Compilation *compilation, FeatureId id, const char *name, Position position) {
     const Feature *feature = &features[id];
     if (feature_available(feature, compilation->target)) return true;
     Buffer reason = {0};
@@ -43,6 +43,10 @@ void pass_gates(Compilation *compilation) {
     LIST_EACH (variable, compilation->module->variables)
         if ((*variable)->is_grid_constant)
             check_feature(compilation, FEATURE_grid_constant, "__grid_constant__", (*variable)->position);
-    LIST_EACH (function, compilation->module->functions)
-        if ((*function)->is_kernel) check(&gates, (*function)->body, (*function)->position);
+    LIST_EACH (each, compilation->module->functions) {
+        const Function *function = *each;
+        if (function->needs_cluster)
+            check_feature(compilation, FEATURE_clusters, "__cluster_dims__", function->position);
+        if (function->is_kernel) check(&gates, function->body, function->position);
+    }
 }

@@ -11,7 +11,7 @@
 #include "compiler/passes/passes.h"
 
 // A coarsened variant takes one more word.
-enum { MOST_BYTES = MAX_PARAMETER_BYTES - 8 };
+enum { MOST_BYTES = PORTABLE_PARAMETER_BYTES - 8 };
 // NVRTC reads a larger struct in place, but would keep a copy of it in local memory.
 enum { MOST_REBUILT_MEMBERS = 32 };
 

@@ -14,6 +14,8 @@ static inline bool may_get_variants(const Request *request) {
 
 // Reports each use of a builtin that the target lacks, at the user's line. Changes nothing.
 void pass_gates(Compilation *compilation);
+// Likewise for one thing that the source calls `name`. Returns whether the target has it.
+bool check_feature(Compilation *compilation, FeatureId id, const char *name, Position position);
 
 // Splits each kjit::array parameter of a kernel, and turns the accessors into arithmetic that checks each index if
 // asked to.
@@ -127,5 +129,9 @@ void pass_sequence(Compilation *compilation);
 
 // For a GPU only. Keeps ptxas from miscompiling a barrier or shuffle that follows a recursive call.
 void pass_recursion(Compilation *compilation);
+
+static inline bool has_register_cap(const Compilation *compilation, const Function *kernel) {
+    return compilation->request->max_registers || kernel->max_registers;
+}
 
 #endif

@@ -65,7 +65,7 @@ void pass_promise(Compilation *compilation) {
         if (assumptions->aligned & walks.walked & ORIGIN(i))
             promise_aligned(module, kernel, kernel->parameters.items[i]);
     // Launch bounds would override a cap on registers.
-    if (kernel->launch_bounds[0] || compilation->request->max_registers) return;
+    if (kernel->launch_bounds[0] || has_register_cap(compilation, kernel)) return;
     kernel->launch_bounds[0] = launched_block_threads(assumptions);
     kernel->launch_bounds[1] = assumptions->is_sparse && !(kernel->effects & EFFECT_COOPERATIVE);
 }

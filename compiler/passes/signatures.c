@@ -154,6 +154,13 @@ static Signature signature_of(Compilation *compilation, const Function *kernel, 
         describe_members(compilation->module, build_variable(compilation->module, *parameter, kernel->position),
                          info.offset, &signature.members);
     }
+    if (end > PORTABLE_PARAMETER_BYTES) {
+        check_feature(compilation, FEATURE_large_parameters, features[FEATURE_large_parameters].summary,
+                      kernel->position);
+        signature.features |= (uint64_t)1 << FEATURE_large_parameters;
+    }
+    signature.features |= (uint64_t)kernel->needs_cluster << FEATURE_clusters;
+    signature.features |= (uint64_t)(kernel->max_registers != 0) << FEATURE_maxnreg;
     return signature;
 }
 

@@ -8,7 +8,9 @@
 #include "compiler/protocol/ownership.h"
 #include "kjit.h"
 
-enum { MAX_PARAMETER_BYTES = 4096, MAX_PARAMETERS = 1024, MAX_EXPANDED_PARAMETERS = 256 };
+// Every target takes this many bytes of parameters, and those with the feature large_parameters take the most.
+enum { PORTABLE_PARAMETER_BYTES = 4096, MAX_PARAMETER_BYTES = 32764 };
+enum { MAX_PARAMETERS = 1024, MAX_EXPANDED_PARAMETERS = 256 };
 
 enum { MAX_MEMBERS = 256 };
 

@@ -24,12 +24,11 @@
 #define _CG_HAS_FP16_COLLECTIVE
 #endif
 
-#define __NO_CLUSTERS __KJIT_UNAVAILABLE("clusters are not supported")
-
 // The numbers that get_type() gives.
 #define __KIND_WARP 1
 #define __KIND_GRID 3
 #define __KIND_BLOCK 4
+#define __KIND_CLUSTER 6
 // What each group that the builtins know has.
 #define __OPAQUE_GROUP(kind, scope) \
     typedef void __is_opaque; \
@@ -63,6 +62,7 @@ template <class __G> constexpr bool __is_written<__G, typename __G::__is_opaque>
 template <class __G> using __kjit_void = typename __kjit_if<!__is_written<__G>, void>::type;
 #include "kjit/scope/cg"
 #include "kjit/groups/any_group.h"
+#include "kjit/groups/cluster.h"
 
 #include "kjit/tiles.h"
 #include "kjit/groups/left_out.h"

@@ -81,7 +81,7 @@ static void write_kernel(Buffer *out, const Signature *item) {
 static Signature read_kernel(Reader *in, Arena *arena) {
     Signature item = {.name = unpack_string(in)};
     item.symbol = unpack_string(in);
-    item.effects = unpack_number(in) ? EFFECT_COOPERATIVE : 0;
+    item.effects = unpack_number(in) ? EFFECT_COOPERATIVE | EFFECT_GRID_BARRIER : 0;
     KERNEL_NUMBERS(READ)
     for (uint32_t left = unpack_count(in); left; left--) LIST_ADD(arena, item.parameters, read_parameter(in));
     return item;

@@ -16,13 +16,31 @@ typedef struct Device Device;
 typedef struct {
     const char *name;
     unsigned grid[3], block[3], shared_bytes;
-    bool cooperative;
+    unsigned cluster[3]; // zeros if it has no clusters
+    bool cooperative, overlaps;
     kjit_stream *owner; // of `stream`
     void *stream;
     void **arguments;
     const uint64_t *extents; // in a checked launch, the bytes that each pointer stands for, or UNKNOWN_EXTENT
     void **node;             // in a capture, where to leave the node that it becomes
 } Launch;
+
+// More than the portable number are allowed only on some GPUs.
+enum { PORTABLE_CLUSTER_BLOCKS = 8, MAX_CLUSTER_BLOCKS = 16 };
+
+static inline unsigned launch_cluster_blocks(const Launch *launch) {
+    return launch->cluster[0] ? launch->cluster[0] * launch->cluster[1] * launch->cluster[2] : 1;
+}
+
+enum { MAX_TENSOR_RANK = 5 };
+
+// A tensor map that has passed every check. The axis that is contiguous comes first.
+typedef struct {
+    uint64_t address;
+    unsigned rank, element_bytes, swizzle_bytes, l2_promotion_bytes;
+    uint64_t sizes[MAX_TENSOR_RANK], strides[MAX_TENSOR_RANK];
+    uint32_t tile[MAX_TENSOR_RANK];
+} TensorLayout;
 
 // Edge i runs from `from[i]` to `to[i]`. Freeing `nodes` frees all three.
 typedef struct {
@@ -84,6 +102,8 @@ typedef struct {
     bool (*is_private)(Device *device, uint64_t address);
     kjit_status (*transfer)(Device *device, const Transfer *transfer, void *stream);
     kjit_status (*fill)(Device *device, const Fill *fill, void *stream);
+
+    kjit_status (*encode_tensor_map)(Device *device, const TensorLayout *layout, kjit_tensor_map *map);
 
     kjit_status (*stream_new)(Device *device, void **stream);
     kjit_status (*stream_wait)(Device *device, void *stream);

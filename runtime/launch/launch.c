@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "runtime/launch/bounds.h"
+#include "runtime/launch/clusters.h"
 #include "runtime/launch/graph/graph.h"
 #include "runtime/launch/variants/specialiser.h"
 #include "runtime/memory/array.h"
@@ -130,6 +131,8 @@ ON_EVERY_LAUNCH kjit_status launch_plan(Launch *launch, Arguments *arguments, kj
                        .arguments = arguments->each};
     if (!config->grid.x) return KJIT_OK;
     TRY(settle_shape(launch, kernel, config));
+    if (config->cluster.x || kernel->info.needs_cluster) TRY(settle_cluster(launch, kernel, config));
+    launch->overlaps = config->overlaps && kernel->device->info.arch >= FIRST_ARCH_TO_OVERLAP && !launch->cooperative;
     if (launch->cooperative) TRY(check_cooperative(launch, kernel));
     if (!stream) return KJIT_OK;
     if (stream_check(stream, kernel->device))

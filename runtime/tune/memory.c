@@ -36,6 +36,7 @@ static void add_problem(Buffer *material, const kjit_context *context, const kji
     for (size_t i = 0; i < options->block_count; i++) add_size(material, options->blocks[i]);
     add_size(material, config->grid);
     buffer_printf(material, "%d %zu\n", config->cover, config->shared_bytes);
+    if (config->cluster.x) add_size(material, config->cluster);
     for (const kjit_arg *arg = args; arg && arg < args + count; arg++) {
         bool is_integer = arg->kind == KJIT_ARG_INT || arg->kind == KJIT_ARG_UINT,
              is_sized = arg->kind == KJIT_ARG_ARRAY || arg->kind == KJIT_ARG_SPAN;

@@ -8,7 +8,7 @@ __global__ void k(int &x) {} // error: cannot be a reference
 __global__ void k(int *p) {}
 __global__ void k(float *p) {} // error: two kernels are named
 // ----
-struct Big { char bytes[4097]; }; __global__ void k(Big big) {} // error: 4096 bytes
+struct Big { char bytes[32765]; }; __global__ void k(Big big) {} // error: 32764 bytes
 
 // ----
 __device__ int elsewhere(int);

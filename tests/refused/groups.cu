@@ -71,42 +71,6 @@ __global__ void k(int *p) {
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 __global__ void k(int *p) {
-    cg::this_cluster(); // error: 'this_cluster' is unavailable: clusters are not supported
-}
-// ----
-#include <cooperative_groups.h>
-namespace cg = cooperative_groups;
-__global__ void k(int *p) {
-    cg::cluster_group::sync(); // error: 'cluster_group' is unavailable: clusters are not supported
-}
-// ----
-#include <cooperative_groups.h>
-namespace cg = cooperative_groups;
-__global__ void k(int *p) {
-    cg::grid_group::dim_clusters(); // error: 'dim_clusters' is unavailable: clusters are not supported
-}
-// ----
-#include <cooperative_groups.h>
-namespace cg = cooperative_groups;
-__global__ void k(int *p) {
-    cg::grid_group::num_clusters(); // error: 'num_clusters' is unavailable: clusters are not supported
-}
-// ----
-#include <cooperative_groups.h>
-namespace cg = cooperative_groups;
-__global__ void k(int *p) {
-    cg::grid_group::cluster_index(); // error: 'cluster_index' is unavailable: clusters are not supported
-}
-// ----
-#include <cooperative_groups.h>
-namespace cg = cooperative_groups;
-__global__ void k(int *p) {
-    cg::grid_group::cluster_rank(); // error: 'cluster_rank' is unavailable: clusters are not supported
-}
-// ----
-#include <cooperative_groups.h>
-namespace cg = cooperative_groups;
-__global__ void k(int *p) {
     cg::tiled_partition<64>(cg::this_thread_block()).sync(); // error: tiles of more than 32 threads are not supported
 }
 // ----

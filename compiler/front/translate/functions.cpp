@@ -23,15 +23,28 @@ void Translator::read_attributes(const FunctionDecl *definition, Function *funct
     if (find_mark(latest, "kjit.forceinline") || latest->hasAttr<clang::AlwaysInlineAttr>())
         function->inlining = INLINE_ALWAYS;
     if (find_mark(latest, "kjit.noinline") || latest->hasAttr<clang::NoInlineAttr>()) function->inlining = INLINE_NEVER;
-    const auto *bounds = find_mark(latest, "kjit.launch_bounds");
-    if (!bounds) return;
-    if (!function->is_kernel || bounds->args_size() > COUNT_OF(function->launch_bounds))
-        refuse(definition->getLocation(), "__launch_bounds__ belongs on a kernel, and takes at most three numbers");
-    for (auto [index, argument] : llvm::enumerate(bounds->args())) {
-        uint64_t bound = evaluate_integer(argument, "an argument of __launch_bounds__");
-        if (bound > INT32_MAX) refuse(argument->getExprLoc(), "an argument of __launch_bounds__ must not be negative");
-        function->launch_bounds[index] = bound;
-    }
+    // Returns whether the function has the attribute.
+    auto read_numbers = [&](const char *mark, StringRef name, llvm::MutableArrayRef<uint32_t> numbers, uint32_t least) {
+        const auto *found = find_mark(latest, mark);
+        if (!found) return false;
+        if (!function->is_kernel || found->args_size() > numbers.size())
+            refuse(definition->getLocation(), name + " belongs on a kernel, and takes at most " +
+                                                  (numbers.size() == 1 ? "one number" : "three numbers"));
+        for (auto [index, argument] : llvm::enumerate(found->args())) {
+            std::string what = "an argument of " + name.str();
+            uint64_t number = evaluate_integer(argument, what.c_str());
+            if (number > INT32_MAX || number < least)
+                refuse(argument->getExprLoc(), what + (least ? " must be positive" : " must not be negative"));
+            numbers[index] = number;
+        }
+        return true;
+    };
+    bool is_bounded = read_numbers("kjit.launch_bounds", "__launch_bounds__", function->launch_bounds, 0);
+    if (read_numbers("kjit.maxnreg", "__maxnreg__", function->max_registers, 1) && is_bounded)
+        refuse(definition->getLocation(), "a kernel cannot have both __maxnreg__ and __launch_bounds__");
+    uint32_t *cluster = function->cluster_dims;
+    function->needs_cluster = read_numbers("kjit.cluster_dims", "__cluster_dims__", function->cluster_dims, 1);
+    for (int axis = 1; cluster[0] && axis < 3; axis++) cluster[axis] = std::max(cluster[axis], 1u);
 }
 
 void Translator::declare_parameters(const FunctionDecl *definition, Function *function) {

@@ -121,7 +121,7 @@ static const char *apply_staged(Compilation *compilation, Nest *nest, const Sche
 // The kernel's own bounds were for other code. Any would override a cap on registers. Unless it is told that one block
 // is enough, ptxas may spill a large tile to make room for more.
 static void bound_launch(const Compilation *compilation, const Nest *nest, const Schedule *schedule) {
-    bool is_capped = compilation->request->max_registers;
+    bool is_capped = has_register_cap(compilation, nest->kernel);
     bool wants_registers = nest->assumptions->is_sparse || schedule_lanes(schedule) >= LARGE_TILE;
     uint32_t *bounds = nest->kernel->launch_bounds;
     bounds[0] = is_capped ? 0 : compilation->artifact.threads;

@@ -115,6 +115,7 @@
 #define __noinline__ __KJIT_MARK("kjit.noinline")
 #define __no_return__ __attribute__((noreturn))
 #define __launch_bounds__(...) __KJIT_MARK("kjit.launch_bounds", __VA_ARGS__)
+#define __cluster_dims__(...) __KJIT_MARK("kjit.cluster_dims", ##__VA_ARGS__)
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
 #if KJIT_CUDA_VERSION >= 12030
@@ -126,10 +127,9 @@
 #define __KJIT_UNAVAILABLE(reason) __attribute__((unavailable(reason)))
 // For a function or a class, which is refused if a kernel reaches it.
 #define __KJIT_REFUSED(message) __KJIT_MARK("kjit.refused." message)
-#define __cluster_dims__(...) __KJIT_REFUSED("__cluster_dims__ is refused: clusters are not supported")
 #define __nv_register_params__ __KJIT_REFUSED("__nv_register_params__ is not supported")
 #if KJIT_CUDA_VERSION >= 12040
-#define __maxnreg__(...) __KJIT_REFUSED("__maxnreg__ is not supported; use __launch_bounds__")
+#define __maxnreg__(...) __KJIT_MARK("kjit.maxnreg", __VA_ARGS__)
 #endif
 #if KJIT_CUDA_VERSION >= 12050
 #define __nv_pure__ __KJIT_REFUSED("__nv_pure__ is not supported")

@@ -20,7 +20,8 @@ static void start_copy(Thread thread, uint64_t destination, uint64_t source, uin
         (AsyncCopy){destination, source, size, warp->stages[thread.lane], thread.lane, thread.op};
 }
 
-void async_finish(Warp *warp, uint32_t lanes, uint32_t keep) {
+// `barrier` is zero unless the copies are handed over to one.
+static void finish(Warp *warp, uint32_t lanes, uint32_t keep, uint64_t barrier) {
     for (uint32_t i = 0; i < warp->copy_count;) {
         AsyncCopy copy = warp->copies[i];
         if (!(lanes >> copy.lane & 1) || (keep != EVERY_COPY && warp->stages[copy.lane] - copy.stage <= keep)) {
@@ -31,11 +32,22 @@ void async_finish(Warp *warp, uint32_t lanes, uint32_t keep) {
         Thread thread = {warp, copy.op, copy.lane};
         const char *from = memory_access(thread, copy.source, copy.size, 1, ACCESS_COPY_READ, NULL);
         memmove(memory_access(thread, copy.destination, copy.size, 1, ACCESS_WRITE, NULL), from, copy.size);
+        if (barrier && copy.destination >> TAG_SHIFT == TAG_SHARED)
+            transit_add_load(thread, copy.destination, copy.size, barrier);
     }
 }
 
+void async_finish(Warp *warp, uint32_t lanes, uint32_t keep) { finish(warp, lanes, keep, 0); }
+
+void async_hand_over(Thread thread, uint64_t barrier) {
+    bool is_checking = run_of(thread.warp)->checker;
+    finish(thread.warp, 1u << thread.lane, EVERY_COPY, is_checking ? barrier : 0);
+    if (is_checking) phases_arrive(thread, barrier, true);
+}
+
 void async_check_access(Thread thread, uint64_t address, uint64_t size, const Window *window) {
-    const Block *block = thread.warp->block;
+    const Block *block = window->owner ? window->owner : thread.warp->block;
+    if (window->owner) address = with_frame(address, 0);
     for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
         for (uint32_t i = 0; i < warp->copy_count; i++) {
             const AsyncCopy *copy = &warp->copies[i];

@@ -71,7 +71,7 @@ static Value load_bits(const void *host, uint64_t size) {
     return size == 8 ? LOAD(uint64_t) : size == 4 ? LOAD(uint32_t) : size == 2 ? LOAD(uint16_t) : LOAD(uint8_t);
 }
 
-// These are numbered as in grammar/builtins/atomics.def. A launch without clusters has one for each block.
+// These are numbered as in grammar/builtins/atomics.def.
 enum { ORDER_CONSUME = 1, ORDER_RELEASE = 3, SCOPE_OF_CLUSTER = 2 };
 
 // For the checker, since the host's atomics are in the strongest order already. An ordered builtin has its order and
@@ -81,7 +81,8 @@ static AccessKind order_and_scope(const Call *call) {
     if (!(builtins[op->node->builtin].effects & EFFECT_FENCE))
         return op->meaning->is_block_scoped ? IS_BLOCK_SCOPED : 0;
     Value order = call->x[op->argument_count - 2], scope = call->x[op->argument_count - 1];
-    return (scope <= SCOPE_OF_CLUSTER ? IS_BLOCK_SCOPED : 0) | (order >= ORDER_RELEASE ? RELEASES : 0) |
+    AccessKind scoped = scope < SCOPE_OF_CLUSTER ? IS_BLOCK_SCOPED : scope == SCOPE_OF_CLUSTER ? IS_CLUSTER_SCOPED : 0;
+    return scoped | (order >= ORDER_RELEASE ? RELEASES : 0) |
            (order >= ORDER_CONSUME && order != ORDER_RELEASE ? ACQUIRES : 0);
 }
 

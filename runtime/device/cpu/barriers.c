@@ -65,7 +65,7 @@ static _Noreturn void report_absence(Thread waiting, const char *problem, const 
 static void check_attendance(Block *block, Thread first) {
     static const char problem[] = "not all threads reach this barrier";
     bool is_checking = run_of(first.warp)->checker;
-    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+    EACH_WARP (warp, block) {
         if (is_checking && warp->ran_off_end)
             report_absence(first, problem, warp, first_lane(warp->ran_off_end),
                            "went around it to the end of the kernel");
@@ -81,7 +81,7 @@ static void check_attendance(Block *block, Thread first) {
 static void share_votes(Block *block) {
     unsigned voters = 0, ayes = 0;
     for (int pass = 0; pass < 2; pass++)
-        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+        EACH_WARP (warp, block)
             EACH_LANE (lane, warp->live) {
                 const Op *op = stopped_at(warp, lane);
                 int variant = op->meaning->variant;
@@ -104,7 +104,7 @@ static void arrive_at_grid_barrier(Block *block, Run *run) {
 bool block_try_barrier(Block *block) {
     Run *run = run_of(block->warps);
     Thread first = {0};
-    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+    EACH_WARP (warp, block) {
         if (warp->live != warp->at_block_barrier) return false;
         if (warp->live && !first.warp) first = stopped_thread(warp, warp->live);
     }
@@ -112,8 +112,7 @@ bool block_try_barrier(Block *block) {
     if (!block->at_grid_barrier) {
         check_attendance(block, first);
         if (first.op->meaning->variant) share_votes(block);
-        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
-            finish_copies(warp, warp->live);
+        EACH_WARP (warp, block) finish_copies(warp, warp->live);
         // A split barrier does one half at a time.
         BuiltinId builtin = first.op->node->builtin;
         if (is_grid_barrier(first.op) && builtin != BUILTIN_grid_barrier_wait) arrive_at_grid_barrier(block, run);
@@ -122,7 +121,7 @@ bool block_try_barrier(Block *block) {
     }
     block->at_grid_barrier = false;
     if (run->checker) checker_block_barrier(block);
-    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+    EACH_WARP (warp, block) {
         warp->ready = warp->live;
         warp->at_block_barrier = 0;
     }
@@ -130,15 +129,19 @@ bool block_try_barrier(Block *block) {
 }
 
 void block_report_deadlock(Block *block) {
-    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+    EACH_WARP (warp, block) {
         if (!warp->ready) continue;
         unsigned lane = first_lane(warp->ready);
         const Op *loop = stopped_at(warp, lane);
         thread_fail((Thread){warp, loop, lane}, "deadlock: this loop waits for a change that no thread can make%s",
                     blame_variable((Thread){warp, loop, lane}, loop->node));
     }
+    EACH_WARP (warp, block)
+        if (warp->at_cluster_barrier)
+            thread_fail(stopped_thread(warp, warp->at_cluster_barrier),
+                        "deadlock: not all threads of the cluster arrive at this barrier");
     Thread waiting = {0};
-    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+    EACH_WARP (warp, block) {
         if (warp->live && !waiting.warp) waiting = stopped_thread(warp, warp->live);
         if (!warp->at_warp_barrier) continue;
         waiting = stopped_thread(warp, warp->at_warp_barrier);

@@ -114,6 +114,8 @@ const Meaning collective_meanings[] = {
     {BUILTIN_grid_barrier_wait, .warp = op_group_barrier},
     {BUILTIN_cg_sync, .warp = op_group_barrier},
     {BUILTIN___threadfence_block, .lane = fence, .variant = IS_BLOCK_SCOPED},
+    {BUILTIN___threadfence_cluster, .lane = fence, .variant = IS_CLUSTER_SCOPED},
+    {BUILTIN___kjit_barrier_publish, .lane = fence, .variant = IS_CLUSTER_SCOPED},
     {BUILTIN___threadfence, .lane = fence},
     {BUILTIN___threadfence_system, .lane = fence},
     {BUILTIN___activemask, .lane = active_mask},

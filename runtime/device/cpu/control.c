@@ -183,6 +183,7 @@ void warp_start(Warp *warp, uint32_t lanes) {
     const Run *run = run_of(warp);
     warp->active = warp->live = lanes;
     warp->ready = warp->yielded = warp->at_warp_barrier = warp->at_block_barrier = warp->ran_off_end = 0;
+    warp->arrived_in_cluster = warp->passed_in_cluster = warp->at_cluster_barrier = 0;
     free(warp->poison);
     warp->poison = NULL;
     warp->pc = run->kernel->entry;

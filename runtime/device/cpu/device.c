@@ -45,6 +45,8 @@ static kjit_status cpu_find(Device *device, void *program, const Signature *sign
     if (routine->gpu_only) return refuse_gpu_only(loaded, routine->gpu_only);
     info->max_block_threads =
         signature->max_threads && signature->max_threads < 1024 ? (int)signature->max_threads : 1024;
+    info->needs_cluster = routine->function->needs_cluster;
+    memcpy(info->cluster, routine->function->cluster_dims, sizeof info->cluster);
     info->static_shared_bytes = routine->shared_bytes;
     info->local_bytes = routine->stack_bytes;
     *entry = routine;
@@ -185,6 +187,7 @@ static const DeviceOperations cpu_operations = {
     .extent = cpu_extent,
     .transfer = cpu_transfer,
     .fill = cpu_fill,
+    .encode_tensor_map = cpu_encode_tensor_map,
     .stream_wait = cpu_stream_wait,
     .event_new = cpu_event_new,
     .event_record = cpu_event_record,

@@ -12,6 +12,8 @@
 #include <string.h>
 
 enum { MAX_CPU_WORKERS = 256, MAX_REGISTERS = 1 << 16 };
+// Fresh shared memory is filled with a pattern, so that a kernel that counts on zeros fails here as it may on a GPU.
+enum { UNSET_BYTE = 0xcd };
 #define ALL_LANES UINT32_MAX
 
 typedef struct Block Block;
@@ -22,11 +24,11 @@ typedef struct {
     const Routine *kernel;
     const Launch *launch;
     uint64_t block_count;
-    unsigned block_threads, resident_blocks, shared_bytes;
+    unsigned block_threads, cluster_blocks, resident_blocks, shared_bytes;
     Register *thread_indices; // three for each warp of a block
     Checker *checker;         // NULL unless checking, which takes one worker
 
-    atomic_uint_least64_t next_block, progress;
+    atomic_uint_least64_t next_cluster, progress;
     atomic_uint extra_blocks; // in flight, beyond one for each worker
     atomic_uint grid_arrivals, grid_generation;
     atomic_bool has_failed;
@@ -65,6 +67,8 @@ struct Warp {
     const Register *constants;
     uint64_t next_key; // of the best lanes that are ready but not running
     uint32_t live, ready, yielded, at_warp_barrier, at_block_barrier, ran_off_end;
+    // Lanes have arrived until the phase ends, and have then passed until they wait.
+    uint32_t arrived_in_cluster, passed_in_cluster, at_cluster_barrier;
     unsigned fuel, slices;
     bool polled, wrote; // since it last gave way
     uint64_t fingerprint;
@@ -84,11 +88,19 @@ struct Warp {
     CpuWorker *worker;
 };
 
+// One worker runs all of its blocks, and keeps them until the last has ended. A launch without clusters has one for
+// each block.
+typedef struct {
+    Block *blocks[MAX_CLUSTER_BLOCKS];
+    unsigned running;
+} Cluster;
+
 struct Block {
     Block *next;
     uint64_t number;
-    unsigned index[3];
-    bool at_grid_barrier;
+    unsigned index[3], rank;
+    Cluster *cluster, led; // the first points to the second in the block of rank 0
+    bool at_grid_barrier, has_ended;
     unsigned grid_generation;
     char *shared;
     struct BlockHistory *history; // the checker's
@@ -96,6 +108,15 @@ struct Block {
     Warp warps[];
 };
 
+static inline unsigned shared_rank(const Block *block, uint64_t address) {
+    return frame_of(address) ? frame_of(address) - 1 : block->rank;
+}
+// For an address that is known to be good.
+static inline Block *shared_owner(const Block *block, uint64_t address) {
+    return block->cluster->blocks[shared_rank(block, address)];
+}
+
+#define EACH_WARP(warp, block) for (Warp *warp = (block)->warps; warp < (block)->warps + (block)->warp_count; warp++)
 #define EACH_LANE(lane, mask) \
     for (uint32_t left_ = (mask), lane; left_ && (lane = (uint32_t)__builtin_ctz(left_), 1); left_ &= left_ - 1)
 // The first loop is one that compilers vectorise.
@@ -204,6 +225,7 @@ enum {
     RELEASES = 128,
     IS_SWAP = 256, // a compare-and-swap
     FAILS_TO_SWAP = 512,
+    IS_CLUSTER_SCOPED = 1024,
 };
 
 // One object or region, as a lane sees it.
@@ -215,6 +237,7 @@ typedef struct {
     unsigned tag;
     uint32_t object;
     const Region *region;
+    Block *owner; // of shared memory
 } Window;
 
 // Returns where the bytes are, or fails the launch. A write gives its `new_bytes` if it knows them.
@@ -241,6 +264,8 @@ Buffer report_begin(Thread thread);
 _Noreturn void report_fail(Thread thread, Buffer *text);
 void report_warn(Run *run, const Op *op, Buffer *text);
 _Noreturn void thread_fail(Thread thread, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// The thread uses the shared memory of a block that has ended, or that may have.
+_Noreturn void report_late_visit(Thread thread, const Block *owner);
 // " ('x')" for the first variable in an expression, or "".
 const char *blame_variable(Thread thread, const Node *expression);
 static inline _Noreturn void worker_run_out(CpuWorker *worker) { longjmp(worker->abandon, 1); }
@@ -253,15 +278,33 @@ bool block_try_barrier(Block *block);
 void warp_try_barriers(Warp *warp);
 _Noreturn void block_report_deadlock(Block *block);
 
+// clusters.c. Gives the block its index, from the number of its cluster and its rank there.
+void block_place(Block *block, uint64_t cluster, unsigned rank);
+bool are_in_one_cluster(const Run *run, uint64_t block, uint64_t other);
+// The same place in the shared memory of another block of the cluster.
+uint64_t address_in_block(Thread thread, uint64_t address, uint64_t rank);
+// Releases the block's threads that wait for a phase of the cluster's barrier that is over. Returns whether there were
+// any.
+bool cluster_try_barrier(Block *block);
+
+// mbarriers.c
+void mbarrier_complete_bytes(Thread thread, uint64_t address, uint64_t bytes);
+
+// bulk.c
+kjit_status cpu_encode_tensor_map(Device *device, const TensorLayout *layout, kjit_tensor_map *map);
+
 // async.c. Finishes the lanes' copies, except for their newest `keep` stages.
 #define EVERY_COPY UINT32_MAX
 void async_finish(Warp *warp, uint32_t lanes, uint32_t keep);
+// From now on, the thread's copies are waited for through the barrier.
+void async_hand_over(Thread thread, uint64_t barrier);
 void async_check_access(Thread thread, uint64_t address, uint64_t size, const Window *window);
 
 // checker/. None may be called unless there is a checker.
 Checker *checker_new(const Run *run, jmp_buf *out_of_memory);
 void checker_free(Checker *checker);
 void checker_block_start(Block *block);
+void checker_block_end(Block *block);
 void checker_block_free(Block *block);
 void checker_access(Thread thread, const Window *window, uint64_t offset, uint64_t size, AccessKind kind,
                     bool keeps_value);
@@ -272,6 +315,21 @@ void checker_grid_barrier(Run *run);
 void checker_fence(Thread thread, AccessKind kind);
 // Gives the warnings that had to wait for the launch's end.
 void checker_finish(Run *run);
+// `barrier` is the address of an mbarrier, or CLUSTER_BARRIER. An arrival that does not release passes on what an
+// earlier fence did.
+enum { CLUSTER_BARRIER = 0 };
+void phases_arrive(Thread thread, uint64_t barrier, bool releases);
+void phases_complete(Thread thread, uint64_t barrier);
+void phases_complete_in_cluster(const Cluster *cluster);
+void phases_acquire(Thread thread, uint64_t barrier);
+// These are for shared memory that a copy has just accessed. A store's stays in use until its group is waited for.
+void transit_add_load(Thread thread, uint64_t address, uint64_t size, uint64_t barrier);
+void transit_add_store(Thread thread, uint64_t address, uint64_t size);
+void transit_commit(Thread thread);
+void transit_wait(Thread thread, uint32_t newest);
+// A bulk copy sees a plain write only after a proxy fence.
+void transit_fence(Thread thread);
+void transit_check_fence(Thread thread, uint64_t address, uint64_t size);
 // The lane's shuffle has read `source`.
 void poison_shuffle(Warp *warp, unsigned lane, unsigned source, bool is_absent);
 // Runs any op in a warp that has poison.

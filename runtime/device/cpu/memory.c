@@ -14,18 +14,19 @@ static const Region *find_region(CpuWorker *worker, const Op *op, uint64_t addre
 static Window window_of(const Warp *warp, const Op *op, uint64_t pointer) {
     const Run *run = run_of(warp);
     Window window = {.tag = (unsigned)(pointer >> TAG_SHIFT), .object = object_of(pointer)};
-    uint64_t frame = pointer >> OFFSET_BITS & ((1u << FRAME_BITS) - 1);
+    uint64_t frame = frame_of(pointer);
     if (window.tag == TAG_GLOBAL && (window.region = find_region(warp->worker, op, pointer))) {
         window.start = window.region->start;
         window.size = window.region->size;
         window.host = host_pointer(window.start);
         window.is_constant = window.region->is_constant;
-    } else if (window.tag == TAG_SHARED && window.object < run->program->shared.count &&
+    } else if (window.tag == TAG_SHARED && window.object < run->program->shared.count && frame <= run->cluster_blocks &&
                run->kernel->shared_offsets[window.object] != UINT32_MAX) {
-        window.start = object_address(TAG_SHARED, window.object);
+        window.start = object_address(TAG_SHARED, window.object) + (frame << OFFSET_BITS);
+        window.owner = shared_owner(warp->block, pointer);
         window.size = window.object == DYNAMIC_SHARED ? run->launch->shared_bytes
                                                       : run->program->shared.items[window.object].size;
-        window.host = warp->block->shared + run->kernel->shared_offsets[window.object];
+        window.host = window.owner->shared + run->kernel->shared_offsets[window.object];
     } else if (window.tag == TAG_LOCAL && window.object < run->program->locals.count) {
         const Object *object = &run->program->locals.items[window.object];
         if (frame * FRAME_UNIT + object->offset + object->size > warp->stack_bytes) return window;
@@ -63,6 +64,8 @@ void describe_window(Thread thread, const Window *window, Buffer *text) {
         buffer_printf(text, "the parameter '%s'", parameter);
     else
         buffer_printf(text, "a global array%s", blame_variable(thread, thread.op->node));
+    if (window->owner && window->owner != thread.warp->block)
+        buffer_printf(text, " in the block of rank %u", window->owner->rank);
 }
 
 static inline bool holds(const Window *window, uint64_t address, uint64_t size) {
@@ -94,6 +97,7 @@ static char *locate(Thread thread, uint64_t pointer, uint64_t address, uint64_t 
     }
     if (!window->host || !holds(window, address, size))
         bad_access(thread, "out-of-bounds", window, address, size, kind);
+    if (window->owner && window->owner->has_ended) report_late_visit(thread, window->owner);
     if (window->is_constant && kind & WRITES)
         bad_access(thread, "read-only memory gets a", window, address, size, kind);
     return window->host + thread.lane * window->lane_stride + (address - window->start);
@@ -182,22 +186,22 @@ static void store_watched(Warp *warp, const Op *op) {
 }
 
 // The fast way: the lanes that stay within the first lane's object need one comparison each.
-#define FAST_ACCESS(name, type, writes, statement)                                                               \
-    static void name(Warp *warp, const Op *op) {                                                                 \
-        const Value *pointers = operand(warp, op->a), *indices = operand(warp, op->b);                           \
-        Value *values = (writes) ? (Value *)operand(warp, op->c) : warp->frame[op->result];                      \
-        const Window window = window_of(warp, op, pointers[first_lane(warp->active)]);                           \
-        const uint64_t scale = op->scale, bias = op->offset - window.start, loose = op->alignment - 1;           \
-        const uint64_t limit =                                                                                   \
-            window.size < sizeof(type) || ((writes) && window.is_constant) ? 0 : window.size - sizeof(type) + 1; \
-        warp->wrote |= (writes);                                                                                 \
-        EACH_LANE (lane, warp->active) {                                                                         \
-            uint64_t at = pointers[lane] + indices[lane] * scale + bias;                                         \
-            char *host = at < limit && !(at & loose) ? window.host + lane * window.lane_stride + at              \
-                                                     : access_operand((Thread){warp, op, lane}, writes, NULL);   \
-            type element;                                                                                        \
-            statement;                                                                                           \
-        }                                                                                                        \
+#define FAST_ACCESS(name, type, writes, statement)                                                             \
+    static void name(Warp *warp, const Op *op) {                                                               \
+        const Value *pointers = operand(warp, op->a), *indices = operand(warp, op->b);                         \
+        Value *values = (writes) ? (Value *)operand(warp, op->c) : warp->frame[op->result];                    \
+        const Window window = window_of(warp, op, pointers[first_lane(warp->active)]);                         \
+        const uint64_t scale = op->scale, bias = op->offset - window.start, loose = op->alignment - 1;         \
+        const bool is_barred = ((writes) && window.is_constant) || (window.owner && window.owner->has_ended);  \
+        const uint64_t limit = window.size < sizeof(type) || is_barred ? 0 : window.size - sizeof(type) + 1;   \
+        warp->wrote |= (writes);                                                                               \
+        EACH_LANE (lane, warp->active) {                                                                       \
+            uint64_t at = pointers[lane] + indices[lane] * scale + bias;                                       \
+            char *host = at < limit && !(at & loose) ? window.host + lane * window.lane_stride + at            \
+                                                     : access_operand((Thread){warp, op, lane}, writes, NULL); \
+            type element;                                                                                      \
+            statement;                                                                                         \
+        }                                                                                                      \
     }
 #define FAST_LOAD(name, type) \
     FAST_ACCESS(name, type, false, (memcpy(&element, host, sizeof element), values[lane] = (Value)element))

@@ -70,6 +70,13 @@ static inline uint32_t object_of(uint64_t address) {
     return address >> (OFFSET_BITS + FRAME_BITS) & ((1u << OBJECT_BITS) - 1);
 }
 
+// In a shared address, the frame is zero for the block's own memory, and else one more than its owner's rank.
+static inline unsigned frame_of(uint64_t address) { return address >> OFFSET_BITS & ((1u << FRAME_BITS) - 1); }
+
+static inline uint64_t with_frame(uint64_t address, unsigned frame) {
+    return address ^ (uint64_t)(frame_of(address) ^ frame) << OFFSET_BITS;
+}
+
 typedef struct Program {
     Arena arena;
     Heap *heap;

@@ -44,6 +44,13 @@ Buffer report_begin(Thread thread) {
     return text;
 }
 
+void report_late_visit(Thread thread, const Block *owner) {
+    thread_fail(
+        thread,
+        "the block of rank %u may end before this use of its shared memory; sync the cluster before any block ends",
+        owner->rank);
+}
+
 void run_fail(Run *run, kjit_status status, SourcePlace place, const char *message) {
     pthread_mutex_lock(&run->lock);
     if (!run->has_failed) {

@@ -1,4 +1,4 @@
-// Spreads a launch's blocks over the cores. A worker runs one block at a time, and starts another beside it only when
+// Spreads a launch's clusters over the cores. A worker runs one at a time, and starts another beside it only when
 // those that it has are waiting, so memory follows the threads in flight.
 #include "base/error.h"
 #include "runtime/device/cpu/machine.h"
@@ -8,15 +8,14 @@
 #include <signal.h>
 #include <stdlib.h>
 
-// Fresh shared memory is filled with a pattern, so that a kernel that counts on zeros fails here as it may on a GPU.
-enum { UNSET_BYTE = 0xcd, BARRIERS_A_TURN = 256 };
+enum { BARRIERS_A_TURN = 256 };
 #define FINISHED UINT64_MAX
 
 static void free_blocks(Block *block) {
     for (Block *next; block; block = next) {
         next = block->next;
         checker_block_free(block);
-        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        EACH_WARP (warp, block) {
             free(warp->registers);
             free(warp->stacks);
             free(warp->copies);
@@ -38,27 +37,36 @@ static void add_spare_block(CpuWorker *worker) {
     if (!block->shared) worker_run_out(worker);
 }
 
-static bool start_block(CpuWorker *worker) {
+static Block *start_block(CpuWorker *worker, uint64_t cluster, unsigned rank) {
     Run *run = worker->run;
-    if (run->next_block >= run->block_count || (worker->running && run->extra_blocks >= run->resident_blocks))
-        return false;
-    uint64_t number = run->next_block++;
-    if (number >= run->block_count) return false;
     if (worker->running) run->extra_blocks++;
     if (!worker->spare) add_spare_block(worker);
     Block *block = worker->spare;
     worker->spare = block->next;
     block->next = worker->running;
     worker->running = block;
-    block->number = number;
-    for (int axis = 0; axis < 3; number /= run->launch->grid[axis++])
-        block->index[axis] = (unsigned)(number % run->launch->grid[axis]);
+    block->has_ended = false;
+    block_place(block, cluster, rank);
     memset(block->shared, UNSET_BYTE, run->shared_bytes);
     if (run->checker) checker_block_start(block);
     for (unsigned i = 0; i < block->warp_count; i++) {
         unsigned threads = run->block_threads - i * LANES;
         warp_start(&block->warps[i], threads >= LANES ? ALL_LANES : (1u << threads) - 1);
     }
+    return block;
+}
+
+// Its blocks go to the front of the worker's list, in the order of their ranks.
+static bool start_cluster(CpuWorker *worker) {
+    Run *run = worker->run;
+    uint64_t count = run->block_count / run->cluster_blocks;
+    if (run->next_cluster >= count || (worker->running && run->extra_blocks >= run->resident_blocks)) return false;
+    uint64_t number = run->next_cluster++;
+    if (number >= count) return false;
+    Cluster cluster = {.running = run->cluster_blocks};
+    for (unsigned rank = run->cluster_blocks; rank--;) cluster.blocks[rank] = start_block(worker, number, rank);
+    worker->running->led = cluster;
+    for (unsigned rank = 0; rank < run->cluster_blocks; rank++) cluster.blocks[rank]->cluster = &worker->running->led;
     return true;
 }
 
@@ -69,15 +77,16 @@ typedef struct {
 // Returns whether the block has ended.
 static bool run_block(Block *block, Turn *turn) {
     for (int barriers = 0; barriers < BARRIERS_A_TURN; barriers++) {
-        uint32_t live = 0, ready = 0;
+        uint32_t live = 0, ready = 0, in_cluster = 0;
         bool polled = false;
-        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        EACH_WARP (warp, block) {
             turn->progressed |= warp_run(warp);
             live |= warp->live, ready |= warp->ready, polled |= warp->polled;
+            in_cluster |= warp->at_cluster_barrier;
         }
         if (!live) return true;
-        bool released = block_try_barrier(block);
-        if (!released && !ready && !block->at_grid_barrier) block_report_deadlock(block);
+        bool released = in_cluster ? cluster_try_barrier(block) : block_try_barrier(block);
+        if (!released && !ready && !in_cluster && !block->at_grid_barrier) block_report_deadlock(block);
         turn->progressed |= released;
         turn->is_waiting |= block->at_grid_barrier || (polled && (!released || barriers + 1 == BARRIERS_A_TURN));
         if (!released) break;
@@ -94,25 +103,38 @@ static void note_idleness(CpuWorker *worker, uint64_t since) {
     for (unsigned i = 0; i < run->worker_count; i++)
         is_stuck &= run->idle_since[i] == FINISHED || run->idle_since[i] == run->progress;
     pthread_mutex_unlock(&run->lock);
-    if (is_stuck && worker->running && since != FINISHED) block_report_deadlock(worker->running);
+    for (Block *block = worker->running; is_stuck && since != FINISHED && block; block = block->next)
+        if (!block->has_ended) block_report_deadlock(block);
+}
+
+static void end_block(Block *block) {
+    if (run_of(block->warps)->checker) checker_block_end(block);
+    block->has_ended = true;
+    block->cluster->running--;
+}
+
+static void retire_clusters(CpuWorker *worker) {
+    for (Block **link = &worker->running, *block; (block = *link);) {
+        if (block->cluster->running) {
+            link = &block->next;
+            continue;
+        }
+        *link = block->next;
+        block->next = worker->spare;
+        worker->spare = block;
+        if (worker->running) worker->run->extra_blocks--;
+    }
 }
 
 static void take_turns(CpuWorker *worker) {
     Run *run = worker->run;
-    while (!run->has_failed && (worker->running || start_block(worker))) {
+    while (!run->has_failed && (worker->running || start_cluster(worker))) {
         uint64_t since = run->progress;
         Turn turn = {0};
-        for (Block **link = &worker->running, *block; (block = *link);) {
-            if (!run_block(block, &turn)) {
-                link = &block->next;
-                continue;
-            }
-            *link = block->next;
-            block->next = worker->spare;
-            worker->spare = block;
-            if (worker->running) run->extra_blocks--;
-        }
-        if (worker->running && (turn.is_waiting || !turn.progressed)) turn.progressed |= start_block(worker);
+        for (Block *block = worker->running; block; block = block->next)
+            if (!block->has_ended && run_block(block, &turn)) end_block(block);
+        retire_clusters(worker);
+        if (worker->running && (turn.is_waiting || !turn.progressed)) turn.progressed |= start_cluster(worker);
         if (turn.progressed)
             run->progress++;
         else
@@ -176,6 +198,7 @@ kjit_status run_kernel(const Program *program, const Routine *kernel, const Laun
                .launch = launch,
                .block_count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2],
                .block_threads = launch->block[0] * launch->block[1] * launch->block[2],
+               .cluster_blocks = launch_cluster_blocks(launch),
                .resident_blocks = resident_blocks,
                .shared_bytes = kernel->shared_offsets[DYNAMIC_SHARED] + launch->shared_bytes,
                .progress = 1,

@@ -70,7 +70,6 @@ const Meaning transfer_meanings[] = {
     LANE_ROW(__builtin_memcpy, copy_bytes, 0),
     LANE_ROW(memset, set_bytes, 0),
     LANE_ROW(__isGlobal, is_in_space, TAG_GLOBAL),
-    LANE_ROW(__isShared, is_in_space, TAG_SHARED),
     LANE_ROW(__isLocal, is_in_space, TAG_LOCAL),
     LANE_ROW(__isGridConstant, is_grid_constant, 0),
     LANE_ROW(__kjit_widen, widen, 0),

@@ -1,9 +1,11 @@
 // A GPU, through the Driver API: opening it, and loading and launching its code.
 #include "base/error.h"
+#include "grammar/features.h"
 #include "runtime/device/cuda/gpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_GPUS = 256 };
 
@@ -71,12 +73,24 @@ static int unload_module(const Gpu *gpu, void *program) {
 
 static void gpu_unload(Device *device, void *program) { IN_CONTEXT(device, unload_module(gpu_of(device), program)); }
 
+static int read_cluster(void *function, kjit_kernel_info *info) {
+    int value = 0, result = cu.FuncGetAttribute(&value, FUNCTION_NEEDS_CLUSTER, function);
+    info->needs_cluster = value;
+    for (int axis = 0; axis < 3 && !result; axis++) {
+        result = cu.FuncGetAttribute(&value, FUNCTION_CLUSTER_WIDTH + axis, function);
+        info->cluster[axis] = (unsigned)value;
+        info->needs_cluster |= value != 0;
+    }
+    return result;
+}
+
 static int prepare_function(const Device *device, void *function, kjit_kernel_info *info) {
     int shared = 0, local = 0;
     int result = cu.FuncGetAttribute(&info->max_block_threads, FUNCTION_MAX_THREADS, function);
     if (!result) result = cu.FuncGetAttribute(&info->registers, FUNCTION_REGISTERS, function);
     if (!result) result = cu.FuncGetAttribute(&shared, FUNCTION_SHARED_BYTES, function);
     if (!result) result = cu.FuncGetAttribute(&local, FUNCTION_LOCAL_BYTES, function);
+    if (!result && device->info.arch >= features[FEATURE_clusters].least_arch) result = read_cluster(function, info);
     info->static_shared_bytes = (size_t)shared;
     info->local_bytes = (size_t)local;
     // This only permits a large size; what a launch takes is still what it asks for.
@@ -100,10 +114,26 @@ static kjit_status gpu_resident_blocks(Device *device, void *entry, unsigned thr
     return gpu_status(device, result, "working out the occupancy");
 }
 
+// Every driver for a GPU that has either attribute has the call.
+static int launch_with_attributes(void *entry, const Launch *launch) {
+    LaunchAttribute attributes[2] = {0};
+    LaunchConfig config = {.shared_bytes = launch->shared_bytes, .stream = launch->stream, .attributes = attributes};
+    memcpy(config.grid, launch->grid, sizeof config.grid);
+    memcpy(config.block, launch->block, sizeof config.block);
+    if (launch->cluster[0])
+        attributes[config.attribute_count++] =
+            (LaunchAttribute){ATTRIBUTE_CLUSTER, {launch->cluster[0], launch->cluster[1], launch->cluster[2]}};
+    if (launch->overlaps) attributes[config.attribute_count++] = (LaunchAttribute){ATTRIBUTE_PROGRAMMATIC, {true}};
+    bool is_large = launch_cluster_blocks(launch) > PORTABLE_CLUSTER_BLOCKS;
+    int result = is_large ? cu.FuncSetAttribute(entry, FUNCTION_ALLOWS_LARGE_CLUSTERS, true) : CUDA_OK;
+    return result ? result : cu.LaunchKernelEx(&config, entry, launch->arguments, NULL);
+}
+
 static PART_OF_EVERY_LAUNCH int launch_function(void *entry, const Launch *launch) {
     const unsigned *grid = launch->grid, *block = launch->block;
     int result = check_default_stream(launch->stream);
     if (result) return result;
+    if (launch->cluster[0] || launch->overlaps) return launch_with_attributes(entry, launch);
     return launch->cooperative
                ? cu.LaunchCooperativeKernel(entry, grid[0], grid[1], grid[2], block[0], block[1], block[2],
                                             launch->shared_bytes, launch->stream, launch->arguments)
@@ -126,7 +156,22 @@ ON_EVERY_LAUNCH static kjit_status gpu_launch(Device *device, void *entry, const
     return gpu_failure(device, result, doing);
 }
 
+// The driver numbers the types of 1, 2, 4 and 8 bytes as here, and the choices of each option by their doubling.
+static kjit_status gpu_encode_tensor_map(Device *device, const TensorLayout *layout, kjit_tensor_map *map) {
+    static const int types[] = {[1] = 0, [2] = 1, [4] = 2, [8] = 4};
+    static const uint32_t steps[MAX_TENSOR_RANK] = {1, 1, 1, 1, 1};
+    int swizzle = __builtin_ffs((int)layout->swizzle_bytes / 32);
+    int promotion = __builtin_ffs((int)layout->l2_promotion_bytes / 64);
+    if (!cu.TensorMapEncodeTiled)
+        return FAIL(KJIT_ERROR_UNAVAILABLE, "a tensor map needs a driver for CUDA 12.0 or newer; update it");
+    return ON_GPU(device, "making a tensor map",
+                  cu.TensorMapEncodeTiled(map, types[layout->element_bytes], layout->rank, layout->address,
+                                          layout->sizes, layout->strides + 1, layout->tile, steps, 0, swizzle,
+                                          promotion, 0));
+}
+
 static DeviceOperations gpu_operations = {
+    .encode_tensor_map = gpu_encode_tensor_map,
     .close = gpu_close,
     .load = gpu_load,
     .unload = gpu_unload,

@@ -39,7 +39,10 @@ enum {
     FUNCTION_SHARED_BYTES = 1,
     FUNCTION_LOCAL_BYTES = 3,
     FUNCTION_REGISTERS = 4,
-    FUNCTION_MAX_DYNAMIC_SHARED = 8
+    FUNCTION_MAX_DYNAMIC_SHARED = 8,
+    FUNCTION_NEEDS_CLUSTER = 10,
+    FUNCTION_CLUSTER_WIDTH = 11, // and then the height and the depth
+    FUNCTION_ALLOWS_LARGE_CLUSTERS = 14
 };
 enum { STREAM_NON_BLOCKING = 1, STREAM_LEGACY = 1, CAPTURE_MODE_RELAXED = 2 };
 enum { CONTEXT_BLOCKING_SYNC = 4, EVENT_BLOCKING_SYNC = 1, RESOURCE_MULTIPROCESSORS = 1 };
@@ -92,6 +95,21 @@ typedef struct {
     unsigned grid[3], block[3], shared_bytes;
     void **arguments, **extra;
 } KernelNode;
+
+// CUlaunchAttribute.
+typedef struct {
+    int id;
+    _Alignas(8) unsigned values[16];
+} LaunchAttribute;
+enum { ATTRIBUTE_CLUSTER = 4, ATTRIBUTE_PROGRAMMATIC = 6 };
+
+// CUlaunchConfig.
+typedef struct {
+    unsigned grid[3], block[3], shared_bytes;
+    void *stream;
+    LaunchAttribute *attributes;
+    unsigned attribute_count;
+} LaunchConfig;
 
 // CUgraphEdgeData.
 typedef struct {
@@ -181,9 +199,13 @@ enum { PORT_PROGRAMMATIC = 1, DEPENDENCY_PROGRAMMATIC = 1 };
     X(StreamSynchronize, "", (void *stream))                                                                          \
     X(StreamDestroy, "_v2", (void *stream))
 
-// X(name, symbol after "cu", parameters). These are NULL before CUDA 12.0 for the first, 12.3 for the next two, and
-// 12.4 for the others.
+// X(name, symbol after "cu", parameters). These are NULL before CUDA 11.8 for the first, 12.0 for the next two, 12.3
+// for the two after those, and 12.4 for the others.
 #define NEWER_DRIVER_FUNCTIONS(X)                                                                                      \
+    X(LaunchKernelEx, "LaunchKernelEx", (const LaunchConfig *config, void *function, void **arguments, void **extra))  \
+    X(TensorMapEncodeTiled, "TensorMapEncodeTiled",                                                                    \
+      (void *map, int type, unsigned rank, uint64_t address, const uint64_t *sizes, const uint64_t *strides,           \
+       const uint32_t *tile, const uint32_t *steps, int interleave, int swizzle, int l2_promotion, int fill))          \
     X(CtxGetId, "CtxGetId", (void *context, uint64_t *id))                                                             \
     X(GraphGetEdgesWithData, "GraphGetEdges_v2", (void *graph, void **from, void **to, EdgeData *data, size_t *count)) \
     X(GraphAddDependenciesWithData, "GraphAddDependencies_v2",                                                         \

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "runtime/launch/graph/plan.h"
 
-enum { MOST_FUSED_BYTES = MAX_PARAMETER_BYTES / 2, SLOT_ALIGNMENT = 16, CACHE_LINE = 128 };
+enum { MOST_FUSED_BYTES = PORTABLE_PARAMETER_BYTES / 2, SLOT_ALIGNMENT = 16, CACHE_LINE = 128 };
 
 static const ParameterList *facts_of(const Task *task) { return &task->step->kernel->signature->facts; }
 

@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "runtime/launch/graph/optimiser.h"
 
+#include <stdlib.h>
+
 typedef struct {
     Launch launch;
     Arguments arguments;
@@ -36,18 +38,23 @@ static bool note_changes(Step *step, const Planned *old, const Planned *new) {
 }
 
 // Leaves the old arguments in `fresh`.
-static kjit_status exchange(Optimiser *o, Step *step, Step *fresh) {
-    Planned old, new;
-    TRY(step_plan(&old.launch, &old.arguments, step));
-    TRY(step_plan(&new.launch, &new.arguments, fresh));
-    if (!old.launch.grid[0] || !new.launch.grid[0])
+static kjit_status exchange(Optimiser *o, Step *step, Step *fresh, Planned *old, Planned *new) {
+    TRY(step_plan(&old->launch, &old->arguments, step));
+    TRY(step_plan(&new->launch, &new->arguments, fresh));
+    if (old->launch.grid[0] && new->launch.grid[0] &&
+        (memcmp(old->launch.cluster, new->launch.cluster, sizeof old->launch.cluster) != 0 ||
+         old->launch.overlaps != new->launch.overlaps))
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: an update cannot change a launch's cluster, or whether it overlaps",
+                    old->launch.name);
+    if (!old->launch.grid[0] || !new->launch.grid[0])
         return FAIL(KJIT_ERROR_ARGUMENT,
-                    "%s: a graph has no node for an empty grid, so an update cannot make or fill one", old.launch.name);
+                    "%s: a graph has no node for an empty grid, so an update cannot make or fill one",
+                    old->launch.name);
     if (o->graph->handle && !step->node)
         return FAIL(KJIT_ERROR_ARGUMENT,
                     "%s: other work was queued on the stream during this launch, so its node is not known",
-                    old.launch.name);
-    o->is_stale |= note_changes(step, &old, &new);
+                    old->launch.name);
+    o->is_stale |= note_changes(step, old, new);
     kjit_arg *args = step->args;
     step->args = fresh->args;
     fresh->args = args;
@@ -58,15 +65,14 @@ static kjit_status exchange(Optimiser *o, Step *step, Step *fresh) {
 }
 
 static kjit_status update(Optimiser *o, Step *step, const kjit_config *config, const kjit_arg *args, size_t count,
-                          Step **spare) {
-    Planned checked;
+                          Step **spare, Planned plans[2]) {
     kjit_config chosen = step->config;
     if (config) TRY(OPTIONS_READ(&chosen, config, kjit_config));
     chosen.size = sizeof chosen;
     chosen.stream = NULL;
-    TRY(launch_plan(&checked.launch, &checked.arguments, step->kernel, &chosen, args, count));
+    TRY(launch_plan(&plans->launch, &plans->arguments, step->kernel, &chosen, args, count));
     *spare = step_of_launch(step->kernel, &chosen, args, count);
-    return *spare ? exchange(o, step, *spare) : FAIL_NO_MEMORY();
+    return *spare ? exchange(o, step, *spare, &plans[0], &plans[1]) : FAIL_NO_MEMORY();
 }
 
 kjit_status kjit_graph_update(kjit_graph *graph, size_t launch, const kjit_config *config, const kjit_arg *args,
@@ -77,9 +83,13 @@ kjit_status kjit_graph_update(kjit_graph *graph, size_t launch, const kjit_confi
     if (launch >= o->launch_count)
         return FAIL(KJIT_ERROR_ARGUMENT, "the graph has no launch %zu: it has %u, which are numbered from 0", launch,
                     o->launch_count);
+    // They are too large for a small stack.
+    Planned *plans = malloc(2 * sizeof *plans);
+    if (!plans) return FAIL_NO_MEMORY();
     graph_lock(graph);
-    kjit_status status = update(o, o->launches[launch], config, args, count, &spare);
+    kjit_status status = update(o, o->launches[launch], config, args, count, &spare, plans);
     graph_unlock(graph);
+    free(plans);
     // Freeing an array may run the program's release callback.
     if (spare) step_free(spare);
     return status;

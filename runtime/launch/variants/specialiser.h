@@ -155,6 +155,8 @@ bool variant_suits(const Variant *variant, const Launch *launch);
 // What the variant is launched as. It may point into `launch`, whose arguments need room for one more.
 static PART_OF_EVERY_LAUNCH Launch variant_reshape(const Variant *variant, Launch *launch) {
     Launch merged = *launch;
+    // A kernel that can see its clusters keeps its shape.
+    if (variant && (variant->lanes > 1 || variant->threads)) memset(merged.cluster, 0, sizeof merged.cluster);
     if (variant && variant->lanes > 1) {
         launch->arguments[variant->last_parameter] = &launch->grid[0];
         merged.grid[0] = (launch->grid[0] - 1) / variant->lanes + 1;

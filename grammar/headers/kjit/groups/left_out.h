@@ -3,8 +3,6 @@
 #define __NO_ELECTION __KJIT_UNAVAILABLE("it is not supported; test thread_rank() == 0")
 #define __NO_ATOMIC __KJIT_UNAVAILABLE("it takes a cuda::atomic; reduce or scan, and have one thread update that")
 
-class __NO_CLUSTERS cluster_group {};
-__NO_CLUSTERS int this_cluster();
 template <unsigned = 1024> struct __NO_LARGE_TILES block_tile_memory {};
 __NO_ELECTION void invoke_one(...);
 __NO_ELECTION int invoke_one_broadcast(...);

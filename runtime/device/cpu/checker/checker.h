@@ -9,13 +9,13 @@
 #include <stdlib.h>
 
 // Each can race with fewer accesses than the one before.
-typedef enum { PLAIN_ACCESS, ATOMIC_IN_BLOCK, VOLATILE_ACCESS, ATOMIC_IN_GRID } Strength;
+typedef enum { PLAIN_ACCESS, ATOMIC_IN_BLOCK, ATOMIC_IN_CLUSTER, VOLATILE_ACCESS, ATOMIC_IN_GRID } Strength;
 
 // By some lanes of one warp.
 typedef struct {
     uint32_t time; // 0 for no access
     uint32_t block, lanes;
-    uint32_t warp : 5, op : 24, strength : 2, writes : 1;
+    uint32_t warp : 5, op : 23, strength : 3, writes : 1;
 } Access;
 
 // A cell keeps its last plain write. Of its reads, and of its atomic writes, it keeps the latest and one rival.
@@ -38,6 +38,20 @@ typedef struct {
 
 typedef struct ThreadOrder ThreadOrder;
 
+// What a barrier's arrivals have released: all so far, and those of the phases that are over.
+typedef struct {
+    Clock *pending, *finished;
+} Phases;
+
+// Bytes of one shared object that a copy is using.
+typedef struct {
+    Window window;
+    uint64_t first, end;
+    const Op *op;
+    uint64_t barrier;         // that a load completes on; zero for a store
+    uint32_t thread, commits; // of a store: who began it, and how many groups that thread has committed since
+} Transit;
+
 typedef struct BlockHistory {
     uint32_t barrier;
     uint32_t horizon;                 // once the checker is coarse, the time of its latest atomic read
@@ -45,9 +59,16 @@ typedef struct BlockHistory {
     ThreadOrder *orders;              // by thread; NULL until one of them has a use for it
     bool has_news;                    // for its next barrier to spread
     Arena arena;
-    Map flags; // by address, what has been released to this block alone
+    Map flags;         // by address, what has been released to this block alone
+    Map cluster_flags; // in the block of rank 0, likewise to its cluster
     LIST(struct Flag *) flag_list;
-    Shadow *shared; // by object
+    Shadow *shared;    // by object
+    Phases of_cluster; // in the block of rank 0
+    Map barriers;      // their Phases, by address
+    LIST(Phases *) barrier_list;
+    LIST(Transit) transits;
+    uint32_t proxy_fence; // the time of its latest
+    Access *visits;       // by rank and thread, the latest access of each to this block's shared memory; or NULL
 } BlockHistory;
 
 typedef struct Suspicion Suspicion;
@@ -86,6 +107,11 @@ static inline bool is_in_block_of(Thread thread, const Access *access) {
     return access->block == (uint32_t)thread.warp->block->number;
 }
 
+// The same for each block that reaches it.
+static inline uint64_t unique_address(const Window *window, uint64_t offset) {
+    return window->owner ? with_frame(window->start, window->owner->rank + 1) + offset : window->start + offset;
+}
+
 static inline bool tests_flag(const Run *run, const Access *access) {
     return access->strength != PLAIN_ACCESS && run->program->code.items[access->op].is_tested;
 }
@@ -95,6 +121,9 @@ static inline void *zeroed(CpuWorker *worker, size_t count, size_t size) {
     if (!memory) worker_run_out(worker);
     return memory;
 }
+
+// races.c. One that the thread makes now.
+Access access_by(Thread thread, AccessKind kind);
 
 // shadow.c. A history has one slot for writes, and two for the others.
 static inline size_t slots_of(int history) { return history == WRITE_HISTORY ? 1 : 2; }
@@ -116,7 +145,23 @@ bool holds_lock(Thread thread);
 bool was_made_before_acquiring(Thread thread, const Access *old);
 // Passes on what an atomic or volatile access releases and acquires. The access has yet to change the memory.
 void ordering_note_access(const Event *event);
+// Each of these adds to the clock: all that happens before the thread's next step; only its own accesses; and what its
+// last fence released to the cluster.
+void ordering_release(Thread thread, Clock **clock);
+void ordering_release_own(Thread thread, Clock **clock);
+void ordering_pass_on_fence(Thread thread, Clock **clock);
+void ordering_acquire(Thread thread, Clock *clock);
 void ordering_forget_block(Block *block);
+
+// phases.c
+void phases_forget_block(Block *block);
+
+// transit.c. Ends the loads that complete on the barrier, and returns whether there were any.
+bool transit_land(Thread thread, uint64_t barrier);
+void transit_check_access(const Event *event);
+
+// visitors.c. For an access to another block's shared memory.
+void visitors_note(const Event *event, Access access);
 
 // reports.c
 typedef enum {

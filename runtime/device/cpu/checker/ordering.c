@@ -3,10 +3,10 @@
 // A barrier orders the accesses of the threads that were in it. A fence releases all that its thread knows of, and that
 // thread's atomic and volatile writes then leave it at their flags. A read of a flag observes what was left there, and
 // a later fence acquires it. An ordered atomic does both steps at once. Between two blocks, each of the four steps must
-// have the scope of the device.
+// have a scope that holds both.
 #include "runtime/device/cpu/checker/checker.h"
 
-enum { IN_BLOCK, IN_GRID, SCOPES };
+enum { IN_BLOCK, IN_CLUSTER, IN_GRID, SCOPES };
 enum { FLAG_BYTES = 4 };
 
 // From a compare-and-swap that succeeded to the same thread's next write there.
@@ -82,8 +82,10 @@ bool was_made_before_acquiring(Thread thread, const Access *old) {
     const CriticalSection *previous = orders ? &orders[number_of(thread)].previous : NULL;
     if (!previous || !previous->lock || previous->block != old->block || previous->thread / LANES != old->warp)
         return false;
+    bool is_near = are_in_one_cluster(run_of(thread.warp), thread.warp->block->number, old->block);
+    int scope = is_in_block_of(thread, old) ? IN_BLOCK : is_near ? IN_CLUSTER : IN_GRID;
     return old->lanes >> previous->thread % LANES & 1 && old->time >= previous->start &&
-           old->time < previous->acquired_at[is_in_block_of(thread, old) ? IN_BLOCK : IN_GRID];
+           old->time < previous->acquired_at[scope];
 }
 
 static ThreadOrder *order_of(Thread thread) {
@@ -171,16 +173,37 @@ static void add_knowledge(Thread thread, Clock **clock) {
     }
 }
 
-// Adds all that happens before the thread's next step.
-static void add_past(Thread thread, Clock **clock) {
+void ordering_release_own(Thread thread, Clock **clock) {
     const Run *run = run_of(thread.warp);
-    uint64_t block = thread.warp->block->number;
-    add_knowledge(thread, clock);
-    clock_raise(&run->checker->clocks, clock, key_of(run, block, run->block_threads), history_of(thread)->barrier);
-    clock_raise(&run->checker->clocks, clock, key_of(run, block, number_of(thread)), ++run->checker->clock);
+    clock_raise(&run->checker->clocks, clock, key_of(run, thread.warp->block->number, number_of(thread)),
+                ++run->checker->clock);
 }
 
-static int widest_scope(AccessKind kind) { return kind & IS_BLOCK_SCOPED ? IN_BLOCK : IN_GRID; }
+void ordering_release(Thread thread, Clock **clock) {
+    const Run *run = run_of(thread.warp);
+    add_knowledge(thread, clock);
+    clock_raise(&run->checker->clocks, clock, key_of(run, thread.warp->block->number, run->block_threads),
+                history_of(thread)->barrier);
+    ordering_release_own(thread, clock);
+}
+
+static void add_fenced(Thread thread, int scope, Clock **clock) {
+    const ThreadOrder *orders = history_of(thread)->orders;
+    if (!orders) return;
+    clock_join(&checker_of(thread)->clocks, clock, orders[number_of(thread)].released[scope]);
+    add_own_release(thread.warp->block, number_of(thread), scope, clock);
+}
+
+void ordering_pass_on_fence(Thread thread, Clock **clock) { add_fenced(thread, IN_CLUSTER, clock); }
+
+void ordering_acquire(Thread thread, Clock *clock) {
+    clock_join(&checker_of(thread)->clocks, &order_of(thread)->acquired, clock);
+    history_of(thread)->has_news = true;
+}
+
+static int widest_scope(AccessKind kind) {
+    return kind & IS_BLOCK_SCOPED ? IN_BLOCK : kind & IS_CLUSTER_SCOPED ? IN_CLUSTER : IN_GRID;
+}
 
 static void note_acquiring(Thread thread, AccessKind kind) {
     end_unacquired_part(&order_of(thread)->own, widest_scope(kind), ++checker_of(thread)->clock);
@@ -205,30 +228,39 @@ void checker_fence(Thread thread, AccessKind kind) {
     }
 }
 
-static uint64_t address_of(const Event *event) { return event->window->start + event->offset; }
+static uint64_t address_of(const Event *event) { return unique_address(event->window, event->offset); }
 
-// Shared memory has only a block's own flags.
+// The widest scope that can see the flag. A cluster of one block needs no flags of its own.
+static int home_scope(const Event *event) {
+    return event->window->region ? IN_GRID : run_of(event->thread.warp)->cluster_blocks > 1 ? IN_CLUSTER : IN_BLOCK;
+}
+
 static Flag *flag_at(const Event *event, int scope, bool makes) {
     Checker *checker = checker_of(event->thread);
-    BlockHistory *history = history_of(event->thread);
+    const Block *block = event->thread.warp->block;
+    if (scope > home_scope(event) || (scope == IN_CLUSTER && run_of(event->thread.warp)->cluster_blocks == 1))
+        return NULL;
+    BlockHistory *history = (scope == IN_CLUSTER ? block->cluster->blocks[0] : block)->history;
     uint64_t address = address_of(event) / FLAG_BYTES;
-    if (scope == IN_GRID && !event->window->region) return NULL;
-    Map *flags = scope == IN_GRID ? &checker->flags : &history->flags;
+    Map *flags = scope == IN_GRID ? &checker->flags : scope == IN_CLUSTER ? &history->cluster_flags : &history->flags;
     Arena *arena = scope == IN_GRID ? &checker->arena : &history->arena;
     Flag *flag = flags->count ? map_get(flags, KEY_OF(address)) : NULL;
     if (flag || !makes) return flag;
     flag = ARENA_NEW(arena, Flag);
     map_put(arena, flags, KEY_OF(address), flag);
-    if (scope == IN_BLOCK) LIST_ADD(arena, history->flag_list, flag);
+    if (scope != IN_GRID) LIST_ADD(arena, history->flag_list, flag);
     return flag;
 }
 
 static void find_flags(const Event *event, bool makes, Flag *flags[SCOPES]) {
     for (int scope = 0; scope < SCOPES; scope++) flags[scope] = flag_at(event, scope, makes);
-    // Another block's store outdates what this one has left.
-    if (!flags[IN_BLOCK] || !flags[IN_GRID] || flags[IN_BLOCK]->stores == flags[IN_GRID]->stores) return;
-    clock_clear(&checker_of(event->thread)->clocks, &flags[IN_BLOCK]->released);
-    flags[IN_BLOCK]->stores = flags[IN_GRID]->stores;
+    const Flag *home = flags[home_scope(event)];
+    // A store from outside a scope outdates what was left within it.
+    for (int scope = 0; home && scope < SCOPES; scope++) {
+        if (!flags[scope] || flags[scope]->stores == home->stores) continue;
+        clock_clear(&checker_of(event->thread)->clocks, &flags[scope]->released);
+        flags[scope]->stores = home->stores;
+    }
 }
 
 static void read_flag(const Event *event, Flag *const flags[SCOPES]) {
@@ -244,17 +276,14 @@ static void read_flag(const Event *event, Flag *const flags[SCOPES]) {
 // A read-modify-write passes on what others have left, and a store does not.
 static void write_flag(const Event *event, Flag *const flags[SCOPES]) {
     Clocks *clocks = &checker_of(event->thread)->clocks;
-    const ThreadOrder *orders = history_of(event->thread)->orders;
-    unsigned thread = number_of(event->thread);
     bool replaces = !(event->kind & READS) && event->size >= FLAG_BYTES;
     for (int scope = 0; scope < SCOPES; scope++) {
         if (!flags[scope]) continue;
         if (replaces) clock_clear(clocks, &flags[scope]->released);
         flags[scope]->stores += replaces;
         if (scope > widest_scope(event->kind)) continue;
-        if (orders) clock_join(clocks, &flags[scope]->released, orders[thread].released[scope]);
-        if (orders) add_own_release(event->thread.warp->block, thread, scope, &flags[scope]->released);
-        if (event->kind & RELEASES) add_past(event->thread, &flags[scope]->released);
+        add_fenced(event->thread, scope, &flags[scope]->released);
+        if (event->kind & RELEASES) ordering_release(event->thread, &flags[scope]->released);
     }
 }
 
@@ -285,7 +314,7 @@ static void follow_lock(const Event *event, Flag *flag) {
                                        .block = (uint32_t)thread.warp->block->number,
                                        .thread = number_of(thread),
                                        .start = ++checker_of(thread)->clock,
-                                       .acquired_at = {UINT32_MAX, UINT32_MAX}};
+                                       .acquired_at = {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
         memcpy(&order->own.found, event->window->host + event->offset, event->size);
         order->previous =
             flag && is_handed_on(thread, &flag->latest, &order->own) ? flag->latest : (CriticalSection){0};
@@ -313,7 +342,7 @@ static void note_word(const Event *event, bool is_first) {
     find_flags(event, writes && (event->kind & RELEASES || has_released(event->thread)), flags);
     if (event->kind & READS) read_flag(event, flags);
     if (writes) write_flag(event, flags);
-    if (writes && is_first) follow_lock(event, flags[event->window->region ? IN_GRID : IN_BLOCK]);
+    if (writes && is_first) follow_lock(event, flags[home_scope(event)]);
 }
 
 // A flag is a word, since it may be written and read at different sizes.

@@ -31,6 +31,7 @@ void checker_block_free(Block *block) {
     const Run *run = run_of(block->warps);
     for (uint32_t i = 0; history->shared && i < run->program->shared.count; i++)
         shadow_clear(run->checker, &history->shared[i]);
+    phases_forget_block(block);
     ordering_forget_block(block);
     free(history->shared);
     free(history->warp_barriers);
@@ -49,7 +50,19 @@ void checker_block_start(Block *block) {
 
 static Strength strength_of(AccessKind kind) {
     if (!(kind & IS_ATOMIC)) return PLAIN_ACCESS;
-    return kind & IS_VOLATILE ? VOLATILE_ACCESS : kind & IS_BLOCK_SCOPED ? ATOMIC_IN_BLOCK : ATOMIC_IN_GRID;
+    if (kind & IS_VOLATILE) return VOLATILE_ACCESS;
+    return kind & IS_BLOCK_SCOPED ? ATOMIC_IN_BLOCK : kind & IS_CLUSTER_SCOPED ? ATOMIC_IN_CLUSTER : ATOMIC_IN_GRID;
+}
+
+Access access_by(Thread thread, AccessKind kind) {
+    const Run *run = run_of(thread.warp);
+    return (Access){.time = run->checker->clock,
+                    .block = (uint32_t)thread.warp->block->number,
+                    .lanes = 1u << thread.lane,
+                    .warp = thread.warp->number,
+                    .op = (uint32_t)(thread.op - run->program->code.items),
+                    .strength = strength_of(kind),
+                    .writes = (kind & WRITES) != 0};
 }
 
 // An access to one of the cells that an event touches.
@@ -65,9 +78,10 @@ typedef struct {
 } Probe;
 
 // PTX calls such accesses morally strong. They never race.
-static bool are_atomic_together(const Access *a, const Access *b) {
-    if (a->strength == PLAIN_ACCESS || b->strength == PLAIN_ACCESS) return false;
-    return a->block == b->block || (a->strength != ATOMIC_IN_BLOCK && b->strength != ATOMIC_IN_BLOCK);
+static bool are_atomic_together(const Run *run, const Access *a, const Access *b) {
+    Strength weaker = a->strength < b->strength ? a->strength : b->strength;
+    if (weaker == ATOMIC_IN_CLUSTER) return are_in_one_cluster(run, a->block, b->block);
+    return weaker == ATOMIC_IN_BLOCK ? a->block == b->block : weaker != PLAIN_ACCESS;
 }
 
 // Atomic and volatile accesses pass the cache that an acquire would clear, and CUDA's own guide counts on that after a
@@ -92,7 +106,7 @@ static void check_pair(Probe *probe, const Access *old) {
     if (access->strength != PLAIN_ACCESS) probe->is_flag |= tests_flag(run_of(event->thread.warp), old);
     if (!old->writes && !access->writes) return;
     if (old->writes && old->strength != PLAIN_ACCESS && old->time < probe->observed_until) return;
-    bool is_strong = are_atomic_together(old, access);
+    bool is_strong = are_atomic_together(run_of(event->thread.warp), old, access);
     if (is_strong && old->strength != VOLATILE_ACCESS && access->strength != VOLATILE_ACCESS) return;
     uint32_t lanes = unordered_lanes(event->thread, old);
     if (!lanes && checker_of(event->thread)->has_fences && !probe->is_flag &&
@@ -144,7 +158,7 @@ static void check_cell(Probe *probe, const Shadow *shadow, uint64_t cell) {
          number = checker->overflow.items[number - 1].next)
         check_pair(probe, &checker->overflow.items[number - 1].access);
     if (probe->is_flag)
-        report_flag(checker, event->window->start + probe->offset);
+        report_flag(checker, unique_address(event->window, probe->offset));
     else if (probe->volatile_rival)
         report_race(event, probe->offset, RACE_OF_VOLATILES, probe->volatile_rival, probe->rival_lanes);
 }
@@ -166,13 +180,9 @@ void checker_access(Thread thread, const Window *window, uint64_t offset, uint64
     // A test of a flag must be told from the writes before it and after it.
     run->checker->clock += kind & IS_ATOMIC && thread.op->is_tested;
     run->checker->access_count++;
-    const Access access = {.time = run->checker->clock,
-                           .block = (uint32_t)thread.warp->block->number,
-                           .lanes = 1u << thread.lane,
-                           .warp = thread.warp->number,
-                           .op = (uint32_t)(thread.op - run->program->code.items),
-                           .strength = strength_of(kind),
-                           .writes = (kind & WRITES) != 0};
+    const Access access = access_by(thread, kind);
+    if (window->owner && window->owner->history->transits.count) transit_check_access(&event);
+    if (window->owner && window->owner != thread.warp->block) visitors_note(&event, access);
     uint64_t unset = 0, cells = size >> shadow->shift;
     for (uint64_t cell = offset >> shadow->shift, left = cells; left; cell++, left--) {
         Probe probe = {&event, &access, cell << shadow->shift, .is_flag = tests_flag(run, &access)};

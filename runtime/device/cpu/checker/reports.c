@@ -52,7 +52,7 @@ static void suspect(Checker *checker, uint64_t address, const Op *op, Buffer *te
 void report_race(const Event *event, uint64_t offset, RaceKind kind, const Access *old, uint32_t lanes) {
     Checker *checker = checker_of(event->thread);
     const Op *op = event->thread.op;
-    uint64_t address = event->window->start + offset;
+    uint64_t address = unique_address(event->window, offset);
     if (!kinds[kind].is_error) {
         if (map_get(&checker->warned, KEY_OF(op))) return;
         if (kind == RACE_OF_VOLATILES && map_get(&checker->suspects, KEY_OF(address))) return;

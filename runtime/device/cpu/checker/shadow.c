@@ -62,7 +62,7 @@ Shadow *shadow_for(const Event *event) {
     const Run *run = run_of(event->thread.warp);
     const Window *window = event->window;
     Shadow *shadow = window->region ? &run->checker->global[window->region - run->program->heap->regions]
-                                    : &history_of(event->thread)->shared[window->object];
+                                    : &window->owner->history->shared[window->object];
     if (!shadow->size) *shadow = (Shadow){.size = window->size, .shift = WORD_SHIFT};
     if ((event->offset | event->size) % (1u << shadow->shift)) split_into_bytes(event->thread.warp->worker, shadow);
     return shadow;
