@@ -23,6 +23,8 @@ const char *nvcc_cubin(Bench *bench, const char *path);
 // The same text as nvcc -O3 builds it. Its kernels must be extern "C".
 CUmodule nvcc_module(Bench *bench, const char *source);
 kjit_array *random_array(Bench *bench, kjit_type type, size_t count);
+// A map of the array as a square, for tiles of `rows` x `columns`.
+kjit_tensor_map square_map(kjit_array *array, int64_t side, int64_t rows, int64_t columns, size_t swizzle_bytes);
 // The median GPU time of each of `count` launchers, run in turn so that drift affects all.
 enum { MOST_RIVALS = 4 };
 void time_rivals(Bench *bench, void (*launch)(void *data, int which), void *data, int count, double *ms);

@@ -11,13 +11,16 @@ enum { TURNS = 7, MISSES_A_TURN = 3, MISSES = TURNS * MISSES_A_TURN, HITS = 201 
 
 static const struct {
     const char *name, *path;
+    int least_arch;
 } subjects[] = {
-    {"async_stages", "tests/cases/async_stages.cu"},
-    {"grid_group", "tests/cases/grid_group.cu"},
-    {"tiles", "tests/cases/tiles.cu"},
-    {"smallest_reduce", "bench/smallest_reduce.cu"},
-    {"smallest_copy", "bench/smallest_copy.cu"},
-    {"smallest_sync", "bench/smallest_sync.cu"},
+    {"async_stages", "tests/cases/async_stages.cu", 0},
+    {"grid_group", "tests/cases/grid_group.cu", 0},
+    {"tiles", "tests/cases/tiles.cu", 0},
+    {"smallest_reduce", "bench/smallest_reduce.cu", 0},
+    {"smallest_copy", "bench/smallest_copy.cu", 0},
+    {"smallest_sync", "bench/smallest_sync.cu", 0},
+    {"cluster", "tests/language/cluster.cu", 90},
+    {"cuda_barrier", "tests/language/cuda_barrier.cu", 0},
 };
 
 // The kernel's name changes, so that no cache anywhere has seen the source or its PTX.
@@ -113,6 +116,7 @@ void bench_compile(Bench *bench) {
          "                kjit miss  own share  first miss  disk hit | NVRTC+headers   with PCH  | cupyx.jit miss   "
          "disk hit");
     for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        if (kjit_context_device(bench->context)->arch < subjects[i].least_arch) continue;
         const char *text = read_text(&bench->arena, subjects[i].path);
         Medians ms = time_in_turns(bench, text);
         printf("%-15s %9.1f %10.1f %11.1f %9.3f | %6.0f %5.1fx %5.0f %4.1fx", subjects[i].name, ms.miss, ms.own,

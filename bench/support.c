@@ -52,6 +52,16 @@ kjit_array *random_array(Bench *bench, kjit_type type, size_t count) {
     return array;
 }
 
+kjit_tensor_map square_map(kjit_array *array, int64_t side, int64_t rows, int64_t columns, size_t swizzle_bytes) {
+    kjit_array *square;
+    kjit_tensor_map map;
+    kjit_tensor_map_options options = {.size = sizeof options, .swizzle_bytes = swizzle_bytes};
+    must(kjit_array_reshape(&square, array, 2, (int64_t[]){side, side}));
+    must(kjit_array_tensor_map(&map, square, 2, (int64_t[]){rows, columns}, &options));
+    kjit_array_free(square);
+    return map;
+}
+
 unsigned count_differences(Bench *bench, kjit_array *a, kjit_array *b, float tolerance) {
     static const char source[] =
         "#include <cuda_fp16.h>\n"

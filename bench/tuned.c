@@ -19,38 +19,44 @@ typedef struct {
     kjit_array *first, *second, *ours, *theirs;
     kjit_arg args[5];
     size_t count;
-    const kjit_trial *best;
+    kjit_kernel *kernel;
+    kjit_config config;
 } Match;
 
 static void launch(void *data, int which) {
     const Match *match = data;
     if (!which)
-        must(kjit_launch(match->best->kernel, &match->best->config, match->args, match->count));
+        must(kjit_launch(match->kernel, &match->config, match->args, match->count));
     else if (match->peer(kjit_array_data(match->first), kjit_array_data(match->second), kjit_array_data(match->theirs),
                          match->n))
         give_up("%s failed", match->peer_name);
 }
 
-static void play(Bench *bench, Match *match, kjit_tune_options options) {
-    kjit_tuning *tuning;
-    kjit_config config = kjit_grid(1, 256);
+// Times and checks the two, and prints the start of a row.
+static void compare(Bench *bench, Match *match) {
     double ms[2];
-    options.size = sizeof options, options.kernel = match->name;
-    options.path = arena_printf(&bench->arena, "samples/%s.kj", match->name);
-    must(kjit_tune(&tuning, bench->context, &options, &config, match->args, match->count));
-    match->best = kjit_tuning_best(tuning);
-    warm_up(match->best->kernel, &match->best->config, match->args, match->count);
+    warm_up(match->kernel, &match->config, match->args, match->count);
     time_rivals(bench, launch, match, 2, ms);
     unsigned differences = count_differences(bench, match->ours, match->theirs, match->tolerance);
     if (differences) give_up("%s: kjit and %s differ in %u words", match->name, match->peer_name, differences);
     printf("%-6s %7.4f ms %6.1f %-7s | %-6s %7.4f ms %6.1f | %.3fx | block %u", match->name, ms[0], match->work / ms[0],
-           match->unit, match->peer_name, ms[1], match->work / ms[1], ms[1] / ms[0],
-           (unsigned)match->best->config.block.x);
-    for (size_t i = 0; i < options.knob_count; i++) printf(" %s=%s", options.knobs[i].name, match->best->values[i]);
-    putchar('\n');
-    kjit_tuning_free(tuning);
+           match->unit, match->peer_name, ms[1], match->work / ms[1], ms[1] / ms[0], (unsigned)match->config.block.x);
     kjit_array *arrays[] = {match->first, match->second, match->ours, match->theirs};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) kjit_array_free(arrays[i]);
+}
+
+static void play(Bench *bench, Match *match, kjit_tune_options options) {
+    kjit_tuning *tuning;
+    kjit_config config = kjit_grid(1, 256);
+    options.size = sizeof options, options.kernel = match->name;
+    options.path = arena_printf(&bench->arena, "samples/%s.kj", match->name);
+    must(kjit_tune(&tuning, bench->context, &options, &config, match->args, match->count));
+    const kjit_trial *best = kjit_tuning_best(tuning);
+    match->kernel = best->kernel, match->config = best->config;
+    compare(bench, match);
+    for (size_t i = 0; i < options.knob_count; i++) printf(" %s=%s", options.knobs[i].name, best->values[i]);
+    putchar('\n');
+    kjit_tuning_free(tuning);
 }
 
 static unsigned knob(const kjit_trial *trial, size_t index) {
@@ -69,12 +75,6 @@ static void fit_sgemm(void *data, kjit_trial *trial) {
     (void)data;
     trial->config.grid = kjit_xyz(SIDE / width, SIDE / 128, 1);
     trial->config.shared_bytes = 4ul * knob(trial, 2) * depth * (132 + width);
-}
-
-static void fit_hgemm(void *data, kjit_trial *trial) {
-    (void)data;
-    trial->config.grid = kjit_xyz(SIDE / 256, SIDE / 128, 1);
-    trial->config.shared_bytes = 193 << 10;
 }
 
 static void play_sum(Bench *bench) {
@@ -119,17 +119,28 @@ static Match product(Bench *bench, const char *name, kjit_type type, Peer *peer)
     return match;
 }
 
+static void play_hgemm(Bench *bench) {
+    Match match = product(bench, "hgemm", KJIT_F16, peer_hgemm);
+    kjit_compile_options hopper = {.size = sizeof hopper, .arch = "sm_90a"};
+    kjit_tensor_map maps[] = {square_map(match.first, SIDE, 128, 64, 128), square_map(match.second, SIDE, 128, 64, 128),
+                              square_map(match.ours, SIDE, 16, 64, 128)};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) match.args[i] = kjit_arg_struct(&maps[i], sizeof maps[i]);
+    match.kernel = kernel_from(bench, read_text(&bench->arena, "samples/hgemm.kj"), "hgemm", &hopper);
+    match.config = kjit_grid(kjit_context_device(bench->context)->multiprocessors / 2 * 2ul, 288);
+    match.config.shared_bytes = 225 << 10;
+    compare(bench, &match);
+    putchar('\n');
+    kjit_kernel_free(match.kernel);
+}
+
 void bench_tuned(Bench *bench) {
     const kjit_knob knobs[] = {{"COLUMNS", (const char *[]){"8", "16"}, 2},
                                {"DEPTH", (const char *[]){"8", "16", "32"}, 3},
                                {"STAGES", (const char *[]){"3", "4"}, 2}};
-    kjit_compile_options hopper = {.size = sizeof hopper,
-                                   .arch = kjit_context_device(bench->context)->arch == 90 ? "sm_90a" : NULL};
     puts("\nThe tuned samples: a sum of 2^28 floats, and products of 4096 x 4096 matrices");
     play_sum(bench);
     Match match = product(bench, "sgemm", KJIT_F32, peer_sgemm);
     play(bench, &match, (kjit_tune_options){.knobs = knobs, .knob_count = COUNT_OF(knobs), .configure = fit_sgemm});
-    if (!hopper.arch) return (void)puts("hgemm is tuned only for sm_90");
-    match = product(bench, "hgemm", KJIT_F16, peer_hgemm);
-    play(bench, &match, (kjit_tune_options){.compile = &hopper, .configure = fit_hgemm});
+    if (kjit_context_device(bench->context)->arch != 90) return (void)puts("hgemm is tuned only for sm_90");
+    play_hgemm(bench);
 }

@@ -17,6 +17,26 @@ static void set(void *elements, size_t index, unsigned value, bool is_half) {
         ((float *)elements)[index] = (float)value;
 }
 
+static kjit_tensor_map map_of(kjit_array *array, int64_t n, int64_t tile_rows) {
+    kjit_array *square;
+    kjit_tensor_map map;
+    check(kjit_array_reshape(&square, array, 2, (int64_t[]){n, n}));
+    check(kjit_array_tensor_map(
+        &map, square, 2, (int64_t[]){tile_rows, 64},
+        &(kjit_tensor_map_options){.size = sizeof(kjit_tensor_map_options), .swizzle_bytes = 128}));
+    kjit_array_free(square);
+    return map;
+}
+
+// Its blocks stay, in pairs, and each pair takes tiles in turn.
+static void launch_with_maps(kjit_kernel *kernel, int multiprocessors, kjit_array *a, kjit_array *b, kjit_array *c,
+                             int64_t n) {
+    kjit_config config = kjit_grid(multiprocessors / 2 * 2ul, 288);
+    kjit_tensor_map maps[] = {map_of(a, n, 128), map_of(b, n, 128), map_of(c, n, 16)};
+    config.shared_bytes = 225 << 10;
+    check(KJIT_LAUNCH(kernel, config, maps[0], maps[1], maps[2], n));
+}
+
 static int multiply(kjit_context *context, const char *name, bool is_half) {
     const kjit_device_info *device = kjit_context_device(context);
     bool is_gpu = device->kind == KJIT_DEVICE_GPU, has_wgmma = is_half && is_gpu && device->arch == 90;
@@ -41,7 +61,7 @@ static int multiply(kjit_context *context, const char *name, bool is_half) {
                                     .defines = (const char *[]){"DEPTH=8"},
                                     .define_count = !is_half};
     kjit_config config = kjit_grid3(kjit_xyz(n / 256, rows / 128, 1), kjit_xyz(256, 1, 1));
-    config.shared_bytes = (size_t)(has_wgmma ? 193 : is_half ? 8 : 37) << 10;
+    config.shared_bytes = (size_t)(is_half ? 8 : 37) << 10;
     snprintf(file, sizeof file, "%s.kj", name);
     check(kjit_module_from_file(&module, context, beside_program(file), &options));
     check(kjit_kernel_find(&kernel, module, name));
@@ -49,7 +69,10 @@ static int multiply(kjit_context *context, const char *name, bool is_half) {
     check(kjit_array_slice(&a, operands, 0, n * n));
     check(kjit_array_slice(&b, operands, n * n, n * n));
     check(kjit_array_new(&c, context, kjit_array_type(a), n * n));
-    check(KJIT_LAUNCH(kernel, config, a, b, c, n));
+    if (has_wgmma)
+        launch_with_maps(kernel, device->multiprocessors, a, b, c, (int64_t)n);
+    else
+        check(KJIT_LAUNCH(kernel, config, a, b, c, n));
     check(kjit_array_to_host(c, n * n, found));
 
     int status = conclude(name, context, module, memcmp(found, expected, n * n * size) != 0);

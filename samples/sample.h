@@ -39,6 +39,14 @@ static inline kjit_context *open_device(void) {
     return context;
 }
 
+// Says that the sample is skipped, if it needs a newer GPU.
+static inline bool is_too_old(const char *name, const kjit_context *context, int least_arch) {
+    const kjit_device_info *device = kjit_context_device(context);
+    if (device->arch >= least_arch) return false;
+    printf("%s: skipped, since it needs sm_%d and %s is sm_%d\n", name, least_arch, device->name, device->arch);
+    return true;
+}
+
 // Prints the verdict, and returns the exit status.
 static inline int conclude(const char *name, const kjit_context *context, const kjit_module *module, size_t wrong) {
     const kjit_compile_info *info = kjit_module_info(module);

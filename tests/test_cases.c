@@ -86,7 +86,8 @@ TEST_WITH(bounds_checks_change_no_result, NEEDS_CPU_DEVICE, CASES) {
 }
 
 TEST_WITH(sample_is_correct, NEEDS_ANY_DEVICE, "samples/*.c") {
-    HAS(SUCCEEDS(shell("KJIT_DEVICE=%s %s/%.*s", test_device, build_dir, (int)(strlen(test_file) - strlen(".c")),
-                       test_file)),
-        ": correct on ");
+    const char *said = SUCCEEDS(
+        shell("KJIT_DEVICE=%s %s/%.*s", test_device, build_dir, (int)(strlen(test_file) - strlen(".c")), test_file));
+    if (strstr(said, ": skipped") && !machine_has("false", "sm_90")) return;
+    HAS(said, ": correct on ");
 }
