@@ -115,6 +115,30 @@ static Value packed(const Call *call) {
     return word;
 }
 
+// The DPX intrinsics take MAX or MIN, SIGNED and HALVES, and these.
+enum { OF_THREE = HALVES << 1, ADDS = HALVES << 2, RELU = HALVES << 3, SETS_FLAGS = HALVES << 4 };
+
+static int64_t dpx_part(const Call *call, unsigned index, unsigned width) {
+    int operation = call->variant % OPERATIONS;
+    bool is_signed = call->variant & SIGNED;
+    int64_t a = part(call->x[0], index, width, is_signed), b = part(call->x[1], index, width, is_signed);
+    int64_t result = call->variant & ADDS ? part((Value)(a + b), 0, width, is_signed) : packed_part(operation, a, b);
+    if (call->variant & (OF_THREE | ADDS))
+        result = packed_part(operation, result, part(call->x[2], index, width, is_signed));
+    if (call->variant & SETS_FLAGS) {
+        unsigned flag = call->thread.op->argument_count - 1 - index;
+        memory_store(call->thread, call->x[flag], argument_type(call, flag)->target, result == a);
+    }
+    return call->variant & RELU && result < 0 ? 0 : result;
+}
+
+static Value dpx(const Call *call) {
+    if (!(call->variant & HALVES)) return (Value)dpx_part(call, 0, 32);
+    // The high flag is stored first, which shows if both have one address.
+    Value high = (uint16_t)dpx_part(call, 1, 16);
+    return high << 16 | (uint16_t)dpx_part(call, 0, 16);
+}
+
 LANE_FUNCTION(count_ones, __builtin_popcountll(x[0]))
 LANE_FUNCTION(leading_zeros, x[0] ? (unsigned)__builtin_clzll(bits_of(call)) - (64 - width_of(call)) : width_of(call))
 LANE_FUNCTION(first_set, __builtin_ffsll((long long)x[0]))
@@ -130,6 +154,9 @@ LANE_FUNCTION(add_distance, (Value)distance((int64_t)x[0], (int64_t)x[1]) + x[2]
 #define PACKED(name, which) ROW(name##2, packed, (which) | HALVES) ROW(name##4, packed, which)
 #define BOTH_SIGNS(name, which) PACKED(name##s, (which) | SIGNED) PACKED(name##u, which)
 #define ORDERING(name, which) BOTH_SIGNS(__vcmp##name, (which) | GIVES_MASK) BOTH_SIGNS(__vset##name, which)
+#define DPX_SIGNED(name, end, which) ROW(name##_s32##end, dpx, (which) | SIGNED) ROW(name##_s16x2##end, dpx, (which) | SIGNED | HALVES)
+#define DPX(name, which) DPX_SIGNED(name, , which) ROW(name##_u32, dpx, which) ROW(name##_u16x2, dpx, (which) | HALVES)
+#define DPX_RELU(name, which) DPX_SIGNED(name, _relu, (which) | RELU)
 
 const Meaning integer_meanings[] = {
     ROW(__popc, count_ones, 0) ROW(__popcll, count_ones, 0) ROW(__clz, leading_zeros, 0) ROW(__clzll, leading_zeros, 0)
@@ -149,6 +176,10 @@ const Meaning integer_meanings[] = {
     BOTH_SIGNS(__vmax, MAX) BOTH_SIGNS(__vmin, MIN)
     PACKED(__vcmpeq, EQ | GIVES_MASK) PACKED(__vcmpne, NE | GIVES_MASK) PACKED(__vseteq, EQ) PACKED(__vsetne, NE)
     ORDERING(ge, GE) ORDERING(gt, GT) ORDERING(le, LE) ORDERING(lt, LT)
+    DPX(__vimax3, MAX | OF_THREE) DPX(__viaddmax, MAX | ADDS) DPX(__vibmax, MAX | SETS_FLAGS)
+    DPX(__vimin3, MIN | OF_THREE) DPX(__viaddmin, MIN | ADDS) DPX(__vibmin, MIN | SETS_FLAGS)
+    DPX_RELU(__vimax, MAX) DPX_RELU(__vimax3, MAX | OF_THREE) DPX_RELU(__viaddmax, MAX | ADDS)
+    DPX_RELU(__vimin, MIN) DPX_RELU(__vimin3, MIN | OF_THREE) DPX_RELU(__viaddmin, MIN | ADDS)
     {0},
 };
 // clang-format on
