@@ -1,5 +1,6 @@
 // kjit's headers against NVIDIA's, name by name. The names are read from the installed headers.
 #include "tests/narrow_functions.h"
+#include "tests/small_functions.h"
 #include "tests/toolkit.h"
 
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static void add_calls(Buffer *source, const Declaration *declared) {
         const Parameter *next = &declared->parameters.items[count];
         if (count == declared->parameters.count || next->has_default) {
             const char *call = TEXT("%s(%s)", declared->name, arguments);
-            buffer_printf(source, "    static_assert(Same<decltype(%s), %s>::value, \"%s\");\n    %s;\n", call,
+            buffer_printf(source, "    static_assert(Same<decltype(%s), %s>::value, \"%s\");\n    (void)%s;\n", call,
                           declared->result, declared->text, call);
         }
         if (count < declared->parameters.count)
@@ -60,6 +61,23 @@ TEST_ROUNDS(every_narrow_function_is_there_with_its_type, NEEDS_TOOLKIT, NULL, 4
     both_accept(source.data, "90");
     // kjit has them on older GPUs too.
     kjit_accepts(default_nvrtc(), source.data, "--arch sm_75 --emit cubin");
+    buffer_free(&source);
+}
+
+// They must work without the conversions of half and bfloat16, which PyTorch turns off.
+TEST_ROUNDS(every_small_float_function_is_there_with_its_type, NEEDS_TOOLKIT, NULL, 3) {
+    int width = 8 - 2 * test_round;
+    Buffer source = {0};
+    buffer_text(&source, "#define __CUDA_NO_HALF_CONVERSIONS__\n#define __CUDA_NO_BFLOAT16_CONVERSIONS__\n");
+    buffer_printf(&source, "#include <cuda_fp%d.h>\n" SAME_TRAIT, width);
+    buffer_text(&source, "template <class T, class U> __device__ T cast(U from) { return (T)from; }\n");
+    buffer_text(&source, "__global__ void k(char *p) {\n");
+    DeclarationList functions = small_functions(width), members = small_members(width);
+    LIST_EACH (function, functions) add_calls(&source, function);
+    LIST_EACH (member, members) add_calls(&source, member);
+    buffer_text(&source, "}\n");
+    both_accept(source.data, "90");
+    kjit_accepts(default_nvrtc(), source.data, "--arch sm_75 --lower cg --emit cubin");
     buffer_free(&source);
 }
 

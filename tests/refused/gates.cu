@@ -150,3 +150,26 @@ __global__ void k(int *p) {
 __global__ void k(cuda::atomic<int> *p) {
     ++*p; // error: cuda::atomic with its fences needs CUDA 10.2 or newer
 }
+// ----
+// flags: --cuda-version 11.8
+__global__ void k(int *p) {
+    *p = __vimax3_s32(p[0], p[1], p[2]); // error: __vimax3_s32 needs CUDA 12.0 or newer
+}
+// ----
+// flags: --cuda-version 11.7
+#include <cuda_fp8.h>
+__global__ void k(__nv_fp8_e4m3 *p, float *out) {
+    *out = (float)*p; // error: needs CUDA 11.8 or newer, but the target is CUDA 11.7 on sm_90 (feature 'fp8')
+}
+// ----
+// flags: --cuda-version 12.6
+#include <cuda_fp8.h>
+__global__ void k(__nv_fp8_e8m0 *p, float x) {
+    *p = __nv_fp8_e8m0(x); // error: needs CUDA 12.8 or newer, but the target is CUDA 12.6 on sm_90 (feature 'microscaling')
+}
+// ----
+// flags: --cuda-version 12.6
+#include <cuda_fp4.h>
+__global__ void k(unsigned char *p, float x) {
+    *p = __nv_cvt_float_to_fp4(x, __NV_E2M1, cudaRoundZero); // error: (feature 'microscaling')
+}

@@ -62,15 +62,6 @@ __global__ void k(A *p) { p->n = 1; }
 __device__ int f(int, ...) { return 1; } // error: variable number of arguments
 __global__ void k(int *p) { *p = f(1, 2); }
 // ----
-#include <cuda_fp8.h>
-__device__ float unused(__nv_fp8_e5m2 x) { return (float)x; }
-__global__ void k(__nv_fp8_e4m3 *p) {} // error: __nv_fp8_e4m3 is refused: 8-bit floats are not supported
-// ----
-#include <cuda_fp8.h>
-__global__ void k(unsigned char *p) {
-    *p = __nv_cvt_float_to_fp8(1.0f, __NV_SATFINITE, __NV_E4M3); // error: is unavailable: 8-bit floats are not supported
-}
-// ----
 __global__ void k(int **p) {
     *p = (int *)malloc(4); // error: 'malloc' is refused: allocating memory in a kernel is not supported
 }

@@ -49,7 +49,8 @@ constexpr int cudaHostAllocDefault = 0;
 constexpr int cudaHostAllocPortable = 1;
 constexpr int cudaHostAllocMapped = 2;
 
-// Kernels take these two.
+// Kernels take these three.
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
 struct cudaExtent { size_t width, height, depth; };
 struct cudaPitchedPtr {
     void *ptr;
