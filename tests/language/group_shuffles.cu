@@ -2,17 +2,8 @@
 // Values of every kind, and ranks and steps that lie outside the group.
 #include <cooperative_groups.h>
 #include <cuda_fp16.h>
+#include "digest.cuh"
 namespace cg = cooperative_groups;
-
-// Adds what this thread saw to the next word of `out`.
-struct Digest {
-    long long *next;
-    __device__ void operator()(long long value) {
-        unsigned long long thread = cg::grid_group::thread_rank();
-        unsigned long long mixed = (value + (thread << 32)) * 0x9e3779b97f4a7c15;
-        atomicAdd((unsigned long long *)next++, (mixed ^ mixed >> 29) * 0xd6e8feb86659fd93 >> 44);
-    }
-};
 
 enum Colour : short { red, green = -3 };
 struct Odd { char c[7]; };

@@ -1,16 +1,7 @@
 // launch: 2,3,1 4,2,5 0 cooperative
 #include <cooperative_groups.h>
+#include "digest.cuh"
 namespace cg = cooperative_groups;
-
-// Adds what this thread saw to the next word of `out`.
-struct Digest {
-    long long *next;
-    __device__ void operator()(long long value) {
-        unsigned long long thread = cg::grid_group::thread_rank();
-        unsigned long long mixed = (value + (thread << 32)) * 0x9e3779b97f4a7c15;
-        atomicAdd((unsigned long long *)next++, (mixed ^ mixed >> 29) * 0xd6e8feb86659fd93 >> 44);
-    }
-};
 
 __device__ int slots[2][240];
 __device__ unsigned first_has_waited;
