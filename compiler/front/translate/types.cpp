@@ -51,10 +51,13 @@ const Type *Translator::group_type(QualType type) const {
     const clang::Decl *marked = instance ? instance->getSpecializedTemplate()->getMostRecentDecl()->getTemplatedDecl()
                                          : record->getMostRecentDecl();
     const auto *mark = find_mark(marked, "kjit.opaque.");
-    for (int id = 0; mark && id < OPAQUE_COUNT; id++)
+    if (!mark) return nullptr;
+    uint64_t threads = instance ? instance->getTemplateArgs()[0].getAsIntegral().getZExtValue() : 0;
+    // A tile of several warps is a class like any other.
+    if (threads > 32) return nullptr;
+    for (int id = 0; id < OPAQUE_COUNT; id++)
         if (mark->getAnnotation().drop_front(strlen("kjit.opaque.")) == opaques[id].name)
-            return type_opaque(module, OpaqueId(id),
-                               instance ? instance->getTemplateArgs()[0].getAsIntegral().getZExtValue() : 0);
+            return type_opaque(module, OpaqueId(id), threads);
     return nullptr;
 }
 
