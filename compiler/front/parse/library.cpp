@@ -13,6 +13,8 @@ const char *const binding_names[] = {"get", "tuple_size", "tuple_element"};
 const char *const ordering_names[] = {"strong_ordering", "weak_ordering", "partial_ordering"};
 // What tiled_partition gives when it has no template argument.
 const char *const dynamic_tile_names[] = {"thread_group"};
+// What is of no use to a source that does not name it.
+const char *const rare_parameters[] = {"coalesced_group", "thread_group", "block_tile_memory"};
 
 class NeedFinder {
     Unit &unit;
@@ -22,6 +24,7 @@ class NeedFinder {
     std::vector<const IdentifierInfo *> unvisited;
     llvm::DenseMap<const IdentifierInfo *, std::vector<Index>> waiting; // the declarations that a name would bring in
     const IdentifierInfo *tiled_partition = unit.preprocessor->getIdentifierInfo("tiled_partition");
+    const IdentifierInfo *if_large = unit.preprocessor->getIdentifierInfo("__if_large");
 
     bool is_library(const Declaration &declaration) const { return unit.is_library[declaration.begin]; }
 
@@ -68,11 +71,19 @@ class NeedFinder {
         return operands;
     }
 
-    // An overload for one of these groups is of no use until something else has named the group.
+    bool is_for_large_tiles(const Declaration &declaration) const {
+        for (Index at = declaration.begin; at < declaration.end && unit.tokens[at].isNot(tok::l_brace); at++)
+            if (name_of(unit.tokens[at]) == if_large) return true;
+        return false;
+    }
+
+    // An overload or a specialisation for a rare group is of no use until something else has named the group.
     const IdentifierInfo *missing_group(const Declaration &declaration) const {
-        if (declaration.parent != NO_INDEX || !declaration.is_function() || unit.is_thorough) return nullptr;
+        if (declaration.parent != NO_INDEX || unit.is_thorough) return nullptr;
+        if (!mentioned.contains(if_large) && is_for_large_tiles(declaration)) return if_large;
+        if (!declaration.is_function()) return nullptr;
         const IdentifierInfo *first = name_of(unit.tokens[declaration.parameters + 1]);
-        bool is_rare = first && (first->isStr("coalesced_group") || first->isStr("thread_group"));
+        bool is_rare = first && llvm::is_contained(rare_parameters, first->getName());
         return is_rare && !mentioned.contains(first) ? first : nullptr;
     }
 
@@ -139,6 +150,7 @@ class NeedFinder {
             if (is_library(each) && each.is_class) classes.insert(each.names.begin(), each.names.end());
         }
         mention(implied_names);
+        if (may_have_large_tiles(unit)) mention(if_large);
         if (unit.is_thorough) each_generated_name(mention_builtin, this);
         for (Index at = 0; at < unit.tokens.size(); at++)
             if (!unit.is_library[at]) mention_at(at);

@@ -146,6 +146,10 @@ struct LibraryNeeds {
 };
 LibraryNeeds find_library_needs(Unit &unit);
 
+// tile_sizes.cpp
+// False only where the tokens show that every tile has at most 32 threads.
+bool may_have_large_tiles(const Unit &unit);
+
 // stream.cpp
 void make_stream(Unit &unit);
 
