@@ -133,7 +133,7 @@ static void keep_result(Probe *probe, const Declaration *declared) {
     const char *call = call_of(probe->builtin, declared, declared->parameters.count);
     if (strcmp(declared->result, "void") == 0 || starts_with(declared->result, "__kjit_void"))
         buffer_printf(&probe->source, "%s;", call);
-    else if (probe->builtin->scope == SCOPE_CG)
+    else if (probe->builtin->scope == SCOPE_CG || strcmp(declared->result, "G") == 0)
         buffer_printf(&probe->source, "auto result%u = %s; *p = result%u.size();", probe->count, call, probe->count);
     else
         buffer_printf(&probe->source, "auto result%u = %s; *(decltype(result%u) *)p = result%u;", probe->count, call,
