@@ -21,6 +21,13 @@ static void op_collective(Warp *warp, const Op *op) { wait_for_lanes(warp, op, o
 
 static void op_block_barrier(Warp *warp, const Op *op) { (void)op, wait_for_block(warp); }
 
+static void op_yield(Warp *warp, const Op *op) {
+    (void)op;
+    warp->yielded |= warp->active;
+    warp->ready |= warp_park(warp);
+    warp_choose(warp);
+}
+
 void op_group_barrier(Warp *warp, const Op *op) {
     OpaqueId group = op_argument_type(op, 0)->opaque;
     (group == OPAQUE_BLOCK || group == OPAQUE_GRID ? op_block_barrier : op_collective)(warp, op);
@@ -113,6 +120,7 @@ const Meaning collective_meanings[] = {
     {BUILTIN_grid_barrier_arrive, .warp = op_group_barrier},
     {BUILTIN_grid_barrier_wait, .warp = op_group_barrier},
     {BUILTIN_cg_sync, .warp = op_group_barrier},
+    {BUILTIN___kjit_yield, .warp = op_yield},
     {BUILTIN___threadfence_block, .lane = fence, .variant = IS_BLOCK_SCOPED},
     {BUILTIN___threadfence_cluster, .lane = fence, .variant = IS_CLUSTER_SCOPED},
     {BUILTIN___kjit_barrier_publish, .lane = fence, .variant = IS_CLUSTER_SCOPED},

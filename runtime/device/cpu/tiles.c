@@ -25,6 +25,7 @@ static Value partition_coalesced(const Call *call) {
 
 LANE_FUNCTION(coalesce, call->thread.warp->active | (Value)1 << 48)
 LANE_FUNCTION(alone, 1u << call->thread.lane | (Value)1 << 48)
+LANE_FUNCTION(renumber, (uint32_t)x[0] | x[1] << 32 | x[2] << 48)
 LANE_FUNCTION(meta_field, (uint16_t)(x[0] >> call->variant))
 LANE_FUNCTION(member_count, __builtin_popcount((uint32_t)x[0]))
 LANE_FUNCTION(lane_mask, (uint32_t)x[0])
@@ -92,6 +93,7 @@ const Meaning tile_meanings[] = {
     LANE_ROW(cg_coalesced_tile, partition_coalesced, 0),
     LANE_ROW(cg_this_thread, alone, 0),
     LANE_ROW(__kjit_lane_mask, lane_mask, 0),
+    LANE_ROW(__kjit_renumber, renumber, 0),
     LANE_ROW(coalesced_size, member_count, 0),
     WAITING(cg_labeled_partition, split, 0),
     WAITING(cg_binary_partition, split, '2'),
