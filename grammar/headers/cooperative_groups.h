@@ -65,5 +65,4 @@ template <class __G> using __kjit_void = typename __kjit_if<!__is_written<__G>, 
 #include "kjit/groups/cluster.h"
 
 #include "kjit/tiles.h"
-#include "kjit/groups/left_out.h"
 }

@@ -68,50 +68,63 @@ __global__ void k(int *p) {
     cg::this_thread_block().block_rank(); // error: no member named 'block_rank'
 }
 // ----
+// flags: --cuda-version 12.0
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 __global__ void k(int *p) {
-    cg::tiled_partition<64>(cg::this_thread_block()).sync(); // error: tiles of more than 32 threads are not supported
+    cg::invoke_one(cg::this_thread_block(), [] {}); // error: cg::invoke_one needs CUDA 12.1 or newer
+}
+// ----
+// flags: --cuda-version 12.0
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::invoke_one_broadcast(cg::this_thread(), [] { return 1; }); // error: cg::invoke_one_broadcast needs CUDA 12.1 or newer
 }
 // ----
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 __global__ void k(int *p) {
-    __shared__ cg::block_tile_memory<256> scratch; // error: 'block_tile_memory<256>' is unavailable: tiles of more than 32 threads
+    cg::invoke_one_broadcast(cg::this_thread_block(), [] { return 1; }); // error: takes a tile or a coalesced group
 }
 // ----
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 __global__ void k(int *p) {
-    cg::invoke_one(cg::coalesced_threads(), p); // error: 'invoke_one' is unavailable: it is not supported
+    cg::invoke_one_broadcast(cg::coalesced_threads(), [] {}); // error: needs a result
 }
 // ----
+// flags: --cuda-version 11.7
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 __global__ void k(int *p) {
-    cg::invoke_one_broadcast(cg::coalesced_threads(), p); // error: 'invoke_one_broadcast' is unavailable: it is not supported
-}
-// ----
-#include <cooperative_groups.h>
-#include <cooperative_groups/reduce.h>
-#include <cooperative_groups/scan.h>
-namespace cg = cooperative_groups;
-__global__ void k(int *p) {
-    cg::reduce_update_async(cg::coalesced_threads(), *p, 1, cg::plus<int>()); // error: 'reduce_update_async' is unavailable: it takes a cuda::atomic
-}
-// ----
-#include <cooperative_groups.h>
-#include <cooperative_groups/reduce.h>
-#include <cooperative_groups/scan.h>
-namespace cg = cooperative_groups;
-__global__ void k(int *p) {
-    cg::inclusive_scan_update(cg::coalesced_threads(), *p, 1, cg::plus<int>()); // error: 'inclusive_scan_update' is unavailable: it takes a cuda::atomic
+    __shared__ cg::block_tile_memory<256> memory;
+    cg::this_thread_block(memory); // error: a tile of more than 32 threads needs CUDA 11.8 or newer
 }
 // ----
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
+#include <cuda/atomic>
 namespace cg = cooperative_groups;
 __global__ void k(int *p) {
-    cg::exclusive_scan_update(cg::coalesced_threads(), *p, 1, cg::plus<int>()); // error: 'exclusive_scan_update' is unavailable: it takes a cuda::atomic
+    cg::reduce_update_async(cg::coalesced_threads(), *p, 1, cg::plus<int>()); // error: no matching function for call to 'reduce_update_async'
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+#include <cuda/atomic>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::inclusive_scan_update(cg::coalesced_threads(), cuda::atomic_ref<int>(*p), 1.5); // error: no matching function for call to 'inclusive_scan_update'
+}
+// ----
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+#include <cuda/atomic>
+namespace cg = cooperative_groups;
+__global__ void k(int *p) {
+    cg::exclusive_scan_update(cg::coalesced_threads(), p, 1); // error: no matching function for call to 'exclusive_scan_update'
 }

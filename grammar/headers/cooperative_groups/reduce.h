@@ -31,7 +31,7 @@ template <class __T, class __Op> __T __reduce_at_once(unsigned __lanes, __T __va
 #include "kjit/tiles/scans.h"
 
 // The instruction passes over the threads that a block's last tile lacks, so it is used just where NVIDIA's is.
-template <unsigned __Size, class __T, class __Op>
+template <unsigned __Size, class __T, class __Op, __KJIT_IF(__Size <= 32)>
 __T reduce(thread_block_tile<__Size> __group, __T __value, __Op &&__op) {
     if constexpr (__Size >= 16 && __has_instruction<__T, __remove_cvref(__Op)>) {
         return __reduce_at_once(__kjit_lane_mask(__group), __value, __op);
@@ -42,6 +42,15 @@ __T reduce(thread_block_tile<__Size> __group, __T __value, __Op &&__op) {
         return __value;
     }
 }
+
+template <unsigned __Size, class __P, class __T, class __Op, class = __if_large<__Size>>
+__T reduce(const thread_block_tile<__Size, __P> &, __T __value, __Op &&__op) {
+    __value = reduce(tiled_partition<32>(this_thread_block()), __value, __op);
+    return __tile_barrier<__Size>::__exchange(
+        __value, [&](auto __warps, __T __of_warp) { return reduce(__warps, __of_warp, __op); });
+}
+
+#include "kjit/tiles/updates.h"
 
 template <class __G, class __T, class __U, class __Op>
 void reduce_store_async(const __G &__group, __T *__destination, __U __value, __Op &&__op) {

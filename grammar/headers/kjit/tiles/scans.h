@@ -7,14 +7,17 @@ template <class __G, class __T, class __Op> __T inclusive_scan(const __G &__grou
     }
     return __value;
 }
-template <class __G, class __T, class __Op> __T exclusive_scan(const __G &__group, __T __value, __Op &&__op) {
-    __T __inclusive = inclusive_scan(__group, __value, __op);
+template <class __Op, class __G, class __T>
+__forceinline__ __T __to_exclusive(const __G &__group, __T __inclusive, __T __value) {
     if constexpr (__is_integral(__T) && __is_same(__remove_cvref(__Op), plus<__T>)) {
         return __inclusive - __value;
     } else {
         __value = __group.shfl_up(__inclusive, 1);
         return __group.thread_rank() ? __value : __T{};
     }
+}
+template <class __G, class __T, class __Op> __T exclusive_scan(const __G &__group, __T __value, __Op &&__op) {
+    return __to_exclusive<__Op>(__group, inclusive_scan(__group, __value, __op), __value);
 }
 template <class __G, class __T> __T inclusive_scan(const __G &__group, __T __value) {
     return inclusive_scan(__group, __value, plus<__T>());
