@@ -21,13 +21,6 @@ static void op_collective(Warp *warp, const Op *op) { wait_for_lanes(warp, op, o
 
 static void op_block_barrier(Warp *warp, const Op *op) { (void)op, wait_for_block(warp); }
 
-static void op_yield(Warp *warp, const Op *op) {
-    (void)op;
-    warp->yielded |= warp->active;
-    warp->ready |= warp_park(warp);
-    warp_choose(warp);
-}
-
 void op_group_barrier(Warp *warp, const Op *op) {
     OpaqueId group = op_argument_type(op, 0)->opaque;
     (group == OPAQUE_BLOCK || group == OPAQUE_GRID ? op_block_barrier : op_collective)(warp, op);

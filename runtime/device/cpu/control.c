@@ -60,6 +60,11 @@ void op_loop(Warp *warp, const Op *op) {
     if (run_of(warp)->has_failed) longjmp(warp->worker->abandon, 1);
     if (++warp->slices < (!warp->polled ? BUSY_SLICES : warp->wrote ? POLLING_SLICES : 1)) return;
     warp->slices = 0;
+    op_yield(warp, op);
+}
+
+void op_yield(Warp *warp, const Op *op) {
+    (void)op;
     warp->yielded |= warp->active;
     warp->ready |= warp_park(warp);
     warp_choose(warp);
