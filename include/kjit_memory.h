@@ -168,7 +168,8 @@ typedef struct {
 
 /* Describes the array to tensor copies, which move one tile at a time. `tile` has a size for each of the array's axes,
  * in their order. A kernel gives a tile's coordinates the other way round, from the contiguous axis on. The map does
- * not keep the array alive, and as with kjit_array_data, the array then waits for the whole device. */
+ * not keep the array alive, and as with kjit_array_data, the array then waits for the whole device. A store writes
+ * whole pieces of 16 bytes, so it also writes what follows a row that ends inside one. */
 KJIT_API kjit_status kjit_array_tensor_map(kjit_tensor_map *map, kjit_array *array, size_t rank, const int64_t *tile,
                                            const kjit_tensor_map_options *options);
 

@@ -21,9 +21,9 @@ static Case read_case(const char *file) {
     Case read = {.flags = arena_copy(&test_arena, text, strcspn(text, "\n"))};
     const char *arch = strstr(read.flags, "sm_");
     read.least_arch = arch ? (int)strtol(arch + strlen("sm_"), NULL, 10) : strstr(text, "__reduce_") ? 80 : 0;
-    // The emitted form of wmma, and of the size of dynamic shared memory, is inline PTX.
+    // The emitted form of wmma, of a multicast and of the size of dynamic shared memory is inline PTX.
     read.needs_gpu = strstr(read.flags, "gpu-only") || strstr(read_text(file), "\"wmma.") ||
-                     strstr(read_text(file), "%dynamic_smem_size");
+                     strstr(read_text(file), "multicast::cluster") || strstr(read_text(file), "%dynamic_smem_size");
     read.command =
         TEXT("kjit run %s k --grid %s --block %s --shared %s in=arange:1024 out=fill:64:-1 --print out --device %s",
              file, grid, block, shared, test_device);

@@ -50,7 +50,7 @@ typedef struct {
 } Copy;
 
 static const Copy copies[] = {
-    {KJIT_U8, 1, {100}, 0, {64}, {{48}}, 0},
+    {KJIT_U8, 1, {128}, 28, {64}, {{48}}, 0},
     {KJIT_F32, 2, {20, 24}, 0, {8, 16}, {{3, 4}}, 0},
     {KJIT_F32, 2, {20, 24}, 3, {8, 16}, {{15, 12}}, 0},
     {KJIT_F32, 2, {20, 24}, 0, {8, 16}, {{-2, -4}}, 0},
@@ -78,12 +78,12 @@ static kjit_tensor_map map_of(const Copy *copy, kjit_array *whole) {
     return map;
 }
 
-// The element of the array that an element of the tile stands for, or -1.
-static int64_t source_of(const Copy *copy, int64_t element) {
+// The element of the array that an element of the tile stands for, or -1 if that is outside it or in the `padding`.
+static int64_t source_of(const Copy *copy, int64_t element, int64_t padding) {
     int64_t source = 0, stride = 1;
     for (size_t axis = copy->rank; axis--; element /= copy->tile[axis], stride *= copy->shape[axis]) {
         int64_t index = copy->corner.at[axis] + element % copy->tile[axis];
-        if (index < 0 || index >= copy->shape[axis] - (axis + 1 == copy->rank ? copy->padding : 0)) return -1;
+        if (index < 0 || index >= copy->shape[axis] - (axis + 1 == copy->rank ? padding : 0)) return -1;
         source += index * stride;
     }
     return source;
@@ -108,12 +108,15 @@ static void check_copy(const Copy *copy, const kjit_compile_options *options) {
     OK(KJIT_LAUNCH(kernel, kjit_grid(1, 64), map_of(copy, from), map_of(copy, to), copy->corner, bytes, stores, shown));
     OK(kjit_array_to_host(shown, TILE_BYTES, tile));
     OK(kjit_array_to_host(to, count, stored));
+    // A store fills the last 16 bytes of a row, even where they are padding.
+    int64_t piece = 16 / (int64_t)size, unwritten = copy->padding / piece * piece;
     for (size_t i = 0; i < bytes; i++) {
-        int64_t source = source_of(copy, (int64_t)(i / size));
-        size_t at = (size_t)source * size + i % size,
-               swizzled = copy->swizzle_bytes ? i ^ (i >> 3 & (copy->swizzle_bytes - 16)) : i;
-        ck_assert_msg(tile[swizzled] == (source < 0 ? 0 : data[at]), "byte %zu of copy %td", i, copy - copies);
-        if (source >= 0 && stores) expected[at] = data[at] + 1;
+        int64_t source = source_of(copy, (int64_t)(i / size), copy->padding);
+        int64_t target = source_of(copy, (int64_t)(i / size), unwritten);
+        size_t swizzled = copy->swizzle_bytes ? i ^ (i >> 3 & (copy->swizzle_bytes - 16)) : i;
+        unsigned char loaded = source < 0 ? 0 : data[(size_t)source * size + i % size];
+        ck_assert_msg(tile[swizzled] == loaded, "byte %zu of copy %td", i, copy - copies);
+        if (target >= 0 && stores) expected[(size_t)target * size + i % size] = loaded + 1;
     }
     SAME_BYTES(stored, expected, count * size);
 }

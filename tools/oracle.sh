@@ -6,6 +6,9 @@ trap 'rm -r "$scratch"' EXIT
 read -r _ _ grid block shared _ <"$1"
 launch=cudaLaunchCooperativeKernel
 grep -q __cluster_dims__ "$1" && launch=cudaLaunchKernel
+# NVIDIA's headers multicast only on sm_90a, though any sm_90 can.
+arch=native
+grep -q multicast "$1" && arch=sm_90a
 cat "$1" - >"$scratch/case.cu" <<MAIN
 #include <stdio.h>
 int main() {
@@ -18,5 +21,5 @@ int main() {
     for (int i = 0; i < 64; i++) printf("%lld%c", out[i], i < 63 ? ' ' : '\n');
 }
 MAIN
-nvcc -w -O3 -std=c++17 --expt-relaxed-constexpr -arch=native -I"$(dirname "$1")" "$scratch/case.cu" -o "$scratch/case"
+nvcc -w -O3 -std=c++17 --expt-relaxed-constexpr -arch=$arch -I"$(dirname "$1")" "$scratch/case.cu" -o "$scratch/case"
 "$scratch/case"

@@ -1,4 +1,5 @@
 // launch: 2,1,1 32,1,1 0 sm_90
+// Bulk copies between the blocks of a cluster, and a multicast to both.
 // Each block sends a row to both, and then passes its results to the other.
 #include <cooperative_groups.h>
 #include <cuda/ptx>

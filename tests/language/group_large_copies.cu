@@ -27,9 +27,10 @@ __global__ void k(const int *in, long long *out) {
     for (int i = tile.thread_rank(); i < WORDS; i += tile.size()) to[i] = other[i] = -1;
     tile.sync();
 
+    // NVIDIA's copy faults on two odd addresses that differ by two, so these differ by four.
     const int sizes[] = {0, 1, 17, 64, 65, 1001};
     for (int bytes : sizes) {
-        cg::memcpy_async(tile, (char *)to + 3, (const char *)from + 5, bytes);
+        cg::memcpy_async(tile, (char *)to + 3, (const char *)from + 7, bytes);
         cg::wait(tile);
         take(tile, to, digest);
     }

@@ -170,3 +170,29 @@ __global__ void of_any_group() {
     static_assert(cg::thread_group::thread_scope == cuda::thread_scope_device, "");
     static_assert(cuda::thread_scope_system == 0 && cuda::thread_scope_thread == 10, "");
 }
+
+#if __CUDA_ARCH__ >= 900
+__global__ void of_a_cluster(int *p) {
+    cg::grid_group grid = cg::this_grid();
+    cg::cluster_group cluster = cg::this_cluster();
+    IS(grid.dim_clusters(), dim3);
+    IS(grid.num_clusters(), Wide);
+    IS(grid.cluster_index(), dim3);
+    IS(grid.cluster_rank(), Wide);
+    IS(cluster.sync(), void);
+    IS(cluster.barrier_arrive(), cg::cluster_group::arrival_token);
+    IS(cluster.barrier_wait(), void);
+    IS(cluster.map_shared_rank(p, 1), int *);
+    IS(cluster.query_shared_rank(p), unsigned);
+    IS(cluster.dim_blocks(), dim3);
+    IS(cluster.block_index(), dim3);
+    IS(cluster.num_blocks(), unsigned);
+    IS(cluster.block_rank(), unsigned);
+    IS(cluster.num_threads(), unsigned);
+    IS(cluster.size(), unsigned);
+    IS(cluster.thread_rank(), unsigned);
+    IS(cluster.dim_threads(), dim3);
+    IS(cluster.thread_index(), dim3);
+    IS(cg::sync(cluster), void);
+}
+#endif

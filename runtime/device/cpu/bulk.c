@@ -152,6 +152,8 @@ static void move_rows(const Tile *tile, AccessKind kind) {
     for (uint64_t row = 0; row < tile->rows; row++) {
         Stretch inside = stretch_of(tile, row);
         if (!inside.end) continue;
+        // The hardware stores whole pieces, even past the end of a row.
+        if (kind & WRITES) inside.end = round_up(inside.end, PIECE);
         char *global = memory_access(tile->thread, inside.address, inside.end - inside.first, 1, kind, NULL);
         for (uint64_t at = inside.first; at < inside.end; at += PIECE, global += PIECE) {
             char *shared = piece_at(tile, row * tile->row_bytes + at);
