@@ -150,7 +150,7 @@ static Shortlist fed_schedules(const Chooser *c, uint8_t axis) {
         bool is_light = operations_of(model, &probe) * WARP * (double)size < LIGHT_TURN * coverage.own_bytes;
         if (!is_light) offer(c, &list, axis, WARP, 2 * line, 0);
         offer(c, &list, axis, WARP / 2, 4 * line, 3);
-        if (is_light && c->loops.count > 1) offer(c, &list, axis, WARP / 4, 8 * line, 15);
+        if (is_light && c->loops.count > 1) offer(c, &list, axis, WARP / 4, 4 * line, 15);
         if (is_light && c->loops.count == 1) offer(c, &list, axis, WARP, 2 * line, 0);
     }
     list.is_sure = list.count && coverage.is_long && coverage.unstaged == 0;
