@@ -43,7 +43,8 @@ objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(patsubst $(BUILD)/%,%,$
 sources_in = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
 COMMON := $(call sources_in,base grammar compiler/protocol compiler/ir) $(BUILD)/generated/stamp.c
 LIBRARY := $(COMMON) $(call sources_in,runtime)
-WORKER := $(sort $(COMMON) $(call sources_in,compiler)) $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c
+WORKER := $(sort $(COMMON) $(call sources_in,compiler)) $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c \
+          $(BUILD)/generated/native_headers.c
 CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/dtype.c base/file.c base/hash.c base/knob.c base/nearest.c base/narrow.c
 
 STAMPED := $(sort $(shell find base grammar compiler runtime include -type f))
@@ -94,6 +95,10 @@ $(BUILD)/generated/stand_in_headers.c: $(shell find grammar/headers) tools/embed
 $(BUILD)/generated/device_helpers.c: $(shell find compiler/emit/device) tools/embed.sh
 	@mkdir -p $(@D)
 	@tools/embed.sh device_helpers compiler/emit/device >$@
+
+$(BUILD)/generated/native_headers.c: $(shell find compiler/native/headers) tools/embed.sh
+	@mkdir -p $(@D)
+	@tools/embed.sh native_headers compiler/native/headers >$@
 
 $(BUILD)/generated/stamp.c: $(STAMPED) $(DEPS)/clang.mk
 	@mkdir -p $(@D)

@@ -127,7 +127,7 @@ static void play_hgemm(Bench *bench) {
     for (size_t i = 0; i < COUNT_OF(maps); i++) match.args[i] = kjit_arg_struct(&maps[i], sizeof maps[i]);
     match.kernel = kernel_from(bench, read_text(&bench->arena, "samples/hgemm.kj"), "hgemm", &hopper);
     match.config = kjit_grid(kjit_context_device(bench->context)->multiprocessors / 2 * 2ul, 288);
-    match.config.shared_bytes = 225 << 10;
+    match.config.shared_bytes = 225 << 10, match.config.overlaps = true;
     compare(bench, &match);
     putchar('\n');
     kjit_kernel_free(match.kernel);

@@ -1,8 +1,10 @@
 // Gives a call its arguments, from the words PARAMETER=VALUE.
 #include "cli/call.h"
 
+#include "base/dtype.h"
 #include "base/nearest.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,12 +39,41 @@ static void read_assignments(const Call *call) {
     }
 }
 
+// Such as i32 or f16, at the start of the text.
+static kjit_type type_by_short_name(const char *text) {
+    char code[8];
+    snprintf(code, sizeof code, "%c%u", text[0], (unsigned)strtoul(text + 1, NULL, 10) % 1000 / 8);
+    return dtype_of_code(code, strlen(code));
+}
+
+// Nothing says what an opaque parameter is, so its value must: `i32:-1`, `f32:0.5`, or for an array `f32*:arange:8`.
+static const kjit_parameter_info *declared_parameter(const Call *call, Binding *binding) {
+    kjit_parameter_info *declared = ARENA_NEW(&call->invocation->arena, kjit_parameter_info);
+    const char *text = binding->text;
+    size_t length = strcspn(text, "*:");
+    *declared = *binding->info;
+    declared->kind = text[length] == '*' ? KJIT_PARAMETER_POINTER : KJIT_PARAMETER_SCALAR;
+    length += declared->kind == KJIT_PARAMETER_POINTER;
+    declared->type = text[length] == ':' ? type_by_short_name(text) : KJIT_UNTYPED;
+    if (declared->type)
+        binding->text += length + 1;
+    else if (binding->info->type && text[0] && !text[strspn(text, "-0123456789")])
+        declared->type = dtype_integer(declared->size, text[0] == '-');
+    size_t size = declared->kind == KJIT_PARAMETER_POINTER ? sizeof(void *) : kjit_type_size(declared->type);
+    if (!declared->type || size != declared->size)
+        die(EXIT_INPUT,
+            "'%s' is %s, so give a type of that size with its value, as in i32:-1, f64:0.5 or f32*:arange:8",
+            declared->name, declared->type_name);
+    return binding->info = declared;
+}
+
 static kjit_arg make_argument(const Call *call, size_t index) {
     const kjit_parameter_info *parameter = call->bindings[index].info;
     Binding *binding = &call->bindings[index];
     if (!binding->text)
         die(EXIT_INPUT, "parameter '%s' (%s) has no value; add %s=VALUE", parameter->name, parameter->type_name,
             parameter->name);
+    if (parameter->kind == KJIT_PARAMETER_OPAQUE) parameter = declared_parameter(call, binding);
     if (parameter->kind == KJIT_PARAMETER_SCALAR) return parse_scalar(parameter, binding->text);
     if (parameter->kind == KJIT_PARAMETER_POINTER && strcmp(binding->text, "null") == 0) return kjit_arg_pointer(NULL);
     HostArray *host = &binding->host;

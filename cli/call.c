@@ -24,6 +24,7 @@ void call_load(Call *call, const char *kernel, const kjit_compile_options *optio
     only.kernels = &kernel, only.kernel_count = 1;
     kjit_module *module = load_module(call->context, &call->input, &only);
     use_includes(call->invocation, kjit_module_info(module));
+    show_report(call->invocation, kjit_module_info(module));
     must(kjit_kernel_find(&call->kernel, module, kernel));
     kjit_module_free(module);
 }

@@ -21,6 +21,7 @@ typedef struct {
     const char *command;
     StringList words; // what was not a flag
     StringList include_dirs, defines, kernels, prints, saves, blocks, tries, compared, archs;
+    StringList undefines, pre_includes, ptxas_options;
     LIST(UsedFile) files;
     kjit_compile_options compile;
     kjit_emit emit;
@@ -47,10 +48,10 @@ kjit_context *open_context(const char *device);
 void use_file(Invocation *invocation, const char *path, FileRole role);
 void use_includes(Invocation *invocation, const kjit_compile_info *info);
 
-// input.c. At most one of `source` and `bundle` is set; with neither, the source is the file at `path`.
+// input.c. At most one of `source`, `bundle` and `code` is set; with none, the source is the file at `path`.
 typedef struct {
     const char *path, *source;
-    Bytes bundle;
+    Bytes bundle, code;
 } Input;
 
 // The path "-" is standard input.
@@ -67,6 +68,8 @@ const char *output_path(const Invocation *invocation);
 void write_code(const char *path, const kjit_output *output);
 // The GPU if it is to give the architecture and there is one, and else the device `otherwise`.
 kjit_context *open_target(const Invocation *invocation, const char *otherwise);
+// Shows what ptxas said, if -Xptxas asked for that.
+void show_report(const Invocation *invocation, const kjit_compile_info *info);
 // Shows the warnings and writes the dependency file. Exits if warnings are errors.
 void finish_compile(Invocation *invocation, const kjit_output *output);
 

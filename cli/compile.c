@@ -27,11 +27,17 @@ kjit_context *open_target(const Invocation *invocation, const char *otherwise) {
     return open_context(otherwise);
 }
 
+void show_report(const Invocation *invocation, const kjit_compile_info *info) {
+    LIST_EACH (option, invocation->ptxas_options)
+        if (strcmp(*option, "-v") == 0 || strcmp(*option, "--verbose") == 0) return diagnose_note("", info->notes);
+}
+
 void finish_compile(Invocation *invocation, const kjit_output *output) {
     const kjit_compile_info *info = kjit_output_info(output);
     bool warns = info->diagnostic_count && !invocation->hides_warnings;
     use_includes(invocation, info);
     if (warns) diagnose_warnings(info);
+    show_report(invocation, info);
     if (warns && invocation->warnings_fail) die(EXIT_INPUT, "there were warnings, and -Werror is set");
     if (invocation->lists_dependencies || invocation->dependency_file) write_dependencies(invocation, info);
 }

@@ -24,6 +24,8 @@ static const Flag flags[] = {
      "instead of --grid, at least this many threads; --block is then optional"},
     {"--block", "X[,Y[,Z]]", LAUNCHING, add_text, AT(blocks), "threads in a block"},
     {"--cluster", "X[,Y[,Z]]", LAUNCHING, set_text, AT(cluster), "blocks in a cluster (default: its __cluster_dims__)"},
+    {"--cooperative", NULL, LAUNCHING, set_true, AT(config.cooperative),
+     "run all the blocks at once, as a native kernel may need"},
     {"--shared", "BYTES", LAUNCHING, set_text, AT(shared), "dynamic shared memory"},
     {"--device", "auto|gpu[:N]|cpu", "run tune doctor", set_text, AT(device),
      "where to run (default: $KJIT_DEVICE, else auto)"},
@@ -55,14 +57,23 @@ static const Flag flags[] = {
      "inline PTX, or calls to NVIDIA's headers (default: direct)"},
     {"--std", "c++17|c++20", COMPILING " doctor", set_standard, AT(compile.standard),
      "the C++ standard of the source (default: c++17)"},
-    {"-D", "NAME[=VALUE]", COMPILING, add_text, AT(defines), "define a macro"},
+    {"-D", "NAME[=VALUE]", COMPILING, add_define, AT(defines), "define a macro"},
+    {"-U", "NAME", COMPILING, add_text, AT(undefines), "undefine a macro"},
+    {"-include", "FILE", COMPILING, add_text, AT(pre_includes), "include FILE before the source"},
     {"-I", "DIR", COMPILING, add_text, AT(include_dirs), "look for includes in DIR"},
     {"--fast-math", NULL, COMPILING, set_true, AT(compile.fast_math),
      "approximate division and maths, and flush denormals to zero"},
+    {"--ftz", "true|false", COMPILING, set_switch, AT(compile.ftz), "flush denormal floats to zero"},
+    {"--prec-div", "true|false", COMPILING, set_switch, AT(compile.prec_div), "round a division of floats exactly"},
+    {"--prec-sqrt", "true|false", COMPILING, set_switch, AT(compile.prec_sqrt), "round a float's square root exactly"},
     {"--fmad", "true|false|nvrtc", COMPILING, set_choice, AT(compile.fmad),
      "fuse multiply-adds by kjit's rule, never, or as NVRTC likes"},
     {"--max-registers", "N", COMPILING, set_registers, AT(compile.max_registers), "cap the registers of a thread"},
     {"--line-info", NULL, COMPILING, set_true, AT(compile.line_info), "keep source lines for profilers"},
+    {"-G", NULL, COMPILING, set_true, AT(compile.debug), "compile for cuda-gdb, with no optimising"},
+    {"-Xptxas", "OPTION,...", COMPILING, add_words, AT(ptxas_options), "pass options to ptxas; -v shows its report"},
+    {"--native", NULL, COMPILING, set_true, AT(compile.native),
+     "give the source to NVRTC as it is, with NVIDIA's headers"},
     {"--timeout", "SECONDS", COMPILING, set_timeout, AT(compile.timeout_ms),
      "give up compiling after this long (default: 60)"},
     {"--allow-missing-includes", NULL, COMPILING, set_true, AT(compile.allow_missing_includes),
@@ -142,5 +153,11 @@ void parse_flags(Invocation *invocation, Words words) {
     options->define_count = invocation->defines.count;
     options->kernels = invocation->kernels.items;
     options->kernel_count = invocation->kernels.count;
+    options->undefines = invocation->undefines.items;
+    options->undefine_count = invocation->undefines.count;
+    options->pre_includes = invocation->pre_includes.items;
+    options->pre_include_count = invocation->pre_includes.count;
+    options->ptxas_options = invocation->ptxas_options.items;
+    options->ptxas_option_count = invocation->ptxas_options.count;
     invocation->config.size = sizeof invocation->config;
 }

@@ -1,4 +1,4 @@
-// The FILE that a command is given: a source, standard input or a bundle.
+// The FILE that a command is given: a source, standard input, a bundle, or compiled code.
 #include "base/file.h"
 #include "cli/cli.h"
 
@@ -10,16 +10,23 @@
 enum { LARGEST_SOURCE = 64 << 20 };
 
 // Only a regular file is looked into, since a pipe can be read just once.
-static bool is_bundle(const char *path) {
-    char magic[8] = "";
+static bool starts_as(const char *path, const char *magic) {
+    char start[16] = "";
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    bool has_magic = file && fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "kjitbndl", sizeof magic) == 0;
+    bool has_magic = file && fread(start, sizeof start - 1, 1, file) == 1 && starts_with(start, magic);
     if (file) fclose(file);
-    return has_magic || ends_with(path, ".kjb");
+    return has_magic;
 }
 
-static Bytes read_bundle(Arena *arena, const char *path) {
+static bool is_bundle(const char *path) { return starts_as(path, "kjitbndl") || ends_with(path, ".kjb"); }
+
+// Only the commands that load a module take it.
+static bool is_code(const Invocation *invocation, const char *path) {
+    return strstr("run inspect", invocation->command) && (starts_as(path, "\177ELF") || ends_with(path, ".ptx"));
+}
+
+static Bytes read_whole(Arena *arena, const char *path) {
     Buffer bytes = {0};
     int error = file_read(path, INT32_MAX, &bytes);
     if (error) die(EXIT_INPUT, "%s: %s", path, strerror(error));
@@ -46,7 +53,8 @@ Input read_input(Invocation *invocation, const char *path) {
     bool is_standard_input = strcmp(path, "-") == 0;
     use_file(invocation, is_standard_input ? "/dev/stdin" : path, FILE_SOURCE);
     if (is_standard_input) return (Input){path, .source = read_standard_input(invocation)};
-    return is_bundle(path) ? (Input){path, .bundle = read_bundle(&invocation->arena, path)} : (Input){.path = path};
+    if (is_code(invocation, path)) return (Input){path, .code = read_whole(&invocation->arena, path)};
+    return is_bundle(path) ? (Input){path, .bundle = read_whole(&invocation->arena, path)} : (Input){.path = path};
 }
 
 Input only_input(Invocation *invocation) {
@@ -78,7 +86,11 @@ kjit_module *load_module(kjit_context *context, const Input *input, const kjit_c
     kjit_module *module;
     if (input->bundle.data && (options->check || options->define_count))
         die(EXIT_USAGE, "a bundle's options are fixed; use --check and -D on its source");
-    must(input->source        ? kjit_module_from_source(&module, context, input->source, options)
+    if (input->code.data && (options->check || options->define_count))
+        die(EXIT_USAGE, "%s is compiled already; use --check and -D on its source", input->path);
+    must(input->code.data
+             ? unless_unreadable(input, kjit_module_from_code(&module, context, input->code.data, input->code.size))
+         : input->source      ? kjit_module_from_source(&module, context, input->source, options)
          : input->bundle.data ? unless_unreadable(input, kjit_module_from_bundle(&module, context, input->bundle.data,
                                                                                  input->bundle.size))
                               : kjit_module_from_file(&module, context, input->path, options));

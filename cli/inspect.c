@@ -39,8 +39,8 @@ static unsigned number_before(const char *line, const char *words) {
 }
 
 // A cubin's notes are ptxas's report, in which each kernel's part starts with its symbol.
-static Resources print_report(const char *notes, const char *arch) {
-    const char *entry = strstr(notes, "entry function '");
+static Resources print_report(const char *notes, const char *heading, const char *arch) {
+    const char *entry = strstr(notes, heading);
     if (!entry) return (Resources){0};
     const char *used = strstr(entry, "Used "), *frame = strstr(entry, "bytes stack frame");
     while (frame && frame[-1] != '\n') frame--;
@@ -97,11 +97,14 @@ static void inspect_kernel(Invocation *invocation, kjit_context *context, kjit_m
     if (input->bundle.data)
         only = (kjit_compile_options){.size = sizeof only, .arch = only.arch, .no_cache = only.no_cache};
     only.kernels = &name, only.kernel_count = 1;
-    kjit_output *cubin;
-    kjit_status status = compile_input(&cubin, context, input, KJIT_EMIT_CUBIN, &only);
+    kjit_output *cubin = NULL;
+    kjit_status status = input->code.data ? KJIT_OK : compile_input(&cubin, context, input, KJIT_EMIT_CUBIN, &only);
     // A bundle may be where there is no compiler.
     if (!input->bundle.data) must(status);
-    Resources used = cubin ? print_report(kjit_output_info(cubin)->notes, only.arch) : (Resources){0};
+    // A native cubin has all the source's kernels.
+    const char *heading =
+        arena_printf(&invocation->arena, only.native ? "entry function '%s'" : "entry function '", info->symbol);
+    Resources used = cubin ? print_report(kjit_output_info(cubin)->notes, heading, only.arch) : (Resources){0};
     print_occupancy(kernel, kjit_context_device(context), only.arch, used);
     kjit_output_free(cubin);
     kjit_kernel_free(kernel);

@@ -66,6 +66,26 @@ void set_choice(Invocation *in, void *field, const Flag *flag, const char *value
     memcpy(field, &(int){choice(flag, value)}, sizeof(int));
 }
 
+void set_switch(Invocation *in, void *field, const Flag *flag, const char *value) {
+    (void)in;
+    *(kjit_switch *)field = choice(flag, value) ? KJIT_SWITCH_OFF : KJIT_SWITCH_ON;
+}
+
+// The library undefines after it defines, so a later -D takes back an earlier -U.
+void add_define(Invocation *in, void *field, const Flag *flag, const char *value) {
+    const char *name = arena_copy(&in->arena, value, strcspn(value, "=("));
+    uint32_t kept = 0;
+    LIST_EACH (other, in->undefines)
+        if (strcmp(*other, name) != 0) in->undefines.items[kept++] = *other;
+    in->undefines.count = kept;
+    add_text(in, field, flag, value);
+}
+
+void add_words(Invocation *in, void *field, const Flag *flag, const char *value) {
+    for (char *rest = arena_string(&in->arena, value), *word; (word = strsep(&rest, ", "));)
+        if (word[0]) add_text(in, field, flag, word);
+}
+
 void set_emit(Invocation *in, void *field, const Flag *flag, const char *value) {
     set_choice(in, field, flag, value);
     in->has_emit = true;

@@ -16,7 +16,7 @@ struct Flag {
 };
 
 Setter set_true, set_text, add_text, set_emit, set_mode, set_grid, set_cover, set_tolerance, set_version, set_registers,
-    set_timeout, set_standard, add_architectures;
+    set_timeout, set_standard, add_architectures, set_switch, add_define, add_words;
 // The operand lists the alternatives in the order of their enum.
 Setter set_choice;
 

@@ -5,6 +5,7 @@
 #include "compiler/ir/print.h"
 #include "compiler/ir/serialise.h"
 #include "compiler/ir/verify.h"
+#include "compiler/native/native.h"
 #include "compiler/passes/passes.h"
 #include "compiler/worker/nvrtc.h"
 
@@ -31,14 +32,16 @@ static void recompile_if_unsound(Compilation *compilation) {
     nvrtc_compile(compilation);
 }
 
-static void keep_report(Compilation *compilation) { NOTE(compilation, "%s", compilation->ptxas_report); }
+static void keep_report(Compilation *compilation) {
+    if (compilation->ptxas_report) NOTE(compilation, "%s", compilation->ptxas_report);
+}
 
 #define FOR(goal) (1u << GOAL_##goal)
 #define FOR_MACHINE_CODE (FOR(PTX) | FOR(CUBIN) | FOR(LOAD))
 #define FOR_ANY_SOURCE (~FOR(VERSIONS))
 
 // What a compile makes, and from what. Each PART of a FUSED variant goes through its own stages first.
-enum { GENERAL = 1, VARIANT_OF_SOURCE = 2, VARIANT_OF_IR = 4, FUSED = 8, PART = 16 };
+enum { GENERAL = 1, VARIANT_OF_SOURCE = 2, VARIANT_OF_IR = 4, FUSED = 8, PART = 16, NATIVE = 32 };
 enum { SOURCE = GENERAL | VARIANT_OF_SOURCE, VARIANT = VARIANT_OF_SOURCE | VARIANT_OF_IR | FUSED };
 enum { ALL = GENERAL | VARIANT, ONE_KERNEL = VARIANT_OF_SOURCE | VARIANT_OF_IR | PART };
 
@@ -82,7 +85,8 @@ static const struct {
     unsigned goals, kinds;
     bool changes_ir;
 } stages[] = {
-    {"target", nvrtc_choose_target, ~0u, ALL, false},
+    {"target", nvrtc_choose_target, ~0u, ALL | NATIVE, false},
+    {"native", native_compile, FOR_MACHINE_CODE, NATIVE, false},
     {"front end", front_translate, FOR_ANY_SOURCE, SOURCE, true},
     {"gates", pass_gates, FOR_ANY_SOURCE, SOURCE, false},
     {"arrays", pass_arrays, FOR_ANY_SOURCE, SOURCE, true},
@@ -124,7 +128,7 @@ static const struct {
     {"NVRTC", nvrtc_compile, FOR_MACHINE_CODE, ALL, false},
     {"audit", recompile_if_unsound, FOR_MACHINE_CODE, ALL, false},
     {"audit overlap", overlap_audit, FOR_MACHINE_CODE, VARIANT, false},
-    {"keep report", keep_report, FOR(CUBIN), GENERAL, false},
+    {"keep report", keep_report, FOR_MACHINE_CODE, GENERAL | NATIVE, false},
     {"pack IR", pack_ir, FOR(INTERPRET), VARIANT, false},
 };
 
@@ -144,7 +148,7 @@ static void run_stages(Compilation *compilation, unsigned kind) {
 }
 
 static unsigned kind_of(const Request *request) {
-    if (!request->assumptions) return GENERAL;
+    if (!request->assumptions) return request->is_native ? NATIVE : GENERAL;
     return request->fused.count ? FUSED : request->ir.size ? VARIANT_OF_IR : VARIANT_OF_SOURCE;
 }
 
@@ -156,6 +160,7 @@ static void compile(Compilation *compilation) {
         GIVE_UP(compilation, KJIT_ERROR_MEMORY, "the compiler ran out of memory");
     compilation->artifact.code = buffer_bytes(&compilation->code);
     compilation->artifact.checks = compilation->request->checks;
+    compilation->artifact.why_no_variants = request_why_no_variants(compilation->request);
     compilation->artifact.ir = buffer_bytes(&compilation->packed_ir);
     compilation->artifact.warnings = buffer_bytes(&compilation->packed_diagnostics);
 }
@@ -163,6 +168,7 @@ static void compile(Compilation *compilation) {
 void pipeline_run(Compilation *compilation) {
     compilation->module = module_new(compilation->arena);
     if (!setjmp(compilation->stop)) compile(compilation);
+    if (compilation->status == KJIT_ERROR_COMPILE && !compilation->request->is_native) native_suggest(compilation);
 }
 
 void compilation_free(Compilation *compilation) {

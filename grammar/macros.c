@@ -52,18 +52,18 @@ static void write_selectors(Target target, const char *arch, Buffer *out) {
     }
 }
 
-static void write_precision(bool fast_math, Buffer *out) {
-    define(out, "__USE_FAST_MATH__", fast_math);
-    define(out, "__CUDA_FTZ", fast_math);
-    define(out, "__CUDA_PREC_DIV", !fast_math);
-    define(out, "__CUDA_PREC_SQRT", !fast_math);
+static void write_precision(Precision precision, Buffer *out) {
+    define(out, "__USE_FAST_MATH__", precision.fast_math);
+    define(out, "__CUDA_FTZ", precision.ftz);
+    define(out, "__CUDA_PREC_DIV", precision.prec_div);
+    define(out, "__CUDA_PREC_SQRT", precision.prec_sqrt);
 }
 
-void macros_write(Target target, const char *arch, bool fast_math, Buffer *out) {
+void macros_write(Target target, const char *arch, Precision precision, Buffer *out) {
     write_version(target.cuda_version, out);
     write_arch(target, arch, out);
     write_selectors(target, arch, out);
-    write_precision(fast_math, out);
+    write_precision(precision, out);
     for (size_t i = 0; i < FEATURE_COUNT; i++)
         buffer_printf(out, "#define __kjit_has_%s() %d\n", features[i].name, feature_available(&features[i], target));
     define(out, "__GLIBC_MINOR__", __GLIBC_MINOR__);

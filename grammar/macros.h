@@ -4,8 +4,13 @@
 
 #include "grammar/features.h"
 
+// NVRTC's options of these names.
+typedef struct {
+    bool fast_math, ftz, prec_div, prec_sqrt;
+} Precision;
+
 // Writes them as directives. Those that are the same for every target are in headers/kjit/macros.h, which this
 // includes. `arch` is the target's whole name, such as "sm_90a".
-void macros_write(Target target, const char *arch, bool fast_math, Buffer *out);
+void macros_write(Target target, const char *arch, Precision precision, Buffer *out);
 
 #endif

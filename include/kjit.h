@@ -164,6 +164,8 @@ typedef enum {
 /* The C++ that a source is read as. */
 typedef enum { KJIT_STANDARD_CXX17 = 0, KJIT_STANDARD_CXX20 = 1 } kjit_standard;
 
+typedef enum { KJIT_SWITCH_DEFAULT = 0, KJIT_SWITCH_ON = 1, KJIT_SWITCH_OFF = 2 } kjit_switch;
+
 typedef struct {
     const char *name; /* as #include spells it */
     const char *text;
@@ -197,6 +199,18 @@ typedef struct {
     bool spelled_instances __attribute__((aligned(8)));
     const char *prefix; /* of the names in KJIT_EMIT_DECLARATIONS; default: from the source's name */
     kjit_standard standard;
+    const char *const *undefines; /* macros to remove, after `defines` */
+    size_t undefine_count;
+    const char *const *pre_includes; /* files that are included before the source */
+    size_t pre_include_count;
+    const char *const *ptxas_options; /* each is one word, such as "-O2"; the report of "-v" goes into the notes */
+    size_t ptxas_option_count;
+    /* NVRTC's options of these names, which override what `fast_math` implies. Without `fast_math`, a kernel that
+     * flushes denormals or approximates either operation gets no variants. The CPU device ignores them. */
+    kjit_switch ftz, prec_div, prec_sqrt;
+    bool debug; /* as nvcc's -G, for cuda-gdb; the kernels get no variants */
+    /* NVRTC gets the source as it is, with NVIDIA's headers. That gives up variants, the CPU device and `check`. */
+    bool native;
 } kjit_compile_options;
 
 typedef enum {
@@ -286,6 +300,9 @@ KJIT_API kjit_status kjit_module_from_file(kjit_module **module, kjit_context *c
                                            const kjit_compile_options *options);
 KJIT_API kjit_status kjit_module_from_source(kjit_module **module, kjit_context *context, const char *source,
                                              const kjit_compile_options *options);
+/* Loads PTX or a cubin that was made elsewhere, and needs no compiler. The bytes are copied. Only the sizes of the
+ * parameters are checked, and what little PTX says of their types. */
+KJIT_API kjit_status kjit_module_from_code(kjit_module **module, kjit_context *context, const void *code, size_t size);
 KJIT_API const kjit_compile_info *kjit_module_info(const kjit_module *module);
 /* The name of each kernel in turn, then NULL. */
 KJIT_API const char *kjit_module_kernel_name(const kjit_module *module, size_t index);
@@ -333,7 +350,10 @@ typedef enum {
     KJIT_PARAMETER_SCALAR = 0,
     KJIT_PARAMETER_POINTER = 1,
     KJIT_PARAMETER_STRUCT = 2,
-    KJIT_PARAMETER_ARRAY = 3 /* a kjit::array, whose elements are described as a pointer's target is */
+    KJIT_PARAMETER_ARRAY = 3, /* a kjit::array, whose elements are described as a pointer's target is */
+    /* In code that kjit did not parse, one of which only the size is known. If it has a `type`, it is an integer of
+     * either sign, or a pointer. */
+    KJIT_PARAMETER_OPAQUE = 4
 } kjit_parameter_kind;
 
 typedef struct {
@@ -398,6 +418,8 @@ typedef struct {
     /* The launch may start before the kernel ahead of it in the stream has ended (programmatic dependent launch). It
      * must then call cudaGridDependencySynchronize before it touches what that one does. Before sm_90 it waits. */
     bool overlaps;
+    /* All the blocks run at once. kjit sees for itself that a kernel needs this, unless that is native or compiled. */
+    bool cooperative;
 } kjit_config;
 
 static inline kjit_dim kjit_xyz(uint64_t x, uint64_t y, uint64_t z) {
@@ -407,7 +429,7 @@ static inline kjit_dim kjit_xyz(uint64_t x, uint64_t y, uint64_t z) {
 
 /* A grid with no blocks does nothing, and succeeds. */
 static inline kjit_config kjit_grid3(kjit_dim grid, kjit_dim block) {
-    kjit_config config = {sizeof(kjit_config), grid, block, 0, NULL, false, {0, 0, 0}, false};
+    kjit_config config = {sizeof(kjit_config), grid, block, 0, NULL, false, {0, 0, 0}, false, false};
     return config;
 }
 
@@ -612,7 +634,7 @@ KJIT_API void kjit_tuning_free(kjit_tuning *tuning);
 #endif
 
 /* KJIT_LAUNCH(kernel, config, arguments...) is kjit_launch with up to 64 arguments, each tagged by its type: numbers,
- * enums, arrays, device pointers, NULL and structs. It evaluates each once, and needs C11 or C++11.
+ * complex ones, enums, arrays, device pointers, NULL and structs. It evaluates each once, and needs C11 or C++11.
  * KJIT_PREPARE is the same for kjit_kernel_prepare, and KJIT_UPDATE(graph, launch, config, arguments...) for
  * kjit_graph_update. */
 #include "kjit_launch.h"

@@ -64,7 +64,8 @@ kjit_status update(kjit_graph *graph, size_t launch, const kjit_config &config, 
 #define KJIT_CLASS_(x) __builtin_classify_type(x)
 #define KJIT_IS_INTEGER_(x) (KJIT_CLASS_(x) >= 1 && KJIT_CLASS_(x) <= 4)
 #define KJIT_IS_FLOAT_(x) (KJIT_CLASS_(x) == 8)
-#define KJIT_IS_STRUCT_(x) (KJIT_CLASS_(x) == 12 || KJIT_CLASS_(x) == 13)
+/* A complex number is passed as the struct of its two parts. */
+#define KJIT_IS_STRUCT_(x) (KJIT_CLASS_(x) == 9 || KJIT_CLASS_(x) == 12 || KJIT_CLASS_(x) == 13)
 #define KJIT_ONLY_(test, x, otherwise) __builtin_choose_expr(test, x, otherwise)
 
 #define KJIT_INTEGER_(x) _Generic((x) + 0LL, unsigned long long: kjit_arg_uint, default: kjit_arg_int)(x)

@@ -33,7 +33,7 @@ static void launch_with_maps(kjit_kernel *kernel, int multiprocessors, kjit_arra
                              int64_t n) {
     kjit_config config = kjit_grid(multiprocessors / 2 * 2ul, 288);
     kjit_tensor_map maps[] = {map_of(a, n, 128), map_of(b, n, 128), map_of(c, n, 16)};
-    config.shared_bytes = 225 << 10;
+    config.shared_bytes = 225 << 10, config.overlaps = true;
     check(KJIT_LAUNCH(kernel, config, maps[0], maps[1], maps[2], n));
 }
 

@@ -81,6 +81,9 @@ kjit_context *open_on(const char *device);
 kjit_context *device_context(void);
 // As machine_has, for that device.
 bool device_has_sm_90(void);
+// Frees the module when the test ends.
+kjit_module *module_kept(kjit_module *module);
+kjit_kernel *kernel_in(kjit_module *module, const char *name);
 kjit_kernel *kernel_of(const char *source, const char *name);
 kjit_array *array_of(kjit_type type, size_t count, const void *host);
 kjit_variant_counts counts_of(kjit_kernel *kernel);

@@ -9,7 +9,10 @@ static LIST(kjit_context *) contexts;
 static LIST(kjit_kernel *) kernels;
 static LIST(kjit_array *) arrays;
 
+static LIST(kjit_module *) modules;
+
 void test_end(void) {
+    LIST_EACH (module, modules) kjit_module_free(*module);
     LIST_EACH (array, arrays) kjit_array_free(*array);
     LIST_EACH (kernel, kernels) kjit_kernel_free(*kernel);
     LIST_EACH (context, contexts) kjit_close(*context);
@@ -43,6 +46,18 @@ kjit_context *open_on(const char *device) {
 kjit_context *device_context(void) {
     static kjit_context *context;
     return context ? context : (context = open_on(test_device));
+}
+
+kjit_module *module_kept(kjit_module *module) {
+    LIST_ADD(&test_arena, modules, module);
+    return module;
+}
+
+kjit_kernel *kernel_in(kjit_module *module, const char *name) {
+    kjit_kernel *kernel;
+    OK(kjit_kernel_find(&kernel, module, name));
+    LIST_ADD(&test_arena, kernels, kernel);
+    return kernel;
 }
 
 static kjit_kernel *load_kernel(const char *source, const char *name, bool checks) {

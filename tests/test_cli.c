@@ -211,7 +211,7 @@ TEST(flags_may_be_spelled_as_for_nvcc) {
     assert_exit(shell("%s --Werror=all-warnings", compile), 1, "-Werror is set");
     assert_exit(shell("%s -std=c++23", compile), 2, "c++17");
     assert_exit(shell("%s -arch", compile), 2, "-arch needs");
-    assert_exit(shell("%s -ftz=true", compile), 2, "unknown flag '-ftz'");
+    assert_exit(shell("%s -fzt=true", compile), 2, "unknown flag '-fzt'");
 }
 
 CPU_TEST(a_bundle_is_known_by_its_content) {

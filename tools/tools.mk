@@ -1,4 +1,4 @@
-SOURCES = $(shell find base bench cli compiler grammar include runtime samples tests tools \( -name '*.[ch]' -o -name '*.cpp' \) -not -path 'grammar/headers/*' -not -path 'tests/bundles/*')
+SOURCES = $(shell find base bench cli compiler grammar include runtime samples tests tools \( -name '*.[ch]' -o -name '*.cpp' \) -not -path '*/headers/*' -not -path 'tests/bundles/*')
 PYTHON = $(shell find bench samples tools -name '*.py')
 # The benchmarks and one sample need the toolkit's headers, so without it they are formatted but not analysed.
 ANALYSED = $(filter-out $(if $(wildcard $(CUDA_HOME)/include/cuda.h),,bench/% %/eigen.c),$(filter %.c %.cpp,$(SOURCES)))

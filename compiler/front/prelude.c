@@ -139,7 +139,8 @@ void each_generated_name(void (*visit)(void *data, const char *name), void *data
 
 static void write_start(const Compilation *compilation, Buffer *out) {
     if (compilation->request->goal == GOAL_INTERPRET) buffer_text(out, "#define __KJIT_CPU__ 1\n");
-    macros_write(compilation->target, compilation->arch, compilation->request->fast_math, out);
+    macros_write(compilation->target, compilation->arch, request_precision(compilation->request), out);
+    if (compilation->request->debug) buffer_text(out, "#define __CUDACC_DEBUG__ 1\n");
     buffer_text(out, "#include \"prelude.h\"\n#include \"defines.h\"\n#include \"implied.h\"\n");
 }
 
@@ -150,6 +151,7 @@ static void write_defines(const Request *request, Buffer *out) {
         buffer_printf(out, "#undef %.*s\n#define %.*s %s\n", name, *define, head, *define,
                       (*define)[head] ? *define + head + 1 : "1");
     }
+    LIST_EACH (name, request->undefines) buffer_printf(out, "#undef %s\n", *name);
 }
 
 // std::min and std::max mean something else.

@@ -9,7 +9,8 @@
 enum { MOST_COPIED_BYTES = 4096 };
 
 static inline bool may_get_variants(const Request *request) {
-    return !request->assumptions && (request->goal == GOAL_LOAD || request->goal == GOAL_INTERPRET);
+    return !request->assumptions && !request_why_no_variants(request)[0] &&
+           (request->goal == GOAL_LOAD || request->goal == GOAL_INTERPRET);
 }
 
 // Reports each use of a builtin that the target lacks, at the user's line. Changes nothing.

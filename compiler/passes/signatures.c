@@ -1,3 +1,4 @@
+#include "base/dtype.h"
 #include "compiler/analysis/joins.h"
 #include "compiler/analysis/polling.h"
 #include "compiler/analysis/ranges.h"
@@ -19,10 +20,8 @@ static kjit_type narrow_type(const Type *type) {
 
 // The one element type that `type` is made of, with no padding between, or else KJIT_UNTYPED.
 static kjit_type element_type(const Type *type) {
-    static const kjit_type integers[2][9] = {{[1] = KJIT_U8, [2] = KJIT_U16, [4] = KJIT_U32, [8] = KJIT_U64},
-                                             {[1] = KJIT_I8, [2] = KJIT_I16, [4] = KJIT_I32, [8] = KJIT_I64}};
     if (type->kind == TYPE_BOOL) return KJIT_BOOL;
-    if (type_is_integer(type)) return integers[type_is_signed(type)][type->size];
+    if (type_is_integer(type)) return dtype_integer(type->size, type_is_signed(type));
     if (type_is_real(type)) return type->kind == TYPE_FLOAT ? KJIT_F32 : KJIT_F64;
     if (type->kind == TYPE_POINTER) return KJIT_U64;
     if (type->kind == TYPE_ARRAY) return element_type(type->target);

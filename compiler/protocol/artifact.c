@@ -79,6 +79,8 @@ void artifact_pack(const Artifact *artifact, Buffer *bytes) {
     pack_bytes(bytes, artifact->ir);
     pack_bytes(bytes, artifact->warnings);
     pack_number(bytes, artifact->checks);
+    pack_number(bytes, artifact->is_native);
+    pack_string(bytes, artifact->why_no_variants);
     pack_number(bytes, artifact->check_sites.count);
     LIST_EACH (site, artifact->check_sites) pack_check_site(site, bytes);
     pack_strings(bytes, artifact->check_objects);
@@ -113,7 +115,7 @@ static bool parameter_is_sound(const kjit_parameter_info *parameter) {
         return false;
     if (!kjit_type_size(parameter->type) || !parameter->target_alignment) return false;
     if (parameter->kind == KJIT_PARAMETER_SCALAR) return parameter->size == kjit_type_size(parameter->type);
-    return parameter->kind == KJIT_PARAMETER_STRUCT ||
+    return parameter->kind == KJIT_PARAMETER_STRUCT || parameter->kind == KJIT_PARAMETER_OPAQUE ||
            (parameter->kind == (parameter->rank ? KJIT_PARAMETER_ARRAY : KJIT_PARAMETER_POINTER) &&
             parameter->size == 8);
 }
@@ -163,6 +165,8 @@ bool artifact_unpack(Artifact *artifact, Arena *arena, Bytes bytes) {
     artifact->ir = unpack_bytes(&in);
     artifact->warnings = unpack_bytes(&in);
     artifact->checks = unpack_number(&in);
+    artifact->is_native = unpack_number(&in);
+    artifact->why_no_variants = unpack_string(&in);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, artifact->check_sites, unpack_check_site(&in));
     artifact->check_objects = unpack_strings(&in, arena);

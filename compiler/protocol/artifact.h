@@ -76,6 +76,8 @@ typedef struct {
     Bytes ir;
     Bytes warnings; // a list of base/diagnostic.h
     bool checks;
+    bool is_native;              // kjit has not parsed it, so it has no IR
+    const char *why_no_variants; // or ""
     // What the numbers in a BoundsReport stand for.
     LIST(CheckSite) check_sites;
     StringList check_objects;

@@ -5,7 +5,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+// Longer than the tick of any file system's clock.
+enum { SECONDS_TO_SETTLE = 3 };
 
 static bool is_one_file(const Dependency *a, const Dependency *b) {
     return a->kind == DEPENDENCY_READ && b->kind == DEPENDENCY_READ && a->identity.inode == b->identity.inode &&
@@ -34,6 +38,13 @@ void dependency_record(DependencySet *set, Arena *arena, Dependency seen) {
     if (seen.kind == DEPENDENCY_READ) *known = seen;
 }
 
+// No program can set a file's time of change, so an edit cannot keep its stamp.
+static Hash stamp_of(const struct stat *status) {
+    int64_t parts[] = {(int64_t)status->st_dev, (int64_t)status->st_ino, status->st_size,        status->st_mtim.tv_sec,
+                       status->st_mtim.tv_nsec, status->st_ctim.tv_sec,  status->st_ctim.tv_nsec};
+    return hash_bytes(KEY_OF(parts));
+}
+
 // The identity comes from the descriptor, so that it is that of the file whose content is hashed.
 static bool read_dependency(Dependency *seen, Buffer *scratch) {
     struct stat status;
@@ -47,6 +58,7 @@ static bool read_dependency(Dependency *seen, Buffer *scratch) {
     seen->kind = DEPENDENCY_READ;
     seen->content = hash_bytes(buffer_bytes(scratch));
     seen->identity = (FileIdentity){status.st_dev, status.st_ino};
+    if (status.st_ctime + SECONDS_TO_SETTLE < time(NULL)) seen->stamp = stamp_of(&status);
     return true;
 }
 
@@ -58,6 +70,16 @@ bool dependency_observe(Dependency *seen, const char *path, bool reads, Buffer *
     seen->kind = DEPENDENCY_PRESENT;
     // Even opening a pipe or a device may disturb it.
     return !reads || (S_ISREG(status.st_mode) && read_dependency(seen, scratch));
+}
+
+bool dependency_observe_stamped(Dependency *seen, const char *path, Hash stamp, Hash content, Buffer *scratch) {
+    struct stat status;
+    if (stat(path, &status) == 0 && hash_equal(stamp_of(&status), stamp))
+        *seen = (Dependency){path, DEPENDENCY_READ, content, {status.st_dev, status.st_ino}, .stamp = stamp};
+    else if (!dependency_observe(seen, path, true, scratch))
+        return false;
+    seen->is_installed = true;
+    return true;
 }
 
 static void pack_state(Buffer *bytes, const Dependency *dependency) {
@@ -72,6 +94,8 @@ void dependencies_pack(Buffer *bytes, DependencyList list) {
         pack_state(bytes, dependency);
         pack_number(bytes, dependency->identity.device);
         pack_number(bytes, dependency->identity.inode);
+        pack_hash(bytes, dependency->stamp);
+        pack_number(bytes, dependency->is_installed);
     }
 }
 
@@ -83,6 +107,8 @@ DependencyList dependencies_unpack(Reader *in, Arena *arena) {
         dependency.content = unpack_hash(in);
         dependency.identity.device = unpack_number(in);
         dependency.identity.inode = unpack_number(in);
+        dependency.stamp = unpack_hash(in);
+        dependency.is_installed = unpack_number(in);
         LIST_ADD(arena, list, dependency);
     }
     return list;
@@ -91,7 +117,8 @@ DependencyList dependencies_unpack(Reader *in, Arena *arena) {
 void dependencies_pack_key(Buffer *bytes, DependencyList list) {
     LIST_EACH (dependency, list) {
         pack_state(bytes, dependency);
-        if (dependency->kind != DEPENDENCY_READ) continue;
+        // The toolkit's headers have guards, so it does not matter which of them are one file.
+        if (dependency->kind != DEPENDENCY_READ || dependency->is_installed) continue;
         const Dependency *first = list.items;
         while (!is_one_file(first, dependency)) first++;
         pack_number(bytes, (uint64_t)(first - list.items));

@@ -23,6 +23,9 @@ typedef struct {
     // Of a file that was read. Its identity tells which paths lead to one file, as `#pragma once` does.
     Hash content;
     FileIdentity identity;
+    // Of its identity, size and times, or zero if it was changed too lately for those to tell of another change.
+    Hash stamp;
+    bool is_installed; // it is one of the toolkit's headers, which are too many to read at each hit
 } Dependency;
 
 typedef LIST(Dependency) DependencyList;
@@ -39,6 +42,9 @@ void dependency_record(DependencySet *set, Arena *arena, Dependency seen);
 // Looks at the path now, and if `reads` is set, reads it into `scratch`. Returns false if its state
 // cannot be told.
 bool dependency_observe(Dependency *seen, const char *path, bool reads, Buffer *scratch);
+
+// As that, for a file that had this content when it had this stamp. It is read only if the stamp has changed.
+bool dependency_observe_stamped(Dependency *seen, const char *path, Hash stamp, Hash content, Buffer *scratch);
 
 void dependencies_pack(Buffer *bytes, DependencyList list);
 DependencyList dependencies_unpack(Reader *in, Arena *arena);

@@ -2,6 +2,26 @@
 
 #include "base/map.h"
 
+static bool is_on(kjit_switch chosen, bool by_default) { return chosen ? chosen == KJIT_SWITCH_ON : by_default; }
+
+Precision request_precision(const Request *request) {
+    bool is_fast = request->fast_math;
+    return (Precision){.fast_math = is_fast,
+                       .ftz = is_on(request->ftz, is_fast),
+                       .prec_div = is_on(request->prec_div, !is_fast),
+                       .prec_sqrt = is_on(request->prec_sqrt, !is_fast)};
+}
+
+const char *request_why_no_variants(const Request *request) {
+    Precision precision = request_precision(request);
+    if (request->is_native) return "it is native";
+    if (request->debug) return "it is compiled for a debugger";
+    // NVRTC folds constants exactly, so binding a value could change the bits. Only fast maths allows that.
+    if (!precision.fast_math && (precision.ftz || !precision.prec_div || !precision.prec_sqrt))
+        return "with ftz, or without prec-div or prec-sqrt, a variant might give other bits";
+    return "";
+}
+
 static void pack_named(Buffer *bytes, NamedText text) {
     pack_string(bytes, text.name);
     pack_bytes(bytes, text.text);
@@ -28,7 +48,7 @@ static FusedKernel unpack_fused(Reader *in) {
 #define NUMBERS(X)                                                                                          \
     X(goal) X(prefers_ptx) X(is_file) X(sees_no_files) X(cuda_version) X(lowering) X(fmad) X(max_registers) \
     X(fast_math) X(line_info) X(checks) X(allows_missing_includes) X(is_instance) X(spelled_instances)   \
-    X(standard)
+    X(standard) X(ftz) X(prec_div) X(prec_sqrt) X(debug) X(is_native)
 // clang-format on
 #define NUMBERS_OUTSIDE_KEY(X) X(arch_is_device) X(driver_version) X(timeout_ms)
 
@@ -37,6 +57,9 @@ void request_pack_key(const Request *request, Buffer *bytes) {
     pack_strings(bytes, request->include_dirs);
     pack_strings(bytes, request->defines);
     pack_strings(bytes, request->kernels);
+    pack_strings(bytes, request->undefines);
+    pack_strings(bytes, request->pre_includes);
+    pack_strings(bytes, request->ptxas_options);
     pack_number(bytes, request->headers.count);
     LIST_EACH (header, request->headers) pack_named(bytes, *header);
     pack_number(bytes, request->files.count);
@@ -54,6 +77,7 @@ void request_pack_key(const Request *request, Buffer *bytes) {
 void request_pack(const Request *request, Buffer *bytes) {
     request_pack_key(request, bytes);
     pack_string(bytes, request->directory);
+    pack_string(bytes, request->precompiled);
     NUMBERS_OUTSIDE_KEY(PACK)
 }
 
@@ -63,6 +87,9 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
     request->include_dirs = unpack_strings(&in, arena);
     request->defines = unpack_strings(&in, arena);
     request->kernels = unpack_strings(&in, arena);
+    request->undefines = unpack_strings(&in, arena);
+    request->pre_includes = unpack_strings(&in, arena);
+    request->ptxas_options = unpack_strings(&in, arena);
     for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->headers, unpack_named(&in));
     for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->files, unpack_named(&in));
     request->arch = unpack_string(&in);
@@ -75,6 +102,7 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
 #define UNPACK(field) request->field = (__typeof__(request->field))unpack_number(&in);
     NUMBERS(UNPACK)
     request->directory = unpack_string(&in);
+    request->precompiled = unpack_string(&in);
     NUMBERS_OUTSIDE_KEY(UNPACK)
     return !in.failed && request->goal < GOAL_COUNT;
 }

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "compiler/protocol/assumptions.h"
+#include "grammar/macros.h"
 #include "kjit.h"
 
 #include <string.h>
@@ -44,6 +45,7 @@ typedef struct {
     NamedText source;
     bool is_file; // the name is a path, beside which quoted includes are looked for
     StringList include_dirs, defines, kernels;
+    StringList undefines, pre_includes, ptxas_options;
     NamedTextList headers;
     NamedTextList files; // a bundle's, which stand in for those at their paths
     const char *arch;
@@ -54,6 +56,8 @@ typedef struct {
     kjit_standard standard;
     unsigned max_registers;
     bool fast_math, line_info, checks, allows_missing_includes, sees_no_files;
+    kjit_switch ftz, prec_div, prec_sqrt;
+    bool debug, is_native;
     bool prefers_ptx;       // to load
     bool spelled_instances; // a module holds them from the start
     bool is_instance;       // it joins a module, whose variables it must share
@@ -68,7 +72,12 @@ typedef struct {
     int driver_version;
     const char *directory; // which the cache does add to the key of code with line information
     unsigned timeout_ms;
+    const char *precompiled; // where a native compile keeps its precompiled header; NULL or "" for nowhere
 } Request;
+
+Precision request_precision(const Request *request);
+// Why the kernels get no variants, or "" if they may.
+const char *request_why_no_variants(const Request *request);
 
 // `&k` and `::k` name the kernel `k`, as they do for NVRTC.
 static inline const char *kernel_name_start(const char *name) {

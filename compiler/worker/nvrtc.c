@@ -19,6 +19,8 @@ enum { NVRTC_SUCCESS = 0, NVRTC_OUT_OF_MEMORY = 1, NVRTC_INVALID_OPTION = 5, NVR
     X(GetSupportedArchs, (int *archs))                                                         \
     X(CreateProgram, (Program * program, const char *text, const char *name, int header_count, \
                       const char *const *headers, const char *const *names))                   \
+    X(AddNameExpression, (Program program, const char *expression))                            \
+    X(GetLoweredName, (Program program, const char *expression, const char **symbol))          \
     X(CompileProgram, (Program program, int count, const char *const *options))                \
     X(DestroyProgram, (Program * program))                                                     \
     X(GetProgramLogSize, (Program program, size_t *size))                                      \
@@ -36,6 +38,7 @@ struct Nvrtc {
 #define MEMBER(name, parameters) int(*name) parameters;
     NVRTC_FUNCTIONS(MEMBER)
     Arena arena;
+    void *library;
     const char *path, *folder, *problem;
     int version, arch_count, *archs;
     bool refuses[OPTION_COUNT];
@@ -51,7 +54,7 @@ static void load(Nvrtc *nvrtc) {
     const char *path = nvrtc->path;
     const char *slash = strrchr(path, '/');
     nvrtc->folder = slash ? arena_copy(&nvrtc->arena, path, (size_t)(slash - path)) : ".";
-    void *library = dlopen(path, RTLD_LAZY);
+    void *library = nvrtc->library = dlopen(path, RTLD_LAZY);
     if (!library) nvrtc->problem = arena_printf(&nvrtc->arena, "%s%s", dlerror(), rlimits_note().text);
 #define RESOLVE(name, parameters)                                                     \
     if (!nvrtc->problem && !(*(void **)&nvrtc->name = dlsym(library, "nvrtc" #name))) \
@@ -70,6 +73,10 @@ static void load(Nvrtc *nvrtc) {
 }
 
 int nvrtc_version(const Nvrtc *nvrtc) { return nvrtc->version; }
+
+const char *nvrtc_folder(const Nvrtc *nvrtc) { return nvrtc->folder; }
+
+void *nvrtc_library(const Nvrtc *nvrtc) { return nvrtc->library; }
 
 static void choose_arch(Compilation *compilation) {
     const Nvrtc *nvrtc = compilation->nvrtc;
@@ -166,26 +173,33 @@ static void add_toolkit_headers(Compilation *compilation, StringList *options) {
             compilation->nvrtc->path);
 }
 
-static StringList fixed_options(Compilation *compilation) {
+static bool asks_for_report(const char *option) {
+    return strcmp(option, "-v") == 0 || strcmp(option, "--verbose") == 0;
+}
+
+static const char *switched(Arena *arena, const char *option, bool is_on) {
+    return arena_printf(arena, "--%s=%s", option, is_on ? "true" : "false");
+}
+
+StringList nvrtc_options(Compilation *compilation) {
     const Request *request = compilation->request;
     Arena *arena = compilation->arena;
+    Precision precision = request_precision(request);
     StringList options = {0};
     LIST_ADD(arena, options,
              arena_printf(arena, "-arch=%s_%s", compilation->wants_ptx ? "compute" : "sm",
                           compilation->arch + strlen("sm_")));
-    LIST_ADD(arena, options, "-std=c++17");
-    LIST_ADD(arena, options, "-w");
     if (request->fast_math) LIST_ADD(arena, options, "--use_fast_math");
-    LIST_ADD(arena, options, request->fmad == KJIT_FMAD_NVRTC ? "--fmad=true" : "--fmad=false");
-    if (request->line_info) LIST_ADD(arena, options, "-lineinfo");
+    if (request->ftz) LIST_ADD(arena, options, switched(arena, "ftz", precision.ftz));
+    if (request->prec_div) LIST_ADD(arena, options, switched(arena, "prec-div", precision.prec_div));
+    if (request->prec_sqrt) LIST_ADD(arena, options, switched(arena, "prec-sqrt", precision.prec_sqrt));
+    bool fuses = request->is_native ? request->fmad != KJIT_FMAD_OFF : request->fmad == KJIT_FMAD_NVRTC;
+    LIST_ADD(arena, options, switched(arena, "fmad", fuses));
+    if (request->debug || request->line_info) LIST_ADD(arena, options, request->debug ? "-G" : "-lineinfo");
     if (request->max_registers)
         LIST_ADD(arena, options, arena_printf(arena, "--maxrregcount=%u", request->max_registers));
-    if (compilation->cuda_has_includes) {
-        add_toolkit_headers(compilation, &options);
-    } else {
-        LIST_ADD(arena, options, "--builtin-move-forward=false");
-        LIST_ADD(arena, options, "--builtin-initializer-list=false");
-    }
+    LIST_EACH (option, request->ptxas_options)
+        if (!asks_for_report(*option)) LIST_ADD(arena, options, arena_printf(arena, "--ptxas-options=%s", *option));
     return options;
 }
 
@@ -196,6 +210,7 @@ static void take_code(Compilation *compilation, Program program) {
     char *ptx = arena_alloc(compilation->arena, size + 1);
     nvrtc->GetPTX(program, ptx);
     compilation->ptx = ptx;
+    buffer_truncate(&compilation->code, 0);
     if (compilation->wants_ptx) {
         buffer_text(&compilation->code, ptx);
         return;
@@ -205,21 +220,35 @@ static void take_code(Compilation *compilation, Program program) {
     if (cubin) nvrtc->GetCUBIN(program, cubin);
 }
 
-static int attempt(Compilation *compilation, StringList options, const char **log) {
+static void take_symbols(Compilation *compilation, Program program, NvrtcJob *job) {
+    job->symbols = (StringList){0};
+    LIST_EACH (expression, job->expressions) {
+        const char *symbol = "";
+        compilation->nvrtc->GetLoweredName(program, *expression, &symbol);
+        LIST_ADD(compilation->arena, job->symbols, arena_string(compilation->arena, symbol));
+    }
+}
+
+static int attempt(Compilation *compilation, NvrtcJob *job, bool with_report) {
     const Nvrtc *nvrtc = compilation->nvrtc;
+    Arena *arena = compilation->arena;
+    StringList options = job->options;
+    if (with_report) LIST_ADD(arena, options, "--ptxas-options=-v");
     for (int i = 0; i < OPTION_COUNT; i++)
         if (!nvrtc->refuses[i] && !(i == OPTION_MINIMAL && compilation->cuda_has_includes))
-            LIST_ADD(compilation->arena, options, optional[i]);
+            LIST_ADD(arena, options, optional[i]);
     Program program;
-    int result = nvrtc->CreateProgram(&program, buffer_string(&compilation->cuda), "kjit.cu", 0, NULL, NULL);
+    int result = nvrtc->CreateProgram(&program, job->text, job->name, (int)job->header_names.count,
+                                      job->header_texts.items, job->header_names.items);
     if (result != NVRTC_SUCCESS) return result;
+    LIST_EACH (expression, job->expressions) nvrtc->AddNameExpression(program, *expression);
     result = nvrtc->CompileProgram(program, (int)options.count, options.items);
     size_t size = 0;
     nvrtc->GetProgramLogSize(program, &size);
-    char *text = arena_alloc(compilation->arena, size + 1);
-    nvrtc->GetProgramLog(program, text);
-    *log = text;
-    if (result == NVRTC_SUCCESS) take_code(compilation, program);
+    char *log = arena_alloc(arena, size + 1);
+    nvrtc->GetProgramLog(program, log);
+    job->log = log;
+    if (result == NVRTC_SUCCESS) take_code(compilation, program), take_symbols(compilation, program, job);
     nvrtc->DestroyProgram(&program);
     return result;
 }
@@ -230,25 +259,31 @@ static bool drop_refused_option(Nvrtc *nvrtc, const char *log) {
     return false;
 }
 
-static int run(Compilation *compilation, StringList options, bool with_report, const char **log) {
-    if (with_report) LIST_ADD(compilation->arena, options, "--ptxas-options=-v");
+static int run(Compilation *compilation, NvrtcJob *job, bool with_report) {
     int result;
-    do result = attempt(compilation, options, log);
-    while (result == NVRTC_INVALID_OPTION && drop_refused_option(compilation->nvrtc, *log));
+    do result = attempt(compilation, job, with_report);
+    while (result == NVRTC_INVALID_OPTION && drop_refused_option(compilation->nvrtc, job->log));
     return result;
 }
 
-void nvrtc_compile(Compilation *compilation) {
-    StringList options = fixed_options(compilation);
-    const char *log = "";
+static bool wants_report(const Request *request) {
+    LIST_EACH (option, request->ptxas_options)
+        if (asks_for_report(*option)) return true;
+    return request->goal == GOAL_CUBIN;
+}
+
+bool nvrtc_run(Compilation *compilation, NvrtcJob *job) {
+    bool reports = wants_report(compilation->request);
+    job->log = "";
     watchdog_enter_nvrtc();
     uint64_t start = clock_microseconds();
-    int result = run(compilation, options, compilation->request->goal == GOAL_CUBIN, &log);
+    int result = run(compilation, job, reports);
     // ptxas's report takes the place of its errors in the log.
-    if (result == NVRTC_COMPILATION && strstr(log, "ptxas info")) result = run(compilation, options, false, &log);
+    if (result == NVRTC_COMPILATION && strstr(job->log, "ptxas info")) result = run(compilation, job, false);
     compilation->nvrtc_microseconds += clock_microseconds() - start;
-    compilation->ptxas_report = log;
-    if (result == NVRTC_SUCCESS) return;
+    const char *log = job->log;
+    compilation->ptxas_report = reports ? strstr(log, "ptxas info") : NULL;
+    if (result == NVRTC_SUCCESS) return true;
     if (result == NVRTC_INVALID_OPTION) GIVE_UP(compilation, KJIT_ERROR_ARGUMENT, "NVRTC refused an option: %s", log);
     if (result == NVRTC_OUT_OF_MEMORY || strstr(log, "error: out of memory") ||
         strstr(log, "Memory allocation failure"))
@@ -257,6 +292,20 @@ void nvrtc_compile(Compilation *compilation) {
         GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE,
                 "NVRTC failed with code %d and gave no reason, as it may when short of memory%s", result,
                 rlimits_note().text);
-    if (result == NVRTC_COMPILATION) REFUSE(compilation, NOWHERE, "NVRTC refused the kernel:\n%s", log);
+    if (result == NVRTC_COMPILATION) return false;
     GIVE_UP(compilation, KJIT_ERROR_UNAVAILABLE, "NVRTC failed with code %d%s: %s", result, rlimits_note().text, log);
+}
+
+void nvrtc_compile(Compilation *compilation) {
+    Arena *arena = compilation->arena;
+    NvrtcJob job = {"kjit.cu", buffer_string(&compilation->cuda), .options = nvrtc_options(compilation)};
+    LIST_ADD(arena, job.options, "-std=c++17");
+    LIST_ADD(arena, job.options, "-w");
+    if (compilation->cuda_has_includes) {
+        add_toolkit_headers(compilation, &job.options);
+    } else {
+        LIST_ADD(arena, job.options, "--builtin-move-forward=false");
+        LIST_ADD(arena, job.options, "--builtin-initializer-list=false");
+    }
+    if (!nvrtc_run(compilation, &job)) REFUSE(compilation, NOWHERE, "NVRTC refused the kernel:\n%s", job.log);
 }

@@ -12,4 +12,22 @@ int nvrtc_version(const Nvrtc *nvrtc);
 void nvrtc_choose_target(Compilation *compilation);
 void nvrtc_compile(Compilation *compilation);
 
+// One text for NVRTC, and what came of it.
+typedef struct {
+    const char *name, *text;
+    StringList options, header_names, header_texts;
+    StringList expressions; // each names a kernel or a variable
+    StringList symbols;     // of those, if it compiled
+    const char *log;
+} NvrtcJob;
+
+// The options that the request gives any text.
+StringList nvrtc_options(Compilation *compilation);
+// Leaves the code and the PTX in the compilation. Returns false if NVRTC refused the text, and gives up on any other
+// failure.
+bool nvrtc_run(Compilation *compilation, NvrtcJob *job);
+// The folder that holds NVRTC, and the handle that dlopen gave for it.
+const char *nvrtc_folder(const Nvrtc *nvrtc);
+void *nvrtc_library(const Nvrtc *nvrtc);
+
 #endif

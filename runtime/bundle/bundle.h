@@ -17,6 +17,8 @@ typedef struct {
     LIST(BundleTarget) targets;
 } Bundle;
 
+// Whether it has any that the first two versions of the format cannot hold.
+bool has_later_options(const Request *item);
 void bundle_write(const Bundle *bundle, Buffer *bytes);
 // The bundle points into `bytes`.
 kjit_status bundle_read(Bundle *bundle, Arena *arena, Bytes bytes);

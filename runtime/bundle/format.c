@@ -8,8 +8,9 @@
 #include <string.h>
 
 #define MAGIC "kjitbndl"
-// Version 2 adds the source's standard. A bundle is written in the oldest version that can hold it.
-enum { FIRST_VERSION = 1, VERSION_WITH_STANDARD = 2, VERSION = 2 };
+// Version 2 adds the source's standard, and 3 the options that NVRTC has too. A bundle is written in the oldest version
+// that can hold it.
+enum { FIRST_VERSION = 1, VERSION_WITH_STANDARD = 2, VERSION_WITH_OPTIONS = 3, VERSION = 3 };
 
 typedef struct {
     char magic[8];
@@ -55,6 +56,26 @@ static Request read_source(Reader *in, Arena *arena) {
     item.include_dirs = unpack_strings(in, arena), item.defines = unpack_strings(in, arena),
     item.kernels = unpack_strings(in, arena);
     SOURCE_NUMBERS(READ)
+    return item;
+}
+
+#define OPTION_NUMBERS(X) X(ftz) X(prec_div) X(prec_sqrt) X(debug) X(is_native)
+
+bool has_later_options(const Request *item) {
+    return item->undefines.count || item->pre_includes.count || item->ptxas_options.count || item->ftz ||
+           item->prec_div || item->prec_sqrt || item->debug || item->is_native;
+}
+
+static void write_later_options(Buffer *out, const Request *item) {
+    pack_strings(out, item->undefines), pack_strings(out, item->pre_includes), pack_strings(out, item->ptxas_options);
+    OPTION_NUMBERS(WRITE)
+}
+
+static Request read_later_options(Reader *in, Arena *arena, Request item) {
+    item.undefines = unpack_strings(in, arena);
+    item.pre_includes = unpack_strings(in, arena);
+    item.ptxas_options = unpack_strings(in, arena);
+    OPTION_NUMBERS(READ)
     return item;
 }
 
@@ -143,12 +164,15 @@ static BundleTarget read_target(Reader *in, Arena *arena, bool is_own) {
 }
 
 void bundle_write(const Bundle *bundle, Buffer *bytes) {
-    Header header = {.version = bundle->source.standard ? VERSION_WITH_STANDARD : FIRST_VERSION};
+    Header header = {.version = has_later_options(&bundle->source) ? VERSION_WITH_OPTIONS
+                                : bundle->source.standard          ? VERSION_WITH_STANDARD
+                                                                   : FIRST_VERSION};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     buffer_add(bytes, &header, sizeof header);
     pack_string(bytes, bundle->stamp);
     write_source(bytes, &bundle->source);
     if (header.version >= VERSION_WITH_STANDARD) pack_number(bytes, bundle->source.standard);
+    if (header.version >= VERSION_WITH_OPTIONS) write_later_options(bytes, &bundle->source);
     pack_number(bytes, bundle->targets.count);
     LIST_EACH (target, bundle->targets) write_target(bytes, target);
     if (bytes->failed) return;
@@ -174,8 +198,13 @@ kjit_status bundle_read(Bundle *bundle, Arena *arena, Bytes bytes) {
     bundle->source = read_source(&in, arena);
     if (header.version >= VERSION_WITH_STANDARD)
         bundle->source.standard = (kjit_standard)unpack_below(&in, KJIT_STANDARD_CXX20 + 1);
+    if (header.version >= VERSION_WITH_OPTIONS) bundle->source = read_later_options(&in, arena, bundle->source);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, bundle->targets, read_target(&in, arena, strcmp(bundle->stamp, build_stamp) == 0));
+    LIST_EACH (target, bundle->targets) {
+        target->artifact.is_native = bundle->source.is_native;
+        target->artifact.why_no_variants = request_why_no_variants(&bundle->source);
+    }
     return in.failed || in.at != in.end ? FAIL(KJIT_ERROR_ARGUMENT, "the bundle is damaged: its parts do not add up")
                                         : KJIT_OK;
 }

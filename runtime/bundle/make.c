@@ -74,6 +74,11 @@ static kjit_status compiles_differently(const Maker *m, Bytes causes) {
     return KJIT_ERROR_COMPILE;
 }
 
+static void keep_warnings(const Maker *m, kjit_output *output) {
+    Bytes warnings = m->originals[0]->artifact.warnings;
+    output->artifact.warnings = (Bytes){arena_copy(&output->arena, warnings.data, warnings.size), warnings.size};
+}
+
 // Another architecture may include other files. With none, the newest features are allowed.
 static kjit_status gather(Maker *m, kjit_output *output) {
     const char *const *archs = m->arch_count ? m->archs : &(const char *){"sm_90"};
@@ -86,8 +91,7 @@ static kjit_status gather(Maker *m, kjit_output *output) {
     }
     share_guards(&output->arena, m->bundle.source.files);
     m->bundle.source.sees_no_files = true;
-    Bytes warnings = m->originals[0]->artifact.warnings;
-    output->artifact.warnings = (Bytes){arena_copy(&output->arena, warnings.data, warnings.size), warnings.size};
+    keep_warnings(m, output);
     for (size_t i = 0; i < count; i++) {
         Bytes wanted = m->originals[i]->artifact.ir;
         kjit_status status = compile_sealed(m, GOAL_INTERPRET, archs[i], false);
@@ -96,6 +100,26 @@ static kjit_status gather(Maker *m, kjit_output *output) {
         return compiles_differently(m, status == KJIT_OK ? bytes_of("") : error_diagnostics());
     }
     return KJIT_OK;
+}
+
+// NVRTC reads only from the disk, so a native bundle holds just code, which is compiled from the files where they are.
+static kjit_status describe_native(Maker *m, kjit_output *output) {
+    if (!m->arch_count)
+        return FAIL(KJIT_ERROR_ARGUMENT, "a native bundle holds only code, so it needs an architecture");
+    m->options.arch = m->archs[0];
+    TRY(compile(&m->originals[0], m->context, m->path, m->text, GOAL_LOAD, &m->options));
+    request_unpack(&m->bundle.source, &output->arena, buffer_bytes(&m->originals[0]->request));
+    m->bundle.source.driver_version = 0;
+    keep_warnings(m, output);
+    return KJIT_OK;
+}
+
+static void list_includes(kjit_output *output, const Artifact *artifact) {
+    LIST_EACH (path, artifact->includes) {
+        bool is_listed = false;
+        LIST_EACH (other, output->artifact.includes) is_listed |= strcmp(*other, *path) == 0;
+        if (!is_listed) LIST_ADD(&output->arena, output->artifact.includes, *path);
+    }
 }
 
 static kjit_status add_target(Maker *m, kjit_output *output, const char *arch, bool is_ptx) {
@@ -113,6 +137,7 @@ static kjit_status add_target(Maker *m, kjit_output *output, const char *arch, b
     artifact_unpack(&target.artifact, arena,
                     (Bytes){arena_copy(arena, m->scratch.data, m->scratch.size), m->scratch.size});
     LIST_ADD(arena, m->bundle.targets, target);
+    if (m->options.native) list_includes(output, &target.artifact);
     return KJIT_OK;
 }
 
@@ -125,7 +150,7 @@ static kjit_status make(kjit_output *output, void *data) {
     for (size_t i = 0; i < m->arch_count; i++)
         if (!m->archs || !m->archs[i] || !arch_number(m->archs[i]))
             return FAIL(KJIT_ERROR_ARGUMENT, "archs[%zu] is not an architecture; write it like sm_90", i);
-    TRY(gather(m, output));
+    TRY(m->options.native ? describe_native(m, output) : gather(m, output));
     for (size_t i = 0; i < m->arch_count; i++) {
         TRY(add_target(m, output, m->archs[i], false));
         // PTX for one such as sm_90a runs on no later GPU.

@@ -36,6 +36,8 @@ static int merit(const BundleTarget *target) {
 static kjit_status nothing_fits(const Bundle *bundle, Arena *arena, const kjit_device_info *device,
                                 const char *compiler_problem) {
     const char *held = bundle->targets.count ? "" : " no code";
+    if (device->kind == KJIT_DEVICE_CPU)
+        return FAIL(KJIT_ERROR_ARGUMENT, "a native bundle runs only on a GPU, not on the CPU device");
     LIST_EACH (target, bundle->targets)
         held = arena_printf(arena, "%s%s %s for %s from CUDA %d.%d", held, held[0] ? "," : "",
                             target->is_ptx ? "PTX" : "a cubin", target->arch, VERSION_PARTS(target->nvrtc_version));
@@ -62,6 +64,9 @@ static kjit_status open_bundle(kjit_output *output, void *data) {
     request->goal = is_cpu ? GOAL_INTERPRET : GOAL_LOAD, request->driver_version = device->driver_version;
     request->arch = context->arch, request->arch_is_device = !is_cpu;
     if (best && strpbrk(best->arch, "af")) request->arch = best->arch, request->arch_is_device = false;
+    if (request->is_native && is_cpu && context->device->is_dry && bundle.targets.count) best = bundle.targets.items;
+    if (request->is_native && !best) return nothing_fits(&bundle, &output->arena, device, "it is native");
+    has_compiler &= !request->is_native;
     // A variant must come from the same build as the general kernel, for the two to give the same bits.
     if (!best || (has_compiler && (best->is_ptx || !is_own))) {
         kjit_status status = compile_request(&opener->compiled, context, request, false);

@@ -1,6 +1,6 @@
 // The request's key leads to an entry or, if the source includes files, to a manifest that lists their paths. The
-// entry's key is then a hash of the first key and of what is at each path now. So no timestamp is ever trusted, and a
-// manifest that is out of date can only cause a miss.
+// entry's key is then a hash of the first key and of what is at each path now. So a manifest that is out of date can
+// only cause a miss. Each file is read, except for a header of the toolkit's whose stamp is unchanged.
 #include "runtime/cache/cache.h"
 
 #include "base/error.h"
@@ -10,6 +10,8 @@
 #include <string.h>
 
 enum { KIND_ENTRY, KIND_MANIFEST };
+// How a manifest says to look at a path.
+enum { LOOK_FOR_PRESENCE, LOOK_AT_CONTENT, LOOK_AT_STAMP };
 
 static bool finish_key(Buffer *material, Hash *key) {
     bool is_whole = !material->failed;
@@ -28,7 +30,7 @@ bool cache_key(const kjit_context *context, const Request *request, Hash *key) {
     pack_hash(&material, context->compiler_identity);
     request_pack_key(request, &material);
     // NVRTC writes the whole path of each file into line information.
-    if (request->line_info) pack_string(&material, request->directory);
+    if (request->line_info || request->debug) pack_string(&material, request->directory);
     return finish_key(&material, key);
 }
 
@@ -39,15 +41,30 @@ static bool extend_key(Hash *key, DependencyList dependencies) {
     return finish_key(&material, key);
 }
 
+static void pack_look(Buffer *manifest, const Dependency *dependency) {
+    bool is_read = dependency->kind == DEPENDENCY_READ;
+    pack_string(manifest, dependency->path);
+    pack_number(manifest, !is_read ? LOOK_FOR_PRESENCE : dependency->is_installed ? LOOK_AT_STAMP : LOOK_AT_CONTENT);
+    if (!is_read || !dependency->is_installed) return;
+    pack_hash(manifest, dependency->stamp);
+    pack_hash(manifest, dependency->content);
+}
+
+static bool look_again(Dependency *seen, Reader *manifest, Buffer *scratch) {
+    const char *path = unpack_string(manifest);
+    uint64_t look = unpack_number(manifest);
+    if (look != LOOK_AT_STAMP) return !manifest->failed && dependency_observe(seen, path, look, scratch);
+    Hash stamp = unpack_hash(manifest), content = unpack_hash(manifest);
+    return !manifest->failed && dependency_observe_stamped(seen, path, stamp, content, scratch);
+}
+
 static bool follow_manifest(Reader *manifest, Hash *key) {
     Buffer list = {0}, scratch = {0};
     uint32_t count = unpack_count(manifest);
     bool is_known = true;
     for (uint32_t i = 0; i < count && is_known; i++) {
         Dependency seen;
-        const char *path = unpack_string(manifest);
-        bool was_read = unpack_number(manifest);
-        is_known = !manifest->failed && dependency_observe(&seen, path, was_read, &scratch);
+        is_known = look_again(&seen, manifest, &scratch);
         if (is_known) buffer_add(&list, &seen, sizeof seen);
     }
     is_known = is_known && !manifest->failed && !list.failed &&
@@ -95,10 +112,7 @@ static int publish_with_manifest(const kjit_context *context, Hash key, const Re
     if (error) return error;
     pack_number(&manifest, KIND_MANIFEST);
     pack_number(&manifest, reply->dependencies.count);
-    LIST_EACH (dependency, reply->dependencies) {
-        pack_string(&manifest, dependency->path);
-        pack_number(&manifest, dependency->kind == DEPENDENCY_READ);
-    }
+    LIST_EACH (dependency, reply->dependencies) pack_look(&manifest, dependency);
     return publish(context, key, &manifest);
 }
 

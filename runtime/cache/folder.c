@@ -130,11 +130,15 @@ int cache_file_write(const CacheFolder *folder, Hash key, Bytes payload) {
 
 size_t cache_file_size(Bytes payload) { return sizeof(Header) + payload.size; }
 
-static bool is_temporary(const char *name) { return starts_with(name + KEY_DIGITS, SUFFIX FILE_TEMPORARY_MARK); }
+// It has no header, being unfinished or a precompiled header, which the helper checks when it uses one.
+static bool is_bare(const char *name) {
+    return starts_with(name + KEY_DIGITS, SUFFIX FILE_TEMPORARY_MARK) ||
+           starts_with(name + KEY_DIGITS, SUFFIX CACHE_PRECOMPILED_SUFFIX);
+}
 
 bool cache_is_own_name(const char *name) {
     return strspn(name, "0123456789abcdef") == KEY_DIGITS && strlen(name) < CACHE_NAME_SIZE &&
-           (is_temporary(name) || strcmp(name + KEY_DIGITS, SUFFIX) == 0);
+           (is_bare(name) || strcmp(name + KEY_DIGITS, SUFFIX) == 0);
 }
 
 bool cache_file_is_damaged(const CacheFolder *folder, const char *name) {
@@ -144,7 +148,7 @@ bool cache_file_is_damaged(const CacheFolder *folder, const char *name) {
     key.low = strtoull(memcpy(half, name + KEY_DIGITS / 2, KEY_DIGITS / 2), NULL, 16);
     Buffer storage = {0};
     Bytes payload;
-    bool is_damaged = !is_temporary(name) && !read_checked(folder, key, &storage, &payload, false) && !storage.failed;
+    bool is_damaged = !is_bare(name) && !read_checked(folder, key, &storage, &payload, false) && !storage.failed;
     buffer_free(&storage);
     return is_damaged;
 }

@@ -9,6 +9,8 @@
 #include <sys/types.h>
 
 enum { CACHE_NAME_SIZE = 80 };
+// It follows the name that an entry with the same key would have.
+#define CACHE_PRECOMPILED_SUFFIX ".pch"
 
 typedef struct CacheFolder {
     char path[PATH_MAX - 128]; // "" if there is no place for one

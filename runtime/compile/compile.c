@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "runtime/cache/cache.h"
 #include "runtime/cache/claim.h"
+#include "runtime/cache/precompiled.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -55,7 +56,12 @@ static kjit_status obtain(kjit_output *output, kjit_context *context, Request *r
     if (may_cache && look_in_cache(output, context, request, key)) return KJIT_OK;
 
     Reply reply;
-    TRY(compile_in_helper(output, context, request, &reply));
+    Precompiled precompiled = {0};
+    if (may_cache && request->is_native) precompiled = precompiled_place(context, &output->arena, request);
+    request->precompiled = precompiled.path;
+    kjit_status status = compile_in_helper(output, context, request, &reply);
+    precompiled_count(context, precompiled);
+    TRY(status);
     if (!artifact_unpack(&output->artifact, &output->arena, reply.artifact))
         return FAIL(KJIT_ERROR_INTERNAL, "the compiler's result is damaged");
     output->info.nvrtc_ms = (double)reply.nvrtc_microseconds / 1000;
@@ -104,7 +110,8 @@ static const char *first_error(void) {
 static kjit_status obtain_module(kjit_output *output, Job *job, Request *request) {
     CacheClaim *claim = job->options.no_cache ? NULL : &job->claim;
     kjit_status status = obtain(output, job->context, request, claim);
-    if (status != KJIT_ERROR_COMPILE || !request->spelled_instances || request->kernels.count) return status;
+    if (status != KJIT_ERROR_COMPILE || !request->spelled_instances || request->is_native || request->kernels.count)
+        return status;
     const char *cause = first_error();
     diagnostic_add(&output->left_out, KJIT_SEVERITY_WARNING, WHOLE_FILE(request->source.name),
                    "the template instances are left out for %s, since one does not compile: %.*s", request->arch,

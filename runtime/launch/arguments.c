@@ -40,7 +40,8 @@ static kjit_status wrong_kind(const kjit_arg *arg) {
     }
 }
 
-static kjit_status pack_integer(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg) {
+static PART_OF_EVERY_LAUNCH kjit_status pack_integer(unsigned char *slot, const kjit_parameter_info *parameter,
+                                                     const kjit_arg *arg) {
     if (!is_integer(arg)) return wrong_kind(arg);
     if (is_negative(arg) ? arg->as.i < integer_ranges[parameter->type].least
                          : arg->as.u > integer_ranges[parameter->type].most)
@@ -118,8 +119,8 @@ static kjit_status check_shaped(const kjit_parameter_info *parameter, const kjit
     return KJIT_OK;
 }
 
-static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg,
-                                const Device *device) {
+static PART_OF_EVERY_LAUNCH kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *parameter,
+                                                     const kjit_arg *arg, const Device *device) {
     uint64_t address = 0;
     if (parameter->rank) TRY(check_shaped(parameter, arg));
     if (arg->kind == KJIT_ARG_ARRAY && arg->as.array) {
@@ -146,6 +147,23 @@ static kjit_status pack_pointer(unsigned char *slot, const kjit_parameter_info *
                       parameter->target_alignment);
     memcpy(slot, &address, sizeof address);
     return KJIT_OK;
+}
+
+// The argument says what the parameter is taken to be.
+static kjit_status pack_opaque(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg,
+                               const Device *device) {
+    kjit_parameter_info taken = {.size = parameter->size, .target_alignment = 1, .target_is_const = true};
+    if (arg->kind == KJIT_ARG_STRUCT) return pack_struct(slot, parameter, arg);
+    if (is_integer(arg)) {
+        taken.type = dtype_integer(taken.size, is_negative(arg));
+        return taken.type ? pack_integer(slot, &taken, arg) : wrong_kind(arg);
+    }
+    if (arg->kind == KJIT_ARG_FLOAT) {
+        taken.type = taken.size == sizeof(float) ? KJIT_F32 : KJIT_F64;
+        bool fits = !parameter->type && taken.size == kjit_type_size(taken.type);
+        return fits ? pack_real(slot, &taken, arg) : wrong_kind(arg);
+    }
+    return taken.size == sizeof(uint64_t) ? pack_pointer(slot, &taken, arg, device) : wrong_kind(arg);
 }
 
 static kjit_status wrong_count(const kjit_kernel *kernel, size_t count) {
@@ -211,9 +229,11 @@ ON_EVERY_LAUNCH kjit_status arguments_pack(Arguments *packed, const kjit_kernel 
         packed->each[i] = slot;
         kjit_status status = parameter_points(parameter) ? pack_pointer(slot, parameter, &args[i], kernel->device)
                              : parameter->kind == KJIT_PARAMETER_STRUCT ? pack_struct(slot, parameter, &args[i])
-                             : parameter->type <= KJIT_U64              ? pack_integer(slot, parameter, &args[i])
-                             : parameter->type <= KJIT_F64              ? pack_real(slot, parameter, &args[i])
-                                                                        : pack_narrow(slot, parameter, &args[i]);
+                             : parameter->kind == KJIT_PARAMETER_OPAQUE
+                                 ? pack_opaque(slot, parameter, &args[i], kernel->device)
+                             : parameter->type <= KJIT_U64 ? pack_integer(slot, parameter, &args[i])
+                             : parameter->type <= KJIT_F64 ? pack_real(slot, parameter, &args[i])
+                                                           : pack_narrow(slot, parameter, &args[i]);
         if (status != KJIT_OK)
             return FAIL(status, "%s: parameter %zu, '%s', is %s, but the argument is %s", signature->name,
                         i + 1 - hidden, parameter->name, parameter->type_name, kjit_error_message());

@@ -40,7 +40,7 @@ kjit_status settle_cluster(Launch *launch, const kjit_kernel *kernel, const kjit
         if (launch->grid[axis] % launch->cluster[axis])
             return FAIL(KJIT_ERROR_LAUNCH, "%s: a grid of " SIZES " blocks cannot be cut into clusters of " SIZES,
                         launch->name, SIZES_OF(launch->grid), SIZES_OF(launch->cluster));
-    if (launch->cooperative && kernel->signature->effects & EFFECT_GRID_BARRIER)
+    if (config->cooperative || (launch->cooperative && kernel->signature->effects & EFFECT_GRID_BARRIER))
         return FAIL(
             KJIT_ERROR_LAUNCH,
             "%s synchronises its grid, and kjit makes no cooperative launch with clusters; use one or the other",

@@ -100,17 +100,18 @@ static kjit_status settle_shape(Launch *launch, kjit_kernel *kernel, const kjit_
 
 static kjit_status check_cooperative(const Launch *launch, kjit_kernel *kernel) {
     const kjit_device_info *device = &kernel->device->info;
+    const char *cause = kernel->info.cooperative ? "uses the grid group" : "is asked to be cooperative";
     if (!device->cooperative_launch)
-        return FAIL(KJIT_ERROR_UNAVAILABLE, "%s uses the grid group, which needs a cooperative launch, and %s has none",
-                    launch->name, device->name);
+        return FAIL(KJIT_ERROR_UNAVAILABLE, "%s %s, which needs a cooperative launch, and %s has none", launch->name,
+                    cause, device->name);
     unsigned threads = launch_block_threads(launch), resident;
     uint64_t blocks = launch_blocks(launch);
     TRY(kjit_kernel_resident_blocks(&resident, kernel, threads, launch->shared_bytes));
     if (blocks <= resident) return KJIT_OK;
     return FAIL(KJIT_ERROR_LAUNCH,
-                "%s uses the grid group, so all its blocks must run at once: %" PRIu64
+                "%s %s, so all its blocks must run at once: %" PRIu64
                 " are too many, and the largest grid that fits is %u blocks of %u threads",
-                launch->name, blocks, resident, threads);
+                launch->name, cause, blocks, resident, threads);
 }
 
 ON_EVERY_LAUNCH kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kernel,
@@ -125,7 +126,7 @@ ON_EVERY_LAUNCH kjit_status launch_plan(Launch *launch, Arguments *arguments, kj
     TRY(arguments_pack(arguments, kernel, args, count));
     kjit_stream *stream = config->stream;
     *launch = (Launch){.name = kernel->info.name,
-                       .cooperative = kernel->info.cooperative,
+                       .cooperative = kernel->info.cooperative || config->cooperative,
                        .owner = stream,
                        .stream = stream ? stream->handle : NULL,
                        .arguments = arguments->each};
@@ -144,8 +145,10 @@ ON_EVERY_LAUNCH kjit_status launch_plan(Launch *launch, Arguments *arguments, kj
 }
 
 static PART_OF_EVERY_LAUNCH kjit_status queue(kjit_kernel *kernel, Launch *launch, const kjit_arg *given) {
-    return kernel->specialiser ? specialiser_launch(kernel->specialiser, launch, given)
-                               : kernel->device->operations->launch(kernel->device, kernel->entry, launch);
+    // A variant may have another grid, so a kernel that is cooperative only by request runs as it is.
+    return kernel->specialiser && launch->cooperative <= kernel->info.cooperative
+               ? specialiser_launch(kernel->specialiser, launch, given)
+               : kernel->device->operations->launch(kernel->device, kernel->entry, launch);
 }
 
 // One with an empty grid is a step too, so that the program can number its launches.

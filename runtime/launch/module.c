@@ -5,6 +5,7 @@
 #include "grammar/builtins.h"
 #include "grammar/features.h"
 #include "runtime/bundle/bundle.h"
+#include "runtime/compile/foreign.h"
 #include "runtime/launch/kernel_names.h"
 #include "runtime/launch/variants/specialiser.h"
 #include "runtime/streams/waits.h"
@@ -41,6 +42,7 @@ static void describe_kernels(kjit_module *module, Part *part) {
 
 static kjit_status load_part(kjit_module *module, Part *part) {
     const Artifact *artifact = &part->output->artifact;
+    if (artifact->is_native) return load_native_part(module, part);
     for (uint32_t i = 0; i < artifact->variables.count; i++) {
         const Exported *variable = &artifact->variables.items[i],
                        *known = module_variable(module, variable->name, &part->addresses[i]);
@@ -55,11 +57,15 @@ static kjit_status load_part(kjit_module *module, Part *part) {
 
 // Takes over `output`.
 static kjit_status add_part(kjit_module *module, kjit_output *output, Part **added) {
-    size_t kernels = output->artifact.kernels.count;
-    Part *part = calloc(1, sizeof *part + kernels * sizeof(kjit_kernel) +
-                               output->artifact.variables.count * sizeof(uint64_t)),
-         **end = &module->first;
-    if (part) part->output = output, part->addresses = (uint64_t *)(part->kernels + kernels);
+    size_t kernels = output->artifact.kernels.count, variables = output->artifact.variables.count;
+    Part *part =
+        calloc(1, sizeof *part + kernels * sizeof(kjit_kernel) + variables * (sizeof(uint64_t) + sizeof(Written)));
+    Part **end = &module->first;
+    if (part) {
+        part->output = output;
+        part->addresses = (uint64_t *)(part->kernels + kernels);
+        part->written = (Written *)(part->addresses + variables);
+    }
     kjit_status status = part ? load_part(module, part) : FAIL_NO_MEMORY();
     if (status != KJIT_OK) {
         free(part);
@@ -93,10 +99,24 @@ static kjit_status load(kjit_module **module, kjit_context *context, kjit_output
 static kjit_status compile_and_load(kjit_module **module, kjit_context *context, const char *path, const char *text,
                                     const kjit_compile_options *options) {
     kjit_output *output;
+    kjit_compile_options asked;
     TRY(context_require_device(context));
-    TRY(compile(&output, context, path, text,
-                context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_LOAD, options));
+    TRY(OPTIONS_READ(&asked, options, kjit_compile_options));
+    // The dry device describes a native kernel from its code.
+    bool interprets = context->device->info.kind == KJIT_DEVICE_CPU && !(context->device->is_dry && asked.native);
+    TRY(compile(&output, context, path, text, interprets ? GOAL_INTERPRET : GOAL_LOAD, options));
     return load(module, context, output, false);
+}
+
+kjit_status kjit_module_from_code(kjit_module **module, kjit_context *context, const void *code, size_t size) {
+    REQUIRE(module);
+    *module = NULL;
+    REQUIRE(context);
+    REQUIRE(code);
+    kjit_output *output;
+    TRY(context_require_device(context));
+    TRY(foreign_open(&output, (Bytes){code, size}));
+    return load(module, context, output, true);
 }
 
 kjit_status kjit_module_from_bundle(kjit_module **module, kjit_context *context, const void *bytes, size_t size) {
@@ -194,10 +214,16 @@ kjit_status module_add_variant(kjit_kernel **kernel, kjit_module *module, kjit_o
     return prepare(*kernel);
 }
 
+// Code that kjit did not write may be known by its symbols.
+static bool is_called(const kjit_kernel *kernel, const char *name) {
+    return is_same_kernel_name(kernel->info.name, name) ||
+           (kernel->part->output->artifact.is_native && strcmp(kernel->info.symbol, name) == 0);
+}
+
 static kjit_kernel *kernel_named(const kjit_module *module, const char *name) {
     for (Part *part = module->first; part; part = part->next)
-        for (uint32_t i = 0; !part->is_variant && i < part->output->artifact.kernels.count; i++)
-            if (is_same_kernel_name(part->kernels[i].info.name, name)) return &part->kernels[i];
+        for (uint32_t i = 0; !part->is_variant && !part->is_superseded && i < part->output->artifact.kernels.count; i++)
+            if (is_called(&part->kernels[i], name)) return &part->kernels[i];
     return NULL;
 }
 
@@ -225,7 +251,8 @@ kjit_status kjit_kernel_find(kjit_kernel **kernel, kjit_module *module, const ch
     REQUIRE(name);
     TRY(find_loaded(kernel, module, name, NULL));
     if (*kernel) return KJIT_OK;
-    if (!kernel_name_needs_compiler(name)) return no_such_kernel(&module->first->output->artifact, name);
+    const Artifact *first = &module->first->output->artifact;
+    if (!kernel_name_needs_compiler(name) || (first->is_native && module->is_final)) return no_such_kernel(first, name);
     // Compiled outside the lock, so that other threads go on meanwhile.
     kjit_output *instance;
     TRY(compile_instance(&instance, module->context, module->first->output, name));

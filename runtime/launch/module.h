@@ -22,13 +22,20 @@ struct kjit_kernel {
     atomic_uint_least64_t cover_memo, resident_memo;
 };
 
+// The bytes of a variable between the first and the last that the host has written.
+typedef struct {
+    uint64_t start, end;
+} Written;
+
 // One compile, loaded. A module starts with one, and gains another for each template instance and each variant.
 struct Part {
     Part *next;
     kjit_output *output;
     void *program;
     bool is_variant;
+    bool is_superseded;  // by a later one, which has all the variables
     uint64_t *addresses; // of the artifact's variables
+    Written *written;    // likewise
     kjit_kernel kernels[];
 };
 
@@ -48,5 +55,10 @@ kjit_status module_add_variant(kjit_kernel **kernel, kjit_module *module, kjit_o
 
 // variables.c. The caller holds the lock. Returns the variable as the earliest part has it, or NULL.
 const Exported *module_variable(const kjit_module *module, const char *name, uint64_t *address);
+// Repeats the host's writes in a part that has its own copy of each variable, and is not yet in the module.
+kjit_status module_repeat_writes(const kjit_module *module, Part *part);
+
+// native.c. The caller holds the lock. Loads a native part, which is not yet in the module.
+kjit_status load_native_part(kjit_module *module, Part *part);
 
 #endif

@@ -6,21 +6,48 @@
 
 #include <string.h>
 
-static const Exported *part_variable(const Part *part, const char *name, uint64_t *address) {
+// Returns its index among the part's, or -1.
+static int part_variable(const Part *part, const char *name) {
     const Artifact *artifact = &part->output->artifact;
-    for (uint32_t i = 0; i < artifact->variables.count; i++) {
-        if (strcmp(artifact->variables.items[i].name, name) != 0 || !part->addresses[i]) continue;
-        *address = part->addresses[i];
-        return &artifact->variables.items[i];
+    for (uint32_t i = 0; i < artifact->variables.count && !part->is_superseded; i++)
+        if (strcmp(artifact->variables.items[i].name, name) == 0 && part->addresses[i]) return (int)i;
+    return -1;
+}
+
+const Exported *module_variable(const kjit_module *module, const char *name, uint64_t *address) {
+    for (const Part *part = module->first; part; part = part->next) {
+        int index = part_variable(part, name);
+        if (index < 0) continue;
+        *address = part->addresses[index];
+        return &part->output->artifact.variables.items[index];
     }
     return NULL;
 }
 
-const Exported *module_variable(const kjit_module *module, const char *name, uint64_t *address) {
-    const Exported *found = NULL;
-    for (const Part *part = module->first; part && !found; part = part->next)
-        found = part_variable(part, name, address);
-    return found;
+// The rest of a variable is left as the part starts it, since that may hold the addresses of its own functions.
+kjit_status module_repeat_writes(const kjit_module *module, Part *part) {
+    for (const Part *old = module->first; old; old = old->next) {
+        for (uint32_t i = 0; i < old->output->artifact.variables.count && !old->is_superseded; i++) {
+            const Exported *variable = &old->output->artifact.variables.items[i];
+            Written written = old->written[i];
+            int index = part_variable(part, variable->name);
+            if (index < 0 || !written.end || written.end > part->output->artifact.variables.items[index].size) continue;
+            TRY(device_copy(module->context->device, part->addresses[index] + written.start,
+                            old->addresses[i] + written.start, written.end - written.start));
+            part->written[index] = written;
+        }
+    }
+    return KJIT_OK;
+}
+
+static kjit_status write_in_part(Device *device, Part *part, const char *name, size_t offset, size_t size,
+                                 const void *from) {
+    int index = part_variable(part, name);
+    if (index < 0) return KJIT_OK;
+    Written *written = &part->written[index];
+    if (!written->end || offset < written->start) written->start = offset;
+    if (offset + size > written->end) written->end = offset + size;
+    return device_write(device, part->addresses[index] + offset, from, size);
 }
 
 static kjit_status find_range(const Exported **variable, uint64_t *address, const kjit_module *module, const char *name,
@@ -49,8 +76,8 @@ static kjit_status copy(kjit_module *module, const char *name, size_t offset, si
     if (!size) return KJIT_OK;
     TRY(context_settle(module->context));
     if (to) return device_read(device, to, address + offset, size);
-    for (const Part *part = module->first; part; part = part->next)
-        if (part_variable(part, name, &address)) TRY(device_write(device, address + offset, from, size));
+    for (Part *part = module->first; part; part = part->next)
+        TRY(write_in_part(device, part, name, offset, size, from));
     return KJIT_OK;
 }
 

@@ -69,6 +69,8 @@ static kjit_status scan_combinations(kjit_output *scratch, void *data) {
     const kjit_tune_options *options = scan->options;
     // Neither goal runs NVRTC, and each has the macros that the device's code will.
     Goal goal = context->device->info.kind == KJIT_DEVICE_CPU ? GOAL_INTERPRET : GOAL_IR;
+    // Only NVRTC knows what a native source includes.
+    if (options->compile->native && goal == GOAL_IR) goal = GOAL_PTX;
     scan->arena = &scratch->arena;
     TRY(make_request(&scan->request, scan->arena, context, goal, options->compile));
     set_source(&scan->request, scan->arena, options->path, scan->source);

@@ -44,6 +44,22 @@ static void add_problem(Buffer *material, const kjit_context *context, const kji
     }
 }
 
+static void add_list(Buffer *material, const char *label, const char *const *items, size_t count) {
+    for (size_t i = 0; items && i < count; i++) buffer_text(material, label), add_text(material, items[i]);
+}
+
+// Each adds nothing while it has its default, so that the results of releases that lacked it are still found.
+static void add_later_options(Buffer *material, const kjit_compile_options *options) {
+    if (options->standard) buffer_printf(material, "standard %d\n", options->standard);
+    add_list(material, "undefine ", options->undefines, options->undefine_count);
+    add_list(material, "include ", options->pre_includes, options->pre_include_count);
+    add_list(material, "ptxas ", options->ptxas_options, options->ptxas_option_count);
+    if (options->ftz || options->prec_div || options->prec_sqrt)
+        buffer_printf(material, "precision %d %d %d\n", options->ftz, options->prec_div, options->prec_sqrt);
+    if (options->debug) buffer_text(material, "debug\n");
+    if (options->native) buffer_text(material, "native\n");
+}
+
 static void add_compilation(Buffer *material, const kjit_context *context, const kjit_compile_options *options,
                             Hash includes) {
     buffer_printf(material, "%016" PRIx64 "%016" PRIx64 "\n", includes.high, includes.low);
@@ -55,8 +71,6 @@ static void add_compilation(Buffer *material, const kjit_context *context, const
         add_text(material, options->headers[i].name);
         add_text(material, options->headers[i].text);
     }
-    // Results that are stored for the default standard have no such line in their names.
-    if (options->standard) buffer_printf(material, "standard %d\n", options->standard);
 }
 
 kjit_status search_name(SearchName *name, kjit_context *context, const kjit_tune_options *options,
@@ -73,8 +87,11 @@ kjit_status search_name(SearchName *name, kjit_context *context, const kjit_tune
         !hash_equal(includes, (Hash){0}) || (options->compile->header_count && bytes_contain(source, "include"));
 
     add_problem(&material, context, options, config, args, count);
-    name->brief = has_headers || options->compile->standard ? (Hash){0} : hash_bytes(buffer_bytes(&material));
+    Hash brief = hash_bytes(buffer_bytes(&material));
     add_compilation(&material, context, options->compile, includes);
+    size_t size = material.size;
+    add_later_options(&material, options->compile);
+    name->brief = has_headers || material.size > size ? (Hash){0} : brief;
     name->full = hash_bytes(buffer_bytes(&material));
     if (material.failed) status = FAIL_NO_MEMORY();
     buffer_free(&material);

@@ -39,7 +39,9 @@ void Faults::refuse(const Fault &fault, SourceLocation reached_at, StringRef pre
     for (const SkippedHeader &header : unit.skipped_headers)
         if (!header.known)
             report(unit.compilation, KJIT_SEVERITY_NOTE, {},
-                   "a likely cause is that '%s' was not found; give its folder with -I", header.name.c_str());
+                   "a likely cause is that '%s' was not found; give its folder with -I, or use --native if it is one "
+                   "of NVIDIA's",
+                   header.name.c_str());
     throw Stop{KJIT_ERROR_COMPILE};
 }
 

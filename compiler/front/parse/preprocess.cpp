@@ -161,7 +161,9 @@ void preprocess(Unit &unit) {
     if (!unit.request().allows_missing_includes) preprocessor.addPPCallbacks(watch_conditionals(unit));
     preprocessor.addPPCallbacks(watch_optional_macros(unit));
     note_skipped_header(unit, UNASKED_HEADER, true);
-    preprocessor.setPredefines(preprocessor.getPredefines() + "#include \"" LIBRARY_FOLDER "kjit/start.h\"\n");
+    std::string start = preprocessor.getPredefines() + "#include \"" LIBRARY_FOLDER "kjit/start.h\"\n";
+    LIST_EACH (path, unit.request().pre_includes) start += std::string("#include \"") + *path + "\"\n";
+    preprocessor.setPredefines(start);
     // This lets more text follow the end of the source.
     preprocessor.enableIncrementalProcessing();
     preprocessor.EnterMainSourceFile();

@@ -23,10 +23,16 @@ static void cpu_close(Device *device) { free(device); }
 static kjit_status cpu_synchronize(Device *device) { return (void)device, KJIT_OK; }
 
 static kjit_status cpu_load(Device *device, const Artifact *artifact, uint64_t *addresses, void **program) {
+    if (artifact->is_native && device->is_dry) return *program = NULL, KJIT_OK;
+    if (artifact->is_native)
+        return FAIL(KJIT_ERROR_ARGUMENT, "compiled or native code runs only on a GPU, not on the CPU device");
     return program_build((Program **)program, &heap, artifact, addresses, !device->is_dry);
 }
 
-static void cpu_unload(Device *device, void *program) { (void)device, program_free(program); }
+static void cpu_unload(Device *device, void *program) {
+    (void)device;
+    if (program) program_free(program);
+}
 
 static kjit_status refuse_gpu_only(const Program *program, const Node *node) {
     error_set_at(source_place(program->module, node->position), "%s runs only on a GPU, not on the CPU device",
@@ -37,14 +43,16 @@ static kjit_status refuse_gpu_only(const Program *program, const Node *node) {
 static kjit_status cpu_find(Device *device, void *program, const Signature *signature, kjit_kernel_info *info,
                             void **entry) {
     (void)device;
+    static Routine native;
     const Program *loaded = program;
+    info->max_block_threads =
+        signature->max_threads && signature->max_threads < 1024 ? (int)signature->max_threads : 1024;
+    if (!loaded) return *entry = &native, KJIT_OK;
     Routine *routine =
         signature->function < loaded->module->functions.count ? &loaded->routines[signature->function] : NULL;
     if (!routine || !routine->function->is_kernel)
         return FAIL(KJIT_ERROR_INTERNAL, "the compiled IR has no kernel '%s'", signature->name);
     if (routine->gpu_only) return refuse_gpu_only(loaded, routine->gpu_only);
-    info->max_block_threads =
-        signature->max_threads && signature->max_threads < 1024 ? (int)signature->max_threads : 1024;
     info->needs_cluster = routine->function->needs_cluster;
     memcpy(info->cluster, routine->function->cluster_dims, sizeof info->cluster);
     info->static_shared_bytes = routine->shared_bytes;

@@ -55,9 +55,14 @@ static int link_variable(const Gpu *gpu, void *module, const Exported *variable,
 
 static int load_module(const Gpu *gpu, const Artifact *artifact, uint64_t *addresses, void **program) {
     int loaded = cu.ModuleLoadData(program, artifact->code.data), result = loaded;
-    for (uint32_t i = 0; !result && i < artifact->variables.count; i++)
-        if (!artifact->variables.items[i].is_read_only || !addresses[i] || artifact->variables.items[i].link[0])
-            result = link_variable(gpu, *program, &artifact->variables.items[i], &addresses[i]);
+    for (uint32_t i = 0; !result && i < artifact->variables.count; i++) {
+        const Exported *variable = &artifact->variables.items[i];
+        // One that the driver does not have keeps no address, and is then not found by name.
+        if (artifact->is_native)
+            cu.ModuleGetGlobal(&addresses[i], NULL, *program, variable->symbol);
+        else if (!variable->is_read_only || !addresses[i] || variable->link[0])
+            result = link_variable(gpu, *program, variable, &addresses[i]);
+    }
     if (result && !loaded) cu.ModuleUnload(*program);
     return result;
 }

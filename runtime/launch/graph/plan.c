@@ -15,7 +15,7 @@ static const char *why_kept(const Step *step, bool keeps_moved) {
     if (specialiser->mode == KJIT_SPECIALIZE_OFF) return "specialising is off";
     if (step->config.cluster.x || step->kernel->info.needs_cluster) return "it has clusters";
     if (step->config.overlaps) return "the program lets it overlap";
-    if (step->kernel->info.cooperative) return "it is cooperative";
+    if (step->kernel->info.cooperative || step->config.cooperative) return "it is cooperative";
     return keeps_moved && step->has_moved ? "updates keep changing what its pointers overlap" : NULL;
 }
 

@@ -135,6 +135,8 @@ kjit_status kjit_kernel_emit(kjit_output **output, kjit_kernel *kernel, const kj
     TRY(check_emit(emit));
     if (emit == KJIT_EMIT_DECLARATIONS) return FAIL(KJIT_ERROR_ARGUMENT, "a variant has no declarations of its own");
     TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
+    const char *obstacle = kernel->part->output->artifact.why_no_variants;
+    if (obstacle[0]) return FAIL(KJIT_ERROR_ARGUMENT, "%s has no variant: %s", launch.name, obstacle);
     if (!launch.grid[0] || kernel->signature->parameters.count > MAX_ASSUMED_PARAMETERS)
         return FAIL(KJIT_ERROR_ARGUMENT, "%s: an empty grid, or a kernel with more than %d parameters, has no variant",
                     launch.name, MAX_ASSUMED_PARAMETERS);
@@ -227,6 +229,7 @@ static void explain_tuples(Buffer *out, Specialiser *s) {
 
 static const char *why_no_variant(const kjit_kernel *kernel) {
     const Specialiser *s = kernel->specialiser;
+    if (kernel->part->output->artifact.why_no_variants[0]) return kernel->part->output->artifact.why_no_variants;
     if (kernel->module->is_final) return "it comes from a bundle, and there is no compiler here";
     if (!s) return kernel->checks ? "it is compiled with checks" : "it has too many parameters";
     if (s->mode == KJIT_SPECIALIZE_OFF) return "specialising is off";

@@ -22,7 +22,8 @@ static void forget_variants(void *data, bool was_held) {
 kjit_status specialiser_new(Specialiser **specialiser, kjit_kernel *kernel) {
     size_t count = kernel->signature->facts.count, key_size = assumptions_size(count);
     *specialiser = NULL;
-    if (kernel->checks || count > MAX_ASSUMED_PARAMETERS) return KJIT_OK;
+    if (kernel->checks || count > MAX_ASSUMED_PARAMETERS || kernel->part->output->artifact.why_no_variants[0])
+        return KJIT_OK;
     Specialiser *made = calloc(1, sizeof *made + (2 + count) * sizeof(History) + TUPLE_SLOTS * key_size);
     if (!made) return FAIL_NO_MEMORY();
     made->kernel = kernel;
