@@ -67,6 +67,15 @@ static const kjit_parameter_info *declared_parameter(const Call *call, Binding *
     return binding->info = declared;
 }
 
+void binding_upload(const Call *call, Binding *binding, bool has_shape) {
+    const HostArray *host = &binding->host;
+    int64_t shape[MAX_RANK] = {(int64_t)host->count};
+    for (int axis = 0; has_shape && axis < host->rank; axis++) shape[axis] = (int64_t)host->shape[axis];
+    must(
+        kjit_array_shaped(&binding->array, call->context, host->type, has_shape ? (size_t)host->rank : 1, shape, NULL));
+    must(kjit_array_write(binding->array, host->count, host->data));
+}
+
 static kjit_arg make_argument(const Call *call, size_t index) {
     const kjit_parameter_info *parameter = call->bindings[index].info;
     Binding *binding = &call->bindings[index];
@@ -74,6 +83,8 @@ static kjit_arg make_argument(const Call *call, size_t index) {
         die(EXIT_INPUT, "parameter '%s' (%s) has no value; add %s=VALUE", parameter->name, parameter->type_name,
             parameter->name);
     if (parameter->kind == KJIT_PARAMETER_OPAQUE) parameter = declared_parameter(call, binding);
+    bool may_be_object = parameter->kind == KJIT_PARAMETER_SCALAR && parameter->type == KJIT_U64;
+    if (may_be_object && names_texture(binding->text)) return texture_argument(call, binding);
     if (parameter->kind == KJIT_PARAMETER_SCALAR) return parse_scalar(parameter, binding->text);
     if (parameter->kind == KJIT_PARAMETER_POINTER && strcmp(binding->text, "null") == 0) return kjit_arg_pointer(NULL);
     HostArray *host = &binding->host;
@@ -84,12 +95,7 @@ static kjit_arg make_argument(const Call *call, size_t index) {
     if (parameter->target_size && bytes % parameter->target_size)
         die(EXIT_INPUT, "'%s' is %s, so it needs a multiple of %zu values, but got %zu", parameter->name,
             parameter->type_name, parameter->target_size / kjit_type_size(host->type), host->count);
-    int64_t shape[MAX_RANK] = {(int64_t)host->count};
-    bool has_shape = parameter->kind == KJIT_PARAMETER_ARRAY;
-    for (int axis = 0; has_shape && axis < host->rank; axis++) shape[axis] = (int64_t)host->shape[axis];
-    must(
-        kjit_array_shaped(&binding->array, call->context, host->type, has_shape ? (size_t)host->rank : 1, shape, NULL));
-    must(kjit_array_write(binding->array, host->count, host->data));
+    binding_upload(call, binding, parameter->kind == KJIT_PARAMETER_ARRAY);
     return kjit_arg_array(binding->array);
 }
 
@@ -195,6 +201,12 @@ static void store_member(const Call *call, size_t index) {
     size_t whole = struct_of(call, index), start = info->offset - call->bindings[whole].info->offset;
     // The launch refuses a struct of the wrong size.
     if (!value.kind || start + info->size > call->args[whole].size) return;
+    if (member->texture) {
+        uint64_t object =
+            (value.kind == KJIT_ARG_SURFACE ? kjit_texture_surface : kjit_texture_object)(member->texture);
+        memcpy((char *)call->args[whole].as.pointer + start, &object, sizeof object);
+        return;
+    }
     const void *pointer =
         value.kind == KJIT_ARG_ARRAY ? kjit_array_data(member->array) : (const void *)value.as.pointer;
     if (info->kind == KJIT_PARAMETER_SCALAR) member->host = parse_array(info, member->text);

@@ -31,6 +31,7 @@ void call_load(Call *call, const char *kernel, const kjit_compile_options *optio
 
 void call_close(Call *call) {
     for (size_t i = 0; i < call->count + call->members; i++) {
+        kjit_texture_free(call->bindings[i].texture);
         kjit_array_free(call->bindings[i].array);
         free(call->bindings[i].host.data);
     }

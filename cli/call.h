@@ -10,6 +10,7 @@ typedef struct {
     const char *text;
     HostArray host;
     kjit_array *array;
+    kjit_texture *texture; // made from the array
 } Binding;
 
 typedef struct {
@@ -33,5 +34,12 @@ Binding *call_array(const Call *call, const char *word);
 // The name of a pointer member that has been given an array, or NULL.
 const char *call_array_in_struct(const Call *call);
 void call_close(Call *call);
+
+// Makes the binding's array from the host's. Without `has_shape`, it is one row.
+void binding_upload(const Call *call, Binding *binding, bool has_shape);
+
+// textures.c
+bool names_texture(const char *text);
+kjit_arg texture_argument(const Call *call, Binding *binding);
 
 #endif

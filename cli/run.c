@@ -5,6 +5,8 @@
 
 static const HostArray *fetch(const Call *call, const char *word) {
     Binding *binding = call_array(call, word);
+    if (call->args[binding - call->bindings].kind == KJIT_ARG_SURFACE)
+        must(kjit_texture_read(binding->texture, binding->array));
     must(kjit_array_to_host(binding->array, binding->host.count, binding->host.data));
     return &binding->host;
 }

@@ -6,21 +6,23 @@
 #include "grammar/features.h"
 
 typedef enum {
-    EFFECT_READS = 1 << 0,         // memory, through a pointer argument
-    EFFECT_WRITES = 1 << 1,        // likewise
-    EFFECT_BARRIER = 1 << 2,       // waits for other threads
-    EFFECT_FENCE = 1 << 3,         // orders memory
-    EFFECT_ATOMIC = 1 << 4,        //
-    EFFECT_WARP = 1 << 5,          // exchanges values within a warp
-    EFFECT_ASYNC = 1 << 6,         // starts or waits for an asynchronous copy
-    EFFECT_COOPERATIVE = 1 << 7,   // needs a cooperative launch
-    EFFECT_EXTERNAL = 1 << 8,      // prints, traps, sleeps or reads a clock
-    EFFECT_APPROXIMATE = 1 << 9,   // its bits differ when NVRTC folds it at compile time
-    EFFECT_ASSEMBLY = 1 << 10,     // inline PTX, which may do anything
-    EFFECT_VOLATILE = 1 << 11,     // a volatile access
-    EFFECT_CLUSTER = 1 << 12,      // depends on how the launch is cut into clusters
-    EFFECT_GRID_BARRIER = 1 << 13, // waits for the whole grid, or asks whether it can
-    EFFECT_TENSOR = 1 << 14,       // reaches global memory through a tensor map
+    EFFECT_READS = 1 << 0,          // memory, through a pointer argument
+    EFFECT_WRITES = 1 << 1,         // likewise
+    EFFECT_BARRIER = 1 << 2,        // waits for other threads
+    EFFECT_FENCE = 1 << 3,          // orders memory
+    EFFECT_ATOMIC = 1 << 4,         //
+    EFFECT_WARP = 1 << 5,           // exchanges values within a warp
+    EFFECT_ASYNC = 1 << 6,          // starts or waits for an asynchronous copy
+    EFFECT_COOPERATIVE = 1 << 7,    // needs a cooperative launch
+    EFFECT_EXTERNAL = 1 << 8,       // prints, traps, sleeps or reads a clock
+    EFFECT_APPROXIMATE = 1 << 9,    // its bits differ when NVRTC folds it at compile time
+    EFFECT_ASSEMBLY = 1 << 10,      // inline PTX, which may do anything
+    EFFECT_VOLATILE = 1 << 11,      // a volatile access
+    EFFECT_CLUSTER = 1 << 12,       // depends on how the launch is cut into clusters
+    EFFECT_GRID_BARRIER = 1 << 13,  // waits for the whole grid, or asks whether it can
+    EFFECT_TENSOR = 1 << 14,        // reaches global memory through a tensor map
+    EFFECT_TEXTURE = 1 << 15,       // uses a texture or a surface, which may stand for any memory
+    EFFECT_SURFACE_WRITE = 1 << 16, // writes to a surface
 } Effect;
 
 // A kernel with no others runs rightly whatever the order of its threads.

@@ -451,7 +451,9 @@ typedef enum {
     KJIT_ARG_ARRAY = 4,
     KJIT_ARG_POINTER = 5,
     KJIT_ARG_STRUCT = 6,
-    KJIT_ARG_SPAN = 7
+    KJIT_ARG_SPAN = 7,
+    KJIT_ARG_TEXTURE = 8,
+    KJIT_ARG_SURFACE = 9
 } kjit_arg_kind;
 
 /* A tagged argument, made by the functions below. */
@@ -464,6 +466,7 @@ typedef struct {
         uint64_t u;
         double f;
         kjit_array *array;
+        kjit_texture *texture;
         const volatile void *pointer;
     } as;
 } kjit_arg;
@@ -478,6 +481,9 @@ KJIT_DEFINE_ARG_(kjit_arg_int, KJIT_ARG_INT, i, int64_t)
 KJIT_DEFINE_ARG_(kjit_arg_uint, KJIT_ARG_UINT, u, uint64_t)
 KJIT_DEFINE_ARG_(kjit_arg_float, KJIT_ARG_FLOAT, f, double)
 KJIT_DEFINE_ARG_(kjit_arg_array, KJIT_ARG_ARRAY, array, kjit_array *)
+/* For a cudaTextureObject_t and a cudaSurfaceObject_t. An object that was made with CUDA is passed as an integer. */
+KJIT_DEFINE_ARG_(kjit_arg_texture, KJIT_ARG_TEXTURE, texture, kjit_texture *)
+KJIT_DEFINE_ARG_(kjit_arg_surface, KJIT_ARG_SURFACE, texture, kjit_texture *)
 /* A raw device address. It stands for the whole allocation that it points into. */
 KJIT_DEFINE_ARG_(kjit_arg_pointer, KJIT_ARG_POINTER, pointer, const volatile void *)
 

@@ -25,6 +25,7 @@ KJIT_POINTER_TARGETS_(KJIT_TARGET_)
 
 inline kjit_arg tag(const kjit_arg &arg) { return arg; }
 inline kjit_arg tag(kjit_array *array) { return kjit_arg_array(array); }
+inline kjit_arg tag(kjit_texture *texture) { return kjit_arg_texture(texture); }
 inline kjit_arg tag(decltype(nullptr)) { return kjit_arg_pointer(nullptr); }
 template <class T> kjit_arg tag(T *pointer) { return kjit_arg_typed_pointer(pointer, target_type(pointer)); }
 template <class T> when<std::is_floating_point<T>> tag(T value) { return kjit_arg_float(static_cast<double>(value)); }
@@ -74,6 +75,7 @@ kjit_status update(kjit_graph *graph, size_t launch, const kjit_config &config, 
     _Generic((x),                                                         \
         kjit_array *: kjit_arg_array((kjit_array *)(uintptr_t)(x)),       \
         const kjit_array *: kjit_arg_array((kjit_array *)(uintptr_t)(x)), \
+        kjit_texture *: kjit_arg_texture((kjit_texture *)(uintptr_t)(x)), \
         default: kjit_arg_typed_pointer((x),                              \
                                         _Generic((x), KJIT_POINTER_TARGETS_(KJIT_TARGET_) default: KJIT_UNTYPED)))
 #define KJIT_STRUCT_(x) _Generic((x), kjit_arg: (x), default: kjit_arg_struct((__typeof__(x)[1]){x}, sizeof(x)))

@@ -1,4 +1,4 @@
-/* Buffers, arrays, and their exchange with other libraries. Include kjit.h, whose rules hold here. */
+/* Buffers, arrays, textures, and their exchange with other libraries. Include kjit.h, whose rules hold here. */
 #ifndef KJIT_MEMORY_H
 #define KJIT_MEMORY_H
 
@@ -172,6 +172,64 @@ typedef struct {
  * whole pieces of 16 bytes, so it also writes what follows a row that ends inside one. */
 KJIT_API kjit_status kjit_array_tensor_map(kjit_tensor_map *map, kjit_array *array, size_t rank, const int64_t *tile,
                                            const kjit_tensor_map_options *options);
+
+/* ---- Textures and surfaces ---- */
+
+/* Texels that kernels fetch through a cudaTextureObject_t, and may read and write through a cudaSurfaceObject_t. Pass
+ * it to a launch as it is for the first, and as kjit_arg_surface(texture) for the second. */
+typedef struct kjit_texture kjit_texture;
+
+typedef enum {
+    KJIT_TEXTURE_PLAIN = 0,   /* a copy of an array of 1, 2 or 3 axes, for tex1D, tex2D or tex3D */
+    KJIT_TEXTURE_LAYERED = 1, /* the same, but the first of 2 or 3 axes counts layers */
+    KJIT_TEXTURE_BUFFER = 2   /* the array's own memory, as one row, for tex1Dfetch */
+} kjit_texture_kind;
+
+/* What a coordinate beyond the edge gives. The last two need normalized_coordinates. */
+typedef enum {
+    KJIT_ADDRESS_CLAMP = 0,
+    KJIT_ADDRESS_BORDER = 1, /* zeros */
+    KJIT_ADDRESS_WRAP = 2,
+    KJIT_ADDRESS_MIRROR = 3
+} kjit_address_mode;
+
+typedef enum {
+    KJIT_FILTER_POINT = 0,
+    KJIT_FILTER_LINEAR = 1 /* for texels that are read as floats */
+} kjit_filter_mode;
+
+typedef enum {
+    KJIT_READ_ELEMENT = 0,   /* integers as they are, and halves and floats as floats */
+    KJIT_READ_NORMALIZED = 1 /* 8-bit and 16-bit integers as floats, from 0 or -1 to 1 */
+} kjit_read_mode;
+
+typedef struct {
+    size_t size;
+    kjit_texture_kind kind;
+    unsigned channels; /* 1, 2 or 4. With 2 or 4, they are the array's last axis, which is not counted above. */
+    kjit_address_mode address[3]; /* along x, y and z; x runs along the array's last axis */
+    kjit_filter_mode filter;
+    kjit_read_mode read;
+    bool normalized_coordinates; /* from 0 to 1, rather than from 0 to the size */
+    bool has_surface;
+} kjit_texture_options;
+
+/* The array must be contiguous in C order, and hold floats, halves or integers of up to 32 bits. A buffer texture keeps
+ * its memory alive; any other has no further use for it. */
+KJIT_API kjit_status kjit_texture_new(kjit_texture **texture, kjit_array *array, const kjit_texture_options *options);
+
+/* These copy all the texels from or to an array of the first one's type and shape. They follow the work that is queued
+ * on both, and return when done. */
+KJIT_API kjit_status kjit_texture_write(kjit_texture *texture, kjit_array *from);
+KJIT_API kjit_status kjit_texture_read(kjit_texture *texture, kjit_array *to);
+
+/* The objects themselves, to put in a struct or in memory, or to give to CUDA; zero if there is none. As with
+ * kjit_buffer_data, the texture then waits for the whole device. */
+KJIT_API uint64_t kjit_texture_object(kjit_texture *texture);
+KJIT_API uint64_t kjit_texture_surface(kjit_texture *texture);
+
+/* Safe while work that uses it is queued, as kjit_buffer_free is. A graph keeps those that its launches were passed. */
+KJIT_API void kjit_texture_free(kjit_texture *texture);
 
 /* ---- Other libraries' arrays, with no copy ---- */
 

@@ -48,11 +48,10 @@ TEST(what_a_kernel_reaches_must_compile) {
 }
 
 TEST(a_named_kernel_ignores_the_faults_of_others) {
-    const char *source =
-        "__global__ void other(cudaTextureObject_t t) {}\n__global__ void third() { oops(); }\n" STORE("7");
+    const char *source = "__global__ void other(texture<float> t) {}\n__global__ void third() { oops(); }\n" STORE("7");
     HAS(SUCCEEDS(compile_file(source, "--kernel k")), "*p = 7");
     HAS(compile_file(source, "--kernel third").err, "undeclared identifier 'oops'");
-    assert_refused(source, "textures are not supported");
+    assert_refused(source, "removed texture references");
 }
 
 TEST(a_missing_header_may_not_decide_a_conditional) {

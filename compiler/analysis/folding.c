@@ -45,7 +45,7 @@ unsigned knowledge_of(const Folding *folding, const Node *value) {
     case NODE_BUILTIN: {
         unsigned effects = builtins[value->builtin].effects;
         if (value->builtin == BUILTIN___kjit_opaque) return knowledge_of(folding, OPERAND(value)) & ~(unsigned)MAY_FOLD;
-        if (effects & (EFFECT_ATOMIC | EFFECT_WARP | EFFECT_EXTERNAL)) return MAY_VARY;
+        if (effects & (EFFECT_ATOMIC | EFFECT_WARP | EFFECT_EXTERNAL | EFFECT_TEXTURE)) return MAY_VARY;
         if (effects & EFFECT_READS) return loaded(folding, pointer_origins(folding->pointers, ARGUMENT(value, 0)));
         return value->children.count ? of_operands(folding, value) : UNSURE;
     }

@@ -78,6 +78,8 @@ static void look(void *data, Node *node) {
 const char *why_unrepeatable(const Pointers *pointers, const Function *kernel) {
     if (kernel->effects & EFFECT_ASSEMBLY) return "it has inline asm";
     if (kernel->effects & EFFECT_TENSOR) return "it copies through a tensor map, which holds the original's address";
+    if (kernel->effects & EFFECT_TEXTURE)
+        return "it uses a texture or a surface, which stands for the original's memory";
     Search search = {.pointers = pointers, .discarded = discarded_values(pointers->module, kernel->body)};
     walk_with_callees(pointers->module, kernel->body, look, &search);
     if (search.reason) return search.reason;

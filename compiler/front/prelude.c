@@ -210,6 +210,7 @@ static const struct {
 } unasked_headers[] = {
     {"kjit/host/runtime.h", "cuda[A-Z]*", NULL},
     {"kjit/dependent_launch.h", "cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion", NULL},
+    {"kjit/textures.h", "@(tex|surf)@([123]D|Cubemap)* cuda@(Texture|Surface|BoundaryMode|ReadMode)*", NULL},
     {"kjit/classify.h", "__finite?(f) __isinf?(f) __isnan?(f) __signbit?(f)", NULL},
     {"kjit/std/std.h", "std", NULL},
     {"kjit/std/cuda_std.h", "std", "cuda"},

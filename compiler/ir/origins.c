@@ -78,6 +78,8 @@ typedef struct {
 
 static void gather_builtin(Gatherer *gatherer, const Node *call) {
     unsigned effects = builtins[call->builtin].effects;
+    if (effects & EFFECT_TEXTURE) gatherer->found.read |= ORIGIN_UNKNOWN;
+    if (effects & EFFECT_SURFACE_WRITE) gatherer->found.written |= ORIGIN_UNKNOWN;
     LIST_EACH (argument, call->children) {
         if ((*argument)->type->kind != TYPE_POINTER) continue;
         Origins origins = pointer_origins(gatherer->pointers, *argument);

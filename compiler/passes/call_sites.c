@@ -11,7 +11,7 @@ typedef struct {
     Map copies; // for that site, by original
 } Copier;
 
-enum { CHECKED_EFFECTS = EFFECT_READS | EFFECT_WRITES | EFFECT_CLUSTER };
+enum { CHECKED_EFFECTS = EFFECT_READS | EFFECT_WRITES | EFFECT_CLUSTER | EFFECT_TEXTURE };
 
 static void note_access(void *data, Node *node) {
     bool *accesses = data;

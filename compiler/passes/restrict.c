@@ -45,6 +45,7 @@ static const char *objection_to_all(const Survey *survey) {
     const Function *kernel = survey->kernel;
     if (kernel->effects & EFFECT_ASSEMBLY) return "the kernel has inline asm";
     if (kernel->effects & EFFECT_VOLATILE) return "the kernel has a volatile access";
+    if (kernel->effects & EFFECT_SURFACE_WRITE) return "the kernel writes to a surface";
     if (kernel->effects & EFFECT_FENCE) return "the kernel has a fence";
     if (tree_polls(survey->pointers, kernel->body)) return "the kernel reads an atomic's result, or polls memory";
     if (survey->accesses.written & ORIGIN_UNKNOWN)
@@ -75,6 +76,7 @@ static const char *objection_to(const Survey *survey, uint32_t index) {
     uint32_t rival = (uint32_t)__builtin_ctzll(rivals);
     if (rival < MAX_ASSUMED_PARAMETERS)
         return arena_printf(arena, "`%s` may overlap `%s`", name, kernel->parameters.items[rival]->name);
+    if (is_written && kernel->effects & EFFECT_TEXTURE) return arena_printf(arena, "`%s` may overlap a texture", name);
     return arena_printf(arena, "`%s` may overlap %s", name,
                         rivals & ORIGIN_MODULE ? "a variable of the module"
                                                : "a pointer that comes from memory, a struct or an integer");

@@ -20,6 +20,16 @@ kjit_status device_read(Device *device, void *host, uint64_t address, size_t byt
     return device_copy(device, (uintptr_t)host, address, bytes);
 }
 
+const char *shape_name(TextureShape shape) {
+    static const char *const names[] = {[SHAPE_BUFFER] = "buffer",
+                                        [SHAPE_1D] = "1D",
+                                        [SHAPE_2D] = "2D",
+                                        [SHAPE_3D] = "3D",
+                                        [SHAPE_1D_LAYERED] = "layered 1D",
+                                        [SHAPE_2D_LAYERED] = "layered 2D"};
+    return names[shape];
+}
+
 kjit_status host_memory_failure(size_t bytes) {
     return FAIL(KJIT_ERROR_MEMORY, "out of host memory: %zu bytes were asked for, and %ld are free", bytes,
                 sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE));

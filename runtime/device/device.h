@@ -42,6 +42,39 @@ typedef struct {
     uint32_t tile[MAX_TENSOR_RANK];
 } TensorLayout;
 
+typedef enum { SHAPE_BUFFER, SHAPE_1D, SHAPE_2D, SHAPE_3D, SHAPE_1D_LAYERED, SHAPE_2D_LAYERED } TextureShape;
+
+// A texture that has passed every check.
+typedef struct {
+    TextureShape shape;
+    kjit_type type;
+    uint32_t sizes[3];            // in texels, with 1 for an axis that it lacks; layers are along the third
+    uint64_t address;             // of a buffer's texels
+    kjit_texture_options options; // with the number of channels filled in
+} TextureLayout;
+
+// Such as "layered 2D".
+const char *shape_name(TextureShape shape);
+// The coordinates that come before any layer.
+static inline unsigned axes_of(TextureShape shape) {
+    return shape == SHAPE_3D ? 3 : shape == SHAPE_2D || shape == SHAPE_2D_LAYERED ? 2 : 1;
+}
+static inline bool gives_floats(const TextureLayout *layout) {
+    return layout->type == KJIT_F16 || layout->type == KJIT_F32 || layout->options.read == KJIT_READ_NORMALIZED;
+}
+static inline size_t texel_bytes(const TextureLayout *layout) {
+    return kjit_type_size(layout->type) * layout->options.channels;
+}
+static inline size_t texture_bytes(const TextureLayout *layout) {
+    return texel_bytes(layout) * layout->sizes[0] * layout->sizes[1] * layout->sizes[2];
+}
+
+typedef struct {
+    TextureLayout layout;
+    void *texels; // NULL for a buffer
+    uint64_t object, surface;
+} Texture;
+
 // Edge i runs from `from[i]` to `to[i]`. Freeing `nodes` frees all three.
 typedef struct {
     void **nodes, **from, **to;
@@ -104,6 +137,11 @@ typedef struct {
     kjit_status (*fill)(Device *device, const Fill *fill, void *stream);
 
     kjit_status (*encode_tensor_map)(Device *device, const TensorLayout *layout, kjit_tensor_map *map);
+    // Fills in all but the layout. What a failure leaves is freed as usual, after the work on the default stream.
+    kjit_status (*texture_new)(Device *device, Texture *texture);
+    void (*texture_free)(Device *device, const Texture *texture);
+    // From or to packed texels at the address, on OWN_STREAM. It is not for a buffer.
+    kjit_status (*texture_copy)(Device *device, const Texture *texture, uint64_t address, bool is_inward);
 
     kjit_status (*stream_new)(Device *device, void **stream);
     kjit_status (*stream_wait)(Device *device, void *stream);

@@ -36,13 +36,27 @@ static kjit_status wrong_kind(const kjit_arg *arg) {
     case KJIT_ARG_SPAN:
     case KJIT_ARG_POINTER: return MISFIT("a pointer");
     case KJIT_ARG_STRUCT: return MISFIT("a struct of %zu bytes", arg->size);
+    case KJIT_ARG_TEXTURE: return MISFIT("a texture");
+    case KJIT_ARG_SURFACE: return MISFIT("a surface");
     default: return MISFIT("of an unknown kind (%d); make it with a kjit_arg_ function", arg->kind);
     }
 }
 
-static PART_OF_EVERY_LAUNCH kjit_status pack_integer(unsigned char *slot, const kjit_parameter_info *parameter,
-                                                     const kjit_arg *arg) {
-    if (!is_integer(arg)) return wrong_kind(arg);
+static kjit_status pack_texture(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg,
+                                const Device *device) {
+    if (!argument_is_texture(arg) || parameter->type != KJIT_U64) return wrong_kind(arg);
+    if (!arg->as.texture) return MISFIT("a texture that is NULL");
+    if (texture_device(arg->as.texture)->memory_owner != device->memory_owner)
+        return MISFIT("a texture on another device");
+    uint64_t object = argument_integer(arg);
+    if (!object) return MISFIT("the surface of a texture that was made without has_surface");
+    memcpy(slot, &object, sizeof object);
+    return KJIT_OK;
+}
+
+static PART_OF_EVERY_LAUNCH kjit_status pack_integer(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg,
+                                const Device *device) {
+    if (!is_integer(arg)) return pack_texture(slot, parameter, arg, device);
     if (is_negative(arg) ? arg->as.i < integer_ranges[parameter->type].least
                          : arg->as.u > integer_ranges[parameter->type].most)
         return MISFIT("%s%" PRIu64 ", which does not fit", is_negative(arg) ? "-" : "", magnitude(arg));
@@ -154,9 +168,9 @@ static kjit_status pack_opaque(unsigned char *slot, const kjit_parameter_info *p
                                const Device *device) {
     kjit_parameter_info taken = {.size = parameter->size, .target_alignment = 1, .target_is_const = true};
     if (arg->kind == KJIT_ARG_STRUCT) return pack_struct(slot, parameter, arg);
-    if (is_integer(arg)) {
+    if (is_integer(arg) || argument_is_texture(arg)) {
         taken.type = dtype_integer(taken.size, is_negative(arg));
-        return taken.type ? pack_integer(slot, &taken, arg) : wrong_kind(arg);
+        return taken.type ? pack_integer(slot, &taken, arg, device) : wrong_kind(arg);
     }
     if (arg->kind == KJIT_ARG_FLOAT) {
         taken.type = taken.size == sizeof(float) ? KJIT_F32 : KJIT_F64;
@@ -231,7 +245,7 @@ ON_EVERY_LAUNCH kjit_status arguments_pack(Arguments *packed, const kjit_kernel 
                              : parameter->kind == KJIT_PARAMETER_STRUCT ? pack_struct(slot, parameter, &args[i])
                              : parameter->kind == KJIT_PARAMETER_OPAQUE
                                  ? pack_opaque(slot, parameter, &args[i], kernel->device)
-                             : parameter->type <= KJIT_U64 ? pack_integer(slot, parameter, &args[i])
+                             : parameter->type <= KJIT_U64 ? pack_integer(slot, parameter, &args[i], kernel->device)
                              : parameter->type <= KJIT_F64 ? pack_real(slot, parameter, &args[i])
                                                            : pack_narrow(slot, parameter, &args[i]);
         if (status != KJIT_OK)

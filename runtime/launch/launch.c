@@ -139,8 +139,7 @@ ON_EVERY_LAUNCH kjit_status launch_plan(Launch *launch, Arguments *arguments, kj
     if (stream_check(stream, kernel->device))
         return FAIL(KJIT_ERROR_ARGUMENT, "%s: %s", launch->name, kjit_error_message());
     for (size_t i = 0; i < count; i++)
-        if (args[i].kind == KJIT_ARG_ARRAY && args[i].as.array)
-            buffer_note_stream(args[i].as.array->info.buffer, stream);
+        if (argument_buffer(&args[i])) buffer_note_stream(argument_buffer(&args[i]), stream);
     return KJIT_OK;
 }
 

@@ -192,7 +192,7 @@ static bool has_captured_stream(kjit_buffer *buffer) {
 }
 
 // A fault ends the queued work, and so does the end of the context. After any other failure it may still be running.
-static bool finish_work(kjit_buffer *buffer) {
+bool buffer_finish_work(kjit_buffer *buffer) {
     if (has_captured_stream(buffer)) return false;
     kjit_status status = buffer_settle(buffer);
     return status == KJIT_OK || status == KJIT_ERROR_FAULT || status == KJIT_ERROR_UNAVAILABLE;
@@ -200,7 +200,7 @@ static bool finish_work(kjit_buffer *buffer) {
 
 static bool try_free(void *object) {
     kjit_buffer *buffer = object;
-    if (buffer->info.bytes && !finish_work(buffer)) return false;
+    if (buffer->info.bytes && !buffer_finish_work(buffer)) return false;
     destroy(buffer, OWN_STREAM);
     return true;
 }

@@ -30,6 +30,8 @@ static inline void *buffer_pointer(const kjit_buffer *buffer, uint64_t address) 
 void buffer_note_stream(kjit_buffer *buffer, kjit_stream *stream);
 // Waits for the work on those streams. A device's own blocking operations wait for the default one.
 kjit_status buffer_settle(kjit_buffer *buffer);
+// The same wait, before a free. Returns false if the work may still run.
+bool buffer_finish_work(kjit_buffer *buffer);
 // Waits for all its work, and treats its address as known to others from now on.
 kjit_status buffer_hand_out(kjit_buffer *buffer);
 

@@ -3,14 +3,28 @@
 #include "base/error.h"
 #include "base/narrow.h"
 #include "base/nearest.h"
+#include "grammar/builtins.h"
 #include "runtime/launch/arguments.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+static bool may_be_written(const kjit_parameter_info *parameter, const kjit_arg *arg) {
+    return arg->kind == KJIT_ARG_SURFACE || (parameter_points(parameter) && !parameter->target_is_const);
+}
+
+static kjit_status copy_surface(Watched *watched, Device *device, const kjit_texture *surface) {
+    watched->type = surface->made.layout.type;
+    watched->size = texture_bytes(&surface->made.layout);
+    TRY(device->operations->allocate(device, watched->size, PLAIN_MEMORY, &watched->address));
+    watched->surface = surface;
+    return texture_copy(surface, watched->address, false);
+}
+
 static kjit_status find_memory(Watched *watched, Device *device, const kjit_parameter_info *parameter,
                                const kjit_arg *arg) {
+    if (arg->kind == KJIT_ARG_SURFACE) return copy_surface(watched, device, arg->as.texture);
     uint64_t address = argument_start(arg);
     watched->type = parameter->type, watched->address = address, watched->size = argument_extent(arg);
     if (watched->size != UNKNOWN_EXTENT) return KJIT_OK;
@@ -26,13 +40,14 @@ static bool is_output(const kjit_tune_options *options, const char *name) {
     return !options->output_count;
 }
 
-static kjit_status check_outputs(const kjit_kernel *kernel, const kjit_tune_options *options) {
+static kjit_status check_outputs(const kjit_kernel *kernel, const kjit_arg *args, const kjit_tune_options *options) {
     for (size_t i = 0; i < options->output_count; i++) {
         const char *name = options->outputs && options->outputs[i] ? options->outputs[i] : "(NULL)";
         bool is_writable = false;
         Nearest nearest = {.typed = name};
-        LIST_EACH (parameter, kernel->signature->parameters) {
-            if (!parameter_points(parameter) || parameter->target_is_const) continue;
+        for (size_t j = 0; j < kernel->info.parameter_count; j++) {
+            const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, j);
+            if (!may_be_written(parameter, &args[j])) continue;
             is_writable |= strcmp(parameter->name, name) == 0;
             nearest_consider(&nearest, parameter->name);
         }
@@ -44,9 +59,18 @@ static kjit_status check_outputs(const kjit_kernel *kernel, const kjit_tune_opti
     return KJIT_OK;
 }
 
+static kjit_status check_surfaces(const kjit_kernel *kernel, const kjit_arg *args) {
+    if (!(kernel->signature->effects & EFFECT_SURFACE_WRITE)) return KJIT_OK;
+    for (size_t i = 0; i < kernel->info.parameter_count; i++)
+        if (args[i].kind == KJIT_ARG_SURFACE) return KJIT_OK;
+    return FAIL(KJIT_ERROR_ARGUMENT, "%s writes to a surface that cannot be restored; pass it with kjit_arg_surface",
+                kernel->info.name);
+}
+
 kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit_arg *args,
                          const kjit_tune_options *options) {
-    TRY(check_outputs(kernel, options));
+    TRY(check_outputs(kernel, args, options));
+    TRY(check_surfaces(kernel, args));
     Device *device = buffers->device = kernel->device;
     size_t largest = 1;
     buffers->watched = calloc(kernel->info.parameter_count + 1, sizeof(Watched));
@@ -54,14 +78,12 @@ kjit_status buffers_keep(Buffers *buffers, const kjit_kernel *kernel, const kjit
     TRY(device->operations->synchronize(device));
     for (size_t i = 0; i < kernel->info.parameter_count; i++) {
         const kjit_parameter_info *parameter = kjit_kernel_parameter(kernel, i);
-        if (!parameter_points(parameter) || parameter->target_is_const || !argument_extent(&args[i])) continue;
-        Watched *watched = &buffers->watched[buffers->count];
+        if (!may_be_written(parameter, &args[i]) || !argument_extent(&args[i])) continue;
+        Watched *watched = &buffers->watched[buffers->count++];
         watched->parameter = i;
         TRY(find_memory(watched, device, parameter, &args[i]));
         TRY(device->operations->allocate(device, watched->size, PLAIN_MEMORY, &watched->original));
-        kjit_status status = device_copy(device, watched->original, watched->address, watched->size);
-        buffers->count++;
-        TRY(status);
+        TRY(device_copy(device, watched->original, watched->address, watched->size));
         if (!is_output(options, parameter->name)) continue;
         if (!(watched->expected = malloc(watched->size))) return FAIL_NO_MEMORY();
         if (watched->size > largest) largest = watched->size;
@@ -73,7 +95,8 @@ kjit_status buffers_restore(const Buffers *buffers) {
     Device *device = buffers->device;
     TRY(device->operations->synchronize(device));
     for (const Watched *watched = buffers->watched; watched < buffers->watched + buffers->count; watched++)
-        TRY(device_copy(device, watched->address, watched->original, watched->size));
+        TRY(watched->surface ? texture_copy(watched->surface, watched->original, true)
+                             : device_copy(device, watched->address, watched->original, watched->size));
     return KJIT_OK;
 }
 
@@ -111,6 +134,7 @@ kjit_status buffers_compare(Buffers *buffers, const kjit_kernel *kernel, double 
     for (const Watched *watched = buffers->watched; watched < buffers->watched + buffers->count; watched++) {
         if (!watched->expected) continue;
         char *found = buffers->has_reference ? buffers->scratch : watched->expected;
+        if (watched->surface) TRY(texture_copy(watched->surface, watched->address, false));
         TRY(device_read(device, found, watched->address, watched->size));
         size_t at = first_difference(watched, found, tolerance);
         if (at < watched->size / kjit_type_size(watched->type))
@@ -122,9 +146,12 @@ kjit_status buffers_compare(Buffers *buffers, const kjit_kernel *kernel, double 
 }
 
 void buffers_free(Buffers *buffers) {
+    Device *device = buffers->device;
     for (size_t i = 0; i < buffers->count; i++) {
-        buffers->device->operations->release(buffers->device, buffers->watched[i].original, PLAIN_MEMORY);
-        free(buffers->watched[i].expected);
+        const Watched *watched = &buffers->watched[i];
+        if (watched->original) device->operations->release(device, watched->original, PLAIN_MEMORY);
+        if (watched->surface) device->operations->release(device, watched->address, PLAIN_MEMORY);
+        free(watched->expected);
     }
     free(buffers->watched);
     free(buffers->scratch);

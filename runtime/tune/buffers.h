@@ -8,7 +8,8 @@ typedef struct {
     size_t parameter;
     kjit_type type;
     uint64_t address, size, original;
-    char *expected; // NULL for scratch memory
+    const kjit_texture *surface; // if set, `address` is room for a copy of its texels
+    char *expected;              // NULL for scratch memory
 } Watched;
 
 typedef struct {

@@ -41,6 +41,10 @@ static void add_problem(Buffer *material, const kjit_context *context, const kji
         bool is_integer = arg->kind == KJIT_ARG_INT || arg->kind == KJIT_ARG_UINT,
              is_sized = arg->kind == KJIT_ARG_ARRAY || arg->kind == KJIT_ARG_SPAN;
         buffer_printf(material, "%" PRIu64 "\n", is_integer ? arg->as.u : is_sized ? argument_extent(arg) : 0);
+        if (!argument_is_texture(arg) || !arg->as.texture) continue;
+        const TextureLayout *layout = &arg->as.texture->made.layout;
+        buffer_printf(material, "texels of %zu bytes, ", texel_bytes(layout));
+        add_size(material, kjit_xyz(layout->sizes[0], layout->sizes[1], layout->sizes[2]));
     }
 }
 

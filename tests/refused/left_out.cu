@@ -30,10 +30,6 @@ __global__ void k(int *p) {
 }
 // ----
 __global__ void k(int *p) {
-    cudaTextureObject_t t; // error: textures are not supported
-}
-// ----
-__global__ void k(int *p) {
     int a[*p]; a[0] = 1; // error: variable length arrays
 }
 // ----

@@ -393,6 +393,7 @@ bool threads_cooperate(const Function *kernel) {
 }
 
 const char *flatten(Module *module, Function *kernel) {
+    if (kernel->effects & EFFECT_TEXTURE) return "it uses a texture or a surface, which may stand for any memory";
     if (kernel->effects & ~(unsigned)EFFECTS_OF_INDEPENDENT_BLOCKS)
         return "it prints, traps, reads a clock, or has a fence, a grid barrier, an asynchronous copy, volatile or asm";
     LIST_EACH (function, module->functions)

@@ -226,6 +226,7 @@ enum {
     IS_SWAP = 256, // a compare-and-swap
     FAILS_TO_SWAP = 512,
     IS_CLUSTER_SCOPED = 1024,
+    IS_FETCH = 2048, // a read through the texture cache
 };
 
 // One object or region, as a lane sees it.
@@ -292,6 +293,11 @@ void mbarrier_complete_bytes(Thread thread, uint64_t address, uint64_t bytes);
 
 // bulk.c
 kjit_status cpu_encode_tensor_map(Device *device, const TensorLayout *layout, kjit_tensor_map *map);
+
+// texture_objects.c
+kjit_status cpu_texture_new(Device *device, Texture *texture);
+void cpu_texture_free(Device *device, const Texture *texture);
+kjit_status cpu_texture_copy(Device *device, const Texture *texture, uint64_t address, bool is_inward);
 
 // async.c. Finishes the lanes' copies, except for their newest `keep` stages.
 #define EVERY_COPY UINT32_MAX

@@ -1,10 +1,10 @@
 #include "runtime/device/cpu/meaning.h"
 
 const Meaning *meaning_of(BuiltinId builtin) {
-    static const Meaning *const tables[] = {group_meanings,  collective_meanings, atomic_meanings,   async_meanings,
-                                            system_meanings, maths_meanings,      rounding_meanings, integer_meanings,
-                                            tile_meanings,   transfer_meanings,   cluster_meanings,  mbarrier_meanings,
-                                            bulk_meanings,   small_float_meanings};
+    static const Meaning *const tables[] = {group_meanings,  collective_meanings,  atomic_meanings,   async_meanings,
+                                            system_meanings, maths_meanings,       rounding_meanings, integer_meanings,
+                                            tile_meanings,   transfer_meanings,    cluster_meanings,  mbarrier_meanings,
+                                            bulk_meanings,   small_float_meanings, texture_meanings,  surface_meanings};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const Meaning *meaning = tables[i]; meaning->lane || meaning->warp; meaning++)
             if (meaning->builtin == builtin) return meaning;

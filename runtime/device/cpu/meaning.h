@@ -34,7 +34,8 @@ struct Meaning {
 // Each table ends with an entry that has neither function.
 extern const Meaning maths_meanings[], rounding_meanings[], integer_meanings[], atomic_meanings[],
     collective_meanings[], group_meanings[], async_meanings[], system_meanings[], tile_meanings[], transfer_meanings[],
-    cluster_meanings[], mbarrier_meanings[], bulk_meanings[], small_float_meanings[];
+    cluster_meanings[], mbarrier_meanings[], bulk_meanings[], small_float_meanings[], texture_meanings[],
+    surface_meanings[];
 
 // NULL for a builtin that runs only on a GPU.
 const Meaning *meaning_of(BuiltinId builtin);

@@ -62,6 +62,8 @@ void describe_window(Thread thread, const Window *window, Buffer *text) {
         buffer_printf(text, "the global variable '%s'", window->region->name);
     else if (parameter)
         buffer_printf(text, "the parameter '%s'", parameter);
+    else if (thread.op->node->kind == NODE_BUILTIN && builtins[thread.op->node->builtin].effects & EFFECT_TEXTURE)
+        buffer_text(text, "a texture");
     else
         buffer_printf(text, "a global array%s", blame_variable(thread, thread.op->node));
     if (window->owner && window->owner != thread.warp->block)

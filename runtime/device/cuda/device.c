@@ -192,6 +192,7 @@ static void complete_operations(void) {
     gpu_add_moves(&gpu_operations);
     gpu_add_pointers(&gpu_operations);
     gpu_add_streams(&gpu_operations);
+    gpu_add_textures(&gpu_operations);
     gpu_add_waits(&gpu_operations);
 }
 

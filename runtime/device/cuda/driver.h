@@ -58,7 +58,7 @@ enum {
     POINTER_RANGE_SIZE = 12,
     POINTER_POOL = 17
 };
-enum { MEMORY_HOST = 1, MEMORY_DEVICE = 2, MEMORY_UNIFIED = 4 };
+enum { MEMORY_HOST = 1, MEMORY_DEVICE = 2, MEMORY_ARRAY = 3, MEMORY_UNIFIED = 4 };
 enum { ATTACH_GLOBAL = 1, HOST_PORTABLE_AND_MAPPED = 3, EVENT_UNTIMED = 2, POOL_RELEASE_THRESHOLD = 4 };
 
 // CUmemPoolProps.
@@ -88,6 +88,53 @@ typedef struct {
     } from, to;
     size_t width, height;
 } RowCopy;
+
+// CUDA_MEMCPY3D.
+typedef struct {
+    size_t x, y, z, level;
+    int memory_type;
+    void *host;
+    uint64_t address;
+    void *array, *reserved;
+    size_t pitch, height;
+} VolumeEnd;
+typedef struct {
+    VolumeEnd from, to;
+    size_t width, height, depth;
+} VolumeCopy;
+
+// CUDA_ARRAY3D_DESCRIPTOR.
+typedef struct {
+    size_t width, height, depth;
+    int format;
+    unsigned channels, flags;
+} ArrayDescriptor;
+enum { ARRAY_LAYERED = 1, ARRAY_HAS_SURFACE = 2 };
+
+// CUDA_RESOURCE_DESC.
+typedef struct {
+    int type;
+    union {
+        int reserved[32];
+        void *array;
+        struct {
+            uint64_t address;
+            int format;
+            unsigned channels;
+            size_t bytes;
+        } linear;
+    };
+    unsigned flags;
+} TexelSource;
+enum { TEXELS_IN_ARRAY = 0, TEXELS_IN_LINEAR_MEMORY = 2 };
+
+// CUDA_TEXTURE_DESC.
+typedef struct {
+    int address[3], filter;
+    unsigned flags;
+    int rest[21];
+} Sampler;
+enum { SAMPLER_READS_INTEGERS = 1, SAMPLER_NORMALIZED_COORDINATES = 2 };
 
 // CUDA_KERNEL_NODE_PARAMS, in its first version.
 typedef struct {
@@ -177,6 +224,13 @@ enum { PORT_PROGRAMMATIC = 1, DEPENDENCY_PROGRAMMATIC = 1 };
     X(MemsetD32Async, "", (uint64_t address, unsigned value, size_t count, void *stream))                             \
     X(MemsetD2D32Async, "",                                                                                           \
       (uint64_t address, size_t pitch, unsigned value, size_t width, size_t height, void *stream))                    \
+    X(Memcpy3DAsync, "_v2", (const VolumeCopy *copy, void *stream))                                                   \
+    X(Array3DCreate, "_v2", (void **array, const ArrayDescriptor *descriptor))                                        \
+    X(ArrayDestroy, "", (void *array))                                                                                \
+    X(TexObjectCreate, "", (uint64_t *object, const TexelSource *source, const Sampler *sampler, const void *view))   \
+    X(TexObjectDestroy, "", (uint64_t object))                                                                        \
+    X(SurfObjectCreate, "", (uint64_t *object, const TexelSource *source))                                            \
+    X(SurfObjectDestroy, "", (uint64_t object))                                                                       \
     X(EventQuery, "", (void *event))                                                                                  \
     X(EventSynchronize, "", (void *event))                                                                            \
     X(StreamWaitEvent, "", (void *stream, void *event, unsigned flags))                                               \

@@ -92,6 +92,7 @@ void gpu_add_memory(DeviceOperations *operations);
 void gpu_add_moves(DeviceOperations *operations);
 void gpu_add_pointers(DeviceOperations *operations);
 void gpu_add_streams(DeviceOperations *operations);
+void gpu_add_textures(DeviceOperations *operations);
 void gpu_add_waits(DeviceOperations *operations);
 
 #endif

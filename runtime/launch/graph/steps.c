@@ -1,12 +1,12 @@
 // The launches, copies and fills that a graph has recorded.
+#include "runtime/launch/arguments.h"
 #include "runtime/launch/graph/graph.h"
-#include "runtime/launch/module.h"
-#include "runtime/memory/array.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static kjit_array *array_in(const kjit_arg *arg) { return arg->kind == KJIT_ARG_ARRAY ? arg->as.array : NULL; }
+static kjit_texture *texture_in(const kjit_arg *arg) { return argument_is_texture(arg) ? arg->as.texture : NULL; }
 
 static kjit_arg *copy_arguments(const kjit_arg *args, size_t count) {
     size_t struct_bytes = 0;
@@ -17,6 +17,7 @@ static kjit_arg *copy_arguments(const kjit_arg *args, size_t count) {
     for (size_t i = 0; i < count; i++) {
         copies[i] = args[i];
         if (array_in(&args[i])) retain(&args[i].as.array->references);
+        if (texture_in(&args[i])) retain(&args[i].as.texture->references);
         if (args[i].kind != KJIT_ARG_STRUCT) continue;
         copies[i].as.pointer = memcpy(room, (const void *)args[i].as.pointer, args[i].size);
         room += args[i].size;
@@ -42,6 +43,7 @@ Step *step_of_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_
 
 void step_free(Step *step) {
     for (size_t i = 0; i < step->count; i++) kjit_array_free(array_in(&step->args[i]));
+    for (size_t i = 0; i < step->count; i++) kjit_texture_free(texture_in(&step->args[i]));
     for (size_t i = 0; i < COUNT_OF(step->buffers); i++) kjit_buffer_free(step->buffers[i]);
     kjit_kernel_free(step->kernel);
     free(step->args);
@@ -50,7 +52,7 @@ void step_free(Step *step) {
 
 void step_note_stream(const Step *step, kjit_stream *stream) {
     for (size_t i = 0; i < step->count; i++)
-        if (array_in(&step->args[i])) buffer_note_stream(step->args[i].as.array->info.buffer, stream);
+        if (argument_buffer(&step->args[i])) buffer_note_stream(argument_buffer(&step->args[i]), stream);
     for (size_t i = 0; i < COUNT_OF(step->buffers); i++)
         if (step->buffers[i]) buffer_note_stream(step->buffers[i], stream);
 }

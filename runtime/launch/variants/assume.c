@@ -114,7 +114,7 @@ ON_EVERY_LAUNCH void assume_everything(Assumptions *assumptions, const kjit_kern
         assumptions->of_parameter[i] = 0;
         if (!is_integer_parameter(parameter)) continue;
         assumptions->bound |= ORIGIN(i);
-        assumptions->of_parameter[i] = args[i].as.u;
+        assumptions->of_parameter[i] = argument_integer(&args[i]);
         if (args[i].as.i < 0) steps_back = UINT64_MAX;
     }
     assume_of_pointers(assumptions, kernel, launch, args, pointers, raw, steps_back);

@@ -171,6 +171,15 @@ static _Noreturn void report_unset(const Event *event) {
     report_fail(event->thread, &text);
 }
 
+// A barrier does not help, since nothing brings the texture cache up to date until the next launch.
+static _Noreturn void report_stale(const Event *event) {
+    Buffer text = report_begin(event->thread);
+    buffer_printf(&text, "read of byte %" PRIu64 " of ", event->offset);
+    describe_window(event->thread, event->window, &text);
+    buffer_text(&text, " through the texture cache, which may not show what this launch has written there");
+    report_fail(event->thread, &text);
+}
+
 void checker_access(Thread thread, const Window *window, uint64_t offset, uint64_t size, AccessKind kind,
                     bool keeps_value) {
     const Run *run = run_of(thread.warp);
@@ -187,6 +196,7 @@ void checker_access(Thread thread, const Window *window, uint64_t offset, uint64
     for (uint64_t cell = offset >> shadow->shift, left = cells; left; cell++, left--) {
         Probe probe = {&event, &access, cell << shadow->shift, .is_flag = tests_flag(run, &access)};
         check_cell(&probe, shadow, cell);
+        if (kind & IS_FETCH && probe.was_written) report_stale(&event);
         unset += !probe.was_written;
         if (history == WRITE_HISTORY) shadow_forget_overflow(run->checker, shadow, cell);
         shadow_remember(thread, shadow, history, cell, access);
