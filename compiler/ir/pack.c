@@ -81,7 +81,7 @@ static void pack_node(Buffer *out, const Node *node) {
 }
 
 // Trees and fields come last, since they may refer to anything.
-void module_pack(const Module *module, Buffer *bytes) {
+static void pack_all_but_bodies(const Module *module, Buffer *bytes) {
     pack_number(bytes, module->files.count);
     LIST_EACH (file, module->files) {
         pack_string(bytes, file->name);
@@ -96,5 +96,21 @@ void module_pack(const Module *module, Buffer *bytes) {
     pack_number(bytes, module->functions.count);
     LIST_EACH (function, module->functions) pack_function(bytes, *function);
     LIST_EACH (variable, module->variables) pack_node(bytes, (*variable)->initial);
+}
+
+void module_pack(const Module *module, Buffer *bytes) {
+    pack_all_but_bodies(module, bytes);
     LIST_EACH (function, module->functions) pack_node(bytes, (*function)->body);
+}
+
+void module_pack_apart(const Module *module, Buffer *bytes) {
+    Buffer body = {0};
+    pack_all_but_bodies(module, bytes);
+    LIST_EACH (function, module->functions) {
+        buffer_truncate(&body, 0);
+        pack_node(&body, (*function)->body);
+        pack_bytes(bytes, buffer_bytes(&body));
+        bytes->failed |= body.failed;
+    }
+    buffer_free(&body);
 }

@@ -129,7 +129,7 @@ static Node *unpack_node(Loader *loader, unsigned depth) {
     return node;
 }
 
-Module *module_unpack(Arena *arena, Bytes bytes) {
+static Loader unpack_all_but_bodies(Arena *arena, Bytes bytes) {
     Module *module = module_new(arena);
     Loader loader = {reader_of(bytes), module};
     for (uint32_t left = unpack_count(&loader.in); left; left--) {
@@ -143,6 +143,26 @@ Module *module_unpack(Arena *arena, Bytes bytes) {
     for (uint32_t left = unpack_count(&loader.in); left; left--) unpack_variable(&loader);
     for (uint32_t left = unpack_count(&loader.in); left; left--) unpack_function(&loader);
     LIST_EACH (variable, module->variables) (*variable)->initial = unpack_node(&loader, 0);
-    LIST_EACH (function, module->functions) (*function)->body = unpack_node(&loader, 0);
-    return loader.in.failed || loader.in.at != loader.in.end || module_verify(module) ? NULL : module;
+    return loader;
+}
+
+static bool is_read_whole(const Loader *loader) { return !loader->in.failed && loader->in.at == loader->in.end; }
+
+Module *module_unpack(Arena *arena, Bytes bytes) {
+    Loader loader = unpack_all_but_bodies(arena, bytes);
+    LIST_EACH (function, loader.module->functions) (*function)->body = unpack_node(&loader, 0);
+    return is_read_whole(&loader) && !module_verify(loader.module) ? loader.module : NULL;
+}
+
+Module *module_unpack_heads(Arena *arena, Bytes bytes, Bytes **bodies) {
+    Loader loader = unpack_all_but_bodies(arena, bytes);
+    *bodies = ARENA_ARRAY(arena, Bytes, loader.module->functions.count);
+    for (uint32_t i = 0; i < loader.module->functions.count; i++) (*bodies)[i] = unpack_bytes(&loader.in);
+    return is_read_whole(&loader) ? loader.module : NULL;
+}
+
+Node *module_unpack_body(Module *module, Bytes body) {
+    Loader loader = {reader_of(body), module};
+    Node *block = unpack_node(&loader, 0);
+    return is_read_whole(&loader) ? block : NULL;
 }
