@@ -5,9 +5,17 @@
 #include "compiler/ir/print.h"
 #include "compiler/ir/serialise.h"
 #include "compiler/ir/verify.h"
+#include "compiler/link/link.h"
 #include "compiler/native/native.h"
 #include "compiler/passes/passes.h"
 #include "compiler/worker/nvrtc.h"
+
+static void translate_or_link(Compilation *compilation) {
+    if (compilation->request->objects.count)
+        link_objects(compilation);
+    else
+        front_translate(compilation);
+}
 
 static void print_ir(Compilation *compilation) { module_print(compilation->module, &compilation->code); }
 
@@ -41,7 +49,7 @@ static void keep_report(Compilation *compilation) {
 #define FOR_ANY_SOURCE (~FOR(VERSIONS))
 
 // What a compile makes, and from what. Each PART of a FUSED variant goes through its own stages first.
-enum { GENERAL = 1, VARIANT_OF_SOURCE = 2, VARIANT_OF_IR = 4, FUSED = 8, PART = 16, NATIVE = 32 };
+enum { GENERAL = 1, VARIANT_OF_SOURCE = 2, VARIANT_OF_IR = 4, FUSED = 8, PART = 16, ONE_OBJECT = 32, NATIVE = 64 };
 enum { SOURCE = GENERAL | VARIANT_OF_SOURCE, VARIANT = VARIANT_OF_SOURCE | VARIANT_OF_IR | FUSED };
 enum { ALL = GENERAL | VARIANT, ONE_KERNEL = VARIANT_OF_SOURCE | VARIANT_OF_IR | PART };
 
@@ -85,9 +93,10 @@ static const struct {
     unsigned goals, kinds;
     bool changes_ir;
 } stages[] = {
-    {"target", nvrtc_choose_target, ~0u, ALL | NATIVE, false},
+    {"target", nvrtc_choose_target, ~0u, ALL | ONE_OBJECT | NATIVE, false},
     {"native", native_compile, FOR_MACHINE_CODE, NATIVE, false},
-    {"front end", front_translate, FOR_ANY_SOURCE, SOURCE, true},
+    {"object", make_object, FOR_ANY_SOURCE, ONE_OBJECT, false},
+    {"front end", translate_or_link, FOR_ANY_SOURCE, SOURCE, true},
     {"gates", pass_gates, FOR_ANY_SOURCE, SOURCE, false},
     {"arrays", pass_arrays, FOR_ANY_SOURCE, SOURCE, true},
     {"effects", pass_effects, FOR_ANY_SOURCE, SOURCE, false},
@@ -148,6 +157,7 @@ static void run_stages(Compilation *compilation, unsigned kind) {
 }
 
 static unsigned kind_of(const Request *request) {
+    if (request->is_object) return ONE_OBJECT;
     if (!request->assumptions) return request->is_native ? NATIVE : GENERAL;
     return request->fused.count ? FUSED : request->ir.size ? VARIANT_OF_IR : VARIANT_OF_SOURCE;
 }

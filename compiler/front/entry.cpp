@@ -1,5 +1,5 @@
 // The front end as the pipeline sees it.
-#include "compiler/front/translate/translator.h"
+#include "compiler/front/translate/exporter.h"
 
 #include <clang/Basic/Version.h>
 
@@ -10,16 +10,17 @@ extern "C" {
 namespace front {
 namespace {
 
-// Returns whether a mistyped name may be why it failed.
-bool attempt(Compilation *compilation, bool is_thorough) {
+// Returns whether a mistyped name may be why it failed, or why a part of the object did.
+bool attempt(Compilation *compilation, bool is_thorough, Object *object = nullptr) {
     Unit unit(compilation, is_thorough);
     try {
         parse(unit);
         position_of(unit, unit.sources->getLocForStartOfFile(unit.sources->getMainFileID()));
         Faults faults(unit);
-        translate_kernels(unit, faults);
+        bool suspects_misspelling = object && translate_object(unit, faults, *object);
+        if (!object) translate_kernels(unit, faults);
         faults.report_warnings();
-        return false;
+        return suspects_misspelling;
     } catch (const Stop &stop) {
         compilation->status = stop.status;
         for (Message &message : unit.messages)
@@ -38,6 +39,10 @@ void front_translate(Compilation *compilation) {
     compilation->module = module_new(compilation->arena);
     compilation->file_texts.count = compilation->artifact.includes.count = 0;
     front::attempt(compilation, true);
+}
+
+bool front_translate_object(Compilation *compilation, Object *object, bool is_thorough) {
+    return front::attempt(compilation, is_thorough, object);
 }
 
 const char *front_clang_version(Arena *arena) { return arena_string(arena, clang::getClangFullVersion().c_str()); }

@@ -44,6 +44,27 @@ static FusedKernel unpack_fused(Reader *in) {
     return (FusedKernel){named.name, named.text, (const uint8_t *)slots.data, (uint32_t)slots.size};
 }
 
+static void pack_linking(Buffer *bytes, const Request *request) {
+    pack_number(bytes, request->linked.count);
+    LIST_EACH (linked, request->linked) {
+        pack_named(bytes, linked->source);
+        pack_number(bytes, linked->is_file);
+    }
+    pack_number(bytes, request->is_object);
+    pack_number(bytes, request->objects.count);
+    LIST_EACH (object, request->objects) pack_named(bytes, *object);
+}
+
+static void unpack_linking(Reader *in, Arena *arena, Request *request) {
+    for (uint32_t left = unpack_count(in); left; left--) {
+        LinkedSource linked = {.source = unpack_named(in)};
+        linked.is_file = unpack_number(in);
+        LIST_ADD(arena, request->linked, linked);
+    }
+    request->is_object = unpack_number(in);
+    for (uint32_t left = unpack_count(in); left; left--) LIST_ADD(arena, request->objects, unpack_named(in));
+}
+
 // clang-format off
 #define NUMBERS(X)                                                                                          \
     X(goal) X(prefers_ptx) X(is_file) X(sees_no_files) X(cuda_version) X(lowering) X(fmad) X(max_registers) \
@@ -70,6 +91,7 @@ void request_pack_key(const Request *request, Buffer *bytes) {
     pack_bytes(bytes, request->ir);
     pack_number(bytes, request->fused.count);
     LIST_EACH (fused, request->fused) pack_fused(bytes, fused);
+    pack_linking(bytes, request);
 #define PACK(field) pack_number(bytes, (uint64_t)request->field);
     NUMBERS(PACK)
 }
@@ -99,6 +121,7 @@ bool request_unpack(Request *request, Arena *arena, Bytes bytes) {
         request->assumptions = (const Assumptions *)arena_copy(arena, assumptions.data, assumptions.size);
     request->ir = unpack_bytes(&in);
     for (uint32_t left = unpack_count(&in); left; left--) LIST_ADD(arena, request->fused, unpack_fused(&in));
+    unpack_linking(&in, arena, request);
 #define UNPACK(field) request->field = (__typeof__(request->field))unpack_number(&in);
     NUMBERS(UNPACK)
     request->directory = unpack_string(&in);

@@ -31,6 +31,11 @@ typedef struct {
 } NamedText;
 typedef LIST(NamedText) NamedTextList;
 
+typedef struct {
+    NamedText source;
+    bool is_file;
+} LinkedSource;
+
 // One of the kernels that are to be fused.
 typedef struct {
     const char *kernel;
@@ -67,6 +72,10 @@ typedef struct {
     Bytes ir;
     // If there are any, the variant is of a new kernel with that name, which runs these in turn.
     LIST(FusedKernel) fused;
+    // The library has each source of several compiled to an object, and then has the objects linked.
+    LIST(LinkedSource) linked; // those after the first
+    bool is_object;
+    NamedTextList objects; // which stand in for the sources, and have their names
     // These can make a compile fail, but do not change its result, and are no part of the cache key.
     bool arch_is_device; // the user did not choose the architecture, so an older one may stand in
     int driver_version;
@@ -83,6 +92,12 @@ const char *request_why_no_variants(const Request *request);
 static inline const char *kernel_name_start(const char *name) {
     name += strspn(name, "& ");
     return starts_with(name, "::") ? name + 2 + strspn(name + 2, " ") : name;
+}
+
+// `lib.cu:k` names the kernel `k` of that source. Returns NULL if the name has no such start.
+static inline const char *name_within(const char *name, const char *source) {
+    size_t length = strlen(source);
+    return starts_with(name, source) && name[length] == ':' && name[length + 1] != ':' ? name + length + 1 : NULL;
 }
 
 // Packs all that the result depends on, apart from included files and the compilers.

@@ -89,6 +89,7 @@ void watchdog_begin(const Request *request) {
         watch.timeout_ms / OWN_SHARE_OF_TIMEOUT > LEAST_OWN_MS ? watch.timeout_ms / OWN_SHARE_OF_TIMEOUT : LEAST_OWN_MS;
     // A long source has a second more for each 100 kB.
     watch.own_ms += (unsigned)((request->source.text.size + request->ir.size) / 100);
+    LIST_EACH (object, request->objects) watch.own_ms += (unsigned)(object->text.size / 100);
     watch.own_deadline = processor_ms() + watch.own_ms;
     watch.countdown = countdown_start(request->timeout_ms);
     watch.is_busy = true;

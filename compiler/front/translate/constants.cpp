@@ -95,7 +95,7 @@ Node *Translator::address_within(Node *object, int64_t offset, const Type *point
         if (offset % size) return address_within(build_index(module, first, index), offset % size, pointer);
         return build_convert(module, offset ? build_binary(module, OP_ADD, first, index) : first, pointer);
     }
-    if (offset == int64_t(type->size)) {
+    if (offset && offset == int64_t(type->size)) {
         Node *next =
             build_binary(module, OP_ADD, build_address(module, object), number(TYPE_LONG, 1, object->position));
         return build_convert(module, next, pointer);

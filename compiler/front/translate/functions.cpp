@@ -89,9 +89,13 @@ Function *Translator::function_for(const FunctionDecl *declaration, SourceLocati
     const FunctionDecl *definition = nullptr;
     bool has_body = declaration->hasBody(definition);
     for (const FunctionDecl *each : declaration->redecls()) check_sound(each, user);
-    if (!has_body)
+    if (!has_body && (!can_import(declaration) || is_kernel(declaration)))
         refuse(user, "'" + declaration->getNameAsString() +
-                         "' has no body here; kjit compiles one source at a time, so include its definition");
+                         "' has no body here; include its definition, or link the source that has it");
+    if (!has_body && !arguments.empty())
+        refuse(user, "'" + declaration->getNameAsString() +
+                         "' takes a function, so it cannot be linked; include its definition");
+    if (!has_body) definition = declaration;
     SourceLocation location = definition->getLocation();
     if (definition->isVariadic()) refuse(location, "functions with a variable number of arguments are not supported");
     Function *function = function_new(module, keep(name_of(definition)), at(location));
@@ -100,6 +104,7 @@ Function *Translator::function_for(const FunctionDecl *declaration, SourceLocati
     if (function->is_kernel && !definition->getReturnType()->isVoidType())
         refuse(location, "a kernel must return void; write its result through a pointer");
     declare_parameters(definition, function);
+    if (!has_body) return function;
     bool is_users = user.isValid() && !is_in_library(unit, user);
     pending.push_back({function, definition, arguments, is_users ? user : frame ? frame->blame : location});
     return function;

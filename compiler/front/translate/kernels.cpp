@@ -1,5 +1,5 @@
 // Finds the kernels that were asked for, names them, and drives their translation.
-#include "compiler/front/translate/translator.h"
+#include "compiler/front/translate/exporter.h"
 
 extern "C" {
 #include "base/nearest.h"
@@ -27,6 +27,7 @@ class KernelFinder {
     llvm::DenseSet<const FunctionDecl *> added;
     llvm::StringSet<> names;
     std::vector<Message> left_out; // the templates that give no kernel
+    Object *object = nullptr;      // if one is made, it lists the kernels, and the linker names them
 
     void survey(const clang::DeclContext *scope);
     std::string signature_of(const FunctionDecl *kernel) const;
@@ -43,11 +44,14 @@ class KernelFinder {
     void add_instances();
     void add_all();
     void add_unreached_variables();
+    void list(KernelKind kind, const FunctionDecl *kernel, StringRef name, uint32_t function, Bytes refusal = {});
+    void list_templates();
 
   public:
     KernelFinder(Unit &unit, const Faults &faults)
         : unit(unit), faults(faults), translator(unit, faults, unit.compilation->module) {}
     void translate();
+    bool translate(Object &made);
 };
 
 void KernelFinder::survey(const clang::DeclContext *scope) {
@@ -119,6 +123,7 @@ const Fault *KernelFinder::fault_of_kernel(StringRef name, bool is_template) con
 
 void KernelFinder::add(const FunctionDecl *kernel, std::string name) {
     bool is_new = added.insert(kernel->getCanonicalDecl()).second;
+    if (object) return list(KERNEL_INSTANCE, kernel, name, translator.function_for(kernel, {})->id);
     if (is_new && names.contains(name)) name += signature_of(kernel);
     for (std::string stem = name; is_new && !names.insert(name).second;)
         name = stem + "#" + std::to_string(names.size());
@@ -182,6 +187,7 @@ void KernelFinder::add_probed(size_t index) {
     const Fault *fault = faults.of_probe(index);
     // A guess is dropped if it names nothing, but not if it names something that is in doubt.
     if (probe.is_guess && (!kernel || !is_kernel(kernel))) return;
+    if (probe.is_guess && object && !fault && !kernel->hasBody()) return;
     std::string failure = "cannot make the kernel '" + name.str() + "': ";
     // clang's words for these would be about the probe.
     if (fault && fault->causes.empty() && StringRef(faults.first_error(*fault)).contains("overloaded function"))
@@ -286,17 +292,72 @@ void KernelFinder::translate() {
     if (!request.is_instance) add_unreached_variables();
 }
 
+void KernelFinder::list(KernelKind kind, const FunctionDecl *kernel, StringRef name, uint32_t function, Bytes refusal) {
+    ObjectKernel listed = {kind, translator.keep(name), "", function, {}, refusal};
+    if (kernel) listed.signature = translator.keep(signature_of(kernel));
+    if (kernel) listed.position = position_of(unit, kernel->getLocation());
+    LIST_ADD(unit.compilation->arena, object->kernels, listed);
+}
+
+void KernelFinder::list_templates() {
+    for (const auto *each : templates) {
+        list(KERNEL_TEMPLATE, each->getTemplatedDecl(), qualified_name(each), NO_ID);
+        object->kernels.items[object->kernels.count - 1].signature = translator.keep(template_head(each));
+    }
+}
+
+// Every plain kernel is translated, so that one object serves whichever are asked for.
+bool KernelFinder::translate(Object &made) {
+    Exporter exporter(translator, made);
+    object = &made;
+    survey(unit.ast->getTranslationUnitDecl());
+    list_templates();
+    for (const FunctionDecl *each : kernels) {
+        std::string name = qualified_name(each);
+        Bytes refusal = exporter.attempt(true, [&] {
+            if (const Fault *fault = fault_of_kernel(name, false)) faults.refuse(*fault);
+            list(KERNEL_PLAIN, each, name, translator.function_for(each, {})->id);
+        });
+        if (refusal.size) list(KERNEL_PLAIN, each, name, NO_ID, refusal);
+    }
+    for (uint32_t index = 0; index < unit.request().kernels.count; index++) {
+        Bytes refusal = exporter.attempt(false, [&] { add_probed(index); });
+        if (refusal.size)
+            list(KERNEL_ASKED, nullptr, kernel_name_start(unit.probes[index].kernel.c_str()), NO_ID, refusal);
+        made.kernels.items[made.kernels.count - 1].kind = KERNEL_ASKED;
+    }
+    made.refusal = exporter.attempt(true, [&] {
+        if (const Fault *fault = fault_of_kernel("", false)) faults.refuse(*fault);
+        for (const Fault *fault : faults.doubtful_kernels()) faults.refuse(*fault);
+        if (unit.wants_instances()) add_instances();
+    });
+    made.template_refusal = exporter.attempt(false, [&] {
+        if (const Fault *fault = fault_of_kernel("", true)) faults.refuse(*fault);
+    });
+    exporter.export_all();
+    for (Message &warning : left_out) report_message(unit, warning);
+    return exporter.suspects_misspelling;
+}
+
 } // namespace
+
+void report_refusal(Unit &unit, const Faults &faults, const Refusal &refusal) {
+    if (refusal.fault) faults.refuse(*refusal.fault, refusal.location);
+    Message message = {refusal.location, refusal.text};
+    if (refusal.used_at.isValid()) message.notes.push_back({refusal.used_at, "the class is used here"});
+    report_message(unit, message);
+    throw Stop{KJIT_ERROR_COMPILE};
+}
+
+bool translate_object(Unit &unit, const Faults &faults, Object &object) {
+    return KernelFinder(unit, faults).translate(object);
+}
 
 void translate_kernels(Unit &unit, const Faults &faults) {
     try {
         KernelFinder(unit, faults).translate();
     } catch (const Refusal &refusal) {
-        if (refusal.fault) faults.refuse(*refusal.fault, refusal.location);
-        Message message = {refusal.location, refusal.text};
-        if (refusal.used_at.isValid()) message.notes.push_back({refusal.used_at, "the class is used here"});
-        report_message(unit, message);
-        throw Stop{KJIT_ERROR_COMPILE};
+        report_refusal(unit, faults, refusal);
     }
 }
 

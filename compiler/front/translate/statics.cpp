@@ -143,13 +143,18 @@ Variable *Translator::static_variable(const VarDecl *declaration, SourceLocation
         refuse(location, "a static that depends on a lambda's type cannot be shared with a kernel that is made later; "
                          "name this kernel when the module is compiled");
     statics[declaration->getCanonicalDecl()] = variable;
+    declarations[variable] = declaration;
+    bool is_imported = !definition && !initialised && can_import(declaration);
+    if (is_imported && variable->space == SPACE_DYNAMIC_SHARED && type->size) variable->space = SPACE_SHARED;
     if (variable->space == SPACE_DYNAMIC_SHARED) {
         if (type->kind != TYPE_ARRAY || type->count)
             refuse(location, "an extern __shared__ variable must be an array with no size, as in 'float " +
                                  declaration->getName() + "[]'");
         return variable;
     }
-    if (!definition && !initialised) refuse(user, "'" + declaration->getName() + "' is declared but never defined");
+    if (is_imported) return variable;
+    if (!definition && !initialised)
+        refuse(user, "'" + declaration->getName() + "' is declared but never defined; link the source that defines it");
     if (!type->size || type->kind == TYPE_OPAQUE)
         refuse(location, "a variable of type '" + spelling(declaration->getType()) + "' is not supported here");
     if (variable->space == SPACE_SHARED && has_written_initializer(declaration))

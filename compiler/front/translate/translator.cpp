@@ -61,6 +61,11 @@ void Translator::check_sound(const clang::Decl *declaration, SourceLocation user
                mark->getAnnotation().drop_front(strlen("kjit.refused.")));
 }
 
+bool Translator::can_import(const clang::NamedDecl *declaration) const {
+    return unit.request().is_object && declaration->isExternallyVisible() &&
+           !is_in_library(unit, declaration->getLocation());
+}
+
 const char *Translator::keep(const llvm::Twine &text) const { return arena_string(module->arena, text.str().c_str()); }
 
 std::string Translator::spelling(QualType type) const {

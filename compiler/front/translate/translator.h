@@ -108,11 +108,14 @@ class Translator {
     std::string spelling(QualType type) const;
 
   private:
+    friend class Exporter;
+
     std::map<std::pair<const FunctionDecl *, FunctionArguments>, Function *> functions;
     std::vector<Pending> pending;
     std::map<const clang::RecordDecl *, Record> records;
     std::map<std::pair<const Type *, bool>, const Type *> array_wrappers;
     std::map<const void *, Variable *> statics;
+    llvm::DenseMap<const Variable *, const VarDecl *> declarations; // of the statics that have one
     std::unique_ptr<clang::MangleContext> mangler;
     Frame *frame = nullptr;
     bool is_in_initial_value = false; // of a static, which can run no code
@@ -133,6 +136,8 @@ class Translator {
     [[noreturn]] void refuse(SourceLocation location, const llvm::Twine &text) const;
     [[noreturn]] void refuse_construct(const Stmt *construct) const;
     void check_sound(const clang::Decl *declaration, SourceLocation user) const;
+    // Whether another source may define it.
+    bool can_import(const clang::NamedDecl *declaration) const;
     Position at(SourceLocation location) const { return position_of(unit, location); }
     Position at(const Expr *expression) const { return at(expression->getExprLoc()); }
     const Type *scalar(TypeKind kind) const { return type_scalar(module, kind); }
@@ -317,6 +322,8 @@ class Translator {
 
 // kernels.cpp. Translates the kernels that were asked for, and all that they reach.
 void translate_kernels(Unit &unit, const Faults &faults);
+// Reports it, and stops.
+[[noreturn]] void report_refusal(Unit &unit, const Faults &faults, const Refusal &refusal);
 
 } // namespace front
 
