@@ -7,6 +7,8 @@
 
 static int fill(Invocation *invocation) {
     if (invocation->words.count < 2 || !invocation->compile.arch) die(EXIT_USAGE, "cache fill needs FILE and --arch");
+    // Each FILE is a module by itself.
+    take_linked_sources(invocation, 0);
     kjit_context *context = open_context("none");
     for (uint32_t i = 1; i < invocation->words.count; i++)
         must(kjit_cache_fill(context, invocation->words.items[i], &invocation->compile));

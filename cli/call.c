@@ -1,9 +1,24 @@
 #include "cli/call.h"
 
+#include "base/file.h"
+
 #include <stdlib.h>
 #include <string.h>
 
+// In `a.cu b.cu k x=1` the kernel is the last word before the values. A word that cannot be a file ends the files too,
+// so that a value that lacks its `=` is reported as that.
+static uint32_t further_files(StringList words) {
+    uint32_t count = 0;
+    for (; count + 2 < words.count; count++) {
+        const char *word = words.items[count + 1], *next = words.items[count + 2];
+        bool is_value = next[strcspn(next, "=<(")] == '=';
+        if (is_value || (!strpbrk(word, "./") && !file_exists(word))) break;
+    }
+    return count;
+}
+
 void call_open(Call *call, Invocation *invocation, const char *device) {
+    take_linked_sources(invocation, further_files(invocation->words));
     StringList words = invocation->words;
     bool has_shape = invocation->grid && (invocation->blocks.count || invocation->config.cover);
     if (words.count < 2 || !has_shape)

@@ -22,6 +22,7 @@ typedef struct {
     StringList words; // what was not a flag
     StringList include_dirs, defines, kernels, prints, saves, blocks, tries, compared, archs;
     StringList undefines, pre_includes, ptxas_options;
+    StringList linked; // the sources after the first
     LIST(UsedFile) files;
     kjit_compile_options compile;
     kjit_emit emit;
@@ -56,8 +57,10 @@ typedef struct {
 
 // The path "-" is standard input.
 Input read_input(Invocation *invocation, const char *path);
-// For a command that takes one word.
+// For a command whose words are all files.
 Input only_input(Invocation *invocation);
+// Takes this many of the words after the first as further sources, and gives them to the options with those of --link.
+void take_linked_sources(Invocation *invocation, uint32_t count);
 void require_source(const Invocation *invocation, const Input *input);
 kjit_status compile_input(kjit_output **output, kjit_context *context, const Input *input, kjit_emit emit,
                           const kjit_compile_options *options);

@@ -61,6 +61,7 @@ static const Flag flags[] = {
     {"-U", "NAME", COMPILING, add_text, AT(undefines), "undefine a macro"},
     {"-include", "FILE", COMPILING, add_text, AT(pre_includes), "include FILE before the source"},
     {"-I", "DIR", COMPILING, add_text, AT(include_dirs), "look for includes in DIR"},
+    {"--link", "FILE", COMPILING, add_text, AT(linked), "link this source with the first; repeatable"},
     {"--fast-math", NULL, COMPILING, set_true, AT(compile.fast_math),
      "approximate division and maths, and flush denormals to zero"},
     {"--ftz", "true|false", COMPILING, set_switch, AT(compile.ftz), "flush denormal floats to zero"},

@@ -53,13 +53,34 @@ Input read_input(Invocation *invocation, const char *path) {
     bool is_standard_input = strcmp(path, "-") == 0;
     use_file(invocation, is_standard_input ? "/dev/stdin" : path, FILE_SOURCE);
     if (is_standard_input) return (Input){path, .source = read_standard_input(invocation)};
-    if (is_code(invocation, path)) return (Input){path, .code = read_whole(&invocation->arena, path)};
+    bool is_compiled = is_code(invocation, path);
+    if (invocation->linked.count && (is_compiled || is_bundle(path)))
+        die(EXIT_INPUT, "%s is %s, and only sources can be linked", path, is_compiled ? "compiled code" : "a bundle");
+    if (is_compiled) return (Input){path, .code = read_whole(&invocation->arena, path)};
     return is_bundle(path) ? (Input){path, .bundle = read_whole(&invocation->arena, path)} : (Input){.path = path};
 }
 
+void take_linked_sources(Invocation *invocation, uint32_t count) {
+    StringList *words = &invocation->words, paths = {0};
+    for (uint32_t i = 1; i <= count; i++) LIST_ADD(&invocation->arena, paths, words->items[i]);
+    LIST_EACH (path, invocation->linked) LIST_ADD(&invocation->arena, paths, *path);
+    words->count -= count;
+    for (uint32_t i = 1; i < words->count; i++) words->items[i] = words->items[i + count];
+    kjit_source *sources = ARENA_ARRAY(&invocation->arena, kjit_source, paths.count);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const char *path = sources[i].name = paths.items[i];
+        if (strcmp(path, "-") == 0) die(EXIT_USAGE, "standard input can only be the first source");
+        if (is_bundle(path)) die(EXIT_INPUT, "%s is a bundle, and only sources can be linked", path);
+        use_file(invocation, path, FILE_SOURCE);
+    }
+    invocation->linked = paths;
+    invocation->compile.sources = sources;
+    invocation->compile.source_count = paths.count;
+}
+
 Input only_input(Invocation *invocation) {
-    if (invocation->words.count != 1)
-        die(EXIT_USAGE, "%s takes one FILE, but got %u; see --help", invocation->command, invocation->words.count);
+    if (!invocation->words.count) die(EXIT_USAGE, "%s needs a FILE; see --help", invocation->command);
+    take_linked_sources(invocation, invocation->words.count - 1);
     return read_input(invocation, invocation->words.items[0]);
 }
 

@@ -172,6 +172,11 @@ typedef struct {
 } kjit_header;
 
 typedef struct {
+    const char *name; /* the path of the file to read, or with a text, what diagnostics call that */
+    const char *text; /* NULL for a file */
+} kjit_source;
+
+typedef struct {
     size_t size;
     const char *name; /* what diagnostics call a source given as a string */
     const char *const *include_dirs;
@@ -199,6 +204,9 @@ typedef struct {
     bool spelled_instances __attribute__((aligned(8)));
     const char *prefix; /* of the names in KJIT_EMIT_DECLARATIONS; default: from the source's name */
     kjit_standard standard;
+    /* Further sources, linked with the first. Each is parsed with these options, and cached by itself. */
+    const kjit_source *sources;
+    size_t source_count;
     const char *const *undefines; /* macros to remove, after `defines` */
     size_t undefine_count;
     const char *const *pre_includes; /* files that are included before the source */
@@ -228,7 +236,7 @@ typedef struct {
     double total_ms;
     /* For a variant, a line for each thing that was done or could not be. For a cubin, ptxas's report. Else "". */
     const char *notes;
-    const char *const *includes; /* the files that were read, besides the source */
+    const char *const *includes; /* the files that were read, besides the first source */
     size_t include_count;
     const kjit_diagnostic *const *diagnostics; /* those that `warnings` is made from */
     size_t diagnostic_count;
@@ -292,7 +300,7 @@ KJIT_API kjit_status kjit_cache_inspect(kjit_cache_report *report, kjit_context 
 
 /* ---- Modules and kernels ---- */
 
-/* The kernels and variables of one source, loaded on the context's device. */
+/* The kernels and variables of a source and those linked with it, loaded on the context's device. */
 typedef struct kjit_module kjit_module;
 typedef struct kjit_kernel kjit_kernel;
 
@@ -310,7 +318,7 @@ KJIT_API const char *kjit_module_kernel_name(const kjit_module *module, size_t i
 KJIT_API void kjit_module_free(kjit_module *module);
 
 /* Copy `size` bytes at `offset` of a __device__ or __constant__ variable, such as "table" or "ns::count". They wait for
- * the work that is queued on the device. */
+ * the work that is queued on the device. Where linked sources each have a static one, say whose: "lib.cu:count". */
 KJIT_API kjit_status kjit_variable_write(kjit_module *module, const char *name, size_t offset, size_t size,
                                          const void *host);
 KJIT_API kjit_status kjit_variable_read(kjit_module *module, const char *name, size_t offset, size_t size, void *host);

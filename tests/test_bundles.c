@@ -130,9 +130,9 @@ CPU_TEST(a_damaged_or_newer_bundle_is_refused) {
         ck_assert_int_ne(kjit_module_from_bundle(&module, device_context(), bytes.data, bytes.size), KJIT_OK);
         bytes.data[size] ^= 1;
     }
-    bytes.data[8] = 3;
+    bytes.data[8] = 4;
     FAILS(kjit_module_from_bundle(&module, device_context(), bytes.data, bytes.size), KJIT_ERROR_UNAVAILABLE,
-          "format is version 3");
+          "format is version 4");
     FAILS(kjit_module_from_bundle_file(&module, device_context(), "README.md"), KJIT_ERROR_ARGUMENT,
           "README.md: this is not a kjit bundle");
     buffer_free(&bytes);

@@ -83,7 +83,7 @@ TEST(exit_statuses_tell_the_causes_apart) {
 }
 
 TEST(help_and_doctor_say_what_there_is) {
-    HAS(SUCCEEDS(shell("kjit --help")), "kjit run FILE KERNEL");
+    HAS(SUCCEEDS(shell("kjit --help")), "kjit run FILE... KERNEL");
     HAS(SUCCEEDS(shell("kjit run --help")), "--save PARAMETER=FILE.npy");
     HAS(SUCCEEDS(shell("kjit doctor --arch sm_75 | grep lacking")), " warp_reduce");
     HAS(SUCCEEDS(shell("kjit doctor --arch sm_80 | grep features")), " warp_reduce");

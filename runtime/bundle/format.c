@@ -8,9 +8,9 @@
 #include <string.h>
 
 #define MAGIC "kjitbndl"
-// Version 2 adds the source's standard, and 3 the options that NVRTC has too. A bundle is written in the oldest version
-// that can hold it.
-enum { FIRST_VERSION = 1, VERSION_WITH_STANDARD = 2, VERSION_WITH_OPTIONS = 3, VERSION = 3 };
+// Version 2 adds the source's standard, and 3 the linked sources and the later options. A bundle is written in the
+// oldest version that can hold it.
+enum { FIRST_VERSION = 1, VERSION_WITH_STANDARD = 2, VERSION_WITH_LINKING = 3, VERSION = 3 };
 
 typedef struct {
     char magic[8];
@@ -77,6 +77,22 @@ static Request read_later_options(Reader *in, Arena *arena, Request item) {
     item.ptxas_options = unpack_strings(in, arena);
     OPTION_NUMBERS(READ)
     return item;
+}
+
+static void write_linked(Buffer *out, const Request *request) {
+    pack_number(out, request->linked.count);
+    LIST_EACH (item, request->linked) {
+        pack_string(out, item->source.name), pack_bytes(out, item->source.text);
+        WRITE(is_file)
+    }
+}
+
+static void read_linked(Reader *in, Arena *arena, Request *request) {
+    for (uint32_t left = unpack_count(in); left; left--) {
+        LinkedSource item = {.source = read_text(in)};
+        READ(is_file)
+        LIST_ADD(arena, request->linked, item);
+    }
 }
 
 static void write_parameter(Buffer *out, const kjit_parameter_info *item) {
@@ -164,15 +180,15 @@ static BundleTarget read_target(Reader *in, Arena *arena, bool is_own) {
 }
 
 void bundle_write(const Bundle *bundle, Buffer *bytes) {
-    Header header = {.version = has_later_options(&bundle->source) ? VERSION_WITH_OPTIONS
-                                : bundle->source.standard          ? VERSION_WITH_STANDARD
-                                                                   : FIRST_VERSION};
+    Header header = {.version = bundle->source.standard ? VERSION_WITH_STANDARD : FIRST_VERSION};
+    if (bundle->source.linked.count || has_later_options(&bundle->source)) header.version = VERSION_WITH_LINKING;
     memcpy(header.magic, MAGIC, sizeof header.magic);
     buffer_add(bytes, &header, sizeof header);
     pack_string(bytes, bundle->stamp);
     write_source(bytes, &bundle->source);
     if (header.version >= VERSION_WITH_STANDARD) pack_number(bytes, bundle->source.standard);
-    if (header.version >= VERSION_WITH_OPTIONS) write_later_options(bytes, &bundle->source);
+    if (header.version >= VERSION_WITH_LINKING) write_linked(bytes, &bundle->source);
+    if (header.version >= VERSION_WITH_LINKING) write_later_options(bytes, &bundle->source);
     pack_number(bytes, bundle->targets.count);
     LIST_EACH (target, bundle->targets) write_target(bytes, target);
     if (bytes->failed) return;
@@ -198,7 +214,8 @@ kjit_status bundle_read(Bundle *bundle, Arena *arena, Bytes bytes) {
     bundle->source = read_source(&in, arena);
     if (header.version >= VERSION_WITH_STANDARD)
         bundle->source.standard = (kjit_standard)unpack_below(&in, KJIT_STANDARD_CXX20 + 1);
-    if (header.version >= VERSION_WITH_OPTIONS) bundle->source = read_later_options(&in, arena, bundle->source);
+    if (header.version >= VERSION_WITH_LINKING) read_linked(&in, arena, &bundle->source);
+    if (header.version >= VERSION_WITH_LINKING) bundle->source = read_later_options(&in, arena, bundle->source);
     for (uint32_t left = unpack_count(&in); left && !in.failed; left--)
         LIST_ADD(arena, bundle->targets, read_target(&in, arena, strcmp(bundle->stamp, build_stamp) == 0));
     LIST_EACH (target, bundle->targets) {

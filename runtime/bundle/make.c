@@ -4,6 +4,7 @@
 #include "base/stamp.h"
 #include "grammar/features.h"
 #include "runtime/bundle/bundle.h"
+#include "runtime/compile/linking.h"
 
 #include <string.h>
 
@@ -79,6 +80,17 @@ static void keep_warnings(const Maker *m, kjit_output *output) {
     output->artifact.warnings = (Bytes){arena_copy(&output->arena, warnings.data, warnings.size), warnings.size};
 }
 
+static kjit_status check_sealed(Maker *m, const char *const *archs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Bytes wanted = m->originals[i]->artifact.ir;
+        kjit_status status = compile_sealed(m, GOAL_INTERPRET, archs[i], false);
+        if (status == KJIT_OK && hash_equal(hash_bytes(wanted), hash_bytes(m->latest->artifact.ir))) continue;
+        if (status != KJIT_OK && status != KJIT_ERROR_COMPILE) return status;
+        return compiles_differently(m, status == KJIT_OK ? bytes_of("") : error_diagnostics());
+    }
+    return KJIT_OK;
+}
+
 // Another architecture may include other files. With none, the newest features are allowed.
 static kjit_status gather(Maker *m, kjit_output *output) {
     const char *const *archs = m->arch_count ? m->archs : &(const char *){"sm_90"};
@@ -89,17 +101,12 @@ static kjit_status gather(Maker *m, kjit_output *output) {
         if (!i) request_unpack(&m->bundle.source, &output->arena, buffer_bytes(&m->originals[0]->request));
         LIST_EACH (path, m->originals[i]->artifact.includes) TRY(add_file(m, output, *path));
     }
-    share_guards(&output->arena, m->bundle.source.files);
     m->bundle.source.sees_no_files = true;
     keep_warnings(m, output);
-    for (size_t i = 0; i < count; i++) {
-        Bytes wanted = m->originals[i]->artifact.ir;
-        kjit_status status = compile_sealed(m, GOAL_INTERPRET, archs[i], false);
-        if (status == KJIT_OK && hash_equal(hash_bytes(wanted), hash_bytes(m->latest->artifact.ir))) continue;
-        if (status != KJIT_OK && status != KJIT_ERROR_COMPILE) return status;
-        return compiles_differently(m, status == KJIT_OK ? bytes_of("") : error_diagnostics());
-    }
-    return KJIT_OK;
+    // Linked sources often reach one header each by its own path. That needs no guard, which would move its text.
+    if (m->bundle.source.linked.count && check_sealed(m, archs, count) == KJIT_OK) return KJIT_OK;
+    share_guards(&output->arena, m->bundle.source.files);
+    return check_sealed(m, archs, count);
 }
 
 // NVRTC reads only from the disk, so a native bundle holds just code, which is compiled from the files where they are.
@@ -162,6 +169,7 @@ static kjit_status make(kjit_output *output, void *data) {
     bundle_write(&m->bundle, &output->storage);
     output->artifact.code = buffer_bytes(&output->storage), output->info.notes = "";
     output_list_includes(output);
+    list_linked_files(output, &m->bundle.source);
     return output->storage.failed ? FAIL_NO_MEMORY() : output_list_warnings(output);
 }
 

@@ -20,7 +20,8 @@ static kjit_status recompile(kjit_output *scratch, void *data) {
         return FAIL(KJIT_ERROR_ARGUMENT, "a native bundle holds only code; compile its source");
     bool changes_standard = asked.standard && asked.standard != bundle.source.standard;
     if (asked.defines.count || asked.cuda_version || asked.lowering || asked.fmad || asked.max_registers ||
-        asked.fast_math || asked.line_info || asked.checks || changes_standard || has_later_options(&asked))
+        asked.fast_math || asked.line_info || asked.checks || changes_standard || has_later_options(&asked) ||
+        job->options.source_count)
         return FAIL(KJIT_ERROR_ARGUMENT, "a bundle's options are fixed; only the architecture and the kernels can be "
                                          "chosen. To change another, compile its source");
     Request *request = &bundle.source;

@@ -6,6 +6,7 @@
 #include "runtime/cache/cache.h"
 #include "runtime/cache/claim.h"
 #include "runtime/cache/precompiled.h"
+#include "runtime/compile/linking.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@
 
 enum { LONGEST_WAIT_MS = 15000 };
 
-static kjit_status read_source(const char *path, Buffer *content) {
+kjit_status read_source_file(const char *path, Buffer *content) {
     int error = file_read(path, MAX_SOURCE_BYTES, content);
     if (error == ENOMEM) return FAIL_NO_MEMORY();
     if (error && error != EFBIG)
@@ -82,8 +83,9 @@ typedef struct {
 
 static kjit_status first_request(Request *request, kjit_output *output, Job *job) {
     TRY(make_request(request, &output->arena, job->context, job->goal, &job->options));
-    if (job->path) TRY(read_source(job->path, &job->file));
+    if (job->path) TRY(read_source_file(job->path, &job->file));
     set_source(request, &output->arena, job->path, job->path ? buffer_bytes(&job->file) : bytes_of(job->text));
+    TRY(read_linked_sources(request, output, &job->options));
     output->no_cache = job->options.no_cache;
     if (job->goal >= GOAL_LOAD) request_pack(request, &output->request);
     return output->request.failed ? FAIL_NO_MEMORY() : KJIT_OK;
@@ -106,19 +108,33 @@ static const char *first_error(void) {
     return kjit_error_message();
 }
 
+static kjit_status obtain_linked(kjit_output *output, Job *job, Request *request, CacheClaim *claim) {
+    if (!request->linked.count) return obtain(output, job->context, request, claim);
+    Request link;
+    TRY(compile_objects(&link, output, job->context, request, !claim));
+    kjit_status status = obtain(output, job->context, &link, claim);
+    for (const kjit_output *object = output->objects; object; object = object->objects) {
+        output->is_stored &= object->is_stored;
+        output->info.from_cache &= object->info.from_cache;
+    }
+    kjit_output_free(output->objects);
+    output->objects = NULL;
+    return status;
+}
+
 // A module that does not compile with its instances can still make each one when it is named.
 static kjit_status obtain_module(kjit_output *output, Job *job, Request *request) {
     CacheClaim *claim = job->options.no_cache ? NULL : &job->claim;
-    kjit_status status = obtain(output, job->context, request, claim);
-    if (status != KJIT_ERROR_COMPILE || !request->spelled_instances || request->is_native || request->kernels.count)
-        return status;
+    kjit_status status = obtain_linked(output, job, request, claim);
+    if (status != KJIT_ERROR_COMPILE || !request->spelled_instances || request->kernels.count) return status;
+    if (request->is_object || request->is_native) return status;
     const char *cause = first_error();
     diagnostic_add(&output->left_out, KJIT_SEVERITY_WARNING, WHOLE_FILE(request->source.name),
                    "the template instances are left out for %s, since one does not compile: %.*s", request->arch,
                    (int)strcspn(cause, "\n"), cause);
     cache_claim_release(&job->claim);
     request->spelled_instances = false;
-    return obtain(output, job->context, request, claim);
+    return obtain_linked(output, job, request, claim);
 }
 
 static kjit_status run_compile(kjit_output *output, void *data) {
@@ -132,8 +148,12 @@ static kjit_status run_compile(kjit_output *output, void *data) {
     info->notes = "";
     LIST_EACH (note, output->artifact.notes) info->notes = arena_printf(&output->arena, "%s%s\n", info->notes, *note);
     output_list_includes(output);
+    list_linked_files(output, &request);
     info->total_ms = (double)(clock_microseconds() - start) / 1000;
-    if (info->from_cache)
+    if (request.is_object)
+        context_log(job->context, "%s: %s for linking in %.2f ms", request.source.name,
+                    info->from_cache ? "cache hit" : "parsed", info->total_ms);
+    else if (info->from_cache)
         context_log(job->context, "%s: cache hit for %s in %.2f ms", request.source.name, request.arch, info->total_ms);
     else
         context_log(job->context, "%s: compiled for %s in %.1f ms, %.1f of them in NVRTC", request.source.name,

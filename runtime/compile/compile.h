@@ -7,6 +7,9 @@
 #include "runtime/compile/pool.h"
 #include "runtime/compile/toolchain.h"
 
+// A file that is too long is read in part, for check_source to refuse.
+kjit_status read_source_file(const char *path, Buffer *content);
+
 // Exactly one of `path` and `text` is given.
 kjit_status compile(kjit_output **output, kjit_context *context, const char *path, const char *text, Goal goal,
                     const kjit_compile_options *options);

@@ -56,8 +56,9 @@ static kjit_status read_nvrtcs_options(Request *request, const kjit_compile_opti
     return KJIT_OK;
 }
 
-static kjit_status check_native(const Request *request) {
+static kjit_status check_native(const Request *request, const kjit_compile_options *options) {
     const char *cause = NULL;
+    if (options->source_count) cause = "cannot be linked with others; include them in it";
     if (request->goal == GOAL_INTERPRET) cause = "runs only on a GPU, not on the CPU device";
     if (request->goal == GOAL_CUDA || request->goal == GOAL_IR)
         cause = "has no IR, and compiles only to PTX or a cubin";
@@ -104,7 +105,7 @@ kjit_status make_request(Request *request, Arena *arena, const kjit_context *con
     TRY(check_target(options));
     TRY(check_prefix(options->prefix));
     TRY(read_nvrtcs_options(request, options));
-    if (request->is_native) TRY(check_native(request));
+    if (request->is_native) TRY(check_native(request, options));
     if ((unsigned)request->lowering > KJIT_LOWER_CG)
         return FAIL(KJIT_ERROR_ARGUMENT, "%d is not a kjit_lowering", request->lowering);
     if ((unsigned)request->fmad > KJIT_FMAD_NVRTC)

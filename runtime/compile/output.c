@@ -54,6 +54,7 @@ const kjit_compile_info *kjit_output_info(const kjit_output *output) { return ou
 
 void kjit_output_free(kjit_output *output) {
     if (!output) return;
+    kjit_output_free(output->objects);
     arena_free(&output->arena);
     buffer_free(&output->storage);
     buffer_free(&output->request);

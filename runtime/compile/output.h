@@ -14,6 +14,8 @@ struct kjit_output {
     // A list of the runtime's own warnings, that a module lacks its spelled instances.
     Buffer left_out;
     Buffer warnings; // the text of the info's
+    // The outputs of its sources, each leading to the next, until they have been linked.
+    kjit_output *objects;
     bool no_cache, is_stored;
 };
 

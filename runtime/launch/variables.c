@@ -50,8 +50,33 @@ static kjit_status write_in_part(Device *device, Part *part, const char *name, s
     return device_write(device, part->addresses[index] + offset, from, size);
 }
 
+// Among linked sources a static variable is named as in `lib.cu:count`, and its source may be left out.
+static bool is_short_for(const char *name, const char *whole) {
+    size_t start = strlen(whole) - strlen(name);
+    return ends_with(whole, name) && start >= 2 && whole[start - 1] == ':' && whole[start - 2] != ':';
+}
+
+static kjit_status complete_name(const char **name, const kjit_module *module) {
+    const char *found = NULL;
+    uint64_t address;
+    if (module_variable(module, *name, &address)) return KJIT_OK;
+    for (const Part *part = module->first; part; part = part->next) {
+        LIST_EACH (variable, part->output->artifact.variables) {
+            if (!is_short_for(*name, variable->name)) continue;
+            if (found && strcmp(found, variable->name) != 0)
+                return FAIL(KJIT_ERROR_ARGUMENT, "several sources have a static '%s'; name one, as in '%s' or '%s'",
+                            *name, found, variable->name);
+            found = variable->name;
+        }
+    }
+    if (found) *name = found;
+    return KJIT_OK;
+}
+
 static kjit_status find_range(const Exported **variable, uint64_t *address, const kjit_module *module, const char *name,
                               size_t offset, size_t size) {
+    *variable = NULL;
+    TRY(complete_name(&name, module));
     *variable = module_variable(module, name, address);
     if (!*variable) {
         Nearest nearest = {.typed = name};
@@ -77,7 +102,7 @@ static kjit_status copy(kjit_module *module, const char *name, size_t offset, si
     TRY(context_settle(module->context));
     if (to) return device_read(device, to, address + offset, size);
     for (Part *part = module->first; part; part = part->next)
-        TRY(write_in_part(device, part, name, offset, size, from));
+        TRY(write_in_part(device, part, variable->name, offset, size, from));
     return KJIT_OK;
 }
 

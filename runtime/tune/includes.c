@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "runtime/cache/cache.h"
 #include "runtime/compile/compile.h"
+#include "runtime/compile/linking.h"
 #include "runtime/tune/knobs.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
     Request request; // with no knob applied
     Arena *arena;
     size_t combination;
+    uint32_t source_index;
     DependencySet dependencies;
     bool is_uncacheable;
     Hash hash;
@@ -27,6 +29,7 @@ static kjit_status parse_combination(kjit_output *scratch, void *data) {
     Request request = scan->request;
     request.defines = combination.defines;
     request.kernels = (StringList){&combination.kernel, 1, 1};
+    if (request.linked.count) request = object_request(&request, scan->source_index);
     Reply reply = {.is_uncacheable = true};
     kjit_status status = compile_in_helper(scratch, scan->context, &request, &reply);
     if (status != KJIT_OK && status != KJIT_ERROR_COMPILE) return status;
@@ -74,6 +77,7 @@ static kjit_status scan_combinations(kjit_output *scratch, void *data) {
     scan->arena = &scratch->arena;
     TRY(make_request(&scan->request, scan->arena, context, goal, options->compile));
     set_source(&scan->request, scan->arena, options->path, scan->source);
+    TRY(read_linked_sources(&scan->request, scratch, options->compile));
 
     Hash key;
     Bytes known;
@@ -83,8 +87,13 @@ static kjit_status scan_combinations(kjit_output *scratch, void *data) {
         return KJIT_OK;
     }
     TRY(toolchain_require(context->toolchain, goal != GOAL_INTERPRET));
+    LIST_EACH (linked, scan->request.linked) {
+        Hash parts[] = {scan->hash, hash_bytes(linked->source.text)};
+        scan->hash = hash_bytes(KEY_OF(parts));
+    }
     for (; scan->combination < combination_count(options); scan->combination++)
-        TRY(output_make(NULL, parse_combination, scan));
+        for (scan->source_index = 0; scan->source_index <= scan->request.linked.count; scan->source_index++)
+            TRY(output_make(NULL, parse_combination, scan));
     Reply answer = {.artifact = KEY_OF(scan->hash),
                     .dependencies = scan->dependencies.list,
                     .is_uncacheable = scan->is_uncacheable || scan->dependencies.has_changed};

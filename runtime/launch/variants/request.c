@@ -29,6 +29,7 @@ static kjit_status pack_wish(kjit_output *scratch, void *data) {
     request.is_instance = wish->goal >= GOAL_LOAD;
     if (request.is_instance) request.ir = wish->kernel->part->output->artifact.ir;
     if (request.ir.size) request.source.text = bytes_of(""), request.headers.count = request.files.count = 0;
+    if (request.ir.size) request.linked.count = 0;
     request.fused.items = wish->fused;
     request.fused.count = wish->fused_count;
     request_pack(&request, wish->packed);
