@@ -1,4 +1,5 @@
-// What kjit itself adds to a cache miss, and how that grows with a module's template instances. It needs no GPU.
+// What kjit itself adds to a cache miss, and how that grows with a module's template instances and with a linked
+// library. It needs no GPU.
 #include "bench/peer.h"
 
 #include <stdio.h>
@@ -39,6 +40,65 @@ static kjit_compile_info time_instances(kjit_context *context, int count) {
     return ms;
 }
 
+// Each function has ten lines.
+static const char *library_text(int functions) {
+    Buffer text = {0};
+    buffer_text(&text, "struct Row { long long key; float price, tax; int flags; };\n");
+    for (int i = 0; i < functions; i++)
+        buffer_printf(&text,
+                      "__device__ float op%d(const Row *rows, int n, float limit) {\n"
+                      "    float sum = 0, largest = -1;\n"
+                      "    for (int i = threadIdx.x; i < n; i += blockDim.x) {\n"
+                      "        unsigned hash = (unsigned)(rows[i].key * 2654435761u + %d) >> 7;\n"
+                      "        if ((rows[i].flags & (hash %% 13)) == 0 || rows[i].price > limit) continue;\n"
+                      "        sum += rows[i].price * (1 + rows[i].tax) - sqrtf(fabsf(limit));\n"
+                      "        largest = fmaxf(largest, rows[i].price / (hash + 1));\n"
+                      "    }\n"
+                      "    return sum > 0 ? sum / n : largest;\n"
+                      "}\n",
+                      i, i);
+    return buffer_keep(&text, &arena).data;
+}
+
+static double own_share(kjit_context *context, const char *source, const char *library) {
+    const kjit_source linked = {"library.cu", library};
+    const kjit_compile_options options = {
+        .size = sizeof options, .arch = "sm_90", .sources = &linked, .source_count = library != NULL};
+    kjit_output *output;
+    must(kjit_compile_source(&output, context, source, KJIT_EMIT_CUBIN, &options));
+    double ms = kjit_output_info(output)->total_ms - kjit_output_info(output)->nvrtc_ms;
+    kjit_output_free(output);
+    return ms;
+}
+
+// The three ways take turns, so that a busy machine slows them alike. Each query is new, and NVRTC gets the same code.
+static void show_linking(kjit_context *context) {
+    static const char *const names[] = {"with only the 30 lines it uses", "linked with 2,000 lines",
+                                        "with 2,000 lines pasted in"};
+    const char *library = library_text(200);
+    const char *prefixes[] = {library_text(3), "struct Row;\n", library};
+    double own[COUNT_OF(names)][TURNS];
+    for (int turn = 0; turn < TURNS; turn++) {
+        const char *query =
+            arena_printf(&arena,
+                         "typedef float Op(const Row *, int, float);\n"
+                         "__device__ Op op0, op1, op2;\n"
+                         "__global__ void query(const Row *rows, int n, float *out) {\n"
+                         "    out[threadIdx.x] = op0(rows, n, %d) + op1(rows, n, 2) * op2(rows, n, 3);\n"
+                         "}\n",
+                         turn);
+        for (size_t way = 0; way < COUNT_OF(names); way++)
+            own[way][turn] =
+                own_share(context, arena_printf(&arena, "%s%s", prefixes[way], query), way == 1 ? library : NULL);
+    }
+    puts("\nA query's own share, in ms       median  least");
+    for (size_t way = 0; way < COUNT_OF(names); way++) {
+        double least = own[way][0];
+        for (int turn = 1; turn < TURNS; turn++) least = own[way][turn] < least ? own[way][turn] : least;
+        printf("%-32s %6.1f %6.1f\n", names[way], median(own[way], TURNS), least);
+    }
+}
+
 int main(void) {
     static const char pasting[] = "#define JOIN(a, b) a##b\nenum { JOIN(un, used) };\n";
     char cache[] = "/tmp/kjit-bench-XXXXXX";
@@ -54,6 +114,7 @@ int main(void) {
     kjit_compile_info few = time_instances(context, 30), many = time_instances(context, 300);
     printf("300 instances over 30 %12.1fx %9.1fx\n", many.total_ms / few.total_ms,
            (many.total_ms - many.nvrtc_ms) / (few.total_ms - few.nvrtc_ms));
+    show_linking(context);
     kjit_close(context);
     return !capture(&arena, arena_printf(&arena, "rm -r %s", cache));
 }
