@@ -77,7 +77,7 @@ static const struct {
      "-reloc-ptx --relocatable-ptx -r --relocatable-link -cudadevrt --cudadevrt -hls --host-linker-script "
      "-aug-hls --augment-host-linker-script -split-compile-extended --split-compile-extended ",
      "kjit links sources and not objects; give it all the files at once"},
-    {" -c --compile -dw --device-w -link --link -lib --lib -run --run -run-args --run-args -shared -l --library -L "
+    {" -c --compile -dw --device-w -link -lib --lib -run --run -run-args --run-args -shared -l --library -L "
      "--library-path -ldir --libdevice-directory -arbin --archiver-binary -Xarchive --archive-options "
      "-nohdinitlist --no-host-device-initializer-list -nohdmoveforward --no-host-device-move-forward "
      "-target-dir --target-directory -qpp-config --qpp-config -no-align-double --no-align-double -force-cl-env-setup --force-cl-env-setup -use-local-env "
@@ -98,7 +98,7 @@ static const struct {
      "--device-stack-protector ",
      "kjit settles this itself; leave it out, or pass ptxas's own options with -Xptxas"},
     {" -create-pch --create-pch -use-pch --use-pch ", "kjit keeps a native source's precompiled header in its cache"},
-    {" -v --verbose -time --time -fdevice-time-trace --fdevice-time-trace ",
+    {" -v --verbose -time -fdevice-time-trace --fdevice-time-trace ",
      "KJIT_LOG=1 shows each compile and its time, and -Xptxas -v shows ptxas's report"},
     {" -odir --output-directory ", "give the whole path with -o"},
     {" -optf --options-file ", "write its flags on the command line"},

@@ -67,7 +67,7 @@ TEST(each_native_kernel_has_its_types_and_names) {
         "namespace ns { __global__ void inner(Two<int, float> two, float (*rows)[4], bool b = 1 < 2) {} }\n"
         "namespace ns { extern \"C\" __global__ void hidden(float *p, float f) {} }\n"
         "__global__ void over(const int *p) {}\n"
-        "__global__ void over(float f) {}\n"
+        "__global__ void over(float f, int n) {}\n"
         "template <class T, int N> __global__ void each(typename Of<T>::type *p, T t) {}\n",
         NATIVE(.headers = &header, .header_count = 1));
     ck_assert_str_eq(signature_of(module, "plain"), "const float * x@0;char c@8;Pair p@16;");
@@ -118,7 +118,7 @@ TEST(what_native_gives_up_is_refused_by_name) {
     HAS(shell("%s --no-file-includes", compile).err, "no_file_includes cannot hold");
     HAS(shell("%s --cuda-version 11.8", compile).err, "cannot be held to a CUDA version");
     HAS(shell("%s --kernel q", compile).err, "no kernel named 'q' (the source has: k;");
-    HAS(shell("kjit header %s/k.cu --native", scratch_dir).err, "gets no typed header");
+    HAS(shell("kjit header %s/k.cu --native --arch sm_90", scratch_dir).err, "gets no typed header");
  kjit_output *bundle;
  FAILS(kjit_bundle_source(&bundle, open_on("none"), "", NULL, 0, NATIVE()), KJIT_ERROR_ARGUMENT, "needs an architecture");
     HAS(shell("kjit specialize %s/k.cu k --native --grid 1 --block 1", scratch_dir).err, "it is native");

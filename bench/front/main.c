@@ -1,5 +1,5 @@
 // What kjit itself adds to a cache miss, and how that grows with a module's template instances and with a linked
-// library. It needs no GPU.
+// library, and what the native path costs. It needs no GPU.
 #include "bench/peer.h"
 
 #include <stdio.h>
@@ -99,6 +99,35 @@ static void show_linking(kjit_context *context) {
     }
 }
 
+// Loads a source that is new to the cache if `is_new`, and returns how it went.
+static kjit_compile_info load_native(kjit_context *context, const char *text, bool is_new, bool no_cache) {
+    static int serial;
+    kjit_module *module;
+    const kjit_compile_options options = {.size = sizeof options, .native = true, .no_cache = no_cache};
+    must(
+        kjit_module_from_source(&module, context, arena_printf(&arena, "%s// %d\n", text, serial += is_new), &options));
+    kjit_compile_info info = *kjit_module_info(module);
+    kjit_module_free(module);
+    return info;
+}
+
+// With no cache NVRTC has no precompiled header, so its time there is that of NVRTC alone.
+static void show_native(kjit_context *context, const char *name, const char *path) {
+    enum { MISSES = 5 };
+    const char *text = read_text(&arena, path);
+    double alone[MISSES], first[MISSES], later[MISSES], hits[TURNS];
+    kjit_cache_report report = {.size = sizeof report};
+    for (int turn = 0; turn < MISSES; turn++) {
+        must(kjit_cache_inspect(&report, context, KJIT_CACHE_CLEAR));
+        alone[turn] = load_native(context, text, true, true).nvrtc_ms;
+        first[turn] = load_native(context, text, true, false).total_ms;
+        later[turn] = load_native(context, text, true, false).total_ms;
+    }
+    for (int turn = 0; turn < TURNS; turn++) hits[turn] = load_native(context, text, false, false).total_ms;
+    printf("%-22s %11.1f %11.1f %11.1f %6.2f\n", name, median(alone, MISSES), median(first, MISSES),
+           median(later, MISSES), median(hits, TURNS));
+}
+
 int main(void) {
     static const char pasting[] = "#define JOIN(a, b) a##b\nenum { JOIN(un, used) };\n";
     char cache[] = "/tmp/kjit-bench-XXXXXX";
@@ -115,6 +144,12 @@ int main(void) {
     printf("300 instances over 30 %12.1fx %9.1fx\n", many.total_ms / few.total_ms,
            (many.total_ms - many.nvrtc_ms) / (few.total_ms - few.nvrtc_ms));
     show_linking(context);
+    kjit_close(context);
+    must(kjit_open(&context, &(kjit_options){.size = sizeof options, .device = "dry", .cache_dir = cache}));
+    puts("\nThe native path, in ms NVRTC alone  first miss  later miss    hit");
+    show_native(context, "virtual calls and new", "tests/native/virtual_new.cu");
+    show_native(context, "cuRAND", "tests/native/curand.cu");
+    show_native(context, "CUB", "tests/native/cub_block.cu");
     kjit_close(context);
     return !capture(&arena, arena_printf(&arena, "rm -r %s", cache));
 }

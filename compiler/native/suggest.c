@@ -13,6 +13,8 @@ static const char *const taken_natively[] = {
     "pointers to members",
     "__managed__",
     "cuRAND",
+    "is not supported: kjit has no",
+    "sparse textures",
     "libcu++",
     "cuda::ptx",
     "a time limit",
@@ -20,8 +22,7 @@ static const char *const taken_natively[] = {
     "'thrust",
     "'cute",
     "'cutlass",
-    
-    
+
     "named operands",
     "assigning to a group",
 };
