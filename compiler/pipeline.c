@@ -127,6 +127,7 @@ static const struct {
     {"speculate", pass_speculate, FOR_MACHINE_CODE | FOR(CUDA), GENERAL, true},
     {"recursion", pass_recursion, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"packed", pass_packed, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
+    {"dependent loads", pass_dependent_loads, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"overlap", pass_overlap, FOR_MACHINE_CODE | FOR(CUDA), VARIANT, true},
     {"sequence", pass_sequence, FOR_MACHINE_CODE | FOR(CUDA), ALL, true},
     {"symbols", emit_symbols, FOR(INTERPRET), GENERAL, false},

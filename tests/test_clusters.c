@@ -149,6 +149,25 @@ DEVICE_TEST(launches_that_overlap_wait_where_they_ask_to) {
     HAS(explained(kernel), "the kernel has a fence");
 }
 
+TEST(a_kernel_that_waits_for_a_launch_makes_no_read_only_load) {
+    const char *waits[] = {"cudaGridDependencySynchronize()", "asm volatile(\"griddepcontrol.wait;\" ::: \"memory\")",
+                           "cudaTriggerProgrammaticLaunchCompletion()"};
+    for (size_t i = 0; i < COUNT_OF(waits); i++) {
+        const char *path =
+            write_text("k.cu", TEXT("__device__ int get(const int *__restrict__ p) { return *p; }\n"
+                                    "__global__ void k(const int *__restrict__ in, int *__restrict__ out) {\n"
+                                    "    %s;\n"
+                                    "    out[0] = in[0] + get(in + 9) + __ldg((const int2 *)in + __ldg(in + 7)).y;\n"
+                                    "}",
+                                    waits[i]));
+        const char *commands[] = {TEXT("kjit %s", path), TEXT("kjit specialize %s k --grid 1 --block 1", path)};
+        for (size_t j = 0; j < COUNT_OF(commands); j++) {
+            const char *ptx = SUCCEEDS(shell("%s --emit ptx --arch sm_90", commands[j]));
+            ck_assert_int_eq(!strstr(ptx, ".nc."), !!strstr(ptx, "griddepcontrol.wait"));
+        }
+    }
+}
+
 // The second kernel does not wait, and tells the first that it has begun. The first gives up after about a second.
 GPU_TEST(a_launch_that_overlaps_starts_before_the_last_has_ended) {
     if (!device_has_sm_90()) return;

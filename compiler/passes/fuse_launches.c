@@ -5,20 +5,8 @@
 //     void b(const float *y, float *z) {...}            a(x, y); b(y, z); }
 #include "compiler/ir/build.h"
 #include "compiler/ir/link.h"
-#include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/veil.h"
-
-// What was read-only for one launch may be written by the one before.
-static Node *load_plainly(void *module, Node *node) {
-    if (node->kind != NODE_BUILTIN || node->builtin != BUILTIN___ldg) return node;
-    return build_dereference(module, ARGUMENT(node, 0));
-}
-
-static void forget_read_only(Module *module) {
-    LIST_EACH (variable, module->variables) (*variable)->is_restrict = false;
-    LIST_EACH (function, module->functions) rewrite((*function)->body, load_plainly, module);
-}
 
 static void add_parameter(Module *module, Function *fused, const Variable *model) {
     Variable *parameter = variable_new(module, model->name, model->type, SPACE_LOCAL, model->position);
@@ -54,7 +42,8 @@ static void append_call(Module *module, Function *fused, Function *kernel, const
 void fuse_launches(Compilation *compilation, Module *const *modules, Function *const *kernels) {
     const Request *request = compilation->request;
     for (uint32_t i = 0; i < request->fused.count; i++) {
-        forget_read_only(modules[i]);
+        // What was read-only for one launch may be written by the one before.
+        forget_read_only(modules[i], kernels[i]);
         if (i && !veil_loads(modules[i]))
             return decline_variant(compilation, "fused", "a later part loads a struct that cannot be taken apart");
     }

@@ -109,6 +109,11 @@ void pass_strip_mine(Compilation *compilation);
 // Tells NVRTC the ranges of the hardware's indices and the alignment of the pointers, and sets launch bounds.
 void pass_promise(Compilation *compilation);
 
+// For a GPU only, after restrict. Leaves no read-only load in a kernel that itself waits for the launch before it.
+void pass_dependent_loads(Compilation *compilation);
+// Takes `__restrict__` and `__ldg` from the kernel and from all that it calls.
+void forget_read_only(Module *module, Function *kernel);
+
 // For a GPU only, after restrict. If the assumptions ask for it, has the kernel wait for the launch before it.
 void pass_overlap(Compilation *compilation);
 // Needs NVRTC's PTX. Declines such a variant if it makes a read-only load of what that launch may be writing, since
