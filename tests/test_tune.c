@@ -67,6 +67,61 @@ DEVICE_TEST(the_tuner_rejects_restores_and_remembers) {
     for (int i = 0; i < COUNT; i++) ck_assert_float_eq(found[i], 1);
 }
 
+// As the first release declares them.
+typedef struct {
+    size_t size;
+    kjit_dim grid, block;
+    size_t shared_bytes;
+    kjit_stream *stream;
+    bool cover;
+} FirstConfig;
+
+typedef struct {
+    size_t number, total;
+    const char *const *values;
+    kjit_module *module;
+    kjit_kernel *kernel;
+    FirstConfig config;
+    double ms;
+    const char *rejection;
+    bool is_remembered;
+} FirstTrial;
+
+static void widen_the_grid(void *data, kjit_trial *trial) {
+    (void)data;
+    ((FirstTrial *)trial)->config.grid.x = 3;
+}
+
+static void keep_rejection(void *rejection, const kjit_trial *trial) {
+    *(const char **)rejection = TEXT("%s", ((const FirstTrial *)trial)->rejection ?: "none");
+}
+
+DEVICE_TEST(a_program_of_the_first_release_can_read_its_trials) {
+    const char *rejection = "";
+    kjit_tune_options options = {.size = sizeof options,
+                                 .source = "__global__ void k(int *p) { *p = gridDim.x; }",
+                                 .kernel = "k",
+                                 .blocks = (kjit_dim[]){{1, 1, 1}, {2048, 1, 1}},
+                                 .block_count = 2,
+                                 .configure = widen_the_grid,
+                                 .progress = keep_rejection,
+                                 .data = (void *)&rejection};
+    kjit_config config = kjit_grid(1, 1);
+    config.size = sizeof(FirstConfig);
+    kjit_array *out = array_of(KJIT_I32, 1, NULL);
+    kjit_arg arg = kjit_arg_array(out);
+    for (int round = 0; round < 2; round++) {
+        kjit_tuning *tuning;
+        OK(kjit_tune(&tuning, device_context(), &options, &config, &arg, 1));
+        const FirstTrial *best = (const FirstTrial *)kjit_tuning_best(tuning);
+        ck_assert(best->ms > 0 && !best->rejection && best->is_remembered == round);
+        ck_assert(best->config.size == sizeof(FirstConfig) && best->config.grid.x == 3);
+        OK(kjit_launch(best->kernel, (const kjit_config *)&best->config, &arg, 1));
+        kjit_tuning_free(tuning);
+    }
+    HAS(rejection, "the block is 2048");
+}
+
 #define COMMAND \
     "kjit tune %s 'k<EACH>' --device cpu --cover n/EACH --block 32 --try EACH=%s --try WASTE=5000,0 x=fill:64:0 n=64"
 

@@ -16,6 +16,7 @@ enum { RUNS = 7, MOST_CONFIGURATIONS = 100000 };
 // One configuration, with the text that it points to.
 struct kjit_tuning {
     kjit_trial trial;
+    kjit_trial *shown; // the trial as the program sees it
     Bytes diagnostics; // of its rejection
     Arena arena;
 };
@@ -25,6 +26,7 @@ typedef struct {
     kjit_tune_options options;
     kjit_compile_options compile;
     kjit_config config;
+    size_t config_size; // in the program
     const kjit_arg *args;
     size_t count, total;
     Buffers buffers;
@@ -33,7 +35,29 @@ typedef struct {
     kjit_status first_rejection;
 } Search;
 
-const kjit_trial *kjit_tuning_best(const kjit_tuning *tuning) { return tuning ? &tuning->trial : NULL; }
+const kjit_trial *kjit_tuning_best(const kjit_tuning *tuning) { return tuning ? tuning->shown : NULL; }
+
+// A trial has a config in its middle, so where its later fields lie depends on the program's version of kjit.h.
+enum { TRIAL_HEAD = offsetof(kjit_trial, config), TRIAL_TAIL = sizeof(kjit_trial) - offsetof(kjit_trial, ms) };
+
+static size_t common_config_size(const Search *search) {
+    return search->config_size < sizeof(kjit_config) ? search->config_size : sizeof(kjit_config);
+}
+
+static kjit_trial *show(const Search *search, const kjit_tuning *tuning) {
+    memcpy(tuning->shown, &tuning->trial, TRIAL_HEAD + common_config_size(search));
+    memcpy((char *)tuning->shown + TRIAL_HEAD + search->config_size, &tuning->trial.ms, TRIAL_TAIL);
+    tuning->shown->config.size = search->config_size;
+    return tuning->shown;
+}
+
+static kjit_status configure(const Search *search, kjit_tuning *tuning) {
+    kjit_config *config = &tuning->trial.config;
+    search->options.configure(search->options.data, show(search, tuning));
+    TRY(OPTIONS_READ(config, &tuning->shown->config, kjit_config));
+    config->size = sizeof *config;
+    return KJIT_OK;
+}
 
 void kjit_tuning_free(kjit_tuning *tuning) {
     if (!tuning) return;
@@ -86,12 +110,13 @@ static kjit_status measure(Search *search, kjit_trial *trial) {
 
 // A configuration is timed as it will run, with the variant that its launch gets. The eager mode keeps that from
 // changing.
-static kjit_status run(Search *search, kjit_trial *trial, bool is_timed) {
+static kjit_status run(Search *search, kjit_tuning *tuning, bool is_timed) {
+    kjit_trial *trial = &tuning->trial;
     Launch launch;
     Arguments arguments;
     bool specialises = is_timed && search->context->specialize != KJIT_SPECIALIZE_OFF &&
                        search->context->device->info.kind == KJIT_DEVICE_GPU;
-    if (search->options.configure) search->options.configure(search->options.data, trial);
+    if (search->options.configure) TRY(configure(search, tuning));
     if (trial->config.stream && stream_is_captured(trial->config.stream))
         return FAIL(KJIT_ERROR_ARGUMENT, "tuning runs the kernel, so its stream cannot be one that is being captured");
     TRY(launch_plan(&launch, &arguments, trial->kernel, &trial->config, search->args, search->count));
@@ -115,12 +140,13 @@ static kjit_status try_configuration(Search *search, kjit_tuning *tuning, bool i
     jmp_buf out_of_memory;
     if (setjmp(out_of_memory)) return FAIL_NO_MEMORY();
     tuning->arena.out_of_memory = &out_of_memory;
+    tuning->shown = arena_alloc(&tuning->arena, sizeof(kjit_trial) + search->config_size);
     kjit_status status = build(search, tuning);
-    if (status == KJIT_OK) status = run(search, &tuning->trial, is_timed);
+    if (status == KJIT_OK) status = run(search, tuning, is_timed);
     bool is_own_fault = status == KJIT_ERROR_COMPILE || status == KJIT_ERROR_LAUNCH || status == KJIT_ERROR_CHECK ||
                         (status == KJIT_ERROR_FAULT && search->context->device->info.kind == KJIT_DEVICE_CPU);
     if (status != KJIT_OK) reject(tuning);
-    if (is_timed && search->options.progress) search->options.progress(search->options.data, &tuning->trial);
+    if (is_timed && search->options.progress) search->options.progress(search->options.data, show(search, tuning));
     if (status != KJIT_OK && !search->first_rejection) search->first_rejection = status;
     return status == KJIT_OK || is_own_fault ? KJIT_OK : FAIL_WITH(status, tuning->diagnostics);
 }
@@ -214,11 +240,13 @@ kjit_status kjit_tune(kjit_tuning **tuning, kjit_context *context, const kjit_tu
     TRY(OPTIONS_READ(&search.options, options, kjit_tune_options));
     TRY(OPTIONS_READ(&search.compile, search.options.compile, kjit_compile_options));
     TRY(OPTIONS_READ(&search.config, config, kjit_config));
+    search.config_size = round_up(config->size, _Alignof(kjit_config));
     search.compile.size = sizeof search.compile, search.config.size = sizeof search.config;
     TRY(plan(&search));
     kjit_status status = find_best(&search),
                 restored = search.buffers.scratch ? buffers_restore(&search.buffers) : KJIT_OK;
     if (status == KJIT_OK) status = restored;
+    if (search.best) show(&search, search.best);
     if (status == KJIT_OK) *tuning = search.best;
     if (status != KJIT_OK) kjit_tuning_free(search.best);
     kjit_tuning_free(search.first_rejected);
