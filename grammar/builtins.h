@@ -23,6 +23,7 @@ typedef enum {
     EFFECT_TENSOR = 1 << 14,        // reaches global memory through a tensor map
     EFFECT_TEXTURE = 1 << 15,       // uses a texture or a surface, which may stand for any memory
     EFFECT_SURFACE_WRITE = 1 << 16, // writes to a surface
+    EFFECT_TENSOR_STORE = 1 << 17,  // writes through a tensor map
 } Effect;
 
 // A kernel with no others runs rightly whatever the order of its threads.

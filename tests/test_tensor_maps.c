@@ -185,3 +185,41 @@ CPU_TEST(the_cpu_device_refuses_a_copy_that_the_hardware_would) {
           "no tensor map");
     FAILS(KJIT_LAUNCH(kernel, config, map, map, ((Corner){{0}}), 1024, false, shown), KJIT_ERROR_FAULT, "deadlock");
 }
+
+// Each run adds to the array, and only STEP = 1 is right.
+static const char adder[] = "#include <cuda/barrier>\n"
+                            "#include <cuda.h>\n"
+                            "namespace tma = cuda::device::experimental;\n"
+                            "__global__ void k(int *x, const __grid_constant__ CUtensorMap map) {\n"
+                            "    __shared__ alignas(128) int tile[4];\n"
+                            "    for (int i = 0; i < 4; i++) tile[i] = x[i] + STEP;\n"
+                            "    cuda::ptx::fence_proxy_async();\n"
+                            "    tma::cp_async_bulk_tensor_1d_shared_to_global(&map, 0, tile);\n"
+                            "    tma::cp_async_bulk_commit_group();\n"
+                            "    tma::cp_async_bulk_wait_group_read<0>();\n"
+                            "}\n";
+
+DEVICE_TEST(the_tuner_must_be_shown_what_a_tensor_map_writes) {
+    if (!device_has_sm_90()) return;
+    int before[] = {1, 2, 3, 4}, after[4];
+    kjit_array *x = array_of(KJIT_I32, 4, before);
+    kjit_tensor_map map;
+    kjit_tuning *tuning;
+    OK(kjit_array_tensor_map(&map, x, 1, (int64_t[]){4}, NULL));
+    kjit_tune_options options = {.size = sizeof options,
+                                 .source = adder,
+                                 .kernel = "k",
+                                 .knobs = &(kjit_knob){"STEP", (const char *[]){"1", "2"}, 2},
+                                 .knob_count = 1};
+    kjit_config config = kjit_grid(1, 1);
+    kjit_arg args[] = {kjit_arg_array(x), kjit_arg_struct(&map, sizeof map)};
+    FAILS(kjit_tune(&tuning, device_context(), &options, &config, args, 2), KJIT_ERROR_ARGUMENT,
+          "stores through a tensor map");
+    options.outputs = (const char *[]){"x"};
+    options.output_count = 1;
+    OK(kjit_tune(&tuning, device_context(), &options, &config, args, 2));
+    ck_assert_str_eq(kjit_tuning_best(tuning)->values[0], "1");
+    OK(kjit_array_to_host(x, 4, after));
+    SAME_BYTES(after, before, sizeof after);
+    kjit_tuning_free(tuning);
+}

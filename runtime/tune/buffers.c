@@ -41,6 +41,11 @@ static bool is_output(const kjit_tune_options *options, const char *name) {
 }
 
 static kjit_status check_outputs(const kjit_kernel *kernel, const kjit_arg *args, const kjit_tune_options *options) {
+    if (kernel->signature->effects & EFFECT_TENSOR_STORE && !options->output_count)
+        return FAIL(KJIT_ERROR_ARGUMENT,
+                    "%s stores through a tensor map, whose array the tuner could neither restore nor compare; "
+                    "pass that array to a pointer parameter too, and name it in `outputs`",
+                    kernel->info.name);
     for (size_t i = 0; i < options->output_count; i++) {
         const char *name = options->outputs && options->outputs[i] ? options->outputs[i] : "(NULL)";
         bool is_writable = false;
