@@ -1,5 +1,7 @@
 // Bundles, and the headers that hold them.
 #include "base/file.h"
+#include "grammar/builtins.h"
+#include "runtime/bundle/bundle.h"
 #include "tests/harness.h"
 
 #define FIXTURE "tests/bundles/version-1.kjb"
@@ -67,6 +69,27 @@ DEVICE_TEST(a_bundle_of_version_2_opens) {
     kjit_module *module;
     OK(kjit_module_from_bundle_file(&module, device_context(), "tests/bundles/version-2.kjb"));
     assert_scales(module, true);
+}
+
+// A launch in clusters is refused for a kernel that does.
+TEST(another_build_knows_whether_a_bundled_kernel_synchronises_its_grid) {
+    for (int synchronises = 0; synchronises < 2; synchronises++) {
+        const char *source = TEXT("#include <cooperative_groups.h>\n"
+                                  "__global__ void k() { cooperative_groups::this_grid().%s(); }",
+                                  synchronises ? "sync" : "cluster_rank");
+        kjit_output *output;
+        Bundle bundle;
+        Buffer foreign = {0};
+        OK(kjit_bundle_source(&output, open_on("none"), source, (const char *[]){"sm_90"}, 1, NULL));
+        OK(bundle_read(&bundle, &test_arena, (Bytes){kjit_output_data(output), kjit_output_size(output)}));
+        bundle.stamp = "another";
+        bundle_write(&bundle, &foreign);
+        OK(bundle_read(&bundle, &test_arena, buffer_bytes(&foreign)));
+        ck_assert_uint_eq(bundle.targets.items[0].artifact.kernels.items[0].effects,
+                          EFFECT_COOPERATIVE | (synchronises ? EFFECT_GRID_BARRIER : 0));
+        buffer_free(&foreign);
+        kjit_output_free(output);
+    }
 }
 
 GPU_TEST(a_bundle_needs_only_the_driver) {

@@ -107,9 +107,17 @@ static kjit_parameter_info read_parameter(Reader *in) {
     return item;
 }
 
+// The first release takes any number but zero for a cooperative kernel, so the third needed no new version.
+typedef enum { IGNORES_GRID, MAY_SYNCHRONISE_GRID, ONLY_READS_GRID } GridUse;
+
+static GridUse grid_use(unsigned effects) {
+    if (!(effects & EFFECT_COOPERATIVE)) return IGNORES_GRID;
+    return effects & EFFECT_GRID_BARRIER ? MAY_SYNCHRONISE_GRID : ONLY_READS_GRID;
+}
+
 static void write_kernel(Buffer *out, const Signature *item) {
     pack_string(out, item->name), pack_string(out, item->symbol);
-    pack_number(out, (item->effects & EFFECT_COOPERATIVE) != 0);
+    pack_number(out, grid_use(item->effects));
     KERNEL_NUMBERS(WRITE)
     pack_number(out, item->parameters.count);
     LIST_EACH (parameter, item->parameters) write_parameter(out, parameter);
@@ -118,7 +126,8 @@ static void write_kernel(Buffer *out, const Signature *item) {
 static Signature read_kernel(Reader *in, Arena *arena) {
     Signature item = {.name = unpack_string(in)};
     item.symbol = unpack_string(in);
-    item.effects = unpack_number(in) ? EFFECT_COOPERATIVE | EFFECT_GRID_BARRIER : 0;
+    uint64_t use = unpack_number(in);
+    if (use != IGNORES_GRID) item.effects = EFFECT_COOPERATIVE | (use == ONLY_READS_GRID ? 0 : EFFECT_GRID_BARRIER);
     KERNEL_NUMBERS(READ)
     for (uint32_t left = unpack_count(in); left; left--) LIST_ADD(arena, item.parameters, read_parameter(in));
     return item;
