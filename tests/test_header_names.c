@@ -33,3 +33,13 @@ TEST(a_prefix_keeps_two_headers_apart) {
     ck_assert_int_eq(refused.status, 2);
     HAS(refused.err, "must be a C identifier");
 }
+
+TEST(a_typed_launch_takes_a_tensor_map_as_kjit_makes_it) {
+    const char *source =
+        write_text("k.kj", "#include <cuda.h>\n__global__ void k(const __grid_constant__ CUtensorMap map) {}");
+    SUCCEEDS(shell("kjit header %s --arch sm_90 -o %s/k.h", source, scratch_dir));
+    const char *user = write_text(
+        "user.c", "#include \"k.h\"\n"
+                  "int f(kjit_module *m, kjit_tensor_map map) { return k_launch_k(m, kjit_grid(1, 1), map); }\n");
+    SUCCEEDS(shell("cc -Wall -Werror -Iinclude -fsyntax-only %s", user));
+}

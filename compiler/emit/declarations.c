@@ -101,6 +101,15 @@ static const char *argument_for(Declarer *d, const Variable *parameter, const ch
     return arena_printf(d->arena, "kjit_arg_%s(%s)", kind, name);
 }
 
+// A CUtensorMap is taken as kjit_array_tensor_map gives it.
+static const char *parameter_declaration(Declarer *d, const Variable *parameter, const char *name) {
+    const Type *type = parameter->type;
+    if (parameter->rank) return arena_printf(d->arena, "kjit_array *%s", name);
+    if (type->kind == TYPE_RECORD && strcmp(type->name, "CUtensorMap_st") == 0 && type->size == sizeof(kjit_tensor_map))
+        return arena_printf(d->arena, "kjit_tensor_map %s", name);
+    return declaration(d, type, name);
+}
+
 static void define_launcher(Declarer *d, const Function *kernel) {
     const char *parameters = "", *arguments = "";
     unsigned count = 0;
@@ -109,9 +118,7 @@ static void define_launcher(Declarer *d, const Function *kernel) {
         // Its own name may be repeated, or be a keyword or a macro of the host's, such as `errno` or `I`.
         const char *name = arena_printf(d->arena, "arg%u_%s", count + 1,
                                         identifier(d->arena, parameter->name, strlen(parameter->name)));
-        parameters = arena_printf(d->arena, "%s, %s", parameters,
-                                  parameter->rank ? arena_printf(d->arena, "kjit_array *%s", name)
-                                                  : declaration(d, parameter->type, name));
+        parameters = arena_printf(d->arena, "%s, %s", parameters, parameter_declaration(d, parameter, name));
         arguments = arena_printf(d->arena, "%s%s%s", arguments, count ? ", " : "", argument_for(d, parameter, name));
     }
     buffer_printf(d->out, "\nstatic inline kjit_status %s(kjit_module *kjit_from, kjit_config kjit_shape%s) {\n",
