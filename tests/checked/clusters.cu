@@ -188,3 +188,16 @@ __global__ void __cluster_dims__(2) k(const int *in, long long *out) {
     }
     pair.sync();
 }
+// ----
+// launch: 2 1
+#include <cooperative_groups.h>
+#include <cuda/barrier>
+namespace cg = cooperative_groups;
+__global__ void __cluster_dims__(2) k(const int *in, long long *out) {
+    cg::cluster_group pair = cg::this_cluster();
+    __shared__ cuda::barrier<cuda::thread_scope_block> gate;
+    init(&gate, 2);
+    pair.sync();
+    (void)pair.map_shared_rank(&gate, 0)->arrive(); // error: this barrier is another block's
+    pair.sync();
+}

@@ -51,12 +51,14 @@ void mbarrier_complete_bytes(Thread thread, uint64_t address, uint64_t bytes) {
 // What a builtin does with the barrier that is its first argument. The first two take its second argument.
 enum { COUNTS = 1, EXPECTS = 2, ARRIVES = 4, DROPS = 8, MAY_BE_REMOTE = 16, IS_RELAXED = 32 };
 
+static Value refuse_remote(const Call *call) {
+    thread_fail(call->thread, "this barrier is another block's; only cuda::ptx can arrive there, with space_cluster");
+}
+
 static uint64_t address_of(const Call *call) {
     const Block *block = call->thread.warp->block;
     bool is_remote = call->x[0] >> TAG_SHIFT == TAG_SHARED && shared_rank(block, call->x[0]) != block->rank;
-    if (is_remote && !(call->variant & MAY_BE_REMOTE))
-        thread_fail(call->thread,
-                    "this barrier is another block's; only cuda::ptx can arrive there, with space_cluster");
+    if (is_remote && !(call->variant & MAY_BE_REMOTE)) refuse_remote(call);
     return call->x[0];
 }
 
@@ -119,6 +121,7 @@ const Meaning mbarrier_meanings[] = {
     LANE_ROW(__kjit_barrier_try_wait, test, 0),
     LANE_ROW(__kjit_barrier_try_wait_parity, test, 0),
     LANE_ROW(__kjit_barrier_await_copies, await_copies, 0),
+    LANE_ROW(__kjit_barrier_refuse_remote, refuse_remote, 0),
     LANE_ROW(__kjit_barrier_pause, pause_briefly, 0),
     {0},
 };

@@ -15,7 +15,15 @@ template <thread_scope __Scope, class __F = __kjit_phases::__nothing> class barr
     mutable unsigned long __word;
     [[no_unique_address]] __F __completion;
 
-    bool __is_native() const { return __may_be_native && __isShared(&__word); }
+    // Atomics would garble the word of another block's barrier, so to use that traps, as with NVIDIA's.
+    bool __is_native() const {
+        if (!__may_be_native) return false;
+        if (__isShared(&__word)) return true;
+#if KJIT_HAS(clusters)
+        if (__isClusterShared(&__word)) __kjit_barrier_refuse_remote();
+#endif
+        return false;
+    }
     // The phase is to wait for the copies that this thread has begun.
     void __await_copies() {
         if (__is_native()) __shared_barrier::__await_copies(&__word);
