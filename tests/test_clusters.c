@@ -222,6 +222,34 @@ DEVICE_TEST(parameters_may_take_32764_bytes) {
     HAS(kjit_error_message(), "32764 bytes");
 }
 
+TEST(bounds_checks_make_no_copy_of_a_large_parameter) {
+    static const char *const bodies[] = {"int own[2] = {}; own[*out] = 1; *out = own[0] + big.v[*out];",
+                                         "*out = at(big, *out);", "at(big, *out) = 1; *out = big.v[0];"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        const char *source = TEXT("struct Big { int v[2000]; };\n"
+                                  "__device__ int &at(Big &big, int i) { return big.v[i]; }\n"
+                                  "__global__ void k(int *out, Big big) { %s }",
+                                  bodies[i]);
+        const char *ptx = compile_text(source, KJIT_EMIT_PTX, OPTIONS(.check = true));
+        ck_assert_msg(ptx, "%.999s", kjit_error_message());
+        const char *frame = strstr(ptx, "__local_depot0[");
+        bool is_copied = frame && strcspn(frame, "]") >= strlen("__local_depot0[8000");
+        ck_assert_int_eq(is_copied, strstr(bodies[i], "at(big, *out) =") != NULL);
+    }
+}
+
+DEVICE_TEST(a_large_parameter_is_checked) {
+    int *big = ARENA_ARRAY(&test_arena, int, 2000), found;
+    kjit_kernel *kernel = checked_kernel_of(with_parameters(2000), "k");
+    kjit_array *out = array_of(KJIT_I32, 1, NULL);
+    big[1999] = 42;
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), out, kjit_arg_struct(big, sizeof(int[2000])), 1999));
+    OK(kjit_array_to_host(out, 1, &found));
+    ck_assert_int_eq(found, 42);
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), out, kjit_arg_struct(big, sizeof(int[2000])), 2000), KJIT_ERROR_CHECK,
+          "out-of-bounds");
+}
+
 TEST(an_older_cuda_takes_4096_bytes_of_parameters) {
     ck_assert(compile_text(with_parameters(1021), KJIT_EMIT_PTX, OPTIONS(.cuda_version = 12000)));
     ck_assert(!compile_text(with_parameters(1022), KJIT_EMIT_PTX, OPTIONS(.cuda_version = 12000)));

@@ -1,5 +1,7 @@
 #include "compiler/ir/members.h"
 
+#include "compiler/ir/uses.h"
+
 #include <inttypes.h>
 
 bool type_is_library_number(const Type *type) {
@@ -37,4 +39,23 @@ const char *member_name(const Module *module, const Node *place) {
         return arena_printf(module->arena, "%s[%" PRIu64 "]", outer, SUBSCRIPT(place)->integer);
     const char *name = member_field(place)->name;
     return name[0] ? arena_printf(module->arena, "%s.%s", outer, name) : outer;
+}
+
+static bool is_element(const Node *place) { return place->kind == NODE_INDEX && POINTER(place)->kind == NODE_DECAY; }
+
+bool place_lies_in(const Node *place, const Variable *whole) {
+    while (place->kind == NODE_MEMBER || is_element(place))
+        place = place->kind == NODE_MEMBER ? OBJECT(place) : OPERAND(POINTER(place));
+    return place->kind == NODE_VARIABLE && place->variable == whole;
+}
+
+bool tree_may_change(const Node *node, const Variable *whole) {
+    if (!node) return false;
+    if (is_element(node))
+        return tree_may_change(OPERAND(POINTER(node)), whole) || tree_may_change(SUBSCRIPT(node), whole);
+    bool exposes = node->kind == NODE_ADDRESS || node->kind == NODE_DECAY || node->kind == NODE_ASSEMBLY;
+    if (node_changes_place(node) && place_lies_in(TARGET(node), whole)) return true;
+    LIST_EACH (child, node->children)
+        if ((exposes && place_lies_in(*child, whole)) || tree_may_change(*child, whole)) return true;
+    return false;
 }

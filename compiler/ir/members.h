@@ -11,6 +11,11 @@ Variable *member_root(const Node *place);
 uint64_t member_offset(const Node *place);
 const char *member_name(const Module *module, const Node *place);
 
+// Whether it is the variable, or any member or element of that.
+bool place_lies_in(const Node *place, const Variable *whole);
+// Whether a part of it is assigned, or has its address taken for more than to read an element.
+bool tree_may_change(const Node *node, const Variable *whole);
+
 // Such as `__half`, whose members are only its bits.
 bool type_is_library_number(const Type *type);
 

@@ -7,6 +7,8 @@
 // A loop whose accesses can be checked before it starts gets a second copy, which runs without those guards.
 #include "compiler/analysis/reach.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/members.h"
+#include "compiler/ir/origins.h"
 #include "compiler/ir/walk.h"
 #include "compiler/passes/passes.h"
 
@@ -390,10 +392,12 @@ static Node *pass_on(Guard *g, Function *kernel, Function *body, uint32_t index)
     Variable *outer = inner->is_grid_constant ? inner : local(g, inner->name, inner->type);
     LIST_ADD(g->module->arena, kernel->parameters, outer);
     if (!outer->is_grid_constant) return use(g, outer);
-    Node *address = build_address(g->module, use(g, outer));
-    body->parameters.items[index] = local(g, outer->name, address->type);
+    const Type *pointer = type_pointer(g->module, outer->type, outer->qualifiers);
+    body->parameters.items[index] = local(g, outer->name, pointer);
     rewrite(body->body, read_through_pointer, &(Indirection){g, outer, body->parameters.items[index]});
-    return address;
+    // CUDA asks for it, though the source need not have said so of a large struct.
+    outer->qualifiers |= QUALIFIER_CONST;
+    return build_convert(g->module, build_address(g->module, use(g, outer)), pointer);
 }
 
 // `kernel` has been guarded like any function. It hands that body to a new one, and calls it.
@@ -426,6 +430,18 @@ static void wrap_kernel(Guard *g, Function *kernel, uint32_t own) {
                      write_report(g, report, note));
 }
 
+// A guard takes the address of a struct argument, and each thread would then keep a copy. The driver sets that much
+// aside for every thread that the GPU can hold, so a large one that nothing changes is read in place.
+static void read_large_structs_in_place(const Pointers *pointers, const Function *kernel) {
+    LIST_EACH (parameter, kernel->parameters) {
+        if ((*parameter)->type->size <= MOST_COPIED_BYTES || (*parameter)->qualifiers & QUALIFIER_VOLATILE) continue;
+        if (tree_may_change(kernel->body, *parameter) &&
+            tree_accesses(pointers, kernel->body).written & (ORIGIN_LOCAL | ORIGIN_UNKNOWN))
+            continue;
+        (*parameter)->is_grid_constant = true;
+    }
+}
+
 void pass_bounds(Compilation *compilation) {
     if (!compilation->request->checks) return;
     Module *module = compilation->module;
@@ -440,6 +456,9 @@ void pass_bounds(Compilation *compilation) {
                          (const Type *[]){g.wide, g.wide, g.word}, 3);
     g.note = record_of(&g, "note", (const char *[]){"site", "object", "offset", "extent"},
                        (const Type *[]){g.word, g.word, g.wide, g.wide}, 4);
+    Pointers pointers = pointers_of(module, g.uses);
+    LIST_EACH (function, module->functions)
+        if ((*function)->is_kernel) read_large_structs_in_place(&pointers, *function);
     LIST_EACH (function, module->functions) guard_function(&g, *function);
     LIST_EACH (kernel, compilation->artifact.kernels)
         wrap_kernel(&g, module->functions.items[kernel->function], kernel->parameters.count);

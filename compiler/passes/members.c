@@ -23,25 +23,6 @@ typedef struct {
     Map named; // the fields that the kernel and its helpers name, by type and number
 } Spreader;
 
-static bool is_element(const Node *place) { return place->kind == NODE_INDEX && POINTER(place)->kind == NODE_DECAY; }
-
-static bool lies_in(const Node *place, const Variable *whole) {
-    while (place->kind == NODE_MEMBER || is_element(place))
-        place = place->kind == NODE_MEMBER ? OBJECT(place) : OPERAND(POINTER(place));
-    return place->kind == NODE_VARIABLE && place->variable == whole;
-}
-
-// Whether a part of it is assigned, or has its address taken for more than to read an element.
-static bool may_change(const Node *node, const Variable *whole) {
-    if (!node) return false;
-    if (is_element(node)) return may_change(OPERAND(POINTER(node)), whole) || may_change(SUBSCRIPT(node), whole);
-    bool exposes = node->kind == NODE_ADDRESS || node->kind == NODE_DECAY || node->kind == NODE_ASSEMBLY;
-    if (node_changes_place(node) && lies_in(TARGET(node), whole)) return true;
-    LIST_EACH (child, node->children)
-        if ((exposes && lies_in(*child, whole)) || may_change(*child, whole)) return true;
-    return false;
-}
-
 static void note_use_of_struct(void *data, Node *node) {
     Spreader *s = data;
     if (node->kind == NODE_MEMBER) {
@@ -85,7 +66,7 @@ static Node *read_as_parameter(const Spreader *s, Node *place) {
     Module *module = s->module;
     LIST_EACH (known, s->kernel->parameters) {
         const Node *other = (*known)->member;
-        if (other && lies_in(other, s->whole) && member_offset(other) == member_offset(place))
+        if (other && place_lies_in(other, s->whole) && member_offset(other) == member_offset(place))
             return build_variable(module, *known, place->position);
     }
     if (!has_room_for(s->kernel, place->type)) return place;
@@ -124,7 +105,7 @@ static void spread_parameter(Spreader *s, uint32_t index) {
     Function *kernel = s->kernel;
     const Variable *written = kernel->parameters.items[index];
     if (written->qualifiers & QUALIFIER_VOLATILE) return;
-    if (!written->is_grid_constant && may_change(kernel->body, written)) {
+    if (!written->is_grid_constant && tree_may_change(kernel->body, written)) {
         if (!holds_fact(written->type) || !can_rebuild(s, written->type)) return;
         parameter_to_local(s->module, kernel, index, NULL);
         kernel->parameters.items[index]->name = written->name;
