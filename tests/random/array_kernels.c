@@ -4,6 +4,7 @@
 #include "tests/random/scalar_kernels.h"
 
 static const char declarations[] =
+    "#include <cooperative_groups.h>\n"
     // ptxas 13.0 crashes on about one in 400 kernels that have both recursion and barriers.
     "#define depth(n) (3 * (n))\n"
     "struct Pair { unsigned first, second; };\n"
@@ -66,7 +67,8 @@ static const Rule array_rules[] = {
          "__float_as_uint(fmaxf((m & 1 ? -1.f : 1.f) * 0.f, 0.f))",
          "__float_as_uint(min(0.f, (width & 2 ? 1.f : -1.f) * 0.f))", "span(\"abc\")",
          "__float_as_uint(larger((float)in[0], m & 1 ? -0.f : 0.f))",
-         "__float_as_uint(larger(threadIdx.x ? in[0] * ($n - 4.f) : 1.f, -0.f))"),
+         "__float_as_uint(larger(threadIdx.x ? in[0] * ($n - 4.f) : 1.f, -0.f))",
+         "__viaddmax_s16x2_relu($value, m * 0x${n}0007fffu, $value)"),
     RULE("test", 5, "(g $comparison n / 3)", "($n + g $comparison 1000 * $n)", "(m $comparison $n)", "(a[g] > 99)",
          "(threadIdx.x $comparison 16)", "(g $comparison 99 * in[$n])", "($value & $n)", "($test && $test)",
          "($test || !$test)"),
@@ -89,7 +91,8 @@ static const Rule array_rules[] = {
          "{ Pair v$# = {$value, 1}; v$@.second += $value; v += v$@.first * v$@.second; }",
          "{ unsigned v$#[2]; v$@[0] = $value, v$@[1] = v; $step v -= v$@[g & 1]; }", "if ($test) { $step return; }",
          "{ unsigned v$#[${n}00]; v$@[g % 100] = $value; $step v -= v$@[g % 100]; }",
-         "{ T *v$#[2] = {b, c}; v$@[g & 1][g] = 5; }"),
+         "{ T *v$#[2] = {b, c}; v$@[g & 1][g] = 5; }",
+         "{ bool v$#; v = __vibmin_u32($value, v, &v$@); if (v$@) { $step } }"),
     RULE("line", 5, "int g = blockIdx.x * blockDim.x + threadIdx.x; if (g >= n) return; $body",
          "size_t g = global(); if (g < n) { $body }",
          "unsigned g = threadIdx.x + blockDim.x * blockIdx.x; if (g + 1 < n && g > 0) { $body }",
@@ -124,7 +127,9 @@ static const Rule array_rules[] = {
          "c[g]++; __syncthreads(); mix(c[g ^ 33] + b[g ^ 1]); __syncthreads(); b[g] = (T)(hash & 127); "
          "__syncthreads(); mix(a[g ^ 7] + c[g ^ 33]); __syncthreads();",
          "b[g] += 2; __syncwarp(); mix(b[g ^ 3] + a[g ^ 5]); __syncwarp(); b[g]++; __syncwarp(); mix(b[g ^ 3]); "
-         "__syncwarp();"),
+         "__syncwarp();",
+         "{ auto tile = cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block()); c[g]++; "
+         "tile.sync(); mix(c[g ^ 33] + a[g ^ 1]); tile.sync(); b[g]++; tile.sync(); mix(b[g ^ 35]); tile.sync(); }"),
     // Arguments that may be null.
     RULE("guard", 4, "if (limit && g >= __ldg(limit)) return;", "if (limit && g + $n > *limit) return;",
          "if (optional) optional[g] = (T)(v & 127);", "v += optional ? (unsigned)optional[g] : ${n}u;",

@@ -6,6 +6,8 @@
 static const char declarations[] =
     "#include <cooperative_groups/reduce.h>\n"
     "#include <cooperative_groups/scan.h>\n"
+    "#include <cuda/barrier>\n"
+    "#include <cuda_fp8.h>\n"
     "namespace cg = cooperative_groups;\n"
     "struct Pair { unsigned first, second; };\n"
     "struct Padded { unsigned char tag; unsigned value; };\n"
@@ -115,7 +117,18 @@ static const Rule nest_rules[] = {
          "tile.any($test) + 2 * tile.all($test)", "tile.match_any($shown & 3)",
          "tile.meta_group_rank() * tile.meta_group_size() + tile.thread_rank()",
          "cg::reduce(tile, $shown, cg::greater<unsigned>())", "cg::inclusive_scan(tile, $shown)",
-         "cg::tiled_partition<2>(tile).shfl($shown, 1)", "[&] { tile.sync(); return tile.shfl($shown, 0); }()"),
+         "cg::tiled_partition<2>(tile).shfl($shown, 1)", "[&] { tile.sync(); return tile.shfl($shown, 0); }()",
+         "cg::invoke_one_broadcast(tile, [&](unsigned e) { return e + v; }, $shown)"),
+    // No schedule takes these, so they are rare.
+    RULE("fenced", 3,
+         "{ __shared__ cuda::barrier<cuda::thread_scope_block> v$#; __syncthreads(); if (t == 0) init(&v$@, size); "
+         "__syncthreads(); s[t] = $shown; v$@.arrive_and_wait(); v += s[size - 1 - t]; __syncthreads(); "
+         "if (t == 0) (&v$@)->~barrier(); }",
+         "if (size % 64 == 0) { auto tile = cg::tiled_partition<64>(cg::this_thread_block()); v += $in_large_tile; "
+         "v ^= $in_large_tile; }",
+         "\n#if KJIT_HAS(dependent_launch)\ncudaGridDependencySynchronize();\n#endif\nv += (unsigned)__ldg(a + own);"),
+    RULE("in_large_tile", 4, "tile.shfl($shown, 9 * $n)", "cg::reduce(tile, $shown, cg::plus<unsigned>())",
+         "cg::exclusive_scan(tile, $shown)", "cg::tiled_partition<$lanes>(tile).meta_group_rank() + tile.any($test)"),
     RULE("exchange", 16, "s[t] = $shown; __syncthreads(); v += s[size - 1 - t]; __syncthreads();",
          "u[t] = $shown; __syncthreads(); for (int j = 0; j < 8; j++) v = v * 3 + u[t / 8 * 8 + j]; __syncthreads();",
          "{ unsigned *v$# = $board; v$@[t] = $shown; __syncthreads(); v ^= v$@[t ^ $n]; __syncthreads(); }",
@@ -142,7 +155,9 @@ static const Rule nest_rules[] = {
          "__syncthreads(); } "
          "v += s[t % 32]; __syncthreads();",
          "if (t / 32 % 2 == (blockIdx.x & 1)) v += __shfl_down_sync(~0u, $shown, 1);",
-         "if ($of_block) { $exchange } else { $exchange }", "if ($of_block) return; $exchange",
+         "cg::invoke_one(cg::this_thread_block(), [&] { single = $shown; }); __syncthreads(); v += single; "
+         "__syncthreads();",
+         "$fenced", "if ($of_block) { $exchange } else { $exchange }", "if ($of_block) return; $exchange",
          "for (int k = 0; k < nk; k += 3) { $exchange }", "for (int k = 0; k <= blockIdx.y % 3; k++) { $exchange }"),
     RULE("cell", 5, "(z * ny + y) * nx + x", "(z * ny + y) * nx + x", "(z * nx + x) * ny + y", "(x * ny + y) * nz + z",
          "CELLS - 1 - ((z * ny + y) * nx + x)"),
@@ -156,7 +171,8 @@ static const Rule nest_rules[] = {
          "(unsigned)(y * $n + k)", "${n}u", "(unsigned)(threadIdx.x + blockIdx.y)", "($value + $value)",
          "($value * $value)", "($value ^ $value)", "($test ? $value : $value)", "table[$value & 3]",
          "($value / ($value | 1))", "(k ? v % k : 9u)", "(unsigned)find(p + x * nk, nk, 100)",
-         "(unsigned)(((int)x - 5) / 4 + ((int)y - 3) % 2)"),
+         "(unsigned)(((int)x - 5) / 4 + ((int)y - 3) % 2)", "__vimin3_u32($value, $value, 99u)",
+         "(unsigned)__nv_fp8_e4m3((float)$read * 0.${n}3f).__x"),
     RULE("comparison", 6, "<", ">", "<=", ">=", "==", "!="),
     RULE("test", 7, "(x $comparison $n)", "(y + $n $comparison ny)", "(x $comparison y)", "(k $comparison $n)",
          "($read > 60)", "(x + k $comparison nx - 1)", "(4 * $n $comparison x)", "($value & $n)", "($test && $test)",
@@ -198,7 +214,8 @@ static const Rule nest_rules[] = {
          "{ float e = (float)$read; if (nk & $n) f = fabsf(e) + f; else { $step f = fabsf(e) - f * 0.${n}3f; } }",
          "{ int v$# = 0; v += (unsigned)p[v$@]; if ($test) v$@++; v = 3 * v + (unsigned)p[v$@]; }",
          "{ v += (unsigned)io[own]; __stcg(io + own, (T)($value & 127)); v = 3 * v + (unsigned)io[own]; }",
-         "{ int v$#; f = frexpf(f + (float)$read, &v$@); v += v$@; }"),
+         "{ int v$#; f = frexpf(f + (float)$read, &v$@); v += v$@; }",
+         "{ bool v$#, low; v = __vibmax_u16x2(v, $value, &v$@, &low); if (v$@) { $step } v += low; }"),
     // NOLINTEND(bugprone-suspicious-missing-comma)
     {0}};
 
