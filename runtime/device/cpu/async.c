@@ -47,7 +47,6 @@ void async_hand_over(Thread thread, uint64_t barrier) {
 
 void async_check_access(Thread thread, uint64_t address, uint64_t size, const Window *window) {
     const Block *block = window->owner ? window->owner : thread.warp->block;
-    if (window->owner) address = with_frame(address, 0);
     for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
         for (uint32_t i = 0; i < warp->copy_count; i++) {
             const AsyncCopy *copy = &warp->copies[i];

@@ -47,7 +47,7 @@ uint64_t address_in_block(Thread thread, uint64_t address, uint64_t rank) {
     if (address >> TAG_SHIFT != TAG_SHARED)
         thread_fail(thread, "only an address in shared memory can be mapped to another block");
     if (rank >= blocks) thread_fail(thread, "there is no block of rank %d: the cluster has %u", (int)rank, blocks);
-    return with_frame(address, rank == thread.warp->block->rank ? 0 : (unsigned)rank + 1);
+    return with_frame(address, (unsigned)rank + 1);
 }
 
 static Value owner_rank(const Call *call) {

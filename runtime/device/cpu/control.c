@@ -184,6 +184,11 @@ void op_local_address(Warp *warp, const Op *op) {
     FOR_ACTIVE(warp, lane, results[lane] = address);
 }
 
+void op_shared_address(Warp *warp, const Op *op) {
+    Value address = with_frame(op->offset, warp->block->rank + 1), *results = warp->frame[op->result];
+    FOR_ACTIVE(warp, lane, results[lane] = address);
+}
+
 void warp_start(Warp *warp, uint32_t lanes) {
     const Run *run = run_of(warp);
     warp->active = warp->live = lanes;

@@ -68,11 +68,18 @@ static Place part_of_place(Place whole, const Type *type, uint64_t offset, const
     return whole;
 }
 
+static Operand static_operand(Lowerer *l, const Node *node) {
+    uint64_t address = l->program->addresses[node->variable->id];
+    if (address >> TAG_SHIFT != TAG_SHARED || !l->program->sees_clusters) return literal(l, address);
+    Op *op = add_op(l, op_shared_address, node);
+    op->offset = address;
+    return op->result = new_register(l);
+}
+
 static Place variable_place(Lowerer *l, const Node *node) {
     const Variable *variable = node->variable;
     const Home *home = &l->homes[variable->id];
-    if (variable->space != SPACE_LOCAL)
-        return memory_at(l, literal(l, l->program->addresses[variable->id]), node->type, node);
+    if (variable->space != SPACE_LOCAL) return memory_at(l, static_operand(l, node), node->type, node);
     Place place = memory_at(l, home->kind == HOME_OBJECT ? object_operand(l, (uint32_t)home->index, node) : home->index,
                             node->type, node);
     place.is_register = home->kind == HOME_REGISTER;

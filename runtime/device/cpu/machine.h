@@ -194,7 +194,7 @@ Value integer_from_real(double real, bool is_from_float, TypeKind to);
 
 // control.c
 Closure op_join, op_jump, op_loop, op_yield, op_branch_if_equal, op_call, op_return, op_exit, op_run_off_end,
-    op_parameter, op_local_address;
+    op_parameter, op_local_address, op_shared_address;
 void warp_start(Warp *warp, uint32_t lanes);
 // Runs until every lane has ended, waits or has given way. Returns whether anything changed.
 bool warp_run(Warp *warp);

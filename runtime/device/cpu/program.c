@@ -37,6 +37,8 @@ static uint64_t static_address(void *data, const Node *object) {
 
 static void place_variables(Lowerer *l) {
     Program *program = l->program;
+    LIST_EACH (function, program->module->functions)
+        if ((*function)->effects & EFFECT_CLUSTER) program->sees_clusters = true;
     uint64_t constant_bytes_used = 0;
     program->addresses = ARENA_ARRAY(l->arena, uint64_t, program->module->variables.count);
     LIST_ADD(l->arena, program->shared, ((Object){.name = "(dynamic)"}));

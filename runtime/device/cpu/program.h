@@ -70,7 +70,8 @@ static inline uint32_t object_of(uint64_t address) {
     return address >> (OFFSET_BITS + FRAME_BITS) & ((1u << OBJECT_BITS) - 1);
 }
 
-// In a shared address, the frame is zero for the block's own memory, and else one more than its owner's rank.
+// In a shared address, the frame is one more than its owner's rank, so that it means the same to every block. A program
+// that cannot see its clusters leaves it zero, for the block's own memory.
 static inline unsigned frame_of(uint64_t address) { return address >> OFFSET_BITS & ((1u << FRAME_BITS) - 1); }
 
 static inline uint64_t with_frame(uint64_t address, unsigned frame) {
@@ -81,7 +82,7 @@ typedef struct Program {
     Arena arena;
     Heap *heap;
     Module *module;
-    bool checks, has_code;
+    bool checks, has_code, sees_clusters;
     Pointers pointers; // only with checks
     LIST(Op) code;
     LIST(Value) literals;
