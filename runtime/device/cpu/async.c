@@ -32,7 +32,9 @@ static void finish(Warp *warp, uint32_t lanes, uint32_t keep, uint64_t barrier) 
         Thread thread = {warp, copy.op, copy.lane};
         const char *from = memory_access(thread, copy.source, copy.size, 1, ACCESS_COPY_READ, NULL);
         memmove(memory_access(thread, copy.destination, copy.size, 1, ACCESS_WRITE, NULL), from, copy.size);
-        if (barrier && copy.destination >> TAG_SHIFT == TAG_SHARED)
+        // The thread may wait for a committed copy itself, and then need not wait for the barrier.
+        bool is_committed = copy.stage != warp->stages[copy.lane];
+        if (barrier && !is_committed && copy.destination >> TAG_SHIFT == TAG_SHARED)
             transit_add_load(thread, copy.destination, copy.size, barrier);
     }
 }
