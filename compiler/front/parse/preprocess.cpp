@@ -96,6 +96,9 @@ class Watcher : public clang::PPCallbacks {
                             clang::OptionalFileEntryRef file, StringRef, StringRef, const clang::Module *, bool,
                             clang::SrcMgr::CharacteristicKind) override {
         if (file) list_include(file->getName());
+        if (!file && unit.preprocessor->getSourceManager().isWrittenInBuiltinFile(range.getBegin()))
+            REPORT_ERROR(unit.compilation, Position{}, "'%s', which is to be included first, was not found",
+                         name.str().c_str());
         if (is_in_library || (file && !file->getName().starts_with(LIBRARY_FOLDER))) return;
         const KnownHeader *known = known_header(name.str().c_str());
         if (!file || (known && known->is_skipped)) skip(range.getBegin(), name);
