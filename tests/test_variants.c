@@ -77,6 +77,12 @@ TEST(a_load_that_may_see_a_write_is_not_read_only) {
         {"out[n] = 7; out[i] = i & 1 ? out[i] : in[i];", false},
         {"total = i; __syncwarp(); out[i] = i & 1 ? (&total)[i / 999] : in[i];", false},
         {"out[i] += i & 1 ? in[i] : in[i * i];", true},
+        // NVRTC settles these choices only after it has joined their loads.
+        {"const char *s = \"abc\"; bool is_own = (s + 3 - s) & 6; float a, b; out[i] = 1;"
+         "if (is_own) a = out[i]; else a = in[i]; out[i + (int)in[0]] = 2;"
+         "if (is_own) b = out[i]; else b = in[i]; out[i + 64] = 3 * a + b;",
+         false},
+        {"out[i] += __ldg(&total) + sinf(in[i]);", true},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *body = TEXT("int i = threadIdx.x; %s", rows[i].body);

@@ -17,6 +17,7 @@ typedef struct {
     const Function *kernel;
     const char *parameter_prefix;
     bool loads_pointers;
+    const StringList *changing_symbols; // NULL if any may change
     Map registers;
     LIST(Flow) flows;
     LIST(const Origins *) addresses; // of the read-only loads
@@ -24,12 +25,22 @@ typedef struct {
 
 static const char separators[] = " \t,{}[]()+-|!";
 
+// No such load is from local memory, so that origin can stand for a symbol that never changes.
+#define ORIGIN_FIXED_SYMBOL ORIGIN_LOCAL
+
+static Origins origin_of_symbol(const Tracer *tracer, const char *name) {
+    if (!tracer->changing_symbols) return ORIGIN_MODULE;
+    LIST_EACH (symbol, *tracer->changing_symbols)
+        if (strcmp(*symbol, name) == 0) return ORIGIN_MODULE;
+    return ORIGIN_FIXED_SYMBOL;
+}
+
 static Origins *register_named(Tracer *tracer, const char *name) {
     Origins *origins = map_get(&tracer->registers, bytes_of(name));
     if (origins) return origins;
     origins = ARENA_NEW(tracer->arena, Origins);
     bool is_symbol = name[0] != '%' && !isdigit((unsigned char)name[0]);
-    *origins = is_symbol ? ORIGIN_MODULE : 0;
+    *origins = is_symbol ? origin_of_symbol(tracer, name) : 0;
     map_put(tracer->arena, &tracer->registers, bytes_of(name), origins);
     return origins;
 }
@@ -94,19 +105,20 @@ static char *copy_kernel(Arena *arena, const char *ptx, const char *symbol) {
     return text;
 }
 
-static Origins trace_loads(Arena *arena, char *text, const char *symbol, const Function *kernel, bool loads_pointers,
-                           bool only_mixed) {
+static ReadOnlyLoads trace_loads(Tracer tracer, char *text, const char *symbol) {
     char *rest;
-    Tracer tracer = {.arena = arena,
-                     .kernel = kernel,
-                     .parameter_prefix = arena_printf(arena, "%s_param_", symbol),
-                     .loads_pointers = loads_pointers};
+    tracer.parameter_prefix = arena_printf(tracer.arena, "%s_param_", symbol);
     for (char *line = strtok_r(text, ";\n", &rest); line; line = strtok_r(NULL, ";\n", &rest))
         read_instruction(&tracer, line);
     settle(&tracer);
-    Origins found = 0;
-    LIST_EACH (address, tracer.addresses)
-        if (!only_mixed || origins_are_several(**address)) found |= **address ? **address : ORIGIN_UNKNOWN;
+    ReadOnlyLoads found = {0};
+    LIST_EACH (address, tracer.addresses) {
+        Origins origins = **address ? **address : ORIGIN_UNKNOWN;
+        if (origins_are_several(origins))
+            found.mixed |= origins & ORIGIN_FIXED_SYMBOL ? (origins & ~ORIGIN_FIXED_SYMBOL) | ORIGIN_MODULE : origins;
+        else
+            found.alone |= origins & ~ORIGIN_FIXED_SYMBOL;
+    }
     return found;
 }
 
@@ -119,11 +131,13 @@ static size_t count_read_only_loads(const char *text) {
 Origins ptx_read_only_loads(Arena *arena, const char *ptx, const char *symbol, const Function *kernel) {
     char *text = copy_kernel(arena, ptx, symbol);
     if (!text || count_read_only_loads(text) != count_read_only_loads(ptx)) return ORIGIN_UNKNOWN;
-    return trace_loads(arena, text, symbol, kernel, false, false);
+    ReadOnlyLoads loads = trace_loads((Tracer){arena, kernel, .loads_pointers = false}, text, symbol);
+    return loads.mixed | loads.alone;
 }
 
-Origins ptx_mixed_read_only_loads(Arena *arena, const char *ptx, const char *symbol, const Function *kernel,
-                                  bool loads_pointers) {
+ReadOnlyLoads ptx_trace_read_only_loads(Arena *arena, const char *ptx, const char *symbol, const Function *kernel,
+                                        bool loads_pointers, StringList changing_symbols) {
     char *text = copy_kernel(arena, ptx, symbol);
-    return text ? trace_loads(arena, text, symbol, kernel, loads_pointers, true) : ORIGIN_UNKNOWN;
+    Tracer tracer = {arena, kernel, .loads_pointers = loads_pointers, .changing_symbols = &changing_symbols};
+    return text ? trace_loads(tracer, text, symbol) : (ReadOnlyLoads){.mixed = ORIGIN_UNKNOWN};
 }

@@ -213,6 +213,46 @@ static void withdraw_note(Compilation *compilation) {
             *note = "no restrict: NVRTC would read memory that may change as if it were read-only";
 }
 
+typedef struct {
+    const Pointers *pointers;
+    Origins origins;
+} Promises;
+
+static void note_ldg(void *data, Node *node) {
+    Promises *promises = data;
+    if (node->kind == NODE_BUILTIN && node->builtin == BUILTIN___ldg)
+        promises->origins |= pointer_origins(promises->pointers, ARGUMENT(node, 0));
+}
+
+static StringList changing_symbols(Compilation *compilation) {
+    StringList symbols = {0};
+    LIST_EACH (variable, compilation->artifact.variables)
+        if (!variable->is_read_only) LIST_ADD(compilation->arena, symbols, variable->symbol);
+    return symbols;
+}
+
+// NVRTC may join a restrict pointer's load with another's, and make that one load read-only. If it then works out which
+// of the two is chosen, the PTX shows only the other pointer.
+static bool has_unsound_load(Compilation *compilation, const Pointers *pointers, const Signature *signature,
+                             VariableList declared) {
+    const Function *kernel = compilation->module->functions.items[signature->function];
+    Accesses accesses = tree_accesses(pointers, kernel->body);
+    ReadOnlyLoads loads = ptx_trace_read_only_loads(compilation->arena, compilation->ptx, signature->symbol, kernel,
+                                                    accesses.read & ORIGIN_UNKNOWN, changing_symbols(compilation));
+    Origins restricted = restricted_parameters(kernel), unchanging = restricted & ~accesses.written;
+    if (loads.mixed & ~unchanging) return true;
+    // Inline PTX may have such loads of its own.
+    if (kernel->effects & EFFECT_ASSEMBLY) return false;
+    Promises promises = {pointers, 0};
+    walk_with_callees(compilation->module, kernel->body, note_ldg, &promises);
+    LIST_EACH (variable, declared) promises.origins |= pointers->of_variable[(*variable)->id] & ~accesses.written;
+    // The code may reach a variable of the module through a pointer that it loads.
+    if (promises.origins & (ORIGIN_MODULE | ORIGIN_UNKNOWN)) promises.origins |= ORIGIN_UNKNOWN;
+    bool writes_freely = accesses.written & ~(restricted | ORIGIN_LOCAL | ORIGIN_SHARED);
+    Origins changing = accesses.written | (writes_freely ? ~restricted : 0);
+    return loads.alone & changing & ~promises.origins;
+}
+
 bool restrict_audit(Compilation *compilation) {
     const Module *module = compilation->module;
     if (!has_restrict(module)) return false;
@@ -221,12 +261,7 @@ bool restrict_audit(Compilation *compilation) {
     LIST_EACH (signature, compilation->artifact.kernels) {
         const Function *kernel = module->functions.items[signature->function];
         VariableList restricted = restricted_in(module, kernel);
-        if (!restricted.count) continue;
-        Accesses accesses = tree_accesses(&pointers, kernel->body);
-        Origins mixed = ptx_mixed_read_only_loads(compilation->arena, compilation->ptx, signature->symbol, kernel,
-                                                  accesses.read & ORIGIN_UNKNOWN);
-        Origins unchanging = restricted_parameters(kernel) & ~accesses.written;
-        if (!(mixed & ~unchanging)) continue;
+        if (!restricted.count || !has_unsound_load(compilation, &pointers, signature, restricted)) continue;
         LIST_EACH (variable, restricted) (*variable)->is_restrict = false;
         has_revoked = true;
     }
