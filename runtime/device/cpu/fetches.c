@@ -6,9 +6,12 @@
 
 enum { OUTSIDE = -1 };
 
-// A normalized coordinate is cut to this many bits after the point, before it is scaled.
-static int coordinate_bits(unsigned axis, uint32_t size) {
-    return size > 65536 ? 23 : size > (axis == 2 ? 2048 : 8192) ? 22 : 21;
+// A normalized coordinate is cut to this many bits after the point, before it is scaled. The width and the height
+// share one precision.
+static int coordinate_bits(const TextureLayout *layout, unsigned axis) {
+    uint32_t longest = layout->sizes[0] > layout->sizes[1] ? layout->sizes[0] : layout->sizes[1];
+    if (axis == 2) return layout->sizes[2] > 2048 ? 22 : 21;
+    return longest > 65536 ? 23 : longest > 8192 ? 22 : 21;
 }
 
 // In texels, and no further from the texture than it needs to be. Every step is exact.
@@ -17,7 +20,7 @@ static double position_of(const TextureLayout *layout, unsigned axis, float coor
     kjit_address_mode mode = layout->options.address[axis];
     if (mode == KJIT_ADDRESS_WRAP || mode == KJIT_ADDRESS_MIRROR) x = isinf(x) ? 0 : fmod(x, 2);
     if (layout->options.normalized_coordinates) {
-        int bits = coordinate_bits(axis, layout->sizes[axis]);
+        int bits = coordinate_bits(layout, axis);
         x = ldexp(floor(ldexp(x, bits)), -bits) * size;
     }
     if (mode == KJIT_ADDRESS_CLAMP) return fmin(fmax(x, 0.5), size - 0.5);
