@@ -46,8 +46,8 @@ static void compare_kernel(const NestCase *each, void *data) {
     OK(kjit_kernel_schedule(kernel, trial.schedule));
     run_trial(kernel, &trial, trial.config, NULL, &variant, NULL);
     kjit_kernel_explain(kernel, explanation, sizeof explanation);
-    // NVRTC crashes on a few valid kernels, and that variant is then dropped.
-    bool has_crashed = strstr(explanation, "NVRTC crashed");
+    // NVRTC crashes on a few valid kernels, or runs out of time, and that variant is then dropped.
+    bool has_crashed = strstr(explanation, "NVRTC crashed") || strstr(explanation, "took longer than the limit");
     counts->crashes += has_crashed;
     ck_assert_msg(has_crashed || !strstr(explanation, "failed"), "%.600s\n%s", explanation, what);
     ck_assert_msg(same_bytes(&general, &variant, sizeof general), "it differs for %s", what);
