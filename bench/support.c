@@ -55,7 +55,8 @@ kjit_array *random_array(Bench *bench, kjit_type type, size_t count) {
 kjit_tensor_map square_map(kjit_array *array, int64_t side, int64_t rows, int64_t columns, size_t swizzle_bytes) {
     kjit_array *square;
     kjit_tensor_map map;
-    kjit_tensor_map_options options = {.size = sizeof options, .swizzle_bytes = swizzle_bytes};
+    kjit_tensor_map_options options = {
+        .size = sizeof options, .swizzle_bytes = swizzle_bytes, .l2_promotion_bytes = 2 * swizzle_bytes};
     must(kjit_array_reshape(&square, array, 2, (int64_t[]){side, side}));
     must(kjit_array_tensor_map(&map, square, 2, (int64_t[]){rows, columns}, &options));
     kjit_array_free(square);

@@ -126,7 +126,10 @@ static void play_hgemm(Bench *bench) {
                               square_map(match.ours, SIDE, 16, 64, 128)};
     for (size_t i = 0; i < COUNT_OF(maps); i++) match.args[i] = kjit_arg_struct(&maps[i], sizeof maps[i]);
     match.kernel = kernel_from(bench, read_text(&bench->arena, "samples/hgemm.kj"), "hgemm", &hopper);
-    match.config = kjit_grid(kjit_context_device(bench->context)->multiprocessors / 2 * 2ul, 288);
+    // Every pair of blocks gets as many tiles, since idle multiprocessors leave their power to the others.
+    uint64_t jobs = (SIDE / 256ul) * (SIDE / 256ul), pairs = kjit_context_device(bench->context)->multiprocessors / 2u;
+    uint64_t each = (jobs + pairs - 1) / pairs;
+    match.config = kjit_grid(2 * ((jobs + each - 1) / each), 288);
     match.config.shared_bytes = 225 << 10, match.config.overlaps = true;
     compare(bench, &match);
     putchar('\n');
