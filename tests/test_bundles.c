@@ -271,3 +271,22 @@ TEST(an_architecture_is_bundled_once) {
                    "sm_90,sm_90 -o %s/b && cmp %s/a %s/b",
                    scratch_dir, scratch_dir, scratch_dir, scratch_dir));
 }
+
+// It has a linked source, an undefine, a pre-include and ftz.
+DEVICE_TEST(a_bundle_of_version_3_opens) {
+    kjit_module *module;
+    kjit_array *result = array_of(KJIT_I32, 1, NULL);
+    int value;
+    OK(kjit_module_from_bundle_file(&module, device_context(), "tests/bundles/version-3.kjb"));
+    OK(KJIT_LAUNCH(kernel_in(module_kept(module), "k"), kjit_grid(1, 1), result));
+    OK(kjit_array_to_host(result, 1, &value));
+    ck_assert_int_eq(value, 41);
+    HAS(SUCCEEDS(shell("kjit inspect tests/bundles/version-3-native.kjb --arch sm_75")),
+        "Step step: 4 bytes at offset 8");
+}
+
+GPU_TEST(a_native_bundle_of_version_3_runs) {
+    const char *run =
+        "kjit run tests/bundles/version-3-native.kjb k --grid 1 --block 1 p=0 step=1 --print p --device gpu";
+    ck_assert_str_eq(SUCCEEDS(shell("%s", run)), "41\n");
+}
