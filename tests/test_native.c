@@ -119,8 +119,9 @@ TEST(what_native_gives_up_is_refused_by_name) {
     HAS(shell("%s --cuda-version 11.8", compile).err, "cannot be held to a CUDA version");
     HAS(shell("%s --kernel q", compile).err, "no kernel named 'q' (the source has: k;");
     HAS(shell("kjit header %s/k.cu --native --arch sm_90", scratch_dir).err, "gets no typed header");
- kjit_output *bundle;
- FAILS(kjit_bundle_source(&bundle, open_on("none"), "", NULL, 0, NATIVE()), KJIT_ERROR_ARGUMENT, "needs an architecture");
+    kjit_output *bundle;
+    FAILS(kjit_bundle_source(&bundle, open_on("none"), "", NULL, 0, NATIVE()), KJIT_ERROR_ARGUMENT,
+          "needs an architecture");
     HAS(shell("kjit specialize %s/k.cu k --native --grid 1 --block 1", scratch_dir).err, "it is native");
 }
 
@@ -149,10 +150,12 @@ static const char *compiled(const char *flags) {
     return TEXT("%s\n%s", strstr(outcome.err, "cache hit") ? "hit" : "miss", SUCCEEDS(outcome));
 }
 
+static void use_oldest_nvrtc(void) {
+    setenv("KJIT_NVRTC", realpath("build/deps/nvrtc-11.8/nvidia/cuda_nvrtc/lib", arena_alloc(&test_arena, 4096)), 1);
+}
+
 TEST_ROUNDS(each_header_of_a_native_source_is_in_its_key, NEEDS_NOTHING, NULL, 2) {
-    if (test_round)
-        setenv("KJIT_NVRTC", realpath("build/deps/nvrtc-11.8/nvidia/cuda_nvrtc/lib", arena_alloc(&test_arena, 4096)),
-               1);
+    if (test_round) use_oldest_nvrtc();
     write_text("k.cu", "#define WHICH <value.h>\n#include WHICH\n__global__ void k(int *p) { *p = VALUE; }");
     write_text("late/value.h", "#include \"deep.h\"\n");
     write_text("late/deep.h", "#define VALUE 1111\n");
@@ -167,6 +170,17 @@ TEST_ROUNDS(each_header_of_a_native_source_is_in_its_key, NEEDS_NOTHING, NULL, 2
     write_text("early/value.h", "#define VALUE __TIME__[7]\n");
     compiled("-Iearly -Ilate");
     HAS(compiled("-Iearly -Ilate"), "miss");
+}
+
+TEST_ROUNDS(a_supplied_header_hides_none_of_the_users, NEEDS_NOTHING, NULL, 2) {
+    if (test_round) use_oldest_nvrtc();
+    write_text("k.cu", "#include <string.h>\n#include <math.h>\n#include \"lib/all.h\"\n"
+                       "__global__ void k(int *p) { *p = VALUE + (int)M_PI; }");
+    write_text("math.h", "#error only quotes lead here\n");
+    write_text("lib/all.h", "#include \"string.h\"\n#ifndef VALUE\n#define VALUE 1110\n#endif\n");
+    HAS(compiled(""), "1113");
+    write_text("lib/string.h", "#define VALUE 2220\n");
+    HAS(compiled(""), "2223");
 }
 
 // Its headers are known by their stamps, once those have settled.

@@ -1,12 +1,14 @@
-// NVRTC does not say which files it reads, and makes precompiled headers that hold only at one address. So two of its
+// NVRTC does not say which files it reads, and makes precompiled headers that hold only at one address. So a few of its
 // calls into the C library are sent here, by way of its own table of imports. No other library is touched.
 #include "compiler/native/native.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // NVRTC's heap for precompiled headers. The address is far from what the kernel, the loader and the sanitizers choose.
@@ -35,8 +37,26 @@ static void note_read(Compilation *compilation, const char *path) {
     seen->is_installed = is_in_toolkit(path);
 }
 
+// NVRTC opens only what it has seen to be a regular file, and tells files apart by their inodes.
+static int supplying_stat(const char *path, struct stat *status) {
+    const char *text = supplied_header(path);
+    if (!text) return stat(path, status);
+    *status = (struct stat){
+        .st_mode = S_IFREG | S_IRUSR, .st_ino = hash_bytes(bytes_of(path)).low, .st_size = (off_t)strlen(text)};
+    return 0;
+}
+
+// What a library that was built against a glibc before 2.33 calls.
+static int supplying_xstat(int version, const char *path, struct stat *status) {
+    (void)version;
+    return supplying_stat(path, status);
+}
+
 static FILE *watched_fopen(const char *path, const char *mode) {
     Compilation *compilation = watch.compilation;
+    const char *supplied = supplied_header(path);
+    if (supplied) return fmemopen((void *)supplied, strlen(supplied), "r");
+    if (starts_with(path, SUPPLIED_FOLDER "/")) return errno = ENOENT, NULL;
     bool is_header = !starts_with(path, "/proc/") && !starts_with(path, "/sys/");
     if (compilation && mode[0] == 'r' && is_header) note_read(compilation, path);
     if (compilation && mode[0] == 'w' && compilation->request->precompiled[0] &&
@@ -74,6 +94,8 @@ static void hook_imports(const struct link_map *library, ElfW(Sxword) table, Elf
         void **slot = (void **)(library->l_addr + imports[i].r_offset);
         if (strcmp(name, "fopen") == 0 || strcmp(name, "fopen64") == 0)
             watch.sees_files |= replace(slot, (void *)watched_fopen);
+        if (mentions_name("stat stat64", name)) replace(slot, (void *)supplying_stat);
+        if (mentions_name("__xstat __xstat64", name)) replace(slot, (void *)supplying_xstat);
         if (strcmp(name, "mmap") == 0) replace(slot, (void *)placed_mmap);
     }
 }

@@ -74,33 +74,29 @@ static void add_header(Arena *arena, NvrtcJob *job, const char *name, const char
     LIST_ADD(arena, job->header_texts, text);
 }
 
-// NVRTC looks among the headers in memory before it looks in any folder.
-static void supply(Compilation *compilation, NvrtcJob *job, StringList folders, const char *name, const char *text) {
-    LIST_EACH (folder, folders)
-        if (depend_on_presence(compilation, arena_printf(compilation->arena, "%s/%s", *folder, name))) return;
-    if (!lists(job->header_names, name)) add_header(compilation->arena, job, name, text);
+const char *supplied_header(const char *path) {
+    if (!starts_with(path, SUPPLIED_FOLDER "/")) return NULL;
+    const char *name = path + strlen(SUPPLIED_FOLDER "/");
+    for (const EmbeddedFile *file = native_headers; file->name; file++)
+        if (strcmp(file->name, name) == 0) return file->text;
+    for (size_t i = 0; i < COUNT_OF(empty_headers); i++)
+        if (strcmp(empty_headers[i], name) == 0) return "\n";
+    return NULL;
 }
 
 StringList native_add_headers(Compilation *compilation, NvrtcJob *job) {
     const Request *request = compilation->request;
     Arena *arena = compilation->arena;
-    StringList toolkit = toolkit_folders(compilation), own = {0};
+    StringList toolkit = toolkit_folders(compilation);
     LIST_EACH (folder, request->include_dirs)
-        if (!lists(toolkit, real_path(arena, *folder))) LIST_ADD(arena, own, *folder);
-    LIST_EACH (folder, own) LIST_ADD(arena, job->options, arena_printf(arena, "-I%s", *folder));
+        if (!lists(toolkit, real_path(arena, *folder)))
+            LIST_ADD(arena, job->options, arena_printf(arena, "-I%s", *folder));
+    LIST_ADD(arena, job->options, "-I" SUPPLIED_FOLDER);
     LIST_EACH (folder, toolkit) LIST_ADD(arena, job->options, arena_printf(arena, "-I%s", *folder));
     LIST_EACH (path, request->pre_includes)
         LIST_ADD(arena, job->options, arena_printf(arena, "--pre-include=%s", *path));
-
-    const char *slash = strrchr(job->name, '/');
-    if (request->is_file)
-        LIST_ADD(arena, own, slash ? arena_copy(arena, job->name, (size_t)(slash - job->name)) : ".");
-    else
-        LIST_ADD(arena, job->options, "--no-source-include");
+    if (!request->is_file) LIST_ADD(arena, job->options, "--no-source-include");
     LIST_EACH (header, request->headers)
         if (!lists(job->header_names, header->name)) add_header(arena, job, header->name, header->text.data);
-    for (const EmbeddedFile *file = native_headers; file->name; file++)
-        supply(compilation, job, own, file->name, file->text);
-    for (size_t i = 0; i < COUNT_OF(empty_headers); i++) supply(compilation, job, own, empty_headers[i], "\n");
     return toolkit;
 }

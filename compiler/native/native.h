@@ -11,6 +11,10 @@ void native_suggest(Compilation *compilation);
 
 // includes.c. Tells NVRTC where to look, and returns the toolkit's folders.
 StringList native_add_headers(Compilation *compilation, NvrtcJob *job);
+// kjit's own headers seem to be in this folder. As headers in memory, they would hide the user's of the same names.
+#define SUPPLIED_FOLDER "/(kjit)"
+// The text of the one at this path, or NULL.
+const char *supplied_header(const char *path);
 // The package that holds one of NVIDIA's headers, or NULL.
 const char *package_of(const char *header);
 
