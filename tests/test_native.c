@@ -1,6 +1,8 @@
 // Sources that go to NVRTC as they are. The dry device describes and checks them with no GPU.
 #include "tests/harness.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -181,6 +183,24 @@ TEST_ROUNDS(a_supplied_header_hides_none_of_the_users, NEEDS_NOTHING, NULL, 2) {
     HAS(compiled(""), "1113");
     write_text("lib/string.h", "#define VALUE 2220\n");
     HAS(compiled(""), "2223");
+}
+
+#define SAME_AS_HOST(name) \
+    TEXT("static_assert(" #name " == %a && sizeof(" #name ") == %zu);\n", (double)(name), sizeof(name))
+
+TEST_WITH(the_supplied_headers_have_the_hosts_constants, NEEDS_TOOLKIT, NULL) {
+    const char *checks[] = {SAME_AS_HOST(FLT_MAX),      SAME_AS_HOST(FLT_MIN),      SAME_AS_HOST(FLT_EPSILON),
+                            SAME_AS_HOST(FLT_TRUE_MIN), SAME_AS_HOST(DBL_MAX),      SAME_AS_HOST(DBL_MIN),
+                            SAME_AS_HOST(DBL_EPSILON),  SAME_AS_HOST(DBL_TRUE_MIN), SAME_AS_HOST(M_E),
+                            SAME_AS_HOST(M_SQRT2)};
+    const char *source = "#include <cfloat>\n#include <math.h>\n#include <stdbool.h>\n"
+                         "static_assert(INFINITY > FLT_MAX && HUGE_VAL > DBL_MAX);\n"
+                         "__constant__ float none = NAN;\n"
+                         "__global__ void k(float *p) { *p = -INFINITY; }\n"
+                         "#include <cuda/std/cmath>\n";
+    for (size_t i = 0; i < COUNT_OF(checks); i++) source = TEXT("%s%s", source, checks[i]);
+    write_text("k.cu", source);
+    HAS(compiled("-Werror"), "none = 0f7FC00000");
 }
 
 // Its headers are known by their stamps, once those have settled.

@@ -10,8 +10,8 @@
 extern const EmbeddedFile native_headers[];
 
 // NVRTC declares by itself what a kernel can use of these.
-static const char *const empty_headers[] = {"assert.h", "stddef.h", "stdio.h", "stdlib.h", "string.h",
-                                            "cassert",  "cstdio",   "cstdlib", "cstring"};
+static const char *const empty_headers[] = {"assert.h", "stdbool.h", "stddef.h", "stdio.h", "stdlib.h",
+                                            "string.h", "cassert",   "cstdio",   "cstdlib", "cstring"};
 
 static const struct {
     const char *start, *package;

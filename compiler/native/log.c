@@ -65,6 +65,10 @@ static const char *hint_for(Arena *arena, const char *text) {
 static void finish(Compilation *compilation, const Message *message) {
     // The #line that follows a precompiled preamble draws a warning, though it comes too late to matter.
     if (!message->message || starts_with(message->message, "PCH creation disabled")) return;
+    // libcu++ defines INFINITY and NAN without asking whether kjit's math.h has.
+    if (strstr(message->message, "redefinition of macro") && strstr(message->message, SUPPLIED_FOLDER) &&
+        strstr(message->place.file, "/cuda/std/"))
+        return;
     compilation->error_count += message->severity == KJIT_SEVERITY_ERROR;
     add(compilation, message, "%s%s", message->message, hint_for(compilation->arena, message->message));
 }
