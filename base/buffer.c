@@ -169,3 +169,8 @@ StringList unpack_strings(Reader *in, Arena *arena) {
     for (uint32_t left = unpack_count(in); left; left--) LIST_ADD(arena, list, unpack_string(in));
     return list;
 }
+
+const char *without_byte_order_mark(const char *text) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return starts_with(text, mark) ? text + strlen(mark) : text;
+}

@@ -43,6 +43,8 @@ bool bytes_contain(Bytes bytes, const char *text);
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 bool is_identifier_char(char c);
+// The text after its UTF-8 byte order mark, if it has one.
+const char *without_byte_order_mark(const char *text);
 
 void pack_number(Buffer *buffer, uint64_t number);
 void pack_bytes(Buffer *buffer, Bytes bytes);

@@ -185,6 +185,18 @@ TEST_ROUNDS(a_supplied_header_hides_none_of_the_users, NEEDS_NOTHING, NULL, 2) {
     HAS(compiled(""), "2223");
 }
 
+#define MARK "\xef\xbb\xbf"
+
+TEST_ROUNDS(a_native_source_and_its_headers_may_have_byte_order_marks, NEEDS_NOTHING, NULL, 2) {
+    static const kjit_header header = {"kept.h", MARK "#define KEPT 1\r\n"};
+    if (test_round) use_oldest_nvrtc();
+    const char *path = write_text("file.h", MARK "#define FILED 2\r\n");
+    const char *source =
+        TEXT(MARK "#include \"kept.h\"\r\n#include \"%s\"\r\n__global__ void k(int *p) { *p = KEPT + FILED; }", path);
+    kjit_module *module = native_module(open_on("dry"), source, NATIVE(.headers = &header, .header_count = 1));
+    ck_assert_str_eq(signature_of(module, "k"), "int * p@0;");
+}
+
 #define SAME_AS_HOST(name) \
     TEXT("static_assert(" #name " == %a && sizeof(" #name ") == %zu);\n", (double)(name), sizeof(name))
 

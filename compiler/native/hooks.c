@@ -52,6 +52,16 @@ static int supplying_xstat(int version, const char *path, struct stat *status) {
     return supplying_stat(path, status);
 }
 
+// nvcc takes a byte order mark, which editors on Windows write, but NVRTC does not.
+static FILE *open_header(const char *path, const char *mode) {
+    char start[4] = "";
+    FILE *file = fopen(path, mode);
+    bool has_start = file && pread(fileno(file), start, sizeof start - 1, 0) > 0;
+    long skipped = has_start ? without_byte_order_mark(start) - start : 0;
+    if (skipped) fseek(file, skipped, SEEK_SET);
+    return file;
+}
+
 static FILE *watched_fopen(const char *path, const char *mode) {
     Compilation *compilation = watch.compilation;
     const char *supplied = supplied_header(path);
@@ -62,7 +72,7 @@ static FILE *watched_fopen(const char *path, const char *mode) {
     if (compilation && mode[0] == 'w' && compilation->request->precompiled[0] &&
         starts_with(path, compilation->request->precompiled))
         watch.when_written = compilation->dependencies.list.count;
-    return fopen(path, mode);
+    return compilation && mode[0] == 'r' && is_header ? open_header(path, mode) : fopen(path, mode);
 }
 
 // It is only a hint. If the address is taken, NVRTC finds that a precompiled header does not fit, and does without.

@@ -71,7 +71,7 @@ static StringList toolkit_folders(Compilation *compilation) {
 
 static void add_header(Arena *arena, NvrtcJob *job, const char *name, const char *text) {
     LIST_ADD(arena, job->header_names, name);
-    LIST_ADD(arena, job->header_texts, text);
+    LIST_ADD(arena, job->header_texts, without_byte_order_mark(text));
 }
 
 const char *supplied_header(const char *path) {

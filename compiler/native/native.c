@@ -48,7 +48,7 @@ static const char *address_of(Arena *arena, const char *name) {
 static bool run(Native *n) {
     Compilation *compilation = n->compilation;
     bool probes = compilation->request->goal == GOAL_LOAD;
-    const char *source = compilation->request->source.text.data;
+    const char *source = without_byte_order_mark(compilation->request->source.text.data);
     n->job.text = probes && n->questions.count ? arena_printf(n->arena, "%s\n" PROBE_DEFINITION, source) : source;
     n->job.expressions = (StringList){0};
     LIST_EACH (question, n->questions) {

@@ -18,7 +18,7 @@ static const char *after(const char *at, const char *word) {
 // line.
 static size_t scan(const char *source, size_t end, Buffer *directives) {
     size_t size = 0;
-    for (const char *at = source;;) {
+    for (const char *at = without_byte_order_mark(source);;) {
         at += strspn(at, " \t\r\n");
         const char *close = starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
         if (close) {

@@ -40,7 +40,7 @@ static const char *after_blanks(const char *at, const char *word) {
 }
 
 static void replace_pragma_once(Arena *arena, NamedText *file, uint32_t guard) {
-    const char *text = file->text.data, *rest = NULL, *line = text + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
+    const char *text = file->text.data, *rest = NULL, *line = without_byte_order_mark(text);
     while (*line && !(rest = after_blanks(after_blanks(after_blanks(line, "#"), "pragma"), "once")))
         line += strcspn(line, "\r\n"), line += *line != '\0';
     if (rest)
