@@ -259,6 +259,13 @@ TEST_WITH(a_precompiled_header_is_shared_and_never_stale, NEEDS_TOOLKIT, NULL) {
     SUCCEEDS(shell("kjit cache verify && ls $KJIT_CACHE_DIR/*/*.pch && kjit cache clear && ! ls $KJIT_CACHE_DIR/*/*"));
 }
 
+TEST_ROUNDS(a_precompiled_header_keeps_no_time_and_no_sources_name, NEEDS_TOOLKIT, NULL, 2) {
+    write_text("in/own.h", TEXT("__device__ const char made[] = %s;\n", test_round ? "__TIME__" : "__BASE_FILE__"));
+    write_text("k.cu", "#include <own.h>\n#include <cuda/std/array>\n__global__ void k(int *p) { *p = made[*p]; }");
+    compiled("-Iin");
+    ck_assert_str_eq(shell("ls $KJIT_CACHE_DIR/*/*.pch*").out, "");
+}
+
 static const char counters[] = "__device__ int total = 100;\n"
                                "namespace ns { __constant__ int steps[2] = {1, 1}; }\n"
                                "template <int N> __global__ void add() { total += N * ns::steps[1]; }\n"

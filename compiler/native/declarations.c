@@ -125,3 +125,5 @@ bool mentions_name(const char *text, const char *name) {
         if ((at == text || !is_identifier_char(at[-1])) && !is_identifier_char(at[strlen(name)])) return true;
     return false;
 }
+
+bool mentions_time(const char *text) { return strstr(text, "__TIME") || strstr(text, "__DATE__"); }

@@ -106,7 +106,7 @@ static void ask_about_the_rest(Native *n) {
 static void add_text(Native *n, const char *text) {
     LIST_ADD(n->arena, n->texts, text);
     find_declarations(&n->declarations, n->arena, text);
-    n->compilation->is_uncacheable |= strstr(text, "__TIME") || strstr(text, "__DATE__");
+    n->compilation->is_uncacheable |= mentions_time(text);
 }
 
 static void read_users_headers(Native *n) {

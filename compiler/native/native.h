@@ -42,6 +42,7 @@ typedef LIST(Declaration) DeclarationList;
 
 void find_declarations(DeclarationList *found, Arena *arena, const char *text);
 bool mentions_name(const char *text, const char *name);
+bool mentions_time(const char *text);
 
 // signatures.c. Returns the symbol as C++ spells it, which is itself for one of C's.
 const char *demangled(Arena *arena, const char *symbol);

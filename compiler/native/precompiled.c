@@ -76,6 +76,24 @@ static bool add_tail(const Compilation *compilation, const char *path) {
     return close(descriptor) == 0 && is_written;
 }
 
+// Such a macro's value would be kept for a later compile, of another source or at another time.
+static bool is_of_this_compile(const char *text) { return mentions_time(text) || strstr(text, "__BASE_FILE__"); }
+
+static bool serves_other_compiles(const Compilation *compilation, const NvrtcJob *job) {
+    bool serves = !compilation->is_uncacheable && !is_of_this_compile(job->text);
+    LIST_EACH (text, job->header_texts) serves = serves && !is_of_this_compile(*text);
+    LIST_EACH (define, compilation->request->defines) serves = serves && !is_of_this_compile(*define);
+    Buffer text = {0};
+    for (uint32_t i = 0; serves && i < dependencies_when_written(); i++) {
+        const Dependency *file = &compilation->dependencies.list.items[i];
+        if (file->kind != DEPENDENCY_READ || file->is_installed) continue;
+        buffer_truncate(&text, 0);
+        serves = file_read(file->path, SIZE_MAX, &text) == 0 && !is_of_this_compile(buffer_string(&text));
+    }
+    buffer_free(&text);
+    return serves;
+}
+
 // Only the preamble is precompiled, so that what follows it can differ.
 static bool run_with(Compilation *compilation, NvrtcJob *job, const char *option) {
     Arena *arena = compilation->arena;
@@ -104,7 +122,7 @@ bool run_with_precompiled_header(Compilation *compilation, NvrtcJob *job) {
     } else {
         const char *draft = arena_printf(arena, "%s" FILE_TEMPORARY_MARK "%d", path, getpid());
         has_compiled = run_with(compilation, job, arena_printf(arena, "--create-pch=%s", draft));
-        bool is_kept = has_compiled && !compilation->is_uncacheable && confirm_files(compilation) &&
+        bool is_kept = has_compiled && serves_other_compiles(compilation, job) && confirm_files(compilation) &&
                        add_tail(compilation, draft) && rename(draft, path) == 0;
         if (!is_kept) unlink(draft);
     }
