@@ -185,6 +185,15 @@ TEST_ROUNDS(a_supplied_header_hides_none_of_the_users, NEEDS_NOTHING, NULL, 2) {
     HAS(compiled(""), "2223");
 }
 
+TEST(a_header_of_a_native_text_finds_the_one_beside_it) {
+    const char *folder = scratch_dir;
+    write_text("lib/all.h", "#include \"types.h\"\n");
+    write_text("lib/types.h", "typedef short Element;\n");
+    kjit_module *module = native_module(open_on("dry"), "#include <lib/all.h>\n__global__ void k(Element *p) {}",
+                                        NATIVE(.include_dirs = &folder, .include_dir_count = 1));
+    ck_assert_str_eq(signature_of(module, "k"), "short * p@0;");
+}
+
 #define MARK "\xef\xbb\xbf"
 
 TEST_ROUNDS(a_native_source_and_its_headers_may_have_byte_order_marks, NEEDS_NOTHING, NULL, 2) {

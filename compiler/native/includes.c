@@ -95,7 +95,6 @@ StringList native_add_headers(Compilation *compilation, NvrtcJob *job) {
     LIST_EACH (folder, toolkit) LIST_ADD(arena, job->options, arena_printf(arena, "-I%s", *folder));
     LIST_EACH (path, request->pre_includes)
         LIST_ADD(arena, job->options, arena_printf(arena, "--pre-include=%s", *path));
-    if (!request->is_file) LIST_ADD(arena, job->options, "--no-source-include");
     LIST_EACH (header, request->headers)
         if (!lists(job->header_names, header->name)) add_header(arena, job, header->name, header->text.data);
     return toolkit;

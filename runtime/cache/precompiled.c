@@ -13,7 +13,7 @@ enum { LEAST_CACHE_BYTES = 512 << 20 };
 static bool key_of(const kjit_context *context, Arena *arena, const Request *request, Hash *key) {
     Request shared = *request;
     Buffer preamble = {0};
-    const char *slash = request->is_file ? strrchr(request->source.name, '/') : NULL;
+    const char *slash = strrchr(request->source.name, '/');
     const char *folder = arena_copy(arena, request->source.name, slash ? (size_t)(slash - request->source.name) : 0);
     preamble_pack(request->source.text.data, &preamble);
     pack_string(&preamble, request->directory);
