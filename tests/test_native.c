@@ -292,6 +292,34 @@ TEST(a_late_instance_that_would_split_a_variable_is_refused) {
     kernel_in(module, "add<2>");
 }
 
+TEST_ROUNDS(a_variable_is_the_users_however_it_is_spelled, NEEDS_NOTHING, NULL, 2) {
+    const char *sources[] = {"#define COUNT(name) name##_count\n__device__ int COUNT(hit);\n"
+                             "template <int N> __global__ void add() { COUNT(hit) += N; }",
+                             "namespace cuda { __device__ int hit_count; }\n"
+                             "template <int N> __global__ void add() { cuda::hit_count += N; }"};
+    kjit_module *module = native_module(open_on("dry"), sources[test_round], NULL);
+    kjit_kernel *kernel;
+    kernel_in(module, "add<1>");
+    FAILS(kjit_kernel_find(&kernel, module, "add<2>"), KJIT_ERROR_ARGUMENT, "hit_count'");
+}
+
+TEST_WITH(nvidias_variables_keep_no_instance_from_being_made, NEEDS_TOOLKIT, NULL) {
+    kjit_module *module = native_module(
+        open_on("dry"),
+        "#include <cub/cub.cuh>\n#include <cooperative_groups.h>\n#include <curand_kernel.h>\n#include <assert.h>\n"
+        "struct Base { virtual int get() { return 1; } };\n"
+        "template <int N> __global__ void k(double *p, Base **made) {\n"
+        "    curandState state;\n"
+        "    const int table[] = {N, 7, 1, 8, 2, 8};\n"
+        "    curand_init(1, threadIdx.x, 0, &state);\n"
+        "    *p = curand_poisson(&state, sin(*p)) + table[threadIdx.x], *made = new Base;\n"
+        "    assert(p), printf(\"%s\", __func__);\n"
+        "}",
+        NULL);
+    kernel_in(module, "k<1>");
+    kernel_in(module, "k<2>");
+}
+
 GPU_TEST(native_instances_share_the_variables) {
     kjit_module *module = native_module(device_context(), counters, NULL);
     int value = 7;

@@ -174,24 +174,6 @@ static void keep_wanted_kernels(Native *n) {
     artifact->kernels = kept.kernels;
 }
 
-// The others are NVRTC's own, or the constant tables of NVIDIA's headers.
-static void keep_users_variables(Native *n) {
-    Artifact *artifact = &n->compilation->artifact;
-    uint32_t kept = 0;
-    LIST_EACH (variable, artifact->variables) {
-        variable->name = plain_name(n->arena, demangled(n->arena, variable->symbol));
-        const char *last =
-            arena_copy(n->arena, variable->name, strcspn(variable->name, ends_with(variable->name, ">") ? "<" : ""));
-        if (strrchr(last, ':')) last = strrchr(last, ':') + 1;
-        bool is_users = false;
-        LIST_EACH (text, n->texts) is_users = is_users || mentions_name(*text, last);
-        bool is_librarys = starts_with(variable->name, "cuda::") || starts_with(variable->name, "thrust::") ||
-                           starts_with(variable->name, "cub::") || starts_with(variable->symbol, "_ZT");
-        if (is_users && !is_librarys) artifact->variables.items[kept++] = *variable;
-    }
-    artifact->variables.count = kept;
-}
-
 static void stop_watching(void *unused) {
     (void)unused;
     stop_watching_files();
@@ -214,7 +196,7 @@ void native_compile(Compilation *compilation) {
     confirm_files(compilation);
     describe_kernels(n);
     keep_wanted_kernels(n);
-    keep_users_variables(n);
+    keep_users_variables(compilation, n->texts);
     if (!compilation->artifact.kernels.count && request->goal != GOAL_LOAD)
         report(compilation, KJIT_SEVERITY_WARNING, NOWHERE,
                "the code has no kernel; name a template's instance with --kernel");

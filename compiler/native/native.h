@@ -29,6 +29,9 @@ uint32_t dependencies_when_written(void);
 // precompiled.c. Runs the job, with the precompiled header that the request names, which is made if need be.
 bool run_with_precompiled_header(Compilation *compilation, NvrtcJob *job);
 
+// variables.c. Names the artifact's variables, and drops those that are not the user's, whose texts are given.
+void keep_users_variables(Compilation *compilation, StringList texts);
+
 // log.c. Turns NVRTC's log into diagnostics.
 void report_log(Compilation *compilation, const char *log, bool has_failed);
 
