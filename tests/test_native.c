@@ -90,6 +90,32 @@ TEST(each_native_kernel_has_its_types_and_names) {
     HAS(explained(kernel_in(module, "plain")), "it is native");
 }
 
+TEST(a_native_parameter_never_gets_a_wrong_name) {
+    kjit_module *module =
+        native_module(open_on("dry"),
+                      "struct Pair { int a, b; };\n"
+                      "namespace ns { typedef int Count; }\n"
+                      "#define TAKE(type, name) type name\n"
+                      "template <class T> __global__ void copy(T *in, T *out) {}\n"
+                      "template <> __global__ void copy<int>(int *out, int *in) {}\n"
+                      "__global__ void macros(TAKE(int, a), TAKE(int, b), int c __attribute__((unused))) {}\n"
+                      "__global__ void unnamed(const Pair, ns::Count, const ns::Count n, unsigned long) {}\n"
+                      "__global__ void either(\n#if 1\nfloat single\n#else\ndouble twice\n#endif\n) {}\n"
+                      "__global__ void separated(int n = 1'000, int m = 2) {}\n"
+                      "__global__ void later(int last) {}\n"
+                      "#define KERNEL __global__\n"
+                      "namespace one { __global__ void same(int a, int b) {} }\n"
+                      "namespace two { KERNEL void same(int b, int a) {} }\n",
+                      NULL);
+    ck_assert_str_eq(signature_of(module, "copy<int>"), "int * arg0@0;int * arg1@8;");
+    ck_assert_str_eq(signature_of(module, "macros"), "int arg0@0;int arg1@4;int c@8;");
+    ck_assert_str_eq(signature_of(module, "unnamed"), "Pair arg0@0;int arg1@8;int n@12;unsigned long arg3@16;");
+    ck_assert_str_eq(signature_of(module, "either"), "float arg0@0;");
+    ck_assert_str_eq(signature_of(module, "separated"), "int n@0;int m@4;");
+    ck_assert_str_eq(signature_of(module, "later"), "int last@0;");
+    ck_assert_str_eq(signature_of(module, "two::same"), "int arg0@0;int arg1@4;");
+}
+
 TEST(a_native_launch_is_checked_against_the_signature) {
     kjit_context *context = open_on("dry");
     kjit_kernel *kernel =

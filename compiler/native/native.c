@@ -133,13 +133,13 @@ static void describe_kernels(Native *n) {
         const char *typed = question ? n->job.symbols.items[2 * (question - n->questions.items) + 1] : kernel->symbol;
         const char *name = kernel->name = plain_name(n->arena, spelled);
         lists[i] = set_parameter_types(n->arena, kernel, demangled(n->arena, typed));
-        set_parameter_names(n->arena, kernel, n->declarations);
         Signature *other = map_get(&first_named, bytes_of(name));
         if (!other) map_put(n->arena, &first_named, bytes_of(name), kernel);
         if (!other) continue;
         other->name = arena_printf(n->arena, "%s%s", name, lists[other - artifact->kernels.items]);
         kernel->name = arena_printf(n->arena, "%s%s", name, lists[i]);
     }
+    LIST_EACH (kernel, artifact->kernels) set_parameter_names(n->arena, artifact, kernel, n->declarations);
 }
 
 static const Signature *kernel_for(const Native *n, const char *name) {

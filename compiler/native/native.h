@@ -54,6 +54,6 @@ const char *plain_name(Arena *arena, const char *spelled);
 // Gives the parameters their types, from the last list in brackets that `spelled` has. Returns that list as kjit
 // spells it, or "" if it has none that fits.
 const char *set_parameter_types(Arena *arena, Signature *kernel, const char *spelled);
-void set_parameter_names(Arena *arena, Signature *kernel, DeclarationList declarations);
+void set_parameter_names(Arena *arena, const Artifact *artifact, Signature *kernel, DeclarationList declarations);
 
 #endif

@@ -139,17 +139,41 @@ static bool have_same_names(StringList a, StringList b) {
     return true;
 }
 
-// A name picks the parameter that `kjit run` fills, so none is given unless all the definitions that may be meant
-// agree.
-void set_parameter_names(Arena *arena, Signature *kernel, DeclarationList declarations) {
+// With no scope, arguments or parameters.
+static const char *stem_of(Arena *arena, const Signature *kernel) {
     const char *name = arena_copy(arena, kernel->name, strcspn(kernel->name, "<("));
+    return strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
+}
+
+// The least number of definitions that the kernels with this one's stem and count of parameters must have.
+static uint32_t definitions_needed(Arena *arena, const Artifact *artifact, const Signature *kernel) {
+    const char *stem = stem_of(arena, kernel);
+    uint32_t plain = 0;
+    bool has_template = false;
+    LIST_EACH (other, artifact->kernels) {
+        if (other->parameters.count != kernel->parameters.count) continue;
+        size_t end = strcspn(other->name, "<("), start = end - strlen(stem);
+        bool is_instance = other->name[end] == '<';
+        if (end < strlen(stem) || !starts_with(other->name + start, stem) || (start && other->name[start - 1] != ':'))
+            continue;
+        has_template |= is_instance;
+        plain += !is_instance;
+    }
+    return plain + has_template;
+}
+
+// A name picks the parameter that `kjit run` fills. So none is given unless all the definitions that may be meant
+// agree, and no macro hides one of them.
+void set_parameter_names(Arena *arena, const Artifact *artifact, Signature *kernel, DeclarationList declarations) {
+    const char *name = stem_of(arena, kernel);
     const Declaration *found = NULL;
-    if (strrchr(name, ':')) name = strrchr(name, ':') + 1;
+    uint32_t seen = 0;
     LIST_EACH (each, declarations) {
         if (strcmp(each->name, name) != 0 || each->parameters.count != kernel->parameters.count) continue;
         if (found && !have_same_names(found->parameters, each->parameters)) return;
-        found = each;
+        found = each, seen++;
     }
-    for (uint32_t i = 0; found && i < kernel->parameters.count; i++)
+    if (!found || seen < definitions_needed(arena, artifact, kernel)) return;
+    for (uint32_t i = 0; i < kernel->parameters.count; i++)
         if (found->parameters.items[i][0]) kernel->parameters.items[i].name = found->parameters.items[i];
 }
