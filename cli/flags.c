@@ -96,7 +96,7 @@ void print_flags(const char *command) {
     }
 }
 
-// Finds the flag in "--flag", "--flag=value" or "-Fvalue". `value` stays NULL if the word holds none.
+// Finds the flag in "--flag", "--flag=value", "-F=value" or "-Fvalue". `value` stays NULL if the word holds none.
 static const Flag *identify(Invocation *invocation, const char *word, const char **value) {
     Nearest nearest = {.typed = arena_copy(&invocation->arena, word, strcspn(word, "="))};
     EACH_FLAG (flag) {
@@ -107,7 +107,7 @@ static const Flag *identify(Invocation *invocation, const char *word, const char
         const char *rest = word + strlen(flag->name);
         if (*rest && !joins_value && *rest != '=') continue;
         if (!applies) die(EXIT_USAGE, "%s is not a flag of `kjit %s`", flag->name, invocation->command);
-        if (*rest) *value = rest + !joins_value;
+        if (*rest) *value = rest + (*rest == '=');
         return flag;
     }
     die(EXIT_USAGE, "unknown flag '%s'%s", nearest.typed, nearest.best ? nearest_hint(&nearest) : "; see --help");

@@ -45,7 +45,7 @@ static const Spelling spellings[] = {
     // kjit does what these ask for anyway.
     {" -default-device --device-as-default-execution-space -device-int128 --device-int128 -minimal --minimal "
      "-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda -pch --pch -no-exceptions "
-     "--no-exceptions -noeh -jobserver --jobserver --generate-dependency-targets --m64 --debug -O ",
+     "--no-exceptions -noeh -jobserver --jobserver --generate-dependency-targets --m64 --debug ",
      NULL, false, NULL},
     {" -rdc --relocatable-device-code ", NULL, true, " false "},
     {" -m --machine ", NULL, true, " 64 "},
@@ -59,7 +59,7 @@ static const Spelling spellings[] = {
      "-forward-unknown-opts --forward-unknown-opts -err-no --display-error-number -no-err-no "
      "--no-display-error-number -pg --profile -noprof --dont-use-profile -no-compress --no-compress -fPIC ",
      NULL, false, NULL},
-    {" --optimize -t --threads -split-compile --split-compile -diag-suppress --diag-suppress -diag-warn --diag-warn "
+    {" -O --optimize -t --threads -split-compile --split-compile -diag-suppress --diag-suppress -diag-warn --diag-warn "
      "-Xcudafe -brief-diag --brief-diagnostics -default-stream --default-stream -cudart --cudart -Xlinker "
      "--linker-options -Xfatbin --fatbin-options -compress-mode --compress-mode -pch-dir --pch-dir -pch-verbose "
      "--pch-verbose -pch-messages --pch-messages -instantiate-templates-in-pch --instantiate-templates-in-pch "
@@ -71,7 +71,8 @@ static const Spelling spellings[] = {
 static const struct {
     const char *names, *advice;
 } refusals[] = {
-    {" -astoolspatch --compile-as-tools-patch -keep-device-functions --keep-device-functions -rdc --relocatable-device-code -dc --device-c -dlink --device-link -dlto --dlink-time-opt -lto --lto "
+    {" -astoolspatch --compile-as-tools-patch -keep-device-functions --keep-device-functions -rdc "
+     "--relocatable-device-code -dc --device-c -dlink --device-link -dlto --dlink-time-opt -lto --lto "
      "-gen-opt-lto "
      "--gen-opt-lto -ltoir --ltoir -ewp --extensible-whole-program -nodlink --no-device-link -Xnvlink --nvlink-options "
      "-reloc-ptx --relocatable-ptx -r --relocatable-link -cudadevrt --cudadevrt -hls --host-linker-script "
@@ -80,7 +81,8 @@ static const struct {
     {" -c --compile -dw --device-w -link -lib --lib -run --run -run-args --run-args -shared -l --library -L "
      "--library-path -ldir --libdevice-directory -arbin --archiver-binary -Xarchive --archive-options "
      "-nohdinitlist --no-host-device-initializer-list -nohdmoveforward --no-host-device-move-forward "
-     "-target-dir --target-directory -qpp-config --qpp-config -no-align-double --no-align-double -force-cl-env-setup --force-cl-env-setup -use-local-env "
+     "-target-dir --target-directory -qpp-config --qpp-config -no-align-double --no-align-double -force-cl-env-setup "
+     "--force-cl-env-setup -use-local-env "
      "--use-local-env -static-global-template-stub --static-global-template-stub -device-entity-has-hidden-visibility "
      "--device-entity-has-hidden-visibility -host-relocatable-link --host-relocatable-link ",
      "kjit makes no code for the host; build that with your C compiler, and ship kernels with `kjit bundle`"},
@@ -122,10 +124,24 @@ static const char *generated_architecture(Arena *arena, const char *value) {
 
 static void refuse_if_listed(Arena *arena, const char *name) {
     // A library's name or folder may be joined to its flag.
-    if (starts_with(name, "-L") || starts_with(name, "-lcu")) name = arena_copy(arena, name, 2);
+    if (starts_with(name, "-L") || starts_with(name, "-lcu") || lists(arena, " -lm -ldl -lrt -lpthread ", name))
+        name = arena_copy(arena, name, 2);
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (lists(arena, refusals[i].names, name)) die(EXIT_USAGE, "%s is refused: %s", name, refusals[i].advice);
 }
+
+// nvcc has the host's compiler preprocess the device's code too, so these would reach a kernel.
+static void refuse_preprocessing(Arena *arena, const char *flag, const char *value) {
+    static const char *const starts[] = {"-D", "-U", "-I", "-include", "-isystem"};
+    for (char *rest = arena_string(arena, value), *word; (word = strsep(&rest, ", \""));)
+        for (size_t i = 0; i < COUNT_OF(starts); i++)
+            if (starts_with(word, starts[i]))
+                die(EXIT_USAGE, "%s %s is refused: give %s to kjit itself", flag, word, word);
+}
+
+// What nvcc's -Werror may be followed by, apart from all-warnings. kjit gives none of these warnings as nvcc does.
+static const char host_warnings[] = " cross-execution-space-call reorder default-stream-launch missing-launch-bounds "
+                                    "ext-lambda-captures-this deprecated-declarations ";
 
 const char *respelled(Arena *arena, const char *word, Words *rest) {
     const char *name = arena_copy(arena, word, strcspn(word, "=")),
@@ -133,6 +149,9 @@ const char *respelled(Arena *arena, const char *word, Words *rest) {
     const char *after = value ? value : **rest;
     if (lists(arena, " -Werror --Werror ", name) && after && strcmp(after, "all-warnings") == 0)
         return *rest += !value, "-Werror";
+    if (lists(arena, " -Werror --Werror ", name) && after && lists(arena, host_warnings, after))
+        return *rest += !value, NULL;
+    if (starts_with(word, "-t") && word[2] && !word[2 + strspn(word + 2, "0123456789")]) return NULL;
     for (const Spelling *known = spellings; known < spellings + COUNT_OF(spellings); known++) {
         if (!lists(arena, known->names, name)) continue;
         if (!known->takes_value) return value && known->ours ? word : known->ours;
@@ -141,6 +160,7 @@ const char *respelled(Arena *arena, const char *word, Words *rest) {
             refuse_if_listed(arena, name);
             die(EXIT_USAGE, "%s cannot be '%s'; kjit takes:%s", name, value, known->values);
         }
+        if (lists(arena, " -Xcompiler --compiler-options ", name)) refuse_preprocessing(arena, name, value);
         if (starts_with(value, "arch=") && strstr(name, "gen")) value = generated_architecture(arena, value);
         return known->ours ? arena_printf(arena, "%s%s", known->ours, value) : NULL;
     }

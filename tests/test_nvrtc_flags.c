@@ -55,7 +55,8 @@ TEST(a_bundle_keeps_these_options) {
     write_text("k.cu", "#ifdef GONE\n#error\n#endif\n__global__ void k(float *p) { *p = VALUE + __CUDA_FTZ; }");
     write_text("a.h", "#define VALUE 41\n");
     SUCCEEDS(
-        shell("cd %s && kjit bundle k.cu -DGONE -UGONE -include a.h --ftz=true --arch sm_90 -o k.kjb && rm a.h k.cu", scratch_dir));
+        shell("cd %s && kjit bundle k.cu -DGONE -UGONE -include a.h --ftz=true --arch sm_90 -o k.kjb && rm a.h k.cu",
+              scratch_dir));
     const char *run = TEXT("kjit run %s/k.kjb k --grid 1 --block 1 p=0 --print p --device cpu", scratch_dir);
     ck_assert_str_eq(SUCCEEDS(shell("%s", run)), "42\n");
     HAS(shell("%s --specialize eager --explain", run).err, "a variant might give other bits");
@@ -77,6 +78,17 @@ TEST_WITH(no_flag_of_nvccs_is_unknown, NEEDS_TOOLKIT, NULL) {
         "");
     HAS(shell("kjit %s/k.cu -rdc=true", scratch_dir).err, "give it all the files at once");
     SUCCEEDS(shell("kjit %s/k.cu -rdc=false -default-device -diag-suppress 177", scratch_dir));
+}
+
+TEST(nvccs_ways_to_give_a_value_are_read_as_it_reads_them) {
+    write_text("k.cu", "#include <b.h>\n__global__ void k(int *p) { *p = A + B + C; }");
+    write_text("a.h", "#define A 1000\n");
+    write_text("in/b.h", "#define B 200\n");
+    HAS(SUCCEEDS(
+            compile("-include=a.h -I=in -D=C=34 -o=k.ptx -O 3 -t0 -Werror cross-execution-space-call && cat k.ptx")),
+        "1234");
+    HAS(compile("-Xcompiler -fPIC,-DC=1").err, "give -DC=1 to kjit itself");
+    HAS(compile("-lm").err, "kjit makes no code for the host");
 }
 
 DEVICE_TEST(a_complex_number_is_an_argument) {
