@@ -220,6 +220,13 @@ TEST(a_header_of_a_native_text_finds_the_one_beside_it) {
     ck_assert_str_eq(signature_of(module, "k"), "short * p@0;");
 }
 
+TEST_WITH(the_supplied_cub_header_has_each_block_algorithm, NEEDS_TOOLKIT, NULL) {
+    write_text("k.cu", "#include <cub/cub.cuh>\n"
+                       "using cub::BlockRunLengthDecode, cub::BlockShuffle, cub::LowerBound;\n"
+                       "__global__ void k() {}");
+    HAS(compiled("--no-cache"), ".entry");
+}
+
 #define MARK "\xef\xbb\xbf"
 
 TEST_ROUNDS(a_native_source_and_its_headers_may_have_byte_order_marks, NEEDS_NOTHING, NULL, 2) {
