@@ -165,7 +165,11 @@ TEST_ROUNDS(random_kernels_give_the_same_bits_specialised, NEEDS_ANY_DEVICE, NUL
         Buffer source = {0};
         kjit_module *module;
         random_array_kernels(&source, seed, KERNELS);
-        OK(kjit_module_from_source(&module, device_context(), source.data, NULL));
+        bool is_linked = i % 2;
+        kjit_source library = {.name = "library.cu", .text = random_array_library};
+        if (!is_linked) buffer_text(&source, library.text);
+        OK(kjit_module_from_source(&module, device_context(), source.data,
+                                   OPTIONS(.sources = &library, .source_count = is_linked)));
         for (int index = 0; index < KERNELS; index++) compare_kernel(&bench, module, source.data, seed, index);
         kjit_module_free(module);
         buffer_free(&source);

@@ -3,6 +3,13 @@
 #include "tests/random/kernels.h"
 #include "tests/random/scalar_kernels.h"
 
+const char random_array_library[] = "__device__ unsigned twice(unsigned x) { x *= 2; return x; }\n"
+                                    "__device__ int fetch_int(const int *p) { return *p; }\n"
+                                    "__device__ float larger(float x, float y) { return x > y ? x : y; }\n"
+                                    "__device__ long slot(long g) { return g; }\n"
+                                    "__device__ unsigned top(unsigned x, unsigned y) { return (x - y) >> 28; }\n"
+                                    "__device__ bool below(unsigned x, unsigned y) { return x - 9 < y; }\n";
+
 static const char declarations[] =
     "#include <cooperative_groups.h>\n"
     // ptxas 13.0 crashes on about one in 400 kernels that have both recursion and barriers.
@@ -23,14 +30,14 @@ static const char declarations[] =
     "__device__ const unsigned *cursor = &table[2], *const last = &fixed[1];\n"
     "#define TWO_STATICS(v, x) { static unsigned n = x; v += n; } { static unsigned n = 100; v *= n; }\n"
     "__device__ size_t global() { return (size_t)blockIdx.x * blockDim.x + threadIdx.x; }\n"
-    "__device__ unsigned twice(unsigned x) { x *= 2; return x; }\n"
-    "__device__ int fetch_int(const int *p) { return *p; }\n"
+    "__device__ unsigned twice(unsigned x);\n"
+    "__device__ int fetch_int(const int *p);\n"
     "__device__ unsigned span(const char *s) { return (unsigned)((s + 3) - s); }\n"
-    "__device__ float larger(float x, float y) { return x > y ? x : y; }\n"
-    "__device__ long slot(long g) { return g; }\n"
+    "__device__ float larger(float x, float y);\n"
+    "__device__ long slot(long g);\n"
     "__device__ Bits bits_of(unsigned x) { return Bits{x & 15, (int)(x >> 4 & 15) - 8, x >> 12}; }\n"
-    "__device__ unsigned top(unsigned x, unsigned y) { return (x - y) >> 28; }\n"
-    "__device__ bool below(unsigned x, unsigned y) { return x - 9 < y; }\n"
+    "__device__ unsigned top(unsigned x, unsigned y);\n"
+    "__device__ bool below(unsigned x, unsigned y);\n"
     "__device__ u64 quotient(u64 x, u64 y) { return (x - y) / 3; }\n"
     "template <class T> __device__ unsigned fetch(const T *from, long at) { return (unsigned)from[at]; }\n"
     "template <class T> __device__ unsigned or_zero(const T *from, long at, int n) {\n"

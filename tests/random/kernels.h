@@ -26,6 +26,8 @@ enum { RECORD_BYTES = 9 };
 // They have no race even where a, b and c are the same. `optional` and `limit` may be null, and t has 1,024 elements to
 // spare. A kernel that communicates needs blocks of RANDOM_THREADS.
 void random_array_kernels(Buffer *source, uint64_t seed, int count);
+// Functions that those kernels only declare. It is to be linked with them, or added to their text.
+extern const char random_array_library[];
 
 typedef enum { OVER_A_SPACE, FLAT, STRIDED, STREAMING, FLAT_STREAMING, IN_BLOCKS } NestKernelKind;
 
