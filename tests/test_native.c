@@ -179,7 +179,7 @@ static const char *compiled(const char *flags) {
 }
 
 static void use_oldest_nvrtc(void) {
-    setenv("KJIT_NVRTC", realpath("build/deps/nvrtc-11.8/nvidia/cuda_nvrtc/lib", arena_alloc(&test_arena, 4096)), 1);
+    setenv("KJIT_NVRTC", SUCCEEDS(shell("printf %%s \"$PWD\"/build/deps/nvrtc-11.8/nvidia/cuda_nvrtc/lib")), 1);
 }
 
 TEST_ROUNDS(each_header_of_a_native_source_is_in_its_key, NEEDS_NOTHING, NULL, 2) {

@@ -99,9 +99,9 @@ DEVICE_TEST(a_complex_number_is_an_argument) {
                                     "k");
     kjit_array *parts = array_of(KJIT_F64, 4, NULL);
     double host[4];
-    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), CMPLXF(1, 2), CMPLX(3, 4), parts));
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), 1.0f + 2.0f * I, 3.0 + 4.0 * I, parts));
     OK(kjit_array_to_host(parts, 4, host));
     SAME_BYTES(host, ((double[]){1, 2, 3, 4}), sizeof host);
-    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), CMPLX(1, 2), CMPLX(3, 4), parts), KJIT_ERROR_ARGUMENT,
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), 1.0 + 2.0 * I, 3.0 + 4.0 * I, parts), KJIT_ERROR_ARGUMENT,
           "16 bytes, not 8");
 }
