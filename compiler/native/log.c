@@ -51,7 +51,7 @@ static void add(Compilation *compilation, const Message *message, const char *fo
 
 static const char *hint_for(Arena *arena, const char *text) {
     const char *quote = strchr(text, '"');
-    if (strstr(text, "__host__ function is not allowed"))
+    if (strstr(text, "__host__ function is not allowed") || strstr(text, "device-side kernel launch"))
         return ": a native source may hold no host code; put that under #ifndef __CUDACC_RTC__";
     if (!quote || !strstr(text, "open source file")) return "";
     const char *package = package_of(quote + 1);

@@ -39,7 +39,7 @@ void native_suggest(Compilation *compilation) {
         if (each.severity != KJIT_SEVERITY_ERROR || !is_taken_natively(each.message)) continue;
         report(compilation, KJIT_SEVERITY_NOTE, NOWHERE,
                "--native, or `native` in the options, will take this, by giving the source to NVRTC as it is; that "
-               "gives up variants, the CPU device and --check");
+               "gives up variants, the CPU device and --check. Host code and the host's headers must then be left out");
         return;
     }
 }

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -72,12 +73,17 @@ bool dependency_observe(Dependency *seen, const char *path, bool reads, Buffer *
     return !reads || (S_ISREG(status.st_mode) && read_dependency(seen, scratch));
 }
 
-bool dependency_observe_stamped(Dependency *seen, const char *path, Hash stamp, Hash content, Buffer *scratch) {
+bool dependency_observe_stamped(Dependency *seen, Root root, Buffer *scratch) {
     struct stat status;
-    if (stat(path, &status) == 0 && hash_equal(stamp_of(&status), stamp))
-        *seen = (Dependency){path, DEPENDENCY_READ, content, {status.st_dev, status.st_ino}, .stamp = stamp};
-    else if (!dependency_observe(seen, path, true, scratch))
+    bool is_same = strlen(seen->path) > root.length &&
+                   fstatat(root.descriptor, seen->path + root.length, &status, 0) == 0 &&
+                   hash_equal(stamp_of(&status), seen->stamp);
+    if (is_same) {
+        seen->kind = DEPENDENCY_READ;
+        seen->identity = (FileIdentity){status.st_dev, status.st_ino};
+    } else if (!dependency_observe(seen, seen->path, true, scratch)) {
         return false;
+    }
     seen->is_installed = true;
     return true;
 }

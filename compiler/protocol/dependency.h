@@ -43,8 +43,15 @@ void dependency_record(DependencySet *set, Arena *arena, Dependency seen);
 // cannot be told.
 bool dependency_observe(Dependency *seen, const char *path, bool reads, Buffer *scratch);
 
-// As that, for a file that had this content when it had this stamp. It is read only if the stamp has changed.
-bool dependency_observe_stamped(Dependency *seen, const char *path, Hash stamp, Hash content, Buffer *scratch);
+// An open folder, with the length of its path and the slash after that. Paths are looked up faster from within it.
+typedef struct {
+    int descriptor;
+    size_t length;
+} Root;
+
+// As dependency_observe, for an installed file under the root, of which `seen` has the path and an earlier stamp and
+// content. It is read only if the stamp has changed.
+bool dependency_observe_stamped(Dependency *seen, Root root, Buffer *scratch);
 
 void dependencies_pack(Buffer *bytes, DependencyList list);
 DependencyList dependencies_unpack(Reader *in, Arena *arena);

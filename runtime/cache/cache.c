@@ -7,7 +7,9 @@
 #include "runtime/cache/upkeep.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { KIND_ENTRY, KIND_MANIFEST };
 // How a manifest says to look at a path.
@@ -50,25 +52,41 @@ static void pack_look(Buffer *manifest, const Dependency *dependency) {
     pack_hash(manifest, dependency->content);
 }
 
-static bool look_again(Dependency *seen, Reader *manifest, Buffer *scratch) {
-    const char *path = unpack_string(manifest);
+// The deepest folder that holds all the installed files, with its last slash, or "".
+static Bytes common_root(DependencyList dependencies) {
+    Bytes root = {0};
+    LIST_EACH (each, dependencies) {
+        if (each->kind != DEPENDENCY_READ || !each->is_installed) continue;
+        if (!root.data) root = bytes_of(each->path);
+        while (root.size && (root.data[root.size - 1] != '/' || strncmp(root.data, each->path, root.size) != 0))
+            root.size--;
+    }
+    return root.data ? root : bytes_of("");
+}
+
+static bool look_again(Dependency *seen, Reader *manifest, Root root, Buffer *scratch) {
+    *seen = (Dependency){.path = unpack_string(manifest)};
     uint64_t look = unpack_number(manifest);
-    if (look != LOOK_AT_STAMP) return !manifest->failed && dependency_observe(seen, path, look, scratch);
-    Hash stamp = unpack_hash(manifest), content = unpack_hash(manifest);
-    return !manifest->failed && dependency_observe_stamped(seen, path, stamp, content, scratch);
+    if (look != LOOK_AT_STAMP) return !manifest->failed && dependency_observe(seen, seen->path, look, scratch);
+    seen->stamp = unpack_hash(manifest);
+    seen->content = unpack_hash(manifest);
+    return !manifest->failed && dependency_observe_stamped(seen, root, scratch);
 }
 
 static bool follow_manifest(Reader *manifest, Hash *key) {
     Buffer list = {0}, scratch = {0};
+    Bytes folder = unpack_bytes(manifest);
+    Root root = {folder.size ? open(folder.data, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1, folder.size};
     uint32_t count = unpack_count(manifest);
     bool is_known = true;
     for (uint32_t i = 0; i < count && is_known; i++) {
         Dependency seen;
-        is_known = look_again(&seen, manifest, &scratch);
+        is_known = look_again(&seen, manifest, root, &scratch);
         if (is_known) buffer_add(&list, &seen, sizeof seen);
     }
     is_known = is_known && !manifest->failed && !list.failed &&
                extend_key(key, (DependencyList){(Dependency *)list.data, count, count});
+    if (root.descriptor >= 0) close(root.descriptor);
     buffer_free(&list);
     buffer_free(&scratch);
     return is_known;
@@ -111,6 +129,7 @@ static int publish_with_manifest(const kjit_context *context, Hash key, const Re
     int error = extend_key(&entry_key, reply->dependencies) ? publish_entry(context, entry_key, reply) : ENOMEM;
     if (error) return error;
     pack_number(&manifest, KIND_MANIFEST);
+    pack_bytes(&manifest, common_root(reply->dependencies));
     pack_number(&manifest, reply->dependencies.count);
     LIST_EACH (dependency, reply->dependencies) pack_look(&manifest, dependency);
     return publish(context, key, &manifest);
