@@ -35,10 +35,10 @@ static void run_c(const char *block) {
     in_scratch(is_whole ? "./example" : "ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 ./example");
 }
 
-// It is saved if its first line names a file. The page's commands compile those that must be linked.
+// It is saved if its first line names a file. The page's commands compile those that must be linked, or are native.
 static void compile_cuda(const char *block) {
     if (starts_with(block, "// ")) write_text(TEXT("%.*s", (int)strcspn(block + 3, "\n"), block + 3), block);
-    if (ends_with(test_file, "linking.md")) return;
+    if (ends_with(test_file, "linking.md") || ends_with(test_file, "native.md")) return;
     const char *source =
         strstr(block, "__global__") ? block : TEXT("__global__ void k(unsigned sum, unsigned value) {\n%s}", block);
     HAS(compile_text(source, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90")), ".entry");

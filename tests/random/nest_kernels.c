@@ -166,7 +166,7 @@ static const Rule nest_rules[] = {
          "(y + 1 < ny ? a[(z * ny + y + 1) * nx + x] : 3)", "a[(z * ny + y) * nx + clamped(x + k - 2, nx)]",
          "(own % 32 ? a[(own - 1ul) & 0xffffffff] : 5)", "a[$value % CELLS]", "(Rows<T>{p, nk}.row(x)[k])",
          "a[z * ny * nx + (y / 2) * nx + x / 4]", "a[min(max((int)(y + k) - 2, 0), ny - 1) * nx + max((int)x - $n, 0)]",
-         "p[min($value & 7, nk - 1u)]"),
+         "p[min((unsigned)$value & 7, nk - 1u)]"),
     RULE("value", 8, "(unsigned)$read", "(unsigned)$read", "(unsigned)$read", "v", "(unsigned)x",
          "(unsigned)(y * $n + k)", "${n}u", "(unsigned)(threadIdx.x + blockIdx.y)", "($value + $value)",
          "($value * $value)", "($value ^ $value)", "($test ? $value : $value)", "table[$value & 3]",

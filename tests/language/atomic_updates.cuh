@@ -1,4 +1,3 @@
-// launch: 1 128 0
 // Reductions and scans whose total goes to an atomic. Each group that scans has its own, so that the order is fixed.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
@@ -45,15 +44,4 @@ template <class G> __device__ void update(const G &group, unsigned number, Diges
     __syncthreads();
     digest(own.load());
     __syncthreads();
-}
-
-__global__ void k(const int *in, long long *out) {
-    __shared__ cg::block_tile_memory<128> memory;
-    cg::thread_block block = cg::this_thread_block(memory);
-    unsigned t = threadIdx.x;
-    Digest digest = {out};
-    update(cg::tiled_partition<8>(block), t / 8, digest);
-    update(cg::tiled_partition<64>(block), t / 64, digest);
-    update(cg::tiled_partition<128>(block), 0, digest);
-    update(cg::binary_partition(cg::tiled_partition<32>(block), t % 3 == 0), t / 32 * 2 + (t % 3 == 0), digest);
 }

@@ -1,4 +1,3 @@
-// launch: 1 512 0
 // The order of combining shows in a sum of floats, and in a scan whose operator does not commute.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
@@ -26,14 +25,4 @@ template <unsigned Size> __device__ void combine(const cg::thread_block &block, 
     cg::reduce_store_async(tile, &totals[tile.meta_group_rank()], (int)(t * t), cg::bit_xor<int>());
     tile.sync();
     digest(totals[tile.meta_group_rank()]);
-}
-
-__global__ void k(const int *in, long long *out) {
-    __shared__ cg::block_tile_memory<512> memory;
-    cg::thread_block block = cg::this_thread_block(memory);
-    Digest digest = {out};
-    combine<64>(block, digest);
-    combine<128>(block, digest);
-    combine<256>(block, digest);
-    combine<512>(block, digest);
 }
