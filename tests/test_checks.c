@@ -59,6 +59,20 @@ CPU_TEST(inline_ptx_makes_only_the_kernels_that_reach_it_unavailable) {
     ck_assert_int_eq(found, 7);
 }
 
+// Inlined, they would keep NVRTC busy past the limit of a compile.
+TEST(a_checked_kernel_calls_the_barriers_of_large_tiles) {
+    const char *source = "#include <cooperative_groups/reduce.h>\n"
+                         "namespace cg = cooperative_groups;\n"
+                         "#define FOUR(step) step step step step\n"
+                         "__global__ void k(const int *in, int *out) {\n"
+                         "    auto tile = cg::tiled_partition<64>(cg::this_thread_block());\n"
+                         "    int sum = 0;\n"
+                         "    FOUR(FOUR(*out++ = sum = cg::reduce(tile, sum + in[threadIdx.x], cg::plus<int>());))\n"
+                         "}";
+    HAS(compile_text(source, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90", .check = true)), ".func ");
+    LACKS(compile_text(source, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90")), ".func ");
+}
+
 DEVICE_TEST(the_fast_intrinsics_have_the_gpus_edges) {
     kjit_kernel *kernel = kernel_of("__global__ void k(float *x) {\n"
                                     "    float huge = x[0], negative = x[1], two = x[2];\n"

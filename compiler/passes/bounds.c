@@ -442,6 +442,13 @@ static void read_large_structs_in_place(const Pointers *pointers, const Function
     }
 }
 
+static bool is_yield(const Node *node) { return node->kind == NODE_BUILTIN && node->builtin == BUILTIN___kjit_yield; }
+
+// NVRTC takes minutes over guarded code into which a dozen barriers of large tiles are inlined, and a second otherwise.
+static void keep_waits_out_of_line(Function *function) {
+    if (!function->is_kernel && tree_contains(function->body, is_yield)) function->inlining = INLINE_NEVER;
+}
+
 void pass_bounds(Compilation *compilation) {
     if (!compilation->request->checks) return;
     Module *module = compilation->module;
@@ -459,7 +466,10 @@ void pass_bounds(Compilation *compilation) {
     Pointers pointers = pointers_of(module, g.uses);
     LIST_EACH (function, module->functions)
         if ((*function)->is_kernel) read_large_structs_in_place(&pointers, *function);
-    LIST_EACH (function, module->functions) guard_function(&g, *function);
+    LIST_EACH (function, module->functions) {
+        keep_waits_out_of_line(*function);
+        guard_function(&g, *function);
+    }
     LIST_EACH (kernel, compilation->artifact.kernels)
         wrap_kernel(&g, module->functions.items[kernel->function], kernel->parameters.count);
 }
