@@ -1,5 +1,6 @@
 #include "compiler/pipeline.h"
 
+#include "compiler/analysis/ptx_offsets.h"
 #include "compiler/emit/emit.h"
 #include "compiler/front/front.h"
 #include "compiler/ir/print.h"
@@ -32,12 +33,21 @@ static void unpack_ir(Compilation *compilation) {
         LIST_ADD(compilation->arena, compilation->file_texts, ((FileText){bytes_of(""), 0}));
 }
 
+// Asks for another compile at most once.
+static bool offset_audit(Compilation *compilation) {
+    if (compilation->hides_grid_range) return false;
+    compilation->hides_grid_range = ptx_has_huge_offset(compilation->ptx);
+    return compilation->hides_grid_range;
+}
+
+// The way around one of NVRTC's faults may lead into the other.
 static void recompile_if_unsound(Compilation *compilation) {
-    if (!restrict_audit(compilation)) return;
-    buffer_truncate(&compilation->cuda, 0);
-    buffer_truncate(&compilation->code, 0);
-    emit_cuda(compilation);
-    nvrtc_compile(compilation);
+    while (compilation->status == KJIT_OK && (restrict_audit(compilation) || offset_audit(compilation))) {
+        buffer_truncate(&compilation->cuda, 0);
+        buffer_truncate(&compilation->code, 0);
+        emit_cuda(compilation);
+        nvrtc_compile(compilation);
+    }
 }
 
 static void keep_report(Compilation *compilation) {

@@ -129,6 +129,7 @@ void emit_cuda(Compilation *compilation) {
                        .is_raw = ARENA_ARRAY(arena, bool, module->variables.count)};
     Emitter *e = &emitter;
     if (compilation->request->is_instance) e->is_linked = variables_to_link(module);
+    if (compilation->hides_grid_range) need_helpers(e, "kjit_unranged");
     name_module(e);
     emit_records(e);
     LIST_EACH (function, module->functions)

@@ -51,6 +51,8 @@ void emit_initializer(Emitter *e, const Node *value);
 // lowering.c
 void emit_builtin(Emitter *e, const Node *call);
 const char *opaque_spelling(Emitter *e, const Type *type);
+// Adds each helper that the text names, after those that the helper names in turn.
+void need_helpers(Emitter *e, const char *text);
 // The headers and helpers that the code turned out to need.
 void emit_support(Emitter *e);
 

@@ -22,8 +22,7 @@ static void need_headers(Emitter *e, const char *list) {
     }
 }
 
-// Adds each helper that the text names, after those that the helper names in turn.
-static void need_helpers(Emitter *e, const char *text) {
+void need_helpers(Emitter *e, const char *text) {
     for (const char *at = text; (at = strstr(at, "kjit_")); at++) {
         int length = 0;
         while (is_identifier_char(at[length])) length++;

@@ -1,0 +1,58 @@
+// NVRTC can lose the sign of an index. See compiler/analysis/ptx_offsets.h.
+#include "tests/harness.h"
+
+enum { NX = 16, NY = 5, NZ = 4, NK = 8, CELLS = NX * NY * NZ };
+
+static const char schedule[] = "axes=1,2 tile=4,1 block=3,4";
+static const char backwards[] =
+    "__global__ void k(const unsigned *a, unsigned *out, unsigned *rows, int nx, int ny, int nz, int nk) {\n"
+    "    unsigned x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;\n"
+    "    unsigned z = blockIdx.z * blockDim.z + threadIdx.z;\n"
+    "    if (x < nx && y < ny && z < nz) {\n"
+    "        int own = nx * ny * nz - 1 - ((z * ny + y) * nx + x);\n"
+    "        unsigned best = 0, v = 1;\n"
+    "        for (size_t k = 0; k != nk; k++)\n"
+    "            if (a[x * nk + k] > best) best = a[x * nk + k], v = k;\n"
+    "        for (size_t turn = 0; turn != nk; turn++) {\n"
+    "            if (x < 2 && (v & 2)) continue;\n"
+    "            for (int k = 0; k < (int)a[own] % nk; k++) {\n"
+    "                if (y + 5 != ny && x + k != nx - 1) rows[own * nk + k] = 3;\n"
+    "                rows[own * nk + k] += 1;\n"
+    "            }\n"
+    "        }\n"
+    "        out[own] = v;\n"
+    "    }\n"
+    "}\n";
+
+TEST(an_index_that_runs_backwards_keeps_its_sign) {
+    Outcome variant = shell("kjit specialize %s k --arch sm_90 --grid 1,2,4 --block 24,4 nx=%d ny=%d nz=%d nk=%d "
+                            "--schedule '%s' --emit ptx",
+                            write_text("k.cu", backwards), NX, NY, NZ, NK, schedule);
+    HAS(variant.err, "edges: ");
+    // The wrong offset is a little over 2^33.
+    LACKS(SUCCEEDS(variant), ", 858993");
+}
+
+DEVICE_TEST(and_reads_its_own_element) {
+    unsigned a[CELLS], rows[CELLS * NK] = {0};
+    // Each row's first element is its largest, so no turn is skipped.
+    for (unsigned i = 0; i < CELLS; i++) a[i] = NK - 1 - i % NK;
+    kjit_array *written = array_of(KJIT_U32, COUNT_OF(rows), rows);
+    kjit_kernel *kernel = kernel_of(backwards, "k");
+    OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
+    OK(kjit_kernel_schedule(kernel, schedule));
+    OK(KJIT_LAUNCH(kernel, kjit_grid3(kjit_xyz(1, 2, NZ), kjit_xyz(24, 4, 1)), array_of(KJIT_U32, CELLS, a),
+                   array_of(KJIT_U32, CELLS, NULL), written, NX, NY, NZ, NK));
+    OK(kjit_array_to_host(written, COUNT_OF(rows), rows));
+    for (unsigned i = 0; i < COUNT_OF(rows); i++) {
+        unsigned own = i / NK, k = i % NK, place = CELLS - 1 - own;
+        bool is_reset = place / NX % NY != 0 && place % NX + k != NX - 1;
+        ck_assert_uint_eq(rows[i], k >= a[own] ? 0 : is_reset ? 4 : NK);
+    }
+}
+
+TEST(a_right_offset_that_is_as_huge_is_kept) {
+    HAS(compile_text("__global__ void k(float *x) { x[blockIdx.x + 3000000000ll] = gridDim.x; }", KJIT_EMIT_PTX,
+                     OPTIONS(.arch = "sm_90")),
+        "12000000000");
+}
