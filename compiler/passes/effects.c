@@ -2,7 +2,10 @@
 #include "compiler/passes/passes.h"
 
 // Inline PTX is taken to have every other effect. These would put demands on its launch, or add nothing to those.
-enum { ONLY_OF_BUILTINS = EFFECT_COOPERATIVE | EFFECT_GRID_BARRIER | EFFECT_TEXTURE | EFFECT_SURFACE_WRITE | EFFECT_TENSOR_STORE };
+enum {
+    ONLY_OF_BUILTINS =
+        EFFECT_COOPERATIVE | EFFECT_GRID_BARRIER | EFFECT_TEXTURE | EFFECT_SURFACE_WRITE | EFFECT_TENSOR_STORE
+};
 
 static bool needs_whole_grid(const Node *call) {
     const Type *first = call->children.count ? ARGUMENT(call, 0)->type : NULL;

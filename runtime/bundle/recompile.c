@@ -16,8 +16,7 @@ static kjit_status recompile(kjit_output *scratch, void *data) {
     Request asked;
     TRY(bundle_read(&bundle, &scratch->arena, job->bytes));
     TRY(make_request(&asked, &scratch->arena, job->context, job->goal, &job->options));
-    if (bundle.source.is_native)
-        return FAIL(KJIT_ERROR_COMPILE, "a native bundle holds only code; compile its source");
+    if (bundle.source.is_native) return FAIL(KJIT_ERROR_COMPILE, "a native bundle holds only code; compile its source");
     bool changes_standard = asked.standard && asked.standard != bundle.source.standard;
     if (asked.defines.count || asked.cuda_version || asked.lowering || asked.fmad || asked.max_registers ||
         asked.fast_math || asked.line_info || asked.checks || changes_standard || has_later_options(&asked) ||

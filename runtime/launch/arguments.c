@@ -54,8 +54,8 @@ static kjit_status pack_texture(unsigned char *slot, const kjit_parameter_info *
     return KJIT_OK;
 }
 
-static PART_OF_EVERY_LAUNCH kjit_status pack_integer(unsigned char *slot, const kjit_parameter_info *parameter, const kjit_arg *arg,
-                                const Device *device) {
+static PART_OF_EVERY_LAUNCH kjit_status pack_integer(unsigned char *slot, const kjit_parameter_info *parameter,
+                                                     const kjit_arg *arg, const Device *device) {
     if (!is_integer(arg)) return pack_texture(slot, parameter, arg, device);
     if (is_negative(arg) ? arg->as.i < integer_ranges[parameter->type].least
                          : arg->as.u > integer_ranges[parameter->type].most)
