@@ -86,6 +86,7 @@ kjit_module *module_kept(kjit_module *module);
 kjit_kernel *kernel_in(kjit_module *module, const char *name);
 kjit_kernel *kernel_of(const char *source, const char *name);
 kjit_array *array_of(kjit_type type, size_t count, const void *host);
+kjit_array *freed_at_end(kjit_array *array);
 kjit_variant_counts counts_of(kjit_kernel *kernel);
 const char *explained(kjit_kernel *kernel);
 // `source` on `test_device`, with checks.

@@ -78,12 +78,16 @@ kjit_kernel *kernel_of(const char *source, const char *name) { return load_kerne
 
 kjit_kernel *checked_kernel_of(const char *source, const char *name) { return load_kernel(source, name, true); }
 
+kjit_array *freed_at_end(kjit_array *array) {
+    LIST_ADD(&test_arena, arrays, array);
+    return array;
+}
+
 kjit_array *array_of(kjit_type type, size_t count, const void *host) {
     kjit_array *array;
     OK(host ? kjit_array_from_host(&array, device_context(), type, count, host)
             : kjit_array_new(&array, device_context(), type, count));
-    LIST_ADD(&test_arena, arrays, array);
-    return array;
+    return freed_at_end(array);
 }
 
 const char *compile_text(const char *source, kjit_emit emit, const kjit_compile_options *options) {

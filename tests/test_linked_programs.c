@@ -53,7 +53,7 @@ static const char *results_of(Sources sources, bool checks, kjit_specialize spec
     kjit_config config = {.size = sizeof config, .grid = {1}, .block = {1}, .shared_bytes = 8};
     OK(KJIT_LAUNCH(kernel, config, out));
     OK(kjit_array_to_host(out, MOST_RESULTS, results));
-    kjit_array_free(out), kjit_kernel_free(kernel), kjit_module_free(module);
+    kjit_kernel_free(kernel), kjit_module_free(module);
     const char *text = "";
     for (int i = 0; i < MOST_RESULTS; i++) text = TEXT("%s %lld", text, results[i]);
     return text;

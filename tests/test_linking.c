@@ -20,7 +20,7 @@ static int result_of(kjit_module *module, const char *name) {
     OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
     OK(KJIT_LAUNCH(kernel, ONE_THREAD, array));
     OK(kjit_array_to_host(array, 1, &result));
-    kjit_array_free(array), kjit_kernel_free(kernel);
+    kjit_kernel_free(kernel);
     return result;
 }
 

@@ -65,7 +65,7 @@ static const Copy copies[] = {
 static kjit_array *shaped(kjit_type type, size_t rank, const int64_t *shape) {
     kjit_array *array;
     OK(kjit_array_shaped(&array, device_context(), type, rank, shape, NULL));
-    return array;
+    return freed_at_end(array);
 }
 
 static kjit_tensor_map map_of(const Copy *copy, kjit_array *whole) {
@@ -75,6 +75,7 @@ static kjit_tensor_map map_of(const Copy *copy, kjit_array *whole) {
     OK(kjit_array_tensor_map(
         &map, array, copy->rank, copy->tile,
         MAP_OPTIONS(.swizzle_bytes = copy->swizzle_bytes, .l2_promotion_bytes = 2 * copy->swizzle_bytes)));
+    kjit_array_free(array);
     return map;
 }
 
@@ -119,6 +120,7 @@ static void check_copy(const Copy *copy, const kjit_compile_options *options) {
         if (target >= 0 && stores) expected[(size_t)target * size + i % size] = loaded + 1;
     }
     SAME_BYTES(stored, expected, count * size);
+    kjit_kernel_free(kernel), kjit_module_free(module);
 }
 
 TEST_ROUNDS(a_tile_is_loaded_and_stored_as_its_map_says, NEEDS_ANY_DEVICE, NULL, COUNT_OF(copies)) {
@@ -157,15 +159,15 @@ DEVICE_TEST(a_map_that_cannot_be_made_names_the_rule) {
                    "swizzle_bytes is 16, and must be 0, 32, 64 or 128");
     assert_refused(array, square, MAP_OPTIONS(.l2_promotion_bytes = 32), "l2_promotion_bytes is 32");
     OK(kjit_array_transpose(&view, array, NULL));
-    assert_refused(view, square, NULL, "axis 1 must be contiguous");
+    assert_refused(freed_at_end(view), square, NULL, "axis 1 must be contiguous");
     OK(kjit_array_slice_axis(&view, array, 1, 1, 8, 1));
-    assert_refused(view, square, NULL, "starts 4 bytes past a multiple of 16");
+    assert_refused(freed_at_end(view), square, NULL, "starts 4 bytes past a multiple of 16");
     OK(kjit_array_slice_axis(&view, array, 0, 9, 8, -1));
-    assert_refused(view, square, NULL, "the stride of axis 0 is -1200 bytes");
+    assert_refused(freed_at_end(view), square, NULL, "the stride of axis 0 is -1200 bytes");
     OK(kjit_array_tensor_map(&map, array, 2, (int64_t[]){256, 4}, NULL));
     OK(kjit_array_shaped(&view, device_context(), KJIT_F32, 2, (int64_t[]){8, 9},
                          &(kjit_array_options){.size = sizeof(kjit_array_options), .is_fortran = true}));
-    OK(kjit_array_tensor_map(&map, view, 2, (int64_t[]){4, 3}, NULL));
+    OK(kjit_array_tensor_map(&map, freed_at_end(view), 2, (int64_t[]){4, 3}, NULL));
 }
 
 // A GPU stops at each of these with an illegal instruction, or gives garbage.

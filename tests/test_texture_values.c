@@ -261,7 +261,7 @@ static void check_move(kjit_kernel *kernel, size_t row, int size, int x, int y, 
     SAME_BYTES(found, expected, sizeof found);
     SAME_BYTES(shown, expected + (offset < 0 ? 0 : offset), (size_t)size);
     kjit_texture_free(from), kjit_texture_free(to);
-    kjit_array_free(array), kjit_array_free(out);
+    kjit_array_free(array);
 }
 
 static void check_surface(size_t row, kjit_lowering lowering) {

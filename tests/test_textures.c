@@ -194,7 +194,7 @@ DEVICE_TEST(a_variant_allows_for_what_a_texture_may_show) {
 DEVICE_TEST(a_graph_keeps_its_textures_and_their_launches_in_order) {
     kjit_kernel *kernel = kernel_of(doubler, "k");
     kjit_array *array = array_of(KJIT_F32, N, NULL);
-    kjit_texture *texture, *other = texture_of(array_of(KJIT_F32, 1, (float[]){7}), BUFFER);
+    kjit_texture *texture, *other = texture_of(SHAPED(KJIT_F32, SHAPE(1), (float[]){7}), BUFFER);
     OK(kjit_texture_new(&texture, array, BUFFER));
     OK(kjit_kernel_specialize(kernel, KJIT_SPECIALIZE_EAGER));
     Capture c = begin_capture(KJIT_SPECIALIZE_EAGER);
