@@ -197,6 +197,7 @@ group_fuzz() {
 group_install() {
     need_program cmake cmake
     need_program git git
+    need_program clangd-19 clangd-19
 }
 
 group_lint() {
