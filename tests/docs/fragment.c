@@ -9,24 +9,33 @@ typedef struct {
 
 static const char *const text = "#include \"config.h\"\n"
                                 "template <class T, int N> __global__ void gemm(T *c) { *c = N * TILE * SCALE; }";
+static const char *const source = "__global__ void saxpy(float a, const float *x, float *y, int n) {\n"
+                                  "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                                  "    if (i < n) y[i] = a * x[i] + y[i];\n"
+                                  "}\n"
+                                  "template <class T, int N> __global__ void fill(T *x) { x[threadIdx.x] = N; }";
 
 kjit_context *ctx;
 kjit_module *module;
 kjit_kernel *kernel, *saxpy, *gemm;
-kjit_array *array, *x, *y;
+kjit_array *array, *x, *y, *z;
 kjit_buffer *staging, *on_device;
 kjit_stream *stream, *first, *last, *workers[3];
 kjit_graph *graph;
 Settings settings;
 int n = 4;
 size_t bytes = 64, count = 4;
-float host_x[4], host_y[4];
+float host_x[4], host_y[4], *device_x, *device_y;
 kjit_arg args[4];
 kjit_config config;
 
 int main(void) {
     (void)text;
     kjit_open(&ctx, NULL);
+    kjit_module_from_source(&module, ctx, source, NULL);
+    kjit_kernel_find(&saxpy, module, "saxpy");
+    kjit_array_new(&x, ctx, KJIT_F32, 4), kjit_array_new(&y, ctx, KJIT_F32, 4), kjit_array_new(&z, ctx, KJIT_F32, 4);
+    device_x = kjit_array_data(x), device_y = kjit_array_data(y);
     kjit_module_from_source(&module, ctx, "struct S { int steps; }; __global__ void k(float *, float, int, S) {}",
                             NULL);
     kjit_kernel_find(&kernel, module, "k");
