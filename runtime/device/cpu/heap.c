@@ -20,12 +20,40 @@ void heap_start(Heap *heap) {
     fork_guard_start(&heap->guard, &heap->edit_lock, HELD_BRIEFLY, forget_launches, heap);
 }
 
+// Loans that overlap are views of one array, so each stands for them all. A pointer then has one object, whichever
+// view it came from.
+static void join_loans(Heap *heap) {
+    for (size_t first = 0, next; heap->borrowed && first < heap->count; first = next) {
+        uint64_t start = heap->regions[first].start, end = start + heap->regions[first].size;
+        for (next = first + 1; next < heap->count && heap->regions[next].start < end; next++) {
+            const Region *region = &heap->regions[next];
+            if (region->start + region->size > end) end = region->start + region->size;
+        }
+        bool is_all_borrowed = true;
+        for (size_t i = first; i < next; i++) is_all_borrowed &= !heap->regions[i].allocation;
+        for (size_t i = first; is_all_borrowed && i < next; i++) {
+            heap->regions[i].start = start;
+            heap->regions[i].size = end - start;
+        }
+    }
+}
+
+static void part_loans(Heap *heap) {
+    for (Region *region = heap->regions; heap->borrowed && region < heap->regions + heap->count; region++) {
+        if (region->allocation) continue;
+        region->start = region->loan_start;
+        region->size = region->loan_size;
+    }
+}
+
 static void begin_edit(Heap *heap) {
     pthread_rwlock_wrlock(&heap->lock);
     pthread_mutex_lock(&heap->edit_lock);
+    part_loans(heap);
 }
 
 static void end_edit(Heap *heap) {
+    join_loans(heap);
     pthread_mutex_unlock(&heap->edit_lock);
     pthread_rwlock_unlock(&heap->lock);
 }
@@ -75,7 +103,11 @@ uint64_t heap_allocate(Heap *heap, size_t size, size_t alignment, const char *na
     if (alignment < LEAST_ALIGNMENT) alignment = LEAST_ALIGNMENT;
     void *allocation = size < LARGEST_REGION ? calloc(1, size + alignment + 2 * GAP) : NULL;
     if (!allocation) return 0;
-    Region region = {round_up((uintptr_t)allocation + GAP, alignment), size, name, is_constant, allocation};
+    Region region = {.start = round_up((uintptr_t)allocation + GAP, alignment),
+                     .size = size,
+                     .name = name,
+                     .is_constant = is_constant,
+                     .allocation = allocation};
     begin_edit(heap);
     bool is_known = insert(heap, region);
     end_edit(heap);
@@ -85,7 +117,7 @@ uint64_t heap_allocate(Heap *heap, size_t size, size_t alignment, const char *na
 
 bool heap_borrow(Heap *heap, uint64_t address, size_t size) {
     begin_edit(heap);
-    bool is_known = insert(heap, (Region){.start = address, .size = size});
+    bool is_known = insert(heap, (Region){.start = address, .size = size, .loan_start = address, .loan_size = size});
     heap->borrowed += is_known;
     end_edit(heap);
     return is_known;

@@ -11,7 +11,8 @@ typedef struct {
     uint64_t start, size;
     const char *name; // of a module's variable; else NULL
     bool is_constant;
-    void *allocation; // NULL for memory that is borrowed
+    void *allocation;               // NULL for memory that is borrowed
+    uint64_t loan_start, loan_size; // of borrowed memory, before it was joined with the loans that it overlaps
 } Region;
 
 typedef struct {
