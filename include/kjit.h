@@ -9,8 +9,8 @@
  *     kjit_array_to_host(y, n, host_y);
  *
  * What holds for every function:
- * - It is thread-safe. It never prints (a kernel's printf aside), exits or installs a signal handler, and it leaves the
- * calling thread's current CUDA context as it found it.
+ * - It is thread-safe. It never prints (a kernel's printf, $KJIT_LOG and $KJIT_PROFILE aside), exits or installs a
+ *   signal handler, and it leaves the calling thread's current CUDA context as it found it.
  * - If it can fail it returns a status, and kjit_error_message() gives the cause. A handle that it was to create is
  *   then NULL.
  * - Each handle has one free function, for which NULL is harmless. Handles may be freed in any order, since children
@@ -27,7 +27,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define KJIT_VERSION "0.1.0"
+#define KJIT_VERSION "0.2.0"
 
 #ifdef __cplusplus
 extern "C" {
@@ -78,7 +78,7 @@ KJIT_API const kjit_diagnostic *kjit_error_diagnostic(size_t index);
 /* Likewise for kjit_check_warnings(). */
 KJIT_API const kjit_diagnostic *kjit_check_diagnostic(size_t index);
 
-/* The version of the library in use, such as "0.1.0". */
+/* The version of the library in use, such as "0.2.0". */
 KJIT_API const char *kjit_version(void);
 
 /* ---- Contexts ---- */
@@ -117,6 +117,8 @@ typedef struct {
     kjit_specialize specialize;
     /* The cache's size, past which the entries that were used longest ago go. Default: $KJIT_CACHE_SIZE, else 1 GiB. */
     uint64_t cache_bytes;
+    /* Times every launch, for kjit_profile_take. $KJIT_PROFILE does so too, and prints the table at the end. */
+    bool profile;
 } kjit_options;
 
 KJIT_API kjit_status kjit_open(kjit_context **context, const kjit_options *options);
@@ -492,7 +494,7 @@ KJIT_DEFINE_ARG_(kjit_arg_array, KJIT_ARG_ARRAY, array, kjit_array *)
 /* For a cudaTextureObject_t and a cudaSurfaceObject_t. An object that was made with CUDA is passed as an integer. */
 KJIT_DEFINE_ARG_(kjit_arg_texture, KJIT_ARG_TEXTURE, texture, kjit_texture *)
 KJIT_DEFINE_ARG_(kjit_arg_surface, KJIT_ARG_SURFACE, texture, kjit_texture *)
-/* A raw device address. It stands for the whole allocation that it points into. */
+/* A raw device address. It stands for its whole allocation, unless kjit can work out which part the launch touches. */
 KJIT_DEFINE_ARG_(kjit_arg_pointer, KJIT_ARG_POINTER, pointer, const volatile void *)
 
 static inline kjit_arg kjit_arg_typed_pointer(const volatile void *pointer, kjit_type type) {
@@ -523,6 +525,10 @@ static inline kjit_arg kjit_arg_struct(const void *bytes, size_t size) {
  * A number is accepted wherever its value fits, except a floating one for an integer. An array or typed pointer must
  * have the element type that the parameter's target is made of, and that target's alignment. */
 KJIT_API kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count);
+
+/* Checks a value for kjit_kernel_member(kernel, index) as a launch would for a parameter, and stores it in `bytes`,
+ * which are those of the struct parameter that holds the member. An array is stored as by kjit_array_data. */
+KJIT_API kjit_status kjit_member_store(void *bytes, const kjit_kernel *kernel, size_t index, const kjit_arg *value);
 
 static inline kjit_status kjit_launch_by_value_(kjit_kernel *kernel, kjit_config config, const kjit_arg *args,
                                                 size_t count) {
@@ -642,6 +648,8 @@ KJIT_API const kjit_trial *kjit_tuning_best(const kjit_tuning *tuning);
 KJIT_API void kjit_tuning_free(kjit_tuning *tuning);
 
 #include "kjit_graphs.h"
+
+#include "kjit_profile.h"
 
 #ifdef __cplusplus
 }

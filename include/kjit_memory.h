@@ -243,6 +243,10 @@ KJIT_API kjit_status kjit_array_from_dlpack(kjit_array **array, kjit_context *co
                                             struct DLManagedTensorVersioned *tensor);
 KJIT_API kjit_status kjit_array_from_dlpack_legacy(kjit_array **array, kjit_context *context,
                                                    struct DLManagedTensor *tensor);
+/* A cheap array for the length of a launch, as a framework's operator needs. It never calls the deleter, and freeing it
+ * does not wait: the tensor's owner must keep the memory until the work on it is done. */
+KJIT_API kjit_status kjit_array_borrow_dlpack(kjit_array **array, kjit_context *context,
+                                              const struct DLManagedTensorVersioned *tensor);
 /* These first wait for the work that is queued on the array. The tensor keeps it alive until its deleter is called. */
 KJIT_API kjit_status kjit_array_to_dlpack(struct DLManagedTensorVersioned **tensor, kjit_array *array);
 KJIT_API kjit_status kjit_array_to_dlpack_legacy(struct DLManagedTensor **tensor, kjit_array *array);

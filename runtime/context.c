@@ -48,11 +48,12 @@ const kjit_device_info *kjit_context_device(const kjit_context *context) {
     return context && context->device ? &context->device->info : &none;
 }
 
-static void append_to_log(const char *path, Bytes line) {
-    bool is_standard_error = strcmp(path, "1") == 0;
-    int descriptor = is_standard_error ? STDERR_FILENO : open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+void append_to_log(const char *destination, Bytes text) {
+    bool is_standard_error = strcmp(destination, "1") == 0;
+    int descriptor =
+        is_standard_error ? STDERR_FILENO : open(destination, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor < 0) return;
-    file_write_descriptor(descriptor, line);
+    file_write_descriptor(descriptor, text);
     if (!is_standard_error) close(descriptor);
 }
 

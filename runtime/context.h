@@ -13,6 +13,7 @@ typedef struct Toolchain Toolchain;
 typedef struct Pool Pool;
 typedef struct CacheFolder CacheFolder;
 typedef struct Background Background;
+typedef struct Ledger Ledger;
 
 struct kjit_context {
     atomic_uint references;
@@ -24,6 +25,7 @@ struct kjit_context {
     CacheFolder *cache;
     kjit_specialize specialize;
     Background *background;
+    Ledger *ledger; // NULL unless it is profiled
     void (*log)(void *log_data, const char *line);
     void *log_data;
     char log_path[PATH_MAX];
@@ -47,6 +49,8 @@ static inline bool release(atomic_uint *references) {
 kjit_status context_require_device(const kjit_context *context);
 // Set on kjit's own threads, from which the program's log function is not called.
 extern _Thread_local bool is_background_thread;
+// The destination is the path of a file, or "1" for standard error.
+void append_to_log(const char *destination, Bytes text);
 void context_log(const kjit_context *context, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Copies a caller's struct, which may be of an older or a newer release, into this release's.

@@ -6,6 +6,8 @@
 #include "runtime/compile/toolchain.h"
 #include "runtime/context.h"
 #include "runtime/launch/variants/background.h"
+#include "runtime/profile/ledger.h"
+#include "runtime/profile/printing.h"
 #include "runtime/streams/deferred.h"
 
 #include <stdio.h>
@@ -52,6 +54,20 @@ static kjit_status choose_mode(kjit_specialize *mode) {
                         "KJIT_SPECIALIZE is '%s'; use auto, eager or off, or verify to check the variants", name);
 }
 
+// Where a variable such as $KJIT_LOG sends its text, or NULL.
+static const char *destination_in(const char *variable) {
+    const char *destination = setting(NULL, variable);
+    return destination && strcmp(destination, "0") != 0 ? destination : NULL;
+}
+
+static kjit_status start_profile(kjit_context *context, bool is_asked_for) {
+    const char *destination = destination_in("KJIT_PROFILE");
+    if (!is_asked_for && !destination) return KJIT_OK;
+    context->ledger = ledger_new(context->device);
+    if (!context->ledger) return FAIL_NO_MEMORY();
+    return !destination || profile_print_later(context, destination) ? KJIT_OK : FAIL_NO_MEMORY();
+}
+
 kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
     REQUIRE(context);
     *context = NULL;
@@ -72,11 +88,11 @@ kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
         return status;
     }
     const kjit_device_info *device = kjit_context_device(opened);
-    const char *log_path = setting(NULL, "KJIT_LOG");
+    const char *log_path = destination_in("KJIT_LOG");
     opened->references = 1;
     opened->log = chosen.log;
     opened->log_data = chosen.log_data;
-    if (log_path && strcmp(log_path, "0") != 0) snprintf(opened->log_path, sizeof opened->log_path, "%s", log_path);
+    if (log_path) snprintf(opened->log_path, sizeof opened->log_path, "%s", log_path);
     snprintf(opened->arch, sizeof opened->arch, "sm_%d", device->arch ? device->arch : 75);
     pthread_mutex_init(&opened->lock, NULL);
     fork_guard_start(&opened->guard, &opened->lock, HELD_BRIEFLY, NULL, NULL);
@@ -87,14 +103,20 @@ kjit_status kjit_open(kjit_context **context, const kjit_options *options) {
     opened->compiler_identity = opened->toolchain->identity;
     opened->clang_identity = opened->toolchain->libclang_identity;
     cache_folder_choose(opened->cache, setting(chosen.cache_dir, "KJIT_CACHE_DIR"));
-    *context = opened;
-    return KJIT_OK;
+    status = start_profile(opened, chosen.profile);
+    if (status == KJIT_OK)
+        *context = opened;
+    else
+        kjit_close(opened);
+    return status;
 }
 
 // Every handle ends here when it is freed, so the last of a context's is sure to.
 void kjit_close(kjit_context *context) {
     if (context) deferred_retry();
     if (!context || !release(&context->references)) return;
+    profile_print_now(context);
+    ledger_free(context->ledger);
     background_stop(context->background);
     pool_stop(context->pool);
     toolchain_free(context->toolchain);

@@ -1,4 +1,4 @@
-"""PyTorch and CuPy tensors go through a kjit kernel by DLPack, with no copy: tensors.py path/to/libkjit.so"""
+"""PyTorch and CuPy tensors go through a kjit kernel by DLPack, with no copy: dlpack_peers.py path/to/libkjit.so"""
 
 import sys
 from ctypes import (

@@ -138,7 +138,8 @@ int main(int argc, char **argv) {
     if (!realpath(argv[0], program) || !mkdtemp(root) || tally == MAP_FAILED) return 1;
     build_dir = dirname(program);
     ptxas = find_ptxas();
-    static const char *const settings[] = {"KJIT_DEVICE", "KJIT_LOG", "KJIT_CACHE_SIZE", "KJIT_SPECIALIZE"};
+    static const char *const settings[] = {"KJIT_DEVICE", "KJIT_LOG", "KJIT_CACHE_SIZE", "KJIT_SPECIALIZE",
+                                           "KJIT_PROFILE"};
     for (size_t i = 0; i < COUNT_OF(settings); i++) unsetenv(settings[i]);
 
     bool has[NEEDS_COUNT] = {

@@ -168,7 +168,61 @@ TEST_WITH(cusolver_shares_a_stream_and_a_buffer, NEEDS_GPU_LIBRARIES, NULL) {
 }
 
 TEST_WITH(pytorch_and_cupy_tensors_go_through_a_kernel, NEEDS_GPU_LIBRARIES, NULL) {
-    const char *report = SUCCEEDS(shell("python3 samples/interop/tensors.py %s/libkjit.so", build_dir));
+    const char *report = SUCCEEDS(shell("python3 tests/dlpack_peers.py %s/libkjit.so", build_dir));
     HAS(report, "PyTorch: correct");
     HAS(report, "CuPy: correct");
+}
+
+DEVICE_TEST(a_borrowed_tensor_is_checked_and_never_deleted) {
+    DLManagedTensorVersioned tensor = {.version = {1, 0}, .dl_tensor = two_by_three(), .deleter = count_versioned};
+    kjit_kernel *negate = kernel_of("__global__ void negate(int *x) { x[threadIdx.x] *= -1; }", "negate");
+    kjit_array *array;
+    int found[6];
+    OK(kjit_array_borrow_dlpack(&array, device_context(), &tensor));
+    OK(KJIT_LAUNCH(negate, kjit_grid(1, 6), array));
+    OK(kjit_array_to_host(array, 6, found));
+    SAME_BYTES(found, ((int[]){0, -1, -2, -3, -4, -5}), sizeof found);
+    kjit_array_free(array);
+    tensor.flags = DLPACK_FLAG_BITMASK_READ_ONLY;
+    OK(kjit_array_borrow_dlpack(&array, device_context(), &tensor));
+    FAILS(KJIT_LAUNCH(negate, kjit_grid(1, 6), array), KJIT_ERROR_ARGUMENT, "read-only");
+    kjit_array_free(array);
+    tensor.dl_tensor.data = NULL;
+    FAILS(kjit_array_borrow_dlpack(&array, device_context(), &tensor), KJIT_ERROR_ARGUMENT, "the data is missing");
+    ck_assert_int_eq(deletions, 0);
+}
+
+// The kernel ends only once the host has freed the array, so a free that waited would never return.
+GPU_TEST(freeing_a_borrowed_tensor_does_not_wait) {
+    DLManagedTensorVersioned tensor = {.version = {1, 0}, .dl_tensor = two_by_three()};
+    kjit_kernel *wait = kernel_of("__global__ void k(volatile int *go, int *x) { while (!*go) {} *x = 9; }", "k");
+    kjit_buffer *flag;
+    kjit_array *array;
+    OK(kjit_buffer_new(&flag, device_context(), sizeof(int),
+                       &(kjit_buffer_options){.size = sizeof(kjit_buffer_options), .kind = KJIT_MEMORY_PINNED}));
+    volatile int *go = kjit_buffer_data(flag);
+    *go = 0;
+    OK(kjit_array_borrow_dlpack(&array, device_context(), &tensor));
+    OK(KJIT_LAUNCH(wait, kjit_grid(1, 1), kjit_arg_pointer(go), array));
+    kjit_array_free(array);
+    *go = 1;
+    OK(kjit_synchronize(device_context()));
+    kjit_buffer_free(flag);
+}
+
+CPU_TEST(imports_that_overlap_in_part_are_one_object) {
+    int host[4] = {1, 2, 3, 4};
+    kjit_array *views[2];
+    for (int i = 0; i < 2; i++) {
+        DLManagedTensorVersioned tensor = {
+            .version = {1, 0}, .dl_tensor = {host + i, {kDLCPU, 0}, 1, {kDLInt, 32, 1}, (int64_t[]){3}, NULL, 0}};
+        OK(kjit_array_borrow_dlpack(&views[i], device_context(), &tensor));
+    }
+    kjit_kernel *kernel = checked_kernel_of("__global__ void k(const int *a, int *b, int i) { b[i] = a[0]; }", "k");
+    OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), views[0], views[1], 2));
+    ck_assert_int_eq(host[3], 1);
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), views[1], views[0], 3), KJIT_ERROR_CHECK, "byte 12");
+    kjit_array_free(views[0]);
+    FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), views[1], views[1], -1), KJIT_ERROR_CHECK, "byte -4");
+    kjit_array_free(views[1]);
 }

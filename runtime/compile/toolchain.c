@@ -122,6 +122,11 @@ static void find_nvrtc(Toolchain *toolchain, const char *chosen, int newest) {
             search_nvrtc(toolchain, bytes_of(chosen), "/lib*", newest);
         return;
     }
+    // The Python package has its helper under this name, and pip puts NVIDIA's packages beside it.
+    const char *in_package = "/kjit/libexec/kjit/kjit-worker";
+    Bytes packages = {toolchain->helper, strlen(toolchain->helper) - strlen(in_package)};
+    if (ends_with(toolchain->helper, in_package) && search_nvrtc(toolchain, packages, "/nvidia/cu*/lib", newest))
+        return;
     for (size_t i = 0; i < COUNT_OF(nvrtc_places); i++) {
         const char *pattern = nvrtc_places[i].pattern,
                    *list = nvrtc_places[i].variable ? getenv(nvrtc_places[i].variable) : NULL;

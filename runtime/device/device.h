@@ -23,6 +23,7 @@ typedef struct {
     void **arguments;
     const uint64_t *extents; // in a checked launch, the bytes that each pointer stands for, or UNKNOWN_EXTENT
     void **node;             // in a capture, where to leave the node that it becomes
+    struct Account *account; // that its time goes to, if it is profiled
 } Launch;
 
 // More than the portable number are allowed only on some GPUs.

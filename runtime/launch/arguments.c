@@ -231,6 +231,33 @@ static void add_members(Arguments *packed, const Signature *signature) {
     }
 }
 
+static PART_OF_EVERY_LAUNCH kjit_status pack(unsigned char *slot, const kjit_parameter_info *parameter,
+                                             const kjit_arg *arg, const Device *device) {
+    if (parameter_points(parameter)) return pack_pointer(slot, parameter, arg, device);
+    if (parameter->kind == KJIT_PARAMETER_STRUCT) return pack_struct(slot, parameter, arg);
+    if (parameter->kind == KJIT_PARAMETER_OPAQUE) return pack_opaque(slot, parameter, arg, device);
+    if (parameter->type <= KJIT_U64) return pack_integer(slot, parameter, arg, device);
+    return parameter->type <= KJIT_F64 ? pack_real(slot, parameter, arg) : pack_narrow(slot, parameter, arg);
+}
+
+kjit_status kjit_member_store(void *bytes, const kjit_kernel *kernel, size_t index, const kjit_arg *value) {
+    REQUIRE(bytes);
+    REQUIRE(kernel);
+    REQUIRE(value);
+    const kjit_parameter_info *member = kjit_kernel_member(kernel, index);
+    if (!member) return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no member number %zu", kernel->info.name, index);
+    size_t start = 0;
+    LIST_EACH (parameter, kernel->signature->parameters)
+        if (parameter->offset <= member->offset) start = parameter->offset;
+    kjit_status status = pack((unsigned char *)bytes + (member->offset - start), member, value, kernel->device);
+    if (status != KJIT_OK)
+        return FAIL(status, "%s: the member '%s' is %s, but the value is %s", kernel->info.name, member->name,
+                    member->type_name, kjit_error_message());
+    if (argument_is_texture(value)) kjit_texture_object(value->as.texture);
+    if (value->kind == KJIT_ARG_ARRAY) kjit_array_data(value->as.array);
+    return KJIT_OK;
+}
+
 ON_EVERY_LAUNCH kjit_status arguments_pack(Arguments *packed, const kjit_kernel *kernel, const kjit_arg *args,
                                            size_t count) {
     const Signature *signature = kernel->signature;
@@ -241,13 +268,7 @@ ON_EVERY_LAUNCH kjit_status arguments_pack(Arguments *packed, const kjit_kernel 
         const kjit_parameter_info *parameter = &signature->parameters.items[i];
         unsigned char *slot = packed->bytes + parameter->offset;
         packed->each[i] = slot;
-        kjit_status status = parameter_points(parameter) ? pack_pointer(slot, parameter, &args[i], kernel->device)
-                             : parameter->kind == KJIT_PARAMETER_STRUCT ? pack_struct(slot, parameter, &args[i])
-                             : parameter->kind == KJIT_PARAMETER_OPAQUE
-                                 ? pack_opaque(slot, parameter, &args[i], kernel->device)
-                             : parameter->type <= KJIT_U64 ? pack_integer(slot, parameter, &args[i], kernel->device)
-                             : parameter->type <= KJIT_F64 ? pack_real(slot, parameter, &args[i])
-                                                           : pack_narrow(slot, parameter, &args[i]);
+        kjit_status status = pack(slot, parameter, &args[i], kernel->device);
         if (status != KJIT_OK)
             return FAIL(status, "%s: parameter %zu, '%s', is %s, but the argument is %s", signature->name,
                         i + 1 - hidden, parameter->name, parameter->type_name, kjit_error_message());

@@ -28,7 +28,7 @@ static kjit_status launch_and_read(kjit_kernel *kernel, const Launch *launch, Bo
         TRY(device->operations->allocate(device, sizeof *report, PLAIN_MEMORY, address));
         TRY(device_write(device, *address, NULL, sizeof *report));
     }
-    TRY(device->operations->launch(device, kernel->entry, launch));
+    TRY(device_launch(device, kernel->entry, launch));
     TRY(device->operations->stream_wait(device, launch->stream ? launch->stream : OWN_STREAM));
     TRY(device_read(device, report, *address, sizeof *report));
     return report->site ? device_write(device, *address, NULL, sizeof *report) : KJIT_OK;
@@ -50,8 +50,7 @@ kjit_status launch_with_checks(kjit_kernel *kernel, const Launch *launch, const 
     Launch extended = *launch;
     extended.arguments = arguments;
     extended.extents = extents;
-    if (kernel->device->info.kind == KJIT_DEVICE_CPU)
-        return kernel->device->operations->launch(kernel->device, kernel->entry, &extended);
+    if (kernel->device->info.kind == KJIT_DEVICE_CPU) return device_launch(kernel->device, kernel->entry, &extended);
     BoundsReport report;
     pthread_mutex_lock(&kernel->module->lock);
     kjit_status status = launch_and_read(kernel, &extended, &report);

@@ -147,7 +147,7 @@ static PART_OF_EVERY_LAUNCH kjit_status queue(kjit_kernel *kernel, Launch *launc
     // A variant may have another grid, so a kernel that is cooperative only by request runs as it is.
     return kernel->specialiser && launch->cooperative <= kernel->info.cooperative
                ? specialiser_launch(kernel->specialiser, launch, given)
-               : kernel->device->operations->launch(kernel->device, kernel->entry, launch);
+               : device_launch(kernel->device, kernel->entry, launch);
 }
 
 // One with an empty grid is a step too, so that the program can number its launches.
@@ -164,6 +164,25 @@ __attribute__((noinline)) static kjit_status record(kjit_graph *graph, Step *ste
     return status;
 }
 
+static PART_OF_EVERY_LAUNCH kjit_status run(kjit_kernel *kernel, Launch *launch, const kjit_arg *given) {
+    Device *device = kernel->device;
+    // A checked launch may itself find the fault.
+    if (kernel->checks && suspect_is_new(&device->suspects, &kernel->noted))
+        suspects_add(&device->suspects, launch->name);
+    if (kernel->checks) return launch_with_checks(kernel, launch, given);
+    TRY(queue(kernel, launch, given));
+    if (kernel->signature->may_wait) stream_note_waiting(launch->owner, kernel->module->context);
+    if (suspect_is_new(&device->suspects, &kernel->noted)) suspects_add(&device->suspects, launch->name);
+    return KJIT_OK;
+}
+
+kjit_status launch_for_graph(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count) {
+    Launch launch;
+    Arguments arguments;
+    TRY(launch_plan(&launch, &arguments, kernel, config, args, count));
+    return launch.grid[0] ? run(kernel, &launch, arguments.given) : KJIT_OK;
+}
+
 ON_EVERY_LAUNCH kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args,
                                         size_t count) {
     Launch launch;
@@ -177,12 +196,8 @@ ON_EVERY_LAUNCH kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *
                     launch.name);
     if (capture) return record(capture, step_of_launch(kernel, config, args, count), &launch, arguments.given);
     if (!launch.grid[0]) return KJIT_OK;
-    // A checked launch may itself find the fault.
-    if (kernel->checks && suspect_is_new(&device->suspects, &kernel->noted))
-        suspects_add(&device->suspects, launch.name);
-    if (kernel->checks) return launch_with_checks(kernel, &launch, arguments.given);
-    TRY(queue(kernel, &launch, arguments.given));
-    if (kernel->signature->may_wait) stream_note_waiting(launch.owner, kernel->module->context);
-    if (suspect_is_new(&device->suspects, &kernel->noted)) suspects_add(&device->suspects, launch.name);
+    launch.account = kernel->account;
+    TRY(run(kernel, &launch, arguments.given));
+    if (launch.account) outcome_report(kernel);
     return KJIT_OK;
 }

@@ -7,6 +7,9 @@
 kjit_status launch_plan(Launch *launch, Arguments *arguments, kjit_kernel *kernel, const kjit_config *config,
                         const kjit_arg *args, size_t count);
 
+// As kjit_launch, for a step of a graph that kjit replays by itself. The profile gives its time to the graph.
+kjit_status launch_for_graph(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count);
+
 static inline unsigned launch_block_threads(const Launch *launch) {
     return launch->block[0] * launch->block[1] * launch->block[2];
 }

@@ -196,11 +196,19 @@ void kjit_module_free(kjit_module *module) {
     if (module && release(&module->references)) free_or_defer(&module->deferred, try_free, module);
 }
 
+static kjit_status open_account(kjit_kernel *kernel) {
+    Ledger *ledger = kernel->module->context->ledger;
+    if (!ledger || kernel->account) return KJIT_OK;
+    kernel->account = account_open(ledger, kernel->info.name, kernel->part->output->info.total_ms);
+    return kernel->account ? KJIT_OK : FAIL_NO_MEMORY();
+}
+
 static kjit_status prepare(kjit_kernel *kernel) {
     void *entry;
     if (kernel->entry) return KJIT_OK;
     TRY(kernel->device->operations->find(kernel->device, kernel->part->program, kernel->signature, &kernel->info,
                                          &entry));
+    if (!kernel->part->is_variant) TRY(open_account(kernel));
     if (!kernel->part->is_variant && !kernel->module->is_final) TRY(specialiser_new(&kernel->specialiser, kernel));
     kernel->entry = entry;
     return KJIT_OK;

@@ -2,6 +2,7 @@
 #define RUNTIME_LAUNCH_MODULE_H
 
 #include "runtime/compile/compile.h"
+#include "runtime/profile/ledger.h"
 #include "runtime/streams/deferred.h"
 
 typedef struct Part Part;
@@ -18,6 +19,7 @@ struct kjit_kernel {
     bool checks, has_variables;
     atomic_uint noted;        // among the device's suspects
     Specialiser *specialiser; // NULL if it gets no variants
+    Account *account;         // NULL unless it is profiled
     // The last answers of the occupancy calculation, each packed with its question.
     atomic_uint_least64_t cover_memo, resident_memo;
 };

@@ -164,6 +164,14 @@ kjit_status kjit_buffer_wrap(kjit_buffer **buffer, kjit_context *context, void *
     return status;
 }
 
+kjit_status buffer_on_trust(kjit_buffer **buffer, kjit_context *context, uint64_t address, size_t bytes) {
+    *buffer = blank_buffer(context, bytes, KJIT_MEMORY_DEVICE);
+    if (!*buffer) return FAIL_NO_MEMORY();
+    (*buffer)->address = address;
+    (*buffer)->used_anywhere = true;
+    return KJIT_OK;
+}
+
 const kjit_buffer_info *kjit_buffer_describe(const kjit_buffer *buffer) { return buffer ? &buffer->info : NULL; }
 
 void *kjit_buffer_data(kjit_buffer *buffer) {
@@ -200,7 +208,7 @@ bool buffer_finish_work(kjit_buffer *buffer) {
 
 static bool try_free(void *object) {
     kjit_buffer *buffer = object;
-    if (buffer->info.bytes && !buffer_finish_work(buffer)) return false;
+    if (buffer->info.bytes && !buffer->is_kept_by_owner && !buffer_finish_work(buffer)) return false;
     destroy(buffer, OWN_STREAM);
     return true;
 }

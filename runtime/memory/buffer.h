@@ -14,6 +14,7 @@ struct kjit_buffer {
     Placement placement;
     kjit_pool *pool;
     bool is_borrowed;
+    bool is_kept_by_owner; // until its work is done, so that a free need not wait
     void (*release)(void *owner);
     void *owner;
     // The streams, other than the default one, that have used it. Past these, or once its address is out, any may have.
@@ -26,6 +27,9 @@ struct kjit_buffer {
 static inline void *buffer_pointer(const kjit_buffer *buffer, uint64_t address) {
     return (void *)(uintptr_t)(address + buffer->host_shift);
 }
+
+// Memory that its owner says is on the context's GPU. The driver is not asked.
+kjit_status buffer_on_trust(kjit_buffer **buffer, kjit_context *context, uint64_t address, size_t bytes);
 
 void buffer_note_stream(kjit_buffer *buffer, kjit_stream *stream);
 // Waits for the work on those streams. A device's own blocking operations wait for the default one.

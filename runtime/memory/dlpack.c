@@ -11,8 +11,27 @@ static const uint8_t type_codes[] = {
     [KJIT_I64] = kDLInt,      [KJIT_U64] = kDLUInt,    [KJIT_F32] = kDLFloat,   [KJIT_F64] = kDLFloat,
     [KJIT_F16] = kDLFloat,    [KJIT_BF16] = kDLBfloat, [KJIT_C64] = kDLComplex, [KJIT_C128] = kDLComplex};
 
+// The codes of the floats of 8 bits and fewer, which older releases of the header lack.
+enum { FIRST_SMALL_FLOAT = 7, LAST_SMALL_FLOAT = 17 };
+
+// A kernel's small floats are structs of one byte.
+static DLDataType type_as_stored(DLDataType type) {
+    bool is_small_float = type.code >= FIRST_SMALL_FLOAT && type.code <= LAST_SMALL_FLOAT;
+    return is_small_float && type.bits * type.lanes == 8 ? (DLDataType){kDLUInt, 8, 1} : type;
+}
+
+static uint64_t data_of(const DLTensor *tensor) {
+    return tensor->data ? (uintptr_t)tensor->data + tensor->byte_offset : 0;
+}
+
+static kjit_status check_version(const DLManagedTensorVersioned *tensor) {
+    if (tensor->version.major == 1) return KJIT_OK;
+    return FAIL(KJIT_ERROR_ARGUMENT, "the tensor's DLPack version is %u.%u, and kjit knows major version 1",
+                tensor->version.major, tensor->version.minor);
+}
+
 static kjit_status read_layout(Layout *layout, const DLTensor *tensor) {
-    DLDataType given = tensor->dtype;
+    DLDataType given = type_as_stored(tensor->dtype);
     kjit_type type = KJIT_BOOL;
     int64_t strides[KJIT_MAX_RANK];
     while (type < COUNT_OF(type_codes) && (type_codes[type] != given.code || 8 * kjit_type_size(type) != given.bits))
@@ -40,8 +59,8 @@ static kjit_status import(kjit_array **array, kjit_context *context, const DLTen
     Layout layout;
     TRY(read_layout(&layout, tensor));
     // Some libraries call pinned memory CPU memory, and managed memory CUDA memory, so the driver is asked which it is.
-    return array_borrow(array, context, tensor->data ? (uintptr_t)tensor->data + tensor->byte_offset : 0, &layout,
-                        is_read_only, &(kjit_wrap_options){.release = delete, .owner = owner});
+    return array_borrow(array, context, data_of(tensor), &layout, is_read_only,
+                        &(kjit_wrap_options){.release = delete, .owner = owner});
 }
 
 static void delete_versioned(void *owner) {
@@ -58,9 +77,7 @@ kjit_status kjit_array_from_dlpack(kjit_array **array, kjit_context *context, DL
     REQUIRE(array);
     *array = NULL;
     REQUIRE(tensor);
-    if (tensor->version.major != 1)
-        return FAIL(KJIT_ERROR_ARGUMENT, "the tensor's DLPack version is %u.%u, and kjit knows major version 1",
-                    tensor->version.major, tensor->version.minor);
+    TRY(check_version(tensor));
     return import(array, context, &tensor->dl_tensor, tensor->flags & DLPACK_FLAG_BITMASK_READ_ONLY, delete_versioned,
                   tensor);
 }
@@ -70,6 +87,40 @@ kjit_status kjit_array_from_dlpack_legacy(kjit_array **array, kjit_context *cont
     *array = NULL;
     REQUIRE(tensor);
     return import(array, context, &tensor->dl_tensor, false, delete_legacy, tensor);
+}
+
+// Only pinned or managed memory will do, and the driver must be asked whether it is.
+static kjit_status check_reach(Device *device, const DLTensor *tensor, const Layout *layout) {
+    uint64_t address = data_of(tensor);
+    kjit_memory_kind kind = KJIT_MEMORY_DEFAULT;
+    if (tensor->device.device_type != kDLCPU || device->info.kind != KJIT_DEVICE_GPU || !layout->count) return KJIT_OK;
+    TRY(device->operations->borrow(device, &address, 1, &kind));
+    device->operations->disown(device, address, 1);
+    return kind ? KJIT_OK
+                : FAIL(KJIT_ERROR_ARGUMENT, "the array is in the host's memory, which the GPU cannot reach; copy it to "
+                                            "the GPU, or use the device \"cpu\"");
+}
+
+kjit_status kjit_array_borrow_dlpack(kjit_array **array, kjit_context *context,
+                                     const DLManagedTensorVersioned *tensor) {
+    REQUIRE(array);
+    *array = NULL;
+    REQUIRE(context);
+    REQUIRE(tensor);
+    TRY(context_require_device(context));
+    TRY(check_version(tensor));
+    const DLTensor *plain = &tensor->dl_tensor;
+    const kjit_device_info *device = &context->device->info;
+    bool is_read_only = tensor->flags & DLPACK_FLAG_BITMASK_READ_ONLY;
+    Layout layout;
+    TRY(read_layout(&layout, plain));
+    if (device->kind == KJIT_DEVICE_GPU && plain->device.device_type == kDLCUDA &&
+        plain->device.device_id == device->ordinal)
+        return array_on_trust(array, context, data_of(plain), &layout, is_read_only);
+    TRY(check_reach(context->device, plain, &layout));
+    TRY(import(array, context, plain, is_read_only, NULL, NULL));
+    (*array)->info.buffer->is_kept_by_owner = true;
+    return KJIT_OK;
 }
 
 // Either kind of tensor, at the address of the whole.

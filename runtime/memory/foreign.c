@@ -9,11 +9,37 @@
 
 enum { NEWEST_INTERFACE = 3 };
 
+static kjit_status find_span(uint64_t *start, uint64_t *bytes, uint64_t data, const Layout *layout) {
+    *start = data + (uint64_t)layout->low;
+    *bytes = (uint64_t)(layout->high - layout->low);
+    if (!data && *bytes) return FAIL(KJIT_ERROR_ARGUMENT, "the data is missing");
+    return *start > data || *start + *bytes < *start ? FAIL(KJIT_ERROR_ARGUMENT, "the array's extent overflows")
+                                                     : KJIT_OK;
+}
+
+static kjit_status make_import(kjit_array **array, kjit_buffer *buffer, Layout *layout, bool is_read_only) {
+    TRY(array_make(array, buffer, (size_t)-layout->low, layout, false, is_read_only));
+    // Its maker may have meant either order.
+    (*array)->info.fits_plain_pointer |= layout_is_packed(layout, true);
+    return KJIT_OK;
+}
+
+kjit_status array_on_trust(kjit_array **array, kjit_context *context, uint64_t data, Layout *layout,
+                           bool is_read_only) {
+    uint64_t start, bytes;
+    kjit_buffer *buffer;
+    TRY(find_span(&start, &bytes, data, layout));
+    TRY(buffer_on_trust(&buffer, context, start, bytes));
+    buffer->is_kept_by_owner = true;
+    kjit_status status = make_import(array, buffer, layout, is_read_only);
+    kjit_buffer_free(buffer);
+    return status;
+}
+
 kjit_status array_borrow(kjit_array **array, kjit_context *context, uint64_t data, Layout *layout, bool is_read_only,
                          const kjit_wrap_options *options) {
-    uint64_t start = data + (uint64_t)layout->low, bytes = (uint64_t)(layout->high - layout->low), allocation, size;
-    if (!data && bytes) return FAIL(KJIT_ERROR_ARGUMENT, "the data is missing");
-    if (start > data || start + bytes < start) return FAIL(KJIT_ERROR_ARGUMENT, "the array's extent overflows");
+    uint64_t start, bytes, allocation, size;
+    TRY(find_span(&start, &bytes, data, layout));
     kjit_wrap_options unowned = {.size = sizeof unowned, .kind = options->kind, .copies = options->copies};
     kjit_buffer *buffer;
     TRY(kjit_buffer_wrap(&buffer, context, (void *)(uintptr_t)start, bytes, &unowned));
@@ -21,9 +47,7 @@ kjit_status array_borrow(kjit_array **array, kjit_context *context, uint64_t dat
     kjit_status status = bytes && device->info.kind == KJIT_DEVICE_GPU &&
                                  device->operations->locate(device, data, &allocation, &size) && start < allocation
                              ? FAIL(KJIT_ERROR_ARGUMENT, "the array leaves its buffer: it starts before its allocation")
-                             : array_make(array, buffer, (size_t)-layout->low, layout, false, is_read_only);
-    // Its maker may have meant either order.
-    if (status == KJIT_OK) (*array)->info.fits_plain_pointer |= layout_is_packed(layout, true);
+                             : make_import(array, buffer, layout, is_read_only);
     if (status == KJIT_OK && buffer->is_borrowed) buffer->release = options->release, buffer->owner = options->owner;
     if (status == KJIT_OK && !buffer->is_borrowed && options->release) options->release(options->owner);
     kjit_buffer_free(buffer);

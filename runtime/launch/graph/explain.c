@@ -78,7 +78,7 @@ static void explain_group(Buffer *out, const Optimiser *o, FormId id, uint32_t i
     explain_waits(out, o, id, index);
 }
 
-static void explain_graph(Buffer *out, const Optimiser *o) {
+static void explain_form(Buffer *out, const Optimiser *o) {
     static const char *const progress[] = {[STAGE_NEW] = ", until it has been replayed three times",
                                            [STAGE_SURVEYING] = ", while its footprints are worked out",
                                            [STAGE_COMPILING] = ", while its variants are compiled",
@@ -86,6 +86,18 @@ static void explain_graph(Buffer *out, const Optimiser *o) {
                                            [STAGE_SETTLED] = ""};
     buffer_printf(out, "a graph of %u launch%s runs %s%s%s%s\n", o->launch_count, o->launch_count == 1 ? "" : "es",
                   form_info[o->chosen].name, progress[o->stage], o->why_left[0] ? ": " : "", o->why_left);
+}
+
+void graph_report_outcome(const Optimiser *o) {
+    Buffer reasons = {0};
+    float ms = o->stage == STAGE_SETTLED ? o->forms[o->chosen].ms : 0;
+    explain_form(&reasons, o);
+    account_count(o->account, 0, ms > 0 ? o->forms[FORM_CAPTURED].ms / ms : 0, buffer_string(&reasons));
+    buffer_free(&reasons);
+}
+
+static void explain_graph(Buffer *out, const Optimiser *o) {
+    explain_form(out, o);
     for (FormId id = FORM_CAPTURED; id < FORM_COUNT; id++)
         if (o->forms[id].ms > 0) buffer_printf(out, "  %s: %.4f ms\n", form_info[id].name, o->forms[id].ms);
     if (o->plan && o->stage > STAGE_COMPILING) {

@@ -200,15 +200,24 @@ static void record_end(Optimiser *o, kjit_stream *stream) {
                          device->operations->event_record(device, o->latest_end, stream_handle(stream)) == KJIT_OK;
 }
 
-kjit_status form_launch(Optimiser *o, FormId id, kjit_stream *stream) {
+static kjit_status queue_form(const Optimiser *o, FormId id, kjit_stream *stream) {
     Device *device = o->graph->context->device;
+    void *handle = o->forms[id].handle;
+    Timing *timing = timing_begin(o->account, stream_handle(stream));
+    kjit_status status =
+        handle ? device->operations->graph_launch(device, handle, stream_handle(stream)) : run_in_turn(o, id);
+    timing_end(timing, stream_handle(stream), status);
+    return status;
+}
+
+kjit_status form_launch(Optimiser *o, FormId id, kjit_stream *stream) {
     Form *form = &o->forms[id];
     uint64_t serial = stream ? stream->serial : 0;
-    if (!form->handle) return run_in_turn(o, id);
+    if (!form->handle) return queue_form(o, id, stream);
     if (form->version != o->version) TRY(id == FORM_CAPTURED ? update_captured(o, form) : update_planned(o, id));
     form->version = o->version;
     if (id != o->latest_form && serial != o->latest_stream && o->has_run) TRY(follow_latest_launch(o, stream));
-    TRY(device->operations->graph_launch(device, form->handle, stream_handle(stream)));
+    TRY(queue_form(o, id, stream));
     record_end(o, stream);
     o->latest_form = id;
     o->latest_stream = serial;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "runtime/launch/graph/optimiser.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static void let_go(kjit_graph *graph) {
@@ -28,9 +29,19 @@ void kjit_graph_free(kjit_graph *graph) {
     let_go(graph);
 }
 
+static kjit_status open_account(kjit_graph *graph) {
+    Ledger *ledger = graph->context->ledger;
+    char name[32];
+    if (!ledger) return KJIT_OK;
+    snprintf(name, sizeof name, "graph %u", ++ledger->graphs);
+    graph->optimiser->account = account_open(ledger, name, 0);
+    return graph->optimiser->account ? KJIT_OK : FAIL_NO_MEMORY();
+}
+
 static kjit_status begin(kjit_graph *graph, kjit_stream *stream) {
     Device *device = stream->context->device;
     TRY(optimiser_new(graph));
+    TRY(open_account(graph));
     pthread_mutex_lock(&stream->context->lock);
     kjit_status status = device_captures(device) ? device->operations->capture_begin(device, stream->handle) : KJIT_OK;
     if (status == KJIT_OK) stream->capture = graph;
@@ -108,6 +119,7 @@ kjit_status kjit_graph_launch(kjit_graph *graph, kjit_stream *stream) {
     if (cuda_is_forked && graph->handle) return cuda_refuse_fork();
     graph_lock(graph);
     kjit_status status = launch(graph, stream);
+    if (status == KJIT_OK && graph->optimiser->account) graph_report_outcome(graph->optimiser);
     graph_unlock(graph);
     return status;
 }

@@ -68,6 +68,7 @@ struct Optimiser {
     bool is_end_recorded;   // after the latest launch
     uint64_t replays, verified_replays, unverified_replays;
     char why_unverified[256];
+    Account *account; // NULL unless it is profiled
 };
 
 // optimiser.c
@@ -91,6 +92,9 @@ kjit_status form_launch(Optimiser *optimiser, FormId id, kjit_stream *stream);
 // race.c. Launches the next form in turn between two events, and settles on the fastest once all have been read.
 kjit_status race_launch(Optimiser *optimiser, kjit_stream *stream);
 void race_end(Optimiser *optimiser);
+
+// explain.c. After each replay of a graph that is profiled.
+void graph_report_outcome(const Optimiser *optimiser);
 
 // verify.c
 kjit_status graph_verify_and_launch(Optimiser *optimiser, kjit_stream *stream);

@@ -1,6 +1,6 @@
 // The launches, copies and fills that a graph has recorded.
-#include "runtime/launch/arguments.h"
 #include "runtime/launch/graph/graph.h"
+#include "runtime/launch/launch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +58,7 @@ void step_note_stream(const Step *step, kjit_stream *stream) {
 }
 
 kjit_status step_run(const Step *step, Device *device) {
-    if (step->kernel) return kjit_launch(step->kernel, &step->config, step->args, step->count);
+    if (step->kernel) return launch_for_graph(step->kernel, &step->config, step->args, step->count);
     return step->buffers[1] ? device->operations->transfer(device, &step->transfer, NULL)
                             : device->operations->fill(device, &step->fill, NULL);
 }

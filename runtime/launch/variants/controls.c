@@ -183,9 +183,7 @@ kjit_status kjit_kernel_variants(kjit_variant_counts *counts, kjit_kernel *kerne
 
 static void explain_variant(Buffer *out, const Tuple *tuple, int candidate) {
     const Variant *variant = tuple->variants[candidate];
-    const kjit_output *output = variant->kernel       ? variant->kernel->part->output
-                                : variant->is_settled ? variant->job->output
-                                                      : NULL;
+    const kjit_output *output = variant_output(variant);
     buffer_printf(out, "  the %s variant: ", candidate_name(candidate));
     if (!variant->is_settled)
         buffer_text(out, variant->job->is_cancelled ? "put off until this launch comes again\n" : "being compiled\n");
@@ -227,7 +225,7 @@ static void explain_tuples(Buffer *out, Specialiser *s) {
     pthread_mutex_unlock(&s->lock);
 }
 
-static const char *why_no_variant(const kjit_kernel *kernel) {
+const char *why_no_variant(const kjit_kernel *kernel) {
     const Specialiser *s = kernel->specialiser;
     if (kernel->part->output->artifact.why_no_variants[0]) return kernel->part->output->artifact.why_no_variants;
     if (kernel->module->is_final) return "it comes from a bundle, and there is no compiler here";

@@ -144,6 +144,7 @@ static kjit_status launch_on_copies(const Sandbox *sandbox, const Variant *varia
             memcpy(bytes + fact->offset, parameter_points(fact) ? &pointer : launch.arguments[i], fact->size);
     }
     launch.arguments = arguments;
+    launch.account = NULL;
     TRY(variant_launch(kernel->specialiser, variant, &launch));
     return kernel->device->operations->stream_wait(kernel->device, launch.stream);
 }

@@ -46,6 +46,8 @@ typedef struct {
     Trial *trial;
     float waiting_ms;     // what a launch takes until its variants are compiled; zero until that is known
     float ms[CANDIDATES]; // zero where it was not timed
+    float gain;           // of the winner over the general kernel, in this run or an earlier one; else zero
+    uint64_t profiled_launches;
 } Tuple;
 
 struct Specialiser {
@@ -85,7 +87,7 @@ void specialiser_candidates(Specialiser *specialiser, const Launch *launch, cons
                             Variant *variants[CANDIDATES]);
 
 // verdict.c. Recalling one drops every candidate but the winner.
-void verdict_store(const Specialiser *specialiser, const Assumptions *assumptions, int winner);
+void verdict_store(const Specialiser *specialiser, const Assumptions *assumptions, int winner, float gain);
 void verdict_recall(const Specialiser *specialiser, Tuple *tuple, const Assumptions *assumptions);
 
 // surveys.c. By fact, or NULL if no survey that holds for the launch is ready.
@@ -97,6 +99,12 @@ bool survey_ask(Specialiser *specialiser, const Assumptions *launch, bool waits)
 const Artifact *survey_result(Specialiser *specialiser, const Assumptions *launch);
 void surveys_explain(Specialiser *specialiser, Buffer *out);
 void surveys_free(Specialiser *specialiser);
+
+// controls.c. For a kernel that has none.
+const char *why_no_variant(const kjit_kernel *kernel);
+
+// outcome.c. After each launch of a kernel that is profiled.
+void outcome_report(const kjit_kernel *kernel);
 
 // verify.c
 kjit_status verify_and_launch(Specialiser *specialiser, Launch *launch, const kjit_arg *args);
@@ -151,6 +159,8 @@ Variant *variant_for(Specialiser *specialiser, const Assumptions *assumptions, b
 Variant *variant_for_fusion(Specialiser *specialiser, const Assumptions *assumptions, CompileJob *job, bool waits);
 // Loads it if it is ready, and returns whether it is settled. The caller is in an aside.
 bool variant_settle(Specialiser *specialiser, Variant *variant, bool waits);
+// NULL if it is not settled, or has failed.
+const kjit_output *variant_output(const Variant *variant);
 bool variant_suits(const Variant *variant, const Launch *launch);
 // What the variant is launched as. It may point into `launch`, whose arguments need room for one more.
 static PART_OF_EVERY_LAUNCH Launch variant_reshape(const Variant *variant, Launch *launch) {

@@ -65,7 +65,9 @@ bool trial_advance(Specialiser *specialiser, Tuple *tuple, const Assumptions *as
     if (trial->launched == TURNS) {
         if (!read_results(device, tuple)) return false;
         int winner = conclude(device, tuple, assumptions->grid[0] ? EXACT_MARGIN : ROUGH_MARGIN);
-        if (tuple->ms[GENERAL] > 0) verdict_store(specialiser, assumptions, winner);
+        if (tuple->ms[GENERAL] == 0) return false;
+        tuple->gain = tuple->ms[GENERAL] / tuple->ms[winner];
+        verdict_store(specialiser, assumptions, winner, tuple->gain);
         return false;
     }
     unsigned turn = trial->launched++;

@@ -91,13 +91,20 @@ bool variant_settle(Specialiser *specialiser, Variant *variant, bool waits) {
     if (!output)
         context_log(module->context, "%s: dropped a variant: %s", specialiser->kernel->info.name,
                     variant->job->failure);
+    double compile_ms = output ? output->info.total_ms : 0;
     if (output && output->artifact.lanes) {
         // Whoever has the lock may be waiting for the device.
         if ((waits ? pthread_mutex_lock : pthread_mutex_trylock)(&module->lock)) return false;
         load(specialiser, variant);
         pthread_mutex_unlock(&module->lock);
     }
+    account_add_variant(specialiser->kernel->account, compile_ms);
     return variant->is_settled = true;
+}
+
+const kjit_output *variant_output(const Variant *variant) {
+    if (variant->kernel) return variant->kernel->part->output;
+    return variant->is_settled ? variant->job->output : NULL;
 }
 
 bool variant_suits(const Variant *variant, const Launch *launch) {
@@ -119,5 +126,5 @@ bool variant_suits(const Variant *variant, const Launch *launch) {
 ON_EVERY_LAUNCH kjit_status variant_launch(const Specialiser *specialiser, const Variant *variant, Launch *launch) {
     const kjit_kernel *kernel = variant ? variant->kernel : specialiser->kernel;
     Launch merged = variant_reshape(variant, launch);
-    return kernel->device->operations->launch(kernel->device, kernel->entry, &merged);
+    return device_launch(kernel->device, kernel->entry, &merged);
 }

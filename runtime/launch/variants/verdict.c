@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+typedef struct {
+    int32_t winner;
+    float gain;
+} Verdict;
+
 // Launches whose grid is not bound are timed only roughly, so they leave no verdict.
 static bool verdict_key(const Specialiser *s, const Assumptions *assumptions, Hash *key) {
     const kjit_kernel *kernel = s->kernel;
@@ -22,20 +27,24 @@ static bool verdict_key(const Specialiser *s, const Assumptions *assumptions, Ha
     return is_whole && !cache_folder_objection(kernel->module->context->cache);
 }
 
-void verdict_store(const Specialiser *s, const Assumptions *assumptions, int winner) {
+void verdict_store(const Specialiser *s, const Assumptions *assumptions, int winner, float gain) {
     Hash key;
-    char verdict = (char)winner;
+    Verdict verdict = {winner, gain};
     if (verdict_key(s, assumptions, &key))
-        cache_store(s->kernel->module->context, key, &(Reply){.artifact = {&verdict, 1}});
+        cache_store(s->kernel->module->context, key, &(Reply){.artifact = {(const char *)&verdict, sizeof verdict}});
 }
 
 void verdict_recall(const Specialiser *s, Tuple *tuple, const Assumptions *assumptions) {
     Hash key;
     Buffer storage = {0};
-    Bytes verdict;
+    Bytes stored;
+    Verdict verdict = {0};
     tuple->has_verdict = verdict_key(s, assumptions, &key) &&
-                         cache_lookup(s->kernel->module->context, key, &storage, &verdict) && verdict.size == 1;
+                         cache_lookup(s->kernel->module->context, key, &storage, &stored) &&
+                         stored.size == sizeof verdict;
+    if (tuple->has_verdict) memcpy(&verdict, stored.data, sizeof verdict);
+    tuple->gain = verdict.gain;
     for (int candidate = GENERAL + 1; tuple->has_verdict && candidate < CANDIDATES; candidate++)
-        tuple->is_dropped[candidate] = candidate != verdict.data[0];
+        tuple->is_dropped[candidate] = candidate != verdict.winner;
     buffer_free(&storage);
 }
