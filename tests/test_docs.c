@@ -92,11 +92,12 @@ TEST_WITH(a_page_is_listed_and_its_examples_and_links_work, NEEDS_ANY_DEVICE, "{
     follow_links(page);
     SUCCEEDS(shell("ln -s $PWD/samples $PWD/bench %s && ln -s %s %s/build", scratch_dir, build_dir, scratch_dir));
     int blocks = 0;
-    // A block that names no language is only output.
+    // A block that names no language is only output. python/tests/test_manual.py runs those in Python.
     for (const char *at = page, *end; (at = strstr(at, "\n```")); at = end + 4, blocks++) {
         const char *start = strchr(at + 1, '\n') + 1;
         end = strstr(start, "\n```");
-        if (at[4] != '\n') run_block(at + 4, arena_copy(&test_arena, start, (size_t)(end + 1 - start)));
+        if (at[4] != '\n' && !starts_with(at + 4, "python\n"))
+            run_block(at + 4, arena_copy(&test_arena, start, (size_t)(end + 1 - start)));
     }
     if (strstr("README.md docs/tutorial.md docs/bundles.md docs/specialising.md docs/memory.md", test_file))
         ck_assert_int_gt(blocks, 0);

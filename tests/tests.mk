@@ -15,11 +15,15 @@ test-programs: samples interop $(BUILD)/reference $(BUILD)/tests $(BUILD)/fake/l
 
 # The CUDA driver maps memory where ASan would otherwise put its guard. GCC's ASan guesses the bounds of NVRTC's
 # thread-local data from their address, and a wrong guess crashes the check for leaks.
+ASAN_SETTINGS := protect_shadow_gap=0:allocator_may_return_null=1:intercept_tls_get_addr=0
+
 test: test-dependencies
 	@$(MAKE) test-programs
 	$(BUILD)/tests
+	@$(MAKE) test-python
 	@$(MAKE) $(SANITIZED) test-programs
-	ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1:intercept_tls_get_addr=0 build/sanitized/tests
+	ASAN_OPTIONS=$(ASAN_SETTINGS) build/sanitized/tests
+	@$(MAKE) $(SANITIZED) test-python-sanitized
 	@$(MAKE) $(THREADED) build/threaded/stress
 	TSAN_OPTIONS=halt_on_error=1 setarch -R build/threaded/stress threads
 
@@ -35,6 +39,7 @@ $(BUILD)/readers: $(call objects,$(READERS))
 test-gpu: test-dependencies
 	@$(MAKE) test-programs
 	$(BUILD)/tests --gpu
+	@$(MAKE) test-python-gpu
 
 $(BUILD)/tests: $(call objects,$(TESTS))
 $(BUILD)/stress: $(call objects,$(LIBRARY) $(addprefix tests/,harness.c support.c allocations.c test_stress.c))

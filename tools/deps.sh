@@ -1,11 +1,12 @@
 #!/bin/sh
-# Usage: deps.sh DEPS_FOLDER GROUP...   where a group is build, nvrtc, test, fuzz, install or lint.
+# Usage: deps.sh DEPS_FOLDER GROUP...   where a group is build, nvrtc, python, test, pytest, frameworks, fuzz, install
+# or lint.
 # Finds what each group needs, and fetches what is missing unless FETCH=0. `build` also writes DEPS_FOLDER/clang.mk.
 set -eu
 mkdir -p "$1"
 deps=$(cd "$1" && pwd)
 shift
-CC=${CC:-cc} CXX=${CXX:-g++}
+CC=${CC:-cc} CXX=${CXX:-g++} PYTHON=${PYTHON:-python3}
 
 say() { echo "kjit: $*" >&2; }
 
@@ -124,11 +125,11 @@ unpacked_cxx() {
     done
 }
 
-has_dlpack() { echo '#include <dlpack/dlpack.h>' | $CC ${CPPFLAGS:-} -I"$deps/include" -E -x c - 2>/dev/null | grep -q DLManagedTensorVersioned; }
+dlpack_has() { echo '#include <dlpack/dlpack.h>' | $CC ${CPPFLAGS:-} -I"$deps/include" -E -x c - 2>/dev/null | grep -q "$1"; }
 
 # Debian 12 and Ubuntu 24.04 have only DLPack 0.6. Its makers ship the current header with Apache TVM's FFI.
 fetch_dlpack() {
-    pip_install "DLPack 1.0's header" "$deps/tvm" --no-deps --only-binary :all: apache-tvm-ffi
+    pip_install "DLPack's current header" "$deps/tvm" --no-deps --only-binary :all: apache-tvm-ffi
     mkdir -p "$deps/include/dlpack"
     cp "$(find "$deps/tvm" -name dlpack.h | head -n 1)" "$deps/include/dlpack/"
     rm -r "$deps/tvm"
@@ -137,7 +138,7 @@ fetch_dlpack() {
 group_build() {
     command -v "${CC%% *}" >/dev/null || apt_install_in_place "a C compiler" gcc libc6-dev
     has_header xxhash.h || apt_install xxHash libxxhash-dev
-    has_dlpack || fetch_dlpack
+    dlpack_has DLManagedTensorVersioned || fetch_dlpack
     command -v "${CXX%% *}" >/dev/null || [ -n "$(unpacked_cxx)" ] || apt_install "a C++ compiler" g++
     find_llvm || { fetch_llvm && find_llvm; }
     library=$(readlink -f "$library")
@@ -189,6 +190,22 @@ group_test() {
     fi
 }
 
+group_python() {
+    dlpack_has DLPackExchangeAPI || fetch_dlpack
+    [ -e "$("$PYTHON" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ] ||
+        apt_install_in_place "Python's headers" python3-dev
+}
+
+group_pytest() {
+    PYTHONPATH=$deps/python python3 -c 'import numpy, pytest' 2>/dev/null || pip_install "pytest or NumPy" "$deps/python" pytest numpy
+}
+
+# They take 6 GB, so only CI asks for them. The tests that need them are reported as skipped without them.
+group_frameworks() {
+    PYTHONPATH=$deps/frameworks python3 -c 'import jax, torch' 2>/dev/null ||
+        pip_install "PyTorch or JAX" "$deps/frameworks" --no-compile torch jax
+}
+
 group_fuzz() {
     need_program clang-19 clang-19
     ls "$(clang-19 -print-resource-dir)"/lib/*/libclang_rt.fuzzer*.a >/dev/null 2>&1 || apt_install libFuzzer libclang-rt-19-dev
@@ -197,6 +214,7 @@ group_fuzz() {
 group_install() {
     need_program cmake cmake
     need_program git git
+    python3 -c 'import ensurepip' 2>/dev/null || apt_install_in_place "Python's venv" python3-venv
     need_program clangd-19 clangd-19
 }
 
