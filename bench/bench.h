@@ -11,7 +11,7 @@ typedef struct {
     kjit_context *context;
     CUcontext cuda; // the same primary context, current on the main thread
     const char *program, *scratch, *chart;
-    const char *only_program; // of the section "programs", or NULL for all
+    const char *only_program; // of the sections "programs" and "tuned", or NULL for all
     bool is_untimed;          // each variant is only launched once, for a sanitizer or a profiler to watch
     Arena arena;
 } Bench;

@@ -1,6 +1,6 @@
 // Usage: bench [--untimed] [SECTION...], from the root of the repository. The section "plain" draws its chart in the
-// file $CHART. --untimed applies to "everyday", "kindred" and "modes". $ONLY_PROGRAM picks one of the section
-// "programs".
+// file $CHART. --untimed applies to "everyday", "kindred" and "modes". $ONLY_PROGRAM picks one row of the
+// section "programs" or "tuned".
 #include "bench/bench.h"
 
 #include <stdio.h>

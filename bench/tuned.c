@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { COUNT = 1 << 28, SIDE = 4096, CELLS = SIDE * SIDE };
 
@@ -136,14 +137,22 @@ static void play_hgemm(Bench *bench) {
     kjit_kernel_free(match.kernel);
 }
 
-void bench_tuned(Bench *bench) {
+static void play_sgemm(Bench *bench) {
     const kjit_knob knobs[] = {{"COLUMNS", (const char *[]){"8", "16"}, 2},
                                {"DEPTH", (const char *[]){"8", "16", "32"}, 3},
                                {"STAGES", (const char *[]){"3", "4"}, 2}};
-    puts("\nThe tuned samples: a sum of 2^28 floats, and products of 4096 x 4096 matrices");
-    play_sum(bench);
     Match match = product(bench, "sgemm", KJIT_F32, peer_sgemm);
     play(bench, &match, (kjit_tune_options){.knobs = knobs, .knob_count = COUNT_OF(knobs), .configure = fit_sgemm});
+}
+
+static bool is_wanted(const Bench *bench, const char *name) {
+    return !bench->only_program || strcmp(bench->only_program, name) == 0;
+}
+
+void bench_tuned(Bench *bench) {
+    puts("\nThe tuned samples: a sum of 2^28 floats, and products of 4096 x 4096 matrices");
+    if (is_wanted(bench, "sum")) play_sum(bench);
+    if (is_wanted(bench, "sgemm")) play_sgemm(bench);
     if (kjit_context_device(bench->context)->arch != 90) return (void)puts("hgemm is tuned only for sm_90");
-    play_hgemm(bench);
+    if (is_wanted(bench, "hgemm")) play_hgemm(bench);
 }

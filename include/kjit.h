@@ -527,8 +527,10 @@ static inline kjit_arg kjit_arg_struct(const void *bytes, size_t size) {
 KJIT_API kjit_status kjit_launch(kjit_kernel *kernel, const kjit_config *config, const kjit_arg *args, size_t count);
 
 /* Checks a value for kjit_kernel_member(kernel, index) as a launch would for a parameter, and stores it in `bytes`,
- * which are those of the struct parameter that holds the member. An array is stored as by kjit_array_data. */
-KJIT_API kjit_status kjit_member_store(void *bytes, const kjit_kernel *kernel, size_t index, const kjit_arg *value);
+ * which are the `size` bytes of the struct parameter that holds the member. An array is stored as by kjit_array_data.
+ */
+KJIT_API kjit_status kjit_member_store(void *bytes, size_t size, const kjit_kernel *kernel, size_t index,
+                                       const kjit_arg *value);
 
 static inline kjit_status kjit_launch_by_value_(kjit_kernel *kernel, kjit_config config, const kjit_arg *args,
                                                 size_t count) {

@@ -240,11 +240,12 @@ DEVICE_TEST(members_are_stored_with_the_checks_of_a_launch) {
     kjit_arg step = kjit_arg_int(5), array = kjit_arg_array(out), wrong = kjit_arg_array(array_of(KJIT_I32, 1, NULL));
     char job[16] = {0};
     float found;
-    OK(kjit_member_store(job, kernel, 0, &step));
-    OK(kjit_member_store(job, kernel, 1, &array));
-    FAILS(kjit_member_store(job, kernel, 1, &wrong), KJIT_ERROR_ARGUMENT,
+    OK(kjit_member_store(job, sizeof job, kernel, 0, &step));
+    OK(kjit_member_store(job, sizeof job, kernel, 1, &array));
+    FAILS(kjit_member_store(job, sizeof job, kernel, 1, &wrong), KJIT_ERROR_ARGUMENT,
           "'job.out' is float *, but the value is an array of int");
-    FAILS(kjit_member_store(job, kernel, 2, &step), KJIT_ERROR_NOT_FOUND, "no member number 2");
+    FAILS(kjit_member_store(job, sizeof job, kernel, 2, &step), KJIT_ERROR_NOT_FOUND, "no member number 2");
+    FAILS(kjit_member_store(job, 8, kernel, 1, &array), KJIT_ERROR_ARGUMENT, "a struct of 16 bytes, not 8");
     OK(KJIT_LAUNCH(kernel, kjit_grid(1, 1), 0.5, kjit_arg_struct(job, sizeof job)));
     OK(kjit_array_to_host(out, 1, &found));
     ck_assert(found == 5.5f);

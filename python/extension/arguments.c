@@ -7,6 +7,9 @@ typedef enum { FORM_VALUE, FORM_BYTES, FORM_ADDRESS, FORM_CAPSULE, FORM_INTERFAC
 
 #define ARRAY "kjit.array"
 
+// A program may make classes without end, and those that are remembered are kept alive.
+enum { MOST_TYPES = 256 };
+
 static PyObject *helpers, *kinds_of_types;
 
 bool arguments_start(void) {
@@ -60,14 +63,14 @@ static void free_array(PyObject *capsule) {
     (void)WITHOUT_GIL((kjit_array_free(array), KJIT_OK));
 }
 
-static bool store_member(void *bytes, Call *call, PyObject *pair) {
+static bool store_member(void *bytes, size_t size, Call *call, PyObject *pair) {
     Py_ssize_t index;
     PyObject *value;
     kjit_arg arg = {0};
     if (!PyArg_ParseTuple(pair, "nO", &index, &value)) return false;
     if (!convert(&arg, call, value, kjit_kernel_member(call->kernel, (size_t)index))) return false;
     if (arg.kind == KJIT_ARG_ARRAY && !call_keep(call, PyCapsule_New(arg.as.array, ARRAY, free_array))) return false;
-    return succeeded(kjit_member_store(bytes, call->kernel, (size_t)index, &arg));
+    return succeeded(kjit_member_store(bytes, size, call->kernel, (size_t)index, &arg));
 }
 
 // `pairs` has the number and the value of each member.
@@ -77,7 +80,7 @@ static bool convert_members(kjit_arg *arg, Call *call, PyObject *pairs, size_t s
     void *bytes = memset(PyByteArray_AsString(room), 0, size);
     *arg = kjit_arg_struct(bytes, size);
     for (Py_ssize_t i = 0; i < PyList_Size(pairs); i++)
-        if (!store_member(bytes, call, PyList_GetItem(pairs, i))) return false;
+        if (!store_member(bytes, size, call, PyList_GetItem(pairs, i))) return false;
     return true;
 }
 
@@ -107,6 +110,7 @@ static bool convert_slowly(kjit_arg *arg, Call *call, PyObject *value, const kji
 static PyObject *kind_of_type(PyObject *type) {
     PyObject *kind = PyDict_GetItemWithError(kinds_of_types, type);
     if (kind || PyErr_Occurred()) return kind;
+    if (PyDict_Size(kinds_of_types) >= MOST_TYPES) PyDict_Clear(kinds_of_types);
     PyObject *found = PyObject_CallFunctionObjArgs(helper("classify"), type, NULL);
     if (found && PyDict_SetItem(kinds_of_types, type, found) == 0) kind = found;
     Py_XDECREF(found);
@@ -201,8 +205,9 @@ static kjit_status free_arrays(const Call *call) {
 
 // The stream goes last, so that a free that must wait can see whether it is being captured.
 void call_end(Call *call) {
-    // Only an array that came the slow way can make its free wait.
-    (void)(call->kept ? WITHOUT_GIL(free_arrays(call)) : free_arrays(call));
+    // A free can wait on the CPU device, and for an array that came the slow way.
+    bool may_wait = call->kept || call->device->kind != KJIT_DEVICE_GPU;
+    (void)(may_wait ? WITHOUT_GIL(free_arrays(call)) : free_arrays(call));
     Py_XDECREF(call->kept);
     kjit_stream_free(call->stream);
     if (call->args != call->few) PyMem_Free(call->args);

@@ -139,10 +139,12 @@ static PyObject *kernel_schedule(Kernel *self, PyObject *args) {
 }
 
 static PyObject *kernel_resident_blocks(Kernel *self, PyObject *args) {
-    unsigned threads, blocks;
+    int threads;
+    unsigned blocks;
     Py_ssize_t shared_bytes = 0;
-    bool is_known = PyArg_ParseTuple(args, "I|n", &threads, &shared_bytes) &&
-                    succeeded(kjit_kernel_resident_blocks(&blocks, self->kernel, threads, (size_t)shared_bytes));
+    bool is_known =
+        PyArg_ParseTuple(args, "i|n", &threads, &shared_bytes) &&
+        succeeded(kjit_kernel_resident_blocks(&blocks, self->kernel, (unsigned)threads, (size_t)shared_bytes));
     return is_known ? PyLong_FromUnsignedLong(blocks) : NULL;
 }
 
@@ -155,8 +157,8 @@ static PyObject *kernel_variants(Kernel *self, PyObject *unused) {
 
 PyObject *parameter_as_tuple(const kjit_parameter_info *p) {
     if (!p) return Py_NewRef(Py_None);
-    return Py_BuildValue("NNiinn", text_of(p->name), text_of(p->type_name), p->kind, p->type, (Py_ssize_t)p->size,
-                         (Py_ssize_t)p->target_size);
+    return Py_BuildValue("NNiinnn", text_of(p->name), text_of(p->type_name), p->kind, p->type, (Py_ssize_t)p->size,
+                         (Py_ssize_t)p->offset, (Py_ssize_t)p->target_size);
 }
 
 static PyObject *list_parameters(const kjit_kernel *kernel,

@@ -6,12 +6,23 @@
 #define VERSIONED "dltensor_versioned"
 #define LEGACY "dltensor"
 
-typedef enum { NAME_DATA, NAME_PTR, NAME_DEVICE_ID, NAME_SHAPE, NAME_STRIDES, NAME_DTYPE, NAME_COUNT } Name;
+typedef enum {
+    NAME_DATA,
+    NAME_PTR,
+    NAME_DEVICE_ID,
+    NAME_SHAPE,
+    NAME_STRIDES,
+    NAME_DTYPE,
+    NAME_IS_NEG,
+    NAME_IS_CONJ,
+    NAME_COUNT
+} Name;
 
 static PyObject *names[NAME_COUNT], *dlpack_types;
 
 bool tensors_start(void) {
-    static const char *const spellings[NAME_COUNT] = {"data", "ptr", "device_id", "shape", "strides", "dtype"};
+    static const char *const spellings[NAME_COUNT] = {"data",    "ptr",   "device_id", "shape",
+                                                      "strides", "dtype", "is_neg",    "is_conj"};
     for (Name name = 0; name < NAME_COUNT; name++) {
         names[name] = PyUnicode_InternFromString(spellings[name]);
         if (!names[name]) return false;
@@ -32,16 +43,12 @@ static bool needs_stream(const Call *call, bool has_asked) {
     return call->device->kind == KJIT_DEVICE_GPU && call->stream_source != STREAM_GIVEN && !has_asked;
 }
 
-// PyTorch may only note that a complex tensor is conjugated, and so that its imaginary part is negated.
-static bool may_be_lazy(const DLTensor *tensor) {
-    return tensor->dtype.code == kDLComplex || !tensor->ndim ||
-           (tensor->strides && tensor->strides[tensor->ndim - 1] != 1);
-}
-
-static bool call_helper(const char *name, PyObject *argument) {
-    PyObject *result = PyObject_CallFunctionObjArgs(helper(name), argument, NULL);
-    Py_XDECREF(result);
-    return result;
+// PyTorch may note that a tensor is negated or conjugated, and leave its memory as it was. Gives -1 on failure.
+static int has_mark(PyObject *tensor, Name question) {
+    PyObject *answer = PyObject_CallMethodObjArgs(tensor, names[question], NULL);
+    int is_marked = answer ? answer == Py_True : -1;
+    Py_XDECREF(answer);
+    return is_marked;
 }
 
 bool array_from_torch(kjit_array **array, Call *call, PyObject *tensor, PyObject *exchange_api) {
@@ -50,13 +57,17 @@ bool array_from_torch(kjit_array **array, Call *call, PyObject *tensor, PyObject
     if (api->header.version.major != DLPACK_MAJOR_VERSION || !api->dltensor_from_py_object_no_sync) return true;
     DLManagedTensorVersioned view = {0};
     if (api->dltensor_from_py_object_no_sync(tensor, &view.dl_tensor) != 0) return false;
-    if (may_be_lazy(&view.dl_tensor) && !call_helper("check_resolved", tensor)) return false;
+    DLDataTypeCode code = view.dl_tensor.dtype.code;
+    bool is_here = view.dl_tensor.device.device_type == (call->device->kind == KJIT_DEVICE_GPU ? kDLCUDA : kDLCPU);
+    int is_marked = has_mark(tensor, NAME_IS_NEG);
+    if (!is_marked && code == kDLComplex) is_marked = has_mark(tensor, NAME_IS_CONJ);
+    // The codes after that of bool are of small floats.
+    if (is_marked || !is_here || code > kDLBool) return is_marked >= 0;
     if (needs_stream(call, call->has_asked_torch)) {
         void *stream;
-        bool is_on_gpu = view.dl_tensor.device.device_type == kDLCUDA;
-        call->has_asked_torch = is_on_gpu;
-        if (is_on_gpu && api->current_work_stream(kDLCUDA, call->device->ordinal, &stream) != 0) return false;
-        if (is_on_gpu && !call_note_stream(call, stream)) return false;
+        call->has_asked_torch = true;
+        if (api->current_work_stream(kDLCUDA, call->device->ordinal, &stream) != 0) return false;
+        if (!call_note_stream(call, stream)) return false;
     }
     return borrow(array, call, &view);
 }
@@ -113,7 +124,7 @@ static bool note_cupy_stream(Call *call, PyObject *get_current_stream) {
     if (!needs_stream(call, call->has_asked_cupy)) return true;
     call->has_asked_cupy = true;
     int64_t handle;
-    PyObject *stream = PyObject_CallNoArgs(get_current_stream);
+    PyObject *stream = PyObject_CallFunction(get_current_stream, "i", call->device->ordinal);
     bool is_read = read_integer(&handle, stream, NAME_PTR);
     Py_XDECREF(stream);
     return is_read && call_note_stream(call, (void *)(uintptr_t)handle);

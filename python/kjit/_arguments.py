@@ -6,16 +6,16 @@ import sys
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from ._arrays import Converted, Form, check_resolved, convert_array, dlpack_types, is_array, is_of
+from ._arrays import Converted, Form, convert_array, dlpack_types, is_array, is_of
 from ._errors import ArgumentError
 from ._parameters import Parameter, Record, read_parameter
 from ._streams import current_stream, stream_handle
-from ._structs import has_members, has_parts, member_values, pack_numbers
+from ._structs import has_parts, member_values, members_of, pack_numbers, pack_numpy
 
 if TYPE_CHECKING:
     from ._kernel import Kernel
 
-__all__ = ["blame", "check_resolved", "classify", "convert", "current_stream", "dlpack_types", "stream_handle"]
+__all__ = ["blame", "classify", "convert", "current_stream", "dlpack_types", "stream_handle"]
 
 
 class TypeKind(IntEnum):
@@ -41,38 +41,35 @@ def classify(type_: type) -> tuple[TypeKind, object]:
     return TypeKind.OTHER, None
 
 
-def _numpy_as_bytes(value: Any, parameter: Parameter | None) -> bytes:
-    if value.dtype.hasobject:
-        raise ArgumentError("it holds Python objects")
-    if parameter and parameter.dtype and not value.dtype.names:
-        wanted = {"complex64": "float32", "complex128": "float64"}.get(value.dtype.name, value.dtype.name)
-        if wanted != parameter.dtype or not value.dtype.isnative:
-            raise ArgumentError(f"it is made of {parameter.dtype}, but the argument is of {value.dtype}")
-    return bytes(value.tobytes())
-
-
 def _convert_parts(value: Any, parameter: Parameter | None, kernel: "Kernel | None") -> Converted:
     if not kernel:
         raise ArgumentError("the tuner takes a struct only as a NumPy or ctypes struct, or as bytes")
     if not parameter or parameter.kind != "struct":
         advice = "; make an array of it" if parameter and parameter.kind in ("pointer", "array") else ""
         raise ArgumentError(f"the argument is a {type(value).__name__}{advice}")
-    if has_members(parameter, kernel.members):
-        return Form.MEMBERS, member_values(parameter.name, value, kernel.members)
+    members = members_of(parameter, kernel.members)
+    if members and all(member.name != parameter.name for member in members.values()):
+        return Form.MEMBERS, member_values(parameter.name, value, members)
     return Form.BYTES, pack_numbers(value, parameter)
+
+
+def _is_numpy_struct(value: Any, parameter: Parameter | None) -> bool:
+    if not is_of(type(value), "numpy", "ndarray"):
+        return False
+    return parameter.kind == "struct" if parameter else bool(value.dtype.names) and not value.ndim
 
 
 def convert(value: Any, record: Record | None, kernel: "Kernel | None", gpu: int, stream: int | None) -> Converted:
     """The tuner has neither a kernel nor its parameters yet."""
     parameter = read_parameter(record) if record else None
-    is_struct = parameter is not None and parameter.kind == "struct"
     is_numpy_scalar = is_of(type(value), "numpy", "generic")
     if value is None:
         return Form.ADDRESS, 0
     if is_numpy_scalar and not value.dtype.names:
         return Form.VALUE, complex(value) if value.dtype.kind == "c" else value.item()
-    if is_numpy_scalar or (is_struct and is_of(type(value), "numpy", "ndarray")):
-        return Form.BYTES, _numpy_as_bytes(value, parameter)
+    if is_numpy_scalar or _is_numpy_struct(value, parameter):
+        members = members_of(parameter, kernel.members) if parameter and kernel else {}
+        return Form.BYTES, pack_numpy(value, parameter, members.values())
     if is_array(value):
         return convert_array(value, parameter, gpu, stream)
     if has_parts(value):
@@ -81,6 +78,10 @@ def convert(value: Any, record: Record | None, kernel: "Kernel | None", gpu: int
         return Form.BYTES, bytes(value)
     if isinstance(value, ctypes.c_void_p):
         return Form.ADDRESS, value.value or 0
+    if isinstance(value, ctypes._SimpleCData) and isinstance(value.value, int | float):
+        return Form.VALUE, value.value
+    if is_of(type(value), "jax.core", "Tracer"):
+        raise ArgumentError("the argument is being traced by JAX, so it has no memory; launch outside jax.jit")
     # CuPy's pointers, textures and surfaces.
     if isinstance(getattr(value, "ptr", None), int):
         return (Form.ADDRESS if parameter and parameter.kind == "pointer" else Form.VALUE), value.ptr

@@ -1,5 +1,6 @@
 """Describes the arrays that the extension does not read by itself."""
 
+import re
 import sys
 from enum import IntEnum
 from typing import Any
@@ -7,8 +8,12 @@ from typing import Any
 from ._errors import ArgumentError
 from ._parameters import Parameter
 from ._streams import LEGACY_STREAM, current_stream
+from ._structs import fields_of
 
 _DLPACK_CPU = 1
+_HAS_MASK = "the array has a mask, which a kernel cannot see"
+# What the frameworks call the formats that CUDA has.
+_SMALL_FLOATS = {"e4m3": "float8_e4m3fn", "e5m2": "float8_e5m2", "e8m0": "float8_e8m0fnu", "e2m1": "float4_e2m1fn_x2"}
 
 
 class Form(IntEnum):
@@ -43,12 +48,7 @@ def is_of(type_: type, library: str, name: str) -> bool:
 
 
 def is_array(value: object) -> bool:
-    return hasattr(value, "__dlpack__") or hasattr(value, "__cuda_array_interface__")
-
-
-def check_resolved(tensor: Any) -> None:
-    if tensor.is_conj() or tensor.is_neg():
-        raise ArgumentError("the tensor's memory lacks a conjugation or negation; call resolve_conj() or resolve_neg()")
+    return hasattr(value, "__dlpack_device__") or hasattr(value, "__cuda_array_interface__")
 
 
 def _check_on_gpu(is_on_host: bool, gpu: int) -> None:
@@ -59,16 +59,28 @@ def _check_on_gpu(is_on_host: bool, gpu: int) -> None:
         )
 
 
-def _check_structs(array: Any, parameter: Parameter | None) -> None:
+def _check_small_floats(dtype: str, parameter: Parameter | None) -> None:
+    """The library takes them for bytes, so it cannot tell one format from another."""
+    wanted = re.search(r"__nv_fp\w*(e\dm\d)", parameter.type_name) if parameter else None
+    if wanted and dtype.startswith(("float8", "float4")) and dtype != _SMALL_FLOATS.get(wanted[1]):
+        raise ArgumentError(f"the argument is an array of {dtype}")
+
+
+def _structs_as_elements(array: Any, parameter: Parameter | None) -> Any:
+    """Structs whose members are all of one type keep that, so that the launch checks it. Others become bytes."""
     if parameter and parameter.target_size not in (0, array.itemsize):
         raise ArgumentError(f"the array's structs have {array.itemsize} bytes, not {parameter.target_size}")
-    if not array.flags.c_contiguous or getattr(array.dtype, "hasobject", False):
-        raise ArgumentError("an array of structs must be contiguous, and hold no Python objects")
+    if not array.flags.c_contiguous:
+        raise ArgumentError("an array of structs must be contiguous")
+    types = set(fields_of(array.dtype).values())
+    if parameter and parameter.dtype and types != {parameter.dtype}:
+        raise ArgumentError(f"the array's structs are made of {' and '.join(sorted(types))}")
+    return array.view(parameter.dtype) if parameter and parameter.dtype else array.reshape(-1).view("uint8")
 
 
 def _from_interface(interface: dict[str, Any]) -> Converted:
     if interface.get("mask") is not None:
-        raise ArgumentError("the array has a mask, which a kernel cannot see")
+        raise ArgumentError(_HAS_MASK)
     data, is_read_only = interface["data"]
     strides = interface.get("strides")
     return Form.INTERFACE, (
@@ -84,9 +96,11 @@ def _from_interface(interface: dict[str, Any]) -> Converted:
 
 def _from_numpy_or_cupy(array: Any, parameter: Parameter | None, gpu: int, is_numpy: bool) -> Converted:
     _check_on_gpu(is_numpy, gpu)
+    if is_of(type(array), "numpy.ma", "MaskedArray"):
+        raise ArgumentError(_HAS_MASK)
     if array.dtype.names:
-        _check_structs(array, parameter)
-        return Form.VALUE, array.reshape(-1).view("uint8")
+        return Form.VALUE, _structs_as_elements(array, parameter)
+    _check_small_floats(array.dtype.name, parameter)
     # These come from the ml_dtypes package, and no typestr names them.
     if array.dtype.name.startswith(("bfloat16", "float8")):
         if array.itemsize == 2 and parameter and parameter.target_size and parameter.dtype != "bfloat16":
@@ -105,11 +119,15 @@ def _export(array: Any, stream: int | None) -> object:
         return array.__dlpack__(stream=stream)
 
 
-def _from_old_torch(tensor: Any, gpu: int) -> Converted:
-    check_resolved(tensor)
+def _from_torch(tensor: Any, parameter: Parameter | None, gpu: int) -> Converted:
+    if tensor.is_conj() or tensor.is_neg():
+        raise ArgumentError("the tensor's memory lacks a conjugation or negation; call resolve_conj() or resolve_neg()")
+    _check_small_floats(str(tensor.dtype).removeprefix("torch."), parameter)
+    _check_on_gpu(gpu >= 0 and tensor.is_cpu and not tensor.is_pinned(), gpu)
     torch = sys.modules["torch"]
     stream = torch.cuda.current_stream(gpu).cuda_stream if gpu >= 0 else 0
-    return Form.CAPSULE, (torch.utils.dlpack.to_dlpack(tensor.detach()), stream, True)
+    # PyTorch reuses pinned memory as soon as its tensor is gone, so a launch must wait until it is done with that.
+    return Form.CAPSULE, (torch.utils.dlpack.to_dlpack(tensor.detach()), stream, tensor.is_cuda)
 
 
 def convert_array(array: Any, parameter: Parameter | None, gpu: int, stream: int | None) -> Converted:
@@ -118,8 +136,8 @@ def convert_array(array: Any, parameter: Parameter | None, gpu: int, stream: int
     if is_numpy or is_of(type(array), "cupy", "ndarray"):
         return _from_numpy_or_cupy(array, parameter, gpu, is_numpy)
     if is_of(type(array), "torch", "Tensor"):
-        return _from_old_torch(array, gpu)
-    if not hasattr(array, "__dlpack__"):
+        return _from_torch(array, parameter, gpu)
+    if not hasattr(array, "__dlpack_device__"):
         if gpu < 0:
             raise ArgumentError("the array is on a GPU, and the context is on the CPU device")
         return _from_interface(array.__cuda_array_interface__)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from . import _kjit
+from ._errors import ArgumentError
 from ._options import Path, number_of
 
 Mode = Literal["auto", "eager", "off", "verify"]
@@ -52,6 +53,7 @@ class Profile:
 def _device_name(device: object) -> str:
     """PyTorch's names for devices serve too."""
     name = os.environ.get("KJIT_DEVICE") or "gpu" if device is None else str(device)
+    name = "cpu" if name == "cpu:0" else name
     return "gpu" + name.removeprefix("cuda") if name.startswith("cuda") else name
 
 
@@ -68,6 +70,8 @@ class Context:
         specialize: Mode | None = None,
         profile: bool = False,
     ) -> None:
+        if cache_bytes < 0:
+            raise ArgumentError("cache_bytes cannot be negative")
         self._handle = _kjit.open_context(
             _device_name(device),
             os.fsencode(cache_dir),

@@ -1,12 +1,12 @@
 from collections.abc import Sequence
-from typing import Any, NewType, Self
+from typing import Any, NewType, Self, SupportsIndex
 
 from ._parameters import Record
 from ._tuner import Search
 
 ContextHandle = NewType("ContextHandle", object)
 ModuleHandle = NewType("ModuleHandle", object)
-_Size = int | Sequence[int]
+_Size = SupportsIndex | Sequence[SupportsIndex]
 
 version: str
 

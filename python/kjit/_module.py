@@ -42,13 +42,13 @@ class Module:
     def from_bundle(cls, bundle: bytes, *, device: object = None) -> Self:
         """Loads what `kjit bundle` wrote. On a GPU that it has code for, no compiler is needed."""
         chosen = context(device)
-        return cls.__new__(cls)._take(chosen, _kjit.load_module(chosen._handle, bundle, True), False)
+        return cls.__new__(cls)._take(chosen, _kjit.load_module(chosen._handle, bytes(bundle), True), False)
 
     @classmethod
     def from_code(cls, code: str | bytes, *, device: object = None) -> Self:
         """Loads PTX or a cubin that was made elsewhere."""
         chosen = context(device)
-        data = code.encode() if isinstance(code, str) else code
+        data = code.encode() if isinstance(code, str) else bytes(code)
         return cls.__new__(cls)._take(chosen, _kjit.load_module(chosen._handle, data, False), False)
 
     def __getitem__(self, name: str) -> Kernel:
@@ -79,12 +79,14 @@ class Module:
     def write(self, name: str, data: Any, *, offset: int | None = None) -> None:
         """Copies the bytes of a NumPy array, or of any buffer, to a variable. With no offset, they must fill it."""
         try:
-            content = memoryview(data).tobytes()
+            view = memoryview(data)
         except TypeError:
             raise ArgumentError(
                 f"'{name}' takes bytes on the host, such as a NumPy array or scalar, not {type(data).__name__}"
             ) from None
-        size = _kjit.variable_size(self._handle, name)
+        if ">" in view.format or "!" in view.format:
+            raise ArgumentError(f"the data for '{name}' is big-endian, and the device is not")
+        content, size = view.tobytes(), _kjit.variable_size(self._handle, name)
         if offset is None and len(content) != size:
             raise ArgumentError(
                 f"'{name}' has {size} bytes, but the data has {len(content)}; check its type, or give an offset"

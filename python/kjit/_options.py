@@ -53,7 +53,8 @@ def number_of(choice: object, choices: tuple[object, ...], what: str) -> int:
 
 def as_c(value: object) -> str:
     """A macro's or a template parameter's value."""
-    return str(int(value) if isinstance(value, bool) else value)
+    is_bool = not isinstance(value, str) and str(value) in ("True", "False")
+    return str(int(bool(value)) if is_bool else value)
 
 
 def strings(items: Iterable[Path]) -> tuple[bytes, ...]:
@@ -82,8 +83,8 @@ def _text(given: str | bytes) -> bytes:
 
 
 def _count(given: int) -> int:
-    if operator.index(given) < 0:
-        raise ValueError("it cannot be negative")
+    if not 0 <= operator.index(given) < 2**31:
+        raise ValueError("it is negative, or too large")
     return operator.index(given)
 
 
@@ -111,6 +112,8 @@ _READERS: dict[str, Callable[[Any], object]] = {
 
 
 def _read_option(name: str, value: object) -> object:
+    if name == "options":
+        raise ArgumentError("each option is a keyword of its own, such as defines= or fast_math=")
     if name not in CompileOptions.__annotations__:
         near = difflib.get_close_matches(name, CompileOptions.__annotations__, n=1)
         hint = f"did you mean '{near[0]}'?" if near else "see help(kjit.CompileOptions)"

@@ -10,7 +10,7 @@ _DTYPES = (
     *("float32", "float64", "float16", "bfloat16", "complex64", "complex128"),
 )
 
-Record = tuple[str, str, int, int, int, int]
+Record = tuple[str, str, int, int, int, int, int]
 
 
 class Parameter(NamedTuple):
@@ -21,9 +21,10 @@ class Parameter(NamedTuple):
     kind: str  # scalar, pointer, struct, array (a kjit::array) or opaque (only its size is known)
     dtype: str | None  # of the scalar, or of all that the struct or the pointer's target is made of
     size: int
+    offset: int  # from the start of the first parameter
     target_size: int
 
 
 def read_parameter(record: Record) -> Parameter:
-    name, type_name, kind, dtype, size, target_size = record
-    return Parameter(name, type_name, _KINDS[kind], _DTYPES[dtype], size, target_size)
+    name, type_name, kind, dtype, *sizes = record
+    return Parameter(name, type_name, _KINDS[kind], _DTYPES[dtype], *sizes)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, NamedTuple, Unpack
 
 from . import _kjit
 from ._context import context
+from ._errors import ArgumentError
 from ._kernel import Kernel
 from ._module import Module
 from ._options import CompileOptions, Path, as_c, read_options, read_source, strings
@@ -31,18 +33,21 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Tuning:
-    """The fastest configuration. Call it with a tuple of arguments to launch that."""
+    """The fastest configuration. Call it with a tuple of arguments to launch that, and a grid if their sizes differ."""
 
     best: Trial
     module: Module
     kernel: Kernel
     cluster: Size | None
     cover: bool
+    sizes: list[object]
 
-    def __call__(self, args: Sequence[Any], *, stream: object = None) -> None:
+    def __call__(self, args: Sequence[Any], *, grid: Size | None = None, stream: object = None) -> None:
         best = self.best
+        if grid is None and _sizes_of(args) != self.sizes:
+            raise ArgumentError(f"{self.kernel.name}: its grid was for other shapes or integers than these; give grid=")
         self.kernel(
-            best.grid,
+            best.grid if grid is None else grid,
             best.block,
             args,
             shared_mem=best.shared_mem,
@@ -72,11 +77,18 @@ class Search:
         block = self.block(trial.values) if callable(self.block) else trial.block
         given = {**trial.values, "block": _three(block)}
         grid = self.grid(given) if callable(self.grid) else self.grid
+        if grid is None:
+            raise ArgumentError("the grid must be made of integers, not None")
         return grid, block, self.shared_mem(given) if callable(self.shared_mem) else self.shared_mem
 
     def progress(self, record: tuple[Any, ...]) -> None:
         if self.on_progress:
             self.on_progress(self.read(record))
+
+
+def _sizes_of(args: Sequence[Any]) -> list[object]:
+    """All that a grid is likely to depend on."""
+    return [int(arg) if isinstance(arg, Integral) else tuple(getattr(arg, "shape", ())) for arg in args]
 
 
 def _three(size: Size) -> tuple[int, ...]:
@@ -129,4 +141,4 @@ def tune(
     chosen = context(device)
     handle, name, record = _kjit.tune(chosen._handle, search, settings, launch, args, stream)
     module = Module.__new__(Module)._take(chosen, handle, bool(options.get("check")))
-    return Tuning(search.read(record), module, module[name], cluster, cover)
+    return Tuning(search.read(record), module, module[name], cluster, cover, _sizes_of(args))

@@ -106,6 +106,31 @@ def test_an_array_of_structs(like_numpy):
         kernel(1, 1, (structs([("id", "i4"), ("x", "f4"), ("y", "f4")]),))
 
 
+def test_structs_of_one_type_are_held_to_it():
+    kernel = kjit.Module("__global__ void k(float2 *p) { p->y = 2; }", device="cpu")["k"]
+    pair = np.zeros(1, [("x", "f4"), ("y", "f4")])
+    kernel(1, 1, (pair,))
+    assert pair["y"] == 2
+    with pytest.raises(kjit.ArgumentError, match="made of float32 and int32"):
+        kernel(1, 1, (np.zeros(1, [("x", "f4"), ("y", "i4")]),))
+
+
+def test_a_table_of_pointers_may_be_signed():
+    module = kjit.Module("template <class T> __global__ void k(T *table) { table[0] = 0; }", device="cpu")
+    table = np.ones(1, "i8")
+    module["k<const float *>"](1, 1, (table,))
+    assert table[0] == 0
+    with pytest.raises(kjit.ArgumentError, match="an array of long"):
+        module["k<unsigned long long>"](1, 1, (table,))
+
+
+def test_a_value_that_jax_is_tracing(saxpy_source):
+    jax = pytest.importorskip("jax")
+    saxpy = kjit.Module(saxpy_source, device="cpu")["saxpy"]
+    with pytest.raises(kjit.ArgumentError, match="outside jax.jit"):
+        jax.jit(lambda x: saxpy(1, 1, (2.0, x, x, 1)))(np.ones(1, "f4"))
+
+
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_what_is_particular_to_pytorch(device, saxpy_source):
     torch = pytest.importorskip("torch")
@@ -123,8 +148,10 @@ def test_what_is_particular_to_pytorch(device, saxpy_source):
     assert out.item() == 3
     with pytest.raises(kjit.ArgumentError, match="'a'.*array of"):
         module["widen"](1, 1, (a.half(), a.to(torch.float8_e4m3fn), out))
+    with pytest.raises(kjit.ArgumentError, match="'b'.*array of float8_e5m2"):
+        module["widen"](1, 1, (a.bfloat16(), a.to(torch.float8_e5m2), out))
     conjugate = torch.tensor([1j, 2j], device=device).conj()
-    for name, lazy in (("pair", conjugate), ("first", conjugate.imag)):
+    for name, lazy in (("pair", conjugate), ("first", conjugate.imag), ("first", torch._neg_view(a))):
         with pytest.raises(kjit.ArgumentError, match="resolve_conj"):
             module[name](1, 1, (lazy,))
     for odd in (a.to_sparse(), torch.empty(1, device="meta")):
@@ -152,7 +179,12 @@ def test_read_only_and_foreign_byte_orders(saxpy_source):
     fixed.flags.writeable = False
     saxpy(1, 1, (2.0, fixed, y, 1))
     assert y[0] == 3
-    for wrong, cause in ((fixed, "read-only"), (np.ones(1, ">f4"), "big-endian"), (np.ones(1, object), "object")):
+    for wrong, cause in (
+        (fixed, "read-only"),
+        (np.ones(1, ">f4"), "big-endian"),
+        (np.ones(1, object), "object"),
+        (np.ma.array(y), "mask"),
+    ):
         with pytest.raises(kjit.ArgumentError, match=f"'y'.*{cause}"):
             saxpy(1, 1, (2.0, y, wrong, 1))
 

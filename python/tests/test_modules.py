@@ -104,7 +104,7 @@ def test_kernels_by_name(saxpy_source):
     module = kjit.Module(source, device="cpu")
     assert list(module) == ["saxpy"]
     assert module["saxpy"] is module.get_function("saxpy")
-    assert module["saxpy"].parameters[1] == kjit.Parameter("x", "const float *", "pointer", "float32", 8, 4)
+    assert module["saxpy"].parameters[1] == kjit.Parameter("x", "const float *", "pointer", "float32", 8, 8, 4)
     assert stored_by(module["fill<int, 128>"]) == 128
     with pytest.raises(KeyError, match="^[^'].*saxpy"):
         module["saxpi"]

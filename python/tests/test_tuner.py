@@ -33,6 +33,10 @@ def test_the_best_is_found_launched_and_remembered(viewing):
     assert viewing.host(x).tolist() == [1] * 500
     tuning((x, 500))
     assert viewing.host(x).tolist() == [2] * 500
+    with pytest.raises(kjit.ArgumentError, match="give grid="):
+        tuning((x, 499))
+    tuning((x, 1), grid=1)
+    assert viewing.host(x).tolist()[:2] == [4, 2]
     again = tune(viewing, x, problem=viewing.name).best
     assert again.is_remembered and not tuning.best.is_remembered
     assert (again.values, again.block) == (tuning.best.values, tuning.best.block)
@@ -54,6 +58,14 @@ def test_an_exception_ends_the_search(like_numpy, where):
         tune(like_numpy, x, problem=where, **{where: lambda given: 1 / 0})
     assert like_numpy.host(x).tolist() == [1] * 500
     assert not tune(like_numpy, x, problem=where).best.is_remembered
+
+
+def test_an_empty_grid_does_not_win(like_numpy):
+    x, trials = like_numpy.array([1] * 500, "f4"), []
+    tuning = tune(like_numpy, x, grid=lambda given: 0 if given["EACH"] < 4 else 4, progress=trials.append)
+    assert tuning.best.values == {"EACH": 4} and "its grid is empty" in trials[0].rejection
+    with pytest.raises(kjit.ArgumentError, match="not None"):
+        tune(like_numpy, x, grid=lambda given: None, retune=True)
 
 
 def test_a_source_that_never_compiles(like_numpy):

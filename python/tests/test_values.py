@@ -78,6 +78,7 @@ def test_a_number_that_does_not_fit_is_refused(module, spelling, value, cause):
 
 
 def test_pointers_that_are_not_arrays(module):
+    assert result_of(module["echo<int>"], ctypes.c_int(4)) == 4
     assert result_of(module["is_null"], None) == 1
     assert result_of(module["is_null"], ctypes.c_void_p(4096)) == 0
     assert result_of(module["is_null"], 1 << 40) == 0
@@ -147,7 +148,7 @@ def test_vectors_and_complex_numbers(module):
     assert result_of(vectors, 1 + 2j, (3, 0, 4)) == 4321
     assert result_of(vectors, np.complex64(1 + 2j), np.array([3, 0, 4], "i4")) == 4321
     assert result_of(vectors, {"x": 1, "y": 2}, [3, 0, 4]) == 4321
-    with pytest.raises(kjit.ArgumentError, match="made of int32, but the argument is of float32"):
+    with pytest.raises(kjit.ArgumentError, match="'v.x' is made of int32, but the argument has float32"):
         result_of(vectors, 1j, np.zeros(3, "f4"))
     with pytest.raises(kjit.ArgumentError, match="3 values"):
         result_of(vectors, 1j, (1, 2))
@@ -204,3 +205,32 @@ def test_a_struct_as_bytes():
         assert result_of(kernel, value) == 1.5
     with pytest.raises(kjit.ArgumentError, match="a struct of 9 bytes, not 16"):
         result_of(kernel, np.zeros(1, fields))
+    for wrong in (np.ones(4, "f4"), np.zeros(1, np.dtype(fields[::-1], align=True))):
+        with pytest.raises(kjit.ArgumentError, match="'s.c' is made of .*but the argument has float"):
+            result_of(kernel, wrong)
+    with pytest.raises(kjit.ArgumentError, match="big-endian"):
+        result_of(kernel, record.view(record.dtype.newbyteorder()))
+
+
+def test_the_structs_of_a_pack_keep_their_own_layouts():
+    source = """template <class T> struct P { T x, y; };
+        template <class... T> __global__ void k(double *out, T... v) { ((*out++ = v.y), ...); }"""
+    out = np.zeros(3)
+    kjit.Module(source, device="cpu")["k<P<double>, P<char>, float2>"](1, 1, (out, (1, 2.5), (3, 4), (5, 6.5)))
+    assert out.tolist() == [2.5, 4, 6.5]
+
+
+def test_classes_of_the_standard_library_and_empty_ones():
+    source = """#include <array>
+        #include <tuple>
+        struct Empty {};
+        struct Base { int n; };
+        struct Derived : Base { int n; };
+        __global__ void array(std::array<int, 3> a, Empty, double *out) { *out = a[2]; }
+        __global__ void tuple(std::tuple<int, int> t, double *out) {}
+        __global__ void derived(Derived d, double *out) {}"""
+    module = kjit.Module(source, device="cpu")
+    assert result_of(module["array"], (5, 6, 7), {}) == 7
+    for name in ("tuple", "derived"):
+        with pytest.raises(kjit.ArgumentError, match="cannot tell which member"):
+            result_of(module[name], (1, 2))

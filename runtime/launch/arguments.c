@@ -113,10 +113,17 @@ static kjit_status pack_narrow(unsigned char *slot, const kjit_parameter_info *p
 
 static bool is_byte(kjit_type type) { return type == KJIT_I8 || type == KJIT_U8; }
 
+static bool points_to_pointers(const kjit_parameter_info *parameter) {
+    return !strchr(parameter->type_name, '<') &&
+           strchr(parameter->type_name, '*') != strrchr(parameter->type_name, '*');
+}
+
 static PART_OF_EVERY_LAUNCH bool element_fits(const kjit_parameter_info *parameter, kjit_type given) {
     if (dtype_component(given) == parameter->type || given == KJIT_UNTYPED || !parameter->target_size) return true;
     // C has no 16-bit floats, so hosts hold their bits.
     if (given == KJIT_U16 && parameter->type >= KJIT_F16) return true;
+    // Some libraries have no unsigned 64-bit type for a table of pointers.
+    if (given == KJIT_I64 && parameter->type == KJIT_U64) return points_to_pointers(parameter);
     // Bytes serve for any kind of char, and for a struct, which has no element type of its own.
     return is_byte(given) && (is_byte(parameter->type) || parameter->target_size > kjit_type_size(parameter->type));
 }
@@ -240,16 +247,20 @@ static PART_OF_EVERY_LAUNCH kjit_status pack(unsigned char *slot, const kjit_par
     return parameter->type <= KJIT_F64 ? pack_real(slot, parameter, arg) : pack_narrow(slot, parameter, arg);
 }
 
-kjit_status kjit_member_store(void *bytes, const kjit_kernel *kernel, size_t index, const kjit_arg *value) {
+kjit_status kjit_member_store(void *bytes, size_t size, const kjit_kernel *kernel, size_t index,
+                              const kjit_arg *value) {
     REQUIRE(bytes);
     REQUIRE(kernel);
     REQUIRE(value);
     const kjit_parameter_info *member = kjit_kernel_member(kernel, index);
     if (!member) return FAIL(KJIT_ERROR_NOT_FOUND, "%s has no member number %zu", kernel->info.name, index);
-    size_t start = 0;
+    const kjit_parameter_info *whole = kernel->signature->parameters.items;
     LIST_EACH (parameter, kernel->signature->parameters)
-        if (parameter->offset <= member->offset) start = parameter->offset;
-    kjit_status status = pack((unsigned char *)bytes + (member->offset - start), member, value, kernel->device);
+        if (parameter->offset <= member->offset) whole = parameter;
+    if (size != whole->size)
+        return FAIL(KJIT_ERROR_ARGUMENT, "%s: '%s' is a member of a struct of %zu bytes, not %zu", kernel->info.name,
+                    member->name, whole->size, size);
+    kjit_status status = pack((unsigned char *)bytes + (member->offset - whole->offset), member, value, kernel->device);
     if (status != KJIT_OK)
         return FAIL(status, "%s: the member '%s' is %s, but the value is %s", kernel->info.name, member->name,
                     member->type_name, kjit_error_message());

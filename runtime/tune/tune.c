@@ -56,7 +56,9 @@ static kjit_status configure(const Search *search, kjit_tuning *tuning) {
     search->options.configure(search->options.data, show(search, tuning));
     TRY(OPTIONS_READ(config, &tuning->shown->config, kjit_config));
     config->size = sizeof *config;
-    return KJIT_OK;
+    // It would be the fastest, and could become the reference.
+    bool does_nothing = search->config.grid.x && !config->grid.x;
+    return does_nothing ? FAIL(KJIT_ERROR_LAUNCH, "%s: its grid is empty", search->options.kernel) : KJIT_OK;
 }
 
 void kjit_tuning_free(kjit_tuning *tuning) {
