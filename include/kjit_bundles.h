@@ -25,4 +25,49 @@ KJIT_API kjit_status kjit_launch_named(kjit_module *module, const char *kernel, 
                                        const kjit_arg *args, size_t count);
 #define KJIT_ASSERT_LAYOUT(type, holds) typedef char type##_must_have_the_kernels_layout[(holds) ? 1 : -1]
 
+/* How their launch functions take either a kjit_array or a pointer of the right type. */
+#ifndef __cplusplus
+
+#define KJIT_POINTER_OR_ARRAY_(pointer) kjit_arg
+static inline kjit_arg kjit_arg_const_array_(const kjit_array *array) {
+    return kjit_arg_array((kjit_array *)(uintptr_t)array);
+}
+/* Unlike _Generic, these builtins serve C99 too. */
+#define KJIT_IS_ARRAY_(x)                                         \
+    (__builtin_types_compatible_p(__typeof__(x), kjit_array *) || \
+     __builtin_types_compatible_p(__typeof__(x), const kjit_array *))
+#define KJIT_CONVERT_(from_pointer, x) __builtin_choose_expr(KJIT_IS_ARRAY_(x), kjit_arg_const_array_, from_pointer)(x)
+
+/* Only KJIT_END_ makes two arguments of one, which moves `yes` into the third place. */
+#define KJIT_IF_END_(word, yes, no) KJIT_THIRD_(word(), yes, no, ~)
+#define KJIT_END_() ~, ~
+#define KJIT_THIRD_(...) KJIT_THIRD_OF_(__VA_ARGS__)
+#define KJIT_THIRD_OF_(first, second, third, ...) third
+
+#elif __cplusplus >= 201103L
+
+extern "C++" {
+#include <type_traits>
+
+namespace kjit_detail {
+template <class Pointer> struct pointer_or_array : kjit_arg {
+    template <bool holds> using only_if = typename std::enable_if<holds, int>::type;
+
+    pointer_or_array(Pointer pointer = nullptr) : kjit_arg(kjit_arg_pointer(pointer)) {}
+    /* It is a template so that NULL is no array. */
+    template <class Array, only_if<std::is_same<const Array, const kjit_array>::value> = 0>
+    pointer_or_array(Array *array) : kjit_arg(kjit_arg_array(const_cast<kjit_array *>(array))) {}
+    /* For a class that converts to the pointer, since C++ chains no two conversions. */
+    template <class Holder, class Plain = typename std::decay<Holder>::type,
+              only_if<!std::is_scalar<Plain>::value && std::is_convertible<Holder, Pointer>::value> = 0>
+    pointer_or_array(Holder &&holder) : kjit_arg(kjit_arg_pointer(converted(static_cast<Holder &&>(holder)))) {}
+
+    static Pointer converted(Pointer pointer) { return pointer; }
+};
+} // namespace kjit_detail
+}
+#define KJIT_POINTER_OR_ARRAY_(pointer) kjit_detail::pointer_or_array<pointer>
+
+#endif
+
 #endif
