@@ -45,14 +45,15 @@ COMMON := $(call sources_in,base grammar compiler/protocol compiler/ir) $(BUILD)
 LIBRARY := $(COMMON) $(call sources_in,runtime)
 WORKER := $(sort $(COMMON) $(call sources_in,compiler)) $(BUILD)/generated/stand_in_headers.c $(BUILD)/generated/device_helpers.c \
           $(BUILD)/generated/native_headers.c
-CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/dtype.c base/file.c base/hash.c base/knob.c base/nearest.c base/narrow.c
+CLI := $(wildcard cli/*.c) base/arena.c base/buffer.c base/dtype.c base/file.c base/hash.c base/knob.c base/nearest.c base/narrow.c \
+       grammar/features.c grammar/macros.c compiler/protocol/request.c
 
 STAMPED := $(sort $(shell find base grammar compiler runtime include -type f))
 
 .PHONY: all clean nvrtc
 .DELETE_ON_ERROR:
 .SECONDARY:
-all: $(BUILD)/kjit $(BUILD)/kjit-worker $(BUILD)/libkjit.so $(BUILD)/libkjit.a
+all: $(BUILD)/kjit $(BUILD)/kjit-worker $(BUILD)/libkjit.so $(BUILD)/libkjit.a $(BUILD)/headers/kjit/editor/start.h
 
 clean:
 	rm -rf build
@@ -130,6 +131,16 @@ $(BUILD)/kjit-worker: $(call objects,$(WORKER))
 $(BUILD)/kjit: $(call objects,$(CLI)) $(BUILD)/libkjit.a
 	@echo "  LINK $@"
 	@$(LINK) $^ -o $@ $(SYSTEM_LIBRARIES)
+
+$(BUILD)/editor_headers: $(call objects,tools/editor_headers.c compiler/front/prelude.c $(COMMON) $(BUILD)/generated/stand_in_headers.c)
+	@$(LINK) $^ -o $@ $(SYSTEM_LIBRARIES)
+
+# What the front end reads from memory, as files for an editor.
+$(BUILD)/headers/kjit/editor/start.h: $(BUILD)/editor_headers $(wildcard packaging/editor/*.h)
+	@echo "  GEN  $(BUILD)/headers"
+	@rm -rf $(BUILD)/headers
+	@$< $(BUILD)/headers
+	@cp $(filter %.h,$^) $(@D)
 
 # The interpreter's loops over a warp's lanes are worth vectorising.
 $(BUILD)/objects/runtime/device/cpu/%.o: COMPILE += -ftree-vectorize

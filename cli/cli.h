@@ -117,6 +117,7 @@ int command_inspect(Invocation *invocation);
 int command_run(Invocation *invocation);
 int command_specialize(Invocation *invocation);
 int command_tune(Invocation *invocation);
+int command_flags(Invocation *invocation);
 int command_cache(Invocation *invocation);
 int command_doctor(Invocation *invocation);
 

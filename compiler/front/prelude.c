@@ -236,7 +236,7 @@ static bool has_any(StringList names, const char *patterns) {
 }
 
 // With no parameters to get wrong, it takes any call, and loses to any overload of the program's.
-static void write_host_function(const char *name, Buffer *out) {
+void write_host_function(const char *name, Buffer *out) {
     for (size_t i = 0; i < COUNT_OF(host_functions); i++) {
         if (!name_matches(name, host_functions[i].names)) continue;
         buffer_printf(out, "__KJIT_REFUSED(\"'%s' is refused: %s\") %s %s(...);\n", name, host_functions[i].reason,
@@ -245,15 +245,24 @@ static void write_host_function(const char *name, Buffer *out) {
     }
 }
 
-const char *unasked_declarations(Arena *arena, StringList names) {
-    Buffer out = {0};
-    write_includes("kjit/host/types.h kjit/std/initializer_list.h", &out);
+void write_unasked_includes(const StringList *names, Buffer *out) {
+    write_includes("kjit/host/types.h kjit/std/initializer_list.h", out);
     for (size_t i = 0; i < COUNT_OF(unasked_headers); i++) {
         const char *others = unasked_headers[i].others;
-        if (has_any(names, unasked_headers[i].names) && (!others || has_any(names, others)))
-            write_includes(unasked_headers[i].header, &out);
+        if (!names || (has_any(*names, unasked_headers[i].names) && (!others || has_any(*names, others))))
+            write_includes(unasked_headers[i].header, out);
     }
+}
+
+const char *unasked_declarations(Arena *arena, StringList names) {
+    Buffer out = {0};
+    write_unasked_includes(&names, &out);
     LIST_EACH (name, names)
         if (**name >= 'a') write_host_function(*name, &out);
     return take_text(arena, &out);
+}
+
+bool may_steer_library(const char *macro) {
+    return macro[0] == '_' || starts_with(macro, "KJIT_") || starts_with(macro, "CUDA_") ||
+           strcmp(macro, "NDEBUG") == 0;
 }

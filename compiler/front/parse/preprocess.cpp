@@ -4,11 +4,6 @@
 namespace front {
 namespace {
 
-// The macros by which a program steers a header are named like these.
-bool may_steer_library(StringRef macro) {
-    return macro.starts_with("_") || macro.starts_with("KJIT_") || macro.starts_with("CUDA_") || macro == "NDEBUG";
-}
-
 class Watcher : public clang::PPCallbacks {
     Unit &unit;
     llvm::SetVector<IdentifierInfo *> users_macros;
@@ -74,7 +69,7 @@ class Watcher : public clang::PPCallbacks {
 
     void MacroDefined(const Token &name, const clang::MacroDirective *) override {
         bool is_users = !is_in_library && (is_defining_flags || unit.prelude_end);
-        if (is_users && !may_steer_library(name.getIdentifierInfo()->getName()))
+        if (is_users && !may_steer_library(name.getIdentifierInfo()->getNameStart()))
             users_macros.insert(name.getIdentifierInfo());
     }
 
