@@ -17,7 +17,7 @@ Maintainer: ${MAINTAINER:-The kjit authors}
 Section: devel
 Priority: optional
 Depends: libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), $clang
-Suggests: libcuda1 | libcuda.so.1, libnvrtc12 | libnvrtc11.2 | cuda-nvrtc-13-0
+Suggests: libcuda1 | libcuda.so.1, libnvrtc12 | libnvrtc11.2 | cuda-nvrtc-13-0, clangd
 Description: compiler of GPU kernels at run time, for C programs
  Running on a GPU needs NVIDIA's driver and NVRTC. The CPU device needs neither.
 END

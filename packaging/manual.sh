@@ -13,6 +13,13 @@ cat <<'END'
 KJIT_DEVICE, KJIT_SPECIALIZE, KJIT_CACHE_DIR, KJIT_CACHE_SIZE, KJIT_NVRTC and KJIT_LOG.
 .B kjit doctor
 shows what they have chosen.
+KJIT_PROFILE=1 prints a table of each kernel's launches and times on standard error when a context closes.
+.SH FILES
+.TP
+.I PREFIX/share/kjit/headers
+What kernels can include and what kjit declares for them, as files for an editor.
+.B kjit flags
+points clangd there.
 .SH EXIT STATUS
 0 for success, 1 if the input is at fault, 2 for wrong usage, and 3 if the machine lacks something.
 END

@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/.*KJIT_VERSION "\(.*\)"/\1/p' include/kjit.h)
 ROOT = $(DESTDIR)$(PREFIX)
 INSTALLED := bin/kjit libexec/kjit/kjit-worker lib/$(SONAME) lib/libkjit.so lib/libkjit.a $(wildcard include/*.h) \
-             lib/pkgconfig/kjit.pc lib/cmake/kjit/kjit-config.cmake lib/cmake/kjit/kjit-config-version.cmake \
+             lib/pkgconfig/kjit.pc $(addprefix lib/cmake/kjit/kjit-,config.cmake config-version.cmake kernels.cmake) \
              share/man/man1/kjit.1 share/bash-completion/completions/kjit share/doc/kjit/copyright
 
 .PHONY: install uninstall dist deb test-install
@@ -23,7 +23,11 @@ install: all $(addprefix $(BUILD)/packaging/,kjit.1 kjit.pc kjit-config-version.
 	ln -sf $(SONAME) "$(ROOT)/lib/libkjit.so"
 	install -Dm644 include/*.h -t "$(ROOT)/include"
 	install -Dm644 $(BUILD)/packaging/kjit.pc -t "$(ROOT)/lib/pkgconfig"
-	install -Dm644 packaging/kjit-config.cmake $(BUILD)/packaging/kjit-config-version.cmake -t "$(ROOT)/lib/cmake/kjit"
+	install -Dm644 packaging/kjit-config.cmake packaging/kjit-kernels.cmake $(BUILD)/packaging/kjit-config-version.cmake -t "$(ROOT)/lib/cmake/kjit"
+	rm -rf "$(ROOT)/share/kjit/headers"
+	install -d "$(ROOT)/share/kjit"
+	cp -R $(BUILD)/headers "$(ROOT)/share/kjit"
+	chmod -R u=rwX,go=rX "$(ROOT)/share/kjit/headers"
 	install -Dm644 $(BUILD)/packaging/kjit.1 -t "$(ROOT)/share/man/man1"
 	install -Dm644 packaging/completion.bash "$(ROOT)/share/bash-completion/completions/kjit"
 	install -Dm644 LICENSE "$(ROOT)/share/doc/kjit/copyright"
@@ -31,7 +35,8 @@ install: all $(addprefix $(BUILD)/packaging/,kjit.1 kjit.pc kjit-config-version.
 
 uninstall:
 	cd "$(ROOT)" && rm -f $(INSTALLED) $(addprefix libexec/kjit/,$(CLANG_SONAME) $(notdir $(CLANG_UNPACKED)))
-	cd "$(ROOT)" && for folder in libexec/kjit lib/cmake/kjit share/doc/kjit; do [ ! -d $$folder ] || rmdir --ignore-fail-on-non-empty $$folder; done
+	cd "$(ROOT)" && rm -rf share/kjit/headers
+	cd "$(ROOT)" && for folder in libexec/kjit lib/cmake/kjit share/kjit share/doc/kjit; do [ ! -d $$folder ] || rmdir --ignore-fail-on-non-empty $$folder; done
 
 # It holds what is committed.
 dist:

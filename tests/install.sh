@@ -38,6 +38,10 @@ dpkg -x "$deb" unpacked && mv unpacked/usr from-deb
 dpkg -f "$deb" Depends | grep libclang
 for tree in from-tarball from-clone from-deb; do build_a_sample_with $tree; done
 
+mv from-tarball 'moved again'
+(cd "$repository" && tests/editor.sh "$scratch/moved again/bin/kjit" && tests/cmake.sh "$scratch/moved again")
+from-deb/bin/kjit flags | grep -x "$scratch/from-deb/share/kjit/headers"
+
 for language in 'c -std=c99' 'c -std=c11' 'c++ -std=c++11' 'c++ -std=c++20'; do
     read -ra flags <<<"$language"
     cc -x "${flags[@]}" -Wall -Wextra -pedantic -Werror -fsyntax-only -Ifrom-clone/include - <<<'#include <kjit.h>'
@@ -49,6 +53,10 @@ grep -c 'emit' from-clone/share/man/man1/kjit.1 >/dev/null
 COMP_WORDS=(kjit run --pri) COMP_CWORD=2
 _kjit from-clone/bin/kjit
 [ "${COMPREPLY[*]}" = --print ]
+COMP_WORDS=(kjit flags --ar)
+_kjit from-clone/bin/kjit
+[ "${COMPREPLY[*]}" = --arch ]
+grep -q 'KJIT FLAGS' from-clone/share/man/man1/kjit.1
 make -s -C "$repository" uninstall PREFIX="$scratch/from-clone" >/dev/null
-[ -z "$(find from-clone ! -type d)" ]
+[ -z "$(find from-clone ! -type d -o -name kjit)" ]
 echo "installing works"

@@ -1,0 +1,115 @@
+# kjit_add_kernels(<target> HEADER <file> | BUNDLE <file>  SOURCES <file>...
+#                  [ARCHS <sm_NN>...] [DEFINES <name[=value]>...] [INCLUDE_DIRS <folder>...]
+#                  [KERNELS <name>...] [PREFIX <name>] [OPTIONS <flag>...])
+#
+# Links the sources into a typed header or a bundle, in the current binary folder. Whatever links <target> is built
+# after that file, and can include the header.
+cmake_policy(VERSION 3.5...3.21)
+
+function(_kjit_refuse reason)
+  message(FATAL_ERROR "kjit_add_kernels(${target}): ${reason}")
+endfunction()
+
+function(_kjit_check_arguments)
+  if(arg_UNPARSED_ARGUMENTS)
+    list(GET arg_UNPARSED_ARGUMENTS 0 stray)
+    _kjit_refuse("'${stray}' is not a keyword, and belongs to none")
+  endif()
+  # A list may be empty, as when it comes from a variable.
+  foreach(keyword HEADER BUNDLE PREFIX)
+    if(keyword IN_LIST arg_KEYWORDS_MISSING_VALUES)
+      _kjit_refuse("${keyword} needs a value")
+    endif()
+  endforeach()
+  if((DEFINED arg_HEADER AND DEFINED arg_BUNDLE) OR NOT (DEFINED arg_HEADER OR DEFINED arg_BUNDLE))
+    _kjit_refuse("give either HEADER or BUNDLE, with the file to write")
+  elseif(NOT DEFINED arg_SOURCES)
+    _kjit_refuse("SOURCES needs at least one kernel file")
+  elseif(DEFINED arg_BUNDLE AND NOT DEFINED arg_ARCHS)
+    _kjit_refuse("a BUNDLE needs ARCHS, such as ARCHS sm_80 sm_90")
+  elseif(DEFINED arg_BUNDLE AND DEFINED arg_PREFIX)
+    _kjit_refuse("PREFIX is only for a HEADER")
+  endif()
+endfunction()
+
+function(_kjit_find_sources result)
+  set(sources "")
+  foreach(source IN LISTS arg_SOURCES)
+    get_filename_component(path "${source}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+    get_source_file_property(is_generated "${path}" GENERATED)
+    if(NOT is_generated AND (NOT EXISTS "${path}" OR IS_DIRECTORY "${path}"))
+      _kjit_refuse("'${source}' is not a file, and no earlier command generates it")
+    endif()
+    list(APPEND sources "${path}")
+  endforeach()
+  set(${result} "${sources}" PARENT_SCOPE)
+endfunction()
+
+# A generator expression may give any number of values, and each needs the flag.
+function(_kjit_add_flag flag value)
+  if(value MATCHES "^\\$<")
+    list(APPEND flags "$<$<NOT:$<STREQUAL:${value},>>:${flag}$<JOIN:${value},$<SEMICOLON>${flag}>>")
+  else()
+    list(APPEND flags "${flag}${value}")
+  endif()
+  set(flags "${flags}" PARENT_SCOPE)
+endfunction()
+
+function(_kjit_make_flags result)
+  set(flags "")
+  foreach(arch IN LISTS arg_ARCHS)
+    _kjit_add_flag(--arch= "${arch}")
+  endforeach()
+  foreach(define IN LISTS arg_DEFINES)
+    _kjit_add_flag(-D "${define}")
+  endforeach()
+  foreach(folder IN LISTS arg_INCLUDE_DIRS)
+    if(NOT folder MATCHES "^\\$<")
+      get_filename_component(folder "${folder}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+    endif()
+    _kjit_add_flag(-I "${folder}")
+  endforeach()
+  foreach(kernel IN LISTS arg_KERNELS)
+    _kjit_add_flag(--kernel= "${kernel}")
+  endforeach()
+  if(DEFINED arg_PREFIX)
+    _kjit_add_flag(--prefix= "${arg_PREFIX}")
+  endif()
+  set(${result} ${flags} ${arg_OPTIONS} PARENT_SCOPE)
+endfunction()
+
+function(kjit_add_kernels target)
+  if(CMAKE_VERSION VERSION_LESS 3.21)
+    _kjit_refuse("tracking includes needs CMake 3.21, and this is ${CMAKE_VERSION}")
+  endif()
+  set(lists SOURCES ARCHS DEFINES INCLUDE_DIRS KERNELS OPTIONS)
+  if(target MATCHES "^(HEADER|BUNDLE|PREFIX)$" OR target IN_LIST lists)
+    _kjit_refuse("the first argument must name the new target")
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;BUNDLE;PREFIX" "${lists}")
+  _kjit_check_arguments()
+  _kjit_find_sources(sources)
+  _kjit_make_flags(flags)
+
+  set(command bundle)
+  if(DEFINED arg_HEADER)
+    set(command header)
+  endif()
+  get_filename_component(output "${arg_HEADER}${arg_BUNDLE}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+  get_filename_component(folder "${output}" DIRECTORY)
+  set(rule "${CMAKE_CURRENT_BINARY_DIR}/${target}.kjit.d")
+  # The Makefile generator adds each rule to this file and drops nothing, so a deleted header would rebuild for ever.
+  set(old_rules "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal")
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND "${CMAKE_COMMAND}" -E rm -f "${old_rules}"
+    COMMAND kjit::command ${command} ${sources} ${flags} -o "${output}" -MF "${rule}"
+    DEPENDS ${sources} "$<TARGET_FILE:kjit::command>"
+    DEPFILE "${rule}"
+    COMMENT "Writing kjit ${command} ${arg_HEADER}${arg_BUNDLE}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(${target} INTERFACE "${output}")
+  if(DEFINED arg_HEADER)
+    target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${folder}>")
+  endif()
+endfunction()
