@@ -86,6 +86,9 @@ void diagnose_check_warnings(void);
 void diagnose_error(const char *message);
 void diagnose_note(const char *prefix, const char *text);
 
+// array_launchers.c. `declarations` is the text of KJIT_EMIT_DECLARATIONS.
+void write_array_launchers(Arena *arena, const char *declarations, Buffer *out);
+
 // dependencies.c
 void write_dependencies(Invocation *invocation, const kjit_compile_info *info);
 
@@ -114,6 +117,7 @@ int command_inspect(Invocation *invocation);
 int command_run(Invocation *invocation);
 int command_specialize(Invocation *invocation);
 int command_tune(Invocation *invocation);
+int command_flags(Invocation *invocation);
 int command_cache(Invocation *invocation);
 int command_doctor(Invocation *invocation);
 
