@@ -145,5 +145,5 @@ $(BUILD)/headers/kjit/editor/start.h: $(BUILD)/editor_headers $(wildcard packagi
 # The interpreter's loops over a warp's lanes are worth vectorising.
 $(BUILD)/objects/runtime/device/cpu/%.o: COMPILE += -ftree-vectorize
 
--include samples/samples.mk tests/tests.mk bench/bench.mk tools/tools.mk packaging/packaging.mk
+-include samples/samples.mk tests/tests.mk bench/bench.mk tools/tools.mk packaging/packaging.mk python/python.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

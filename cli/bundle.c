@@ -46,11 +46,10 @@ static void write_guards(Buffer *text, const char *declarations, Bytes bundle) {
     buffer_printf(text, "#endif\n#define KJIT_PREFIX_TAKEN_%.*s\n\n", length, prefix);
 }
 
-static void write_header(Arena *arena, Buffer *text, const char *declarations, Bytes bundle) {
+static void write_header(Buffer *text, const char *declarations, Bytes bundle) {
     buffer_text(text, "/* Written by kjit header. */\n");
     write_guards(text, declarations, bundle);
     buffer_printf(text, "#include <kjit.h>\n\n%s\n", declarations);
-    write_array_launchers(arena, declarations, text);
     buffer_printf(text, "%.*s {\n    static const unsigned char bundle[] = {", (int)strcspn(declarations, ";"),
                   declarations);
     for (size_t i = 0; i < bundle.size; i++)
@@ -76,7 +75,7 @@ int command_header(Invocation *invocation) {
     use_includes(invocation, kjit_output_info(declarations));
     finish_compile(invocation, made ? made : declarations);
     Buffer text = {0};
-    write_header(&invocation->arena, &text, kjit_output_data(declarations), bundle);
+    write_header(&text, kjit_output_data(declarations), bundle);
     if (text.failed) die(EXIT_MACHINE, "out of host memory");
     if (out)
         write_output_file(out, buffer_bytes(&text));

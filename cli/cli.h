@@ -86,9 +86,6 @@ void diagnose_check_warnings(void);
 void diagnose_error(const char *message);
 void diagnose_note(const char *prefix, const char *text);
 
-// array_launchers.c. `declarations` is the text of KJIT_EMIT_DECLARATIONS.
-void write_array_launchers(Arena *arena, const char *declarations, Buffer *out);
-
 // dependencies.c
 void write_dependencies(Invocation *invocation, const kjit_compile_info *info);
 

@@ -213,6 +213,7 @@ group_fuzz() {
 
 group_install() {
     need_program cmake cmake
+    need_program ninja ninja-build
     need_program git git
     python3 -c 'import ensurepip' 2>/dev/null || apt_install_in_place "Python's venv" python3-venv
     need_program clangd-19 clangd-19

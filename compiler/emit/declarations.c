@@ -1,6 +1,7 @@
 // The kernels as a C host sees them: their structs, and a typed launch function for each. Names start with the
 // source's.
 #include "compiler/emit/emit.h"
+#include "compiler/emit/launchers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -111,22 +112,20 @@ static const char *parameter_declaration(Declarer *d, const Variable *parameter,
 }
 
 static void define_launcher(Declarer *d, const Function *kernel) {
-    const char *parameters = "", *arguments = "";
-    unsigned count = 0;
-    for (uint32_t i = 0; i < kernel->parameters.count; i += 1 + 2 * kernel->parameters.items[i]->rank, count++) {
+    Launcher launcher = {.name = new_name(d, "launch_", kernel->name), .kernel = kernel->name};
+    for (uint32_t i = 0; i < kernel->parameters.count; i += 1 + 2 * kernel->parameters.items[i]->rank) {
         const Variable *parameter = kernel->parameters.items[i];
         // Its own name may be repeated, or be a keyword or a macro of the host's, such as `errno` or `I`.
-        const char *name = arena_printf(d->arena, "arg%u_%s", count + 1,
+        const char *name = arena_printf(d->arena, "arg%u_%s", launcher.parameters.count + 1,
                                         identifier(d->arena, parameter->name, strlen(parameter->name)));
-        parameters = arena_printf(d->arena, "%s, %s", parameters, parameter_declaration(d, parameter, name));
-        arguments = arena_printf(d->arena, "%s%s%s", arguments, count ? ", " : "", argument_for(d, parameter, name));
+        bool is_pointer = parameter->type->kind == TYPE_POINTER && !parameter->rank;
+        LaunchParameter described = {.name = name,
+                                     .declaration = parameter_declaration(d, parameter, name),
+                                     .argument = argument_for(d, parameter, name),
+                                     .pointer_type = is_pointer ? declaration(d, parameter->type, "") : NULL};
+        LIST_ADD(d->arena, launcher.parameters, described);
     }
-    buffer_printf(d->out, "\nstatic inline kjit_status %s(kjit_module *kjit_from, kjit_config kjit_shape%s) {\n",
-                  new_name(d, "launch_", kernel->name), parameters);
-    if (count) buffer_printf(d->out, "    kjit_arg kjit_args[] = {%s};\n", arguments);
-    buffer_text(d->out, "    return kjit_launch_named(kjit_from, ");
-    buffer_quote(d->out, bytes_of(kernel->name));
-    buffer_printf(d->out, ", &kjit_shape, %s, %u);\n}\n", count ? "kjit_args" : "NULL", count);
+    write_launcher(&launcher, d->out);
 }
 
 void emit_declarations(Compilation *compilation) {
