@@ -28,8 +28,8 @@ typedef struct {
     bool cuda_has_includes;
     const char *ptx, *ptxas_report;
     Buffer code, packed_ir;
-    bool must_keep_loops;  // since the general kernel's bits depend on NVRTC's unrolling them
-    bool hides_grid_range; // from NVRTC, whose first PTX may have had a wrong offset
+    bool must_keep_loops; // since the general kernel's bits depend on NVRTC's unrolling them
+    bool hides_indices;   // from NVRTC, whose first PTX may have had a wrong offset
     Artifact artifact;
 
     DependencySet dependencies;

@@ -35,9 +35,9 @@ static void unpack_ir(Compilation *compilation) {
 
 // Asks for another compile at most once.
 static bool offset_audit(Compilation *compilation) {
-    if (compilation->hides_grid_range) return false;
-    compilation->hides_grid_range = ptx_has_huge_offset(compilation->ptx);
-    return compilation->hides_grid_range;
+    if (compilation->hides_indices) return false;
+    compilation->hides_indices = ptx_may_have_wrong_offset(compilation->arena, compilation->ptx);
+    return compilation->hides_indices;
 }
 
 // The way around one of NVRTC's faults may lead into the other.

@@ -1,5 +1,8 @@
-// NVRTC can lose the sign of an index. See compiler/analysis/ptx_offsets.h.
+// NVRTC can make an address 2^32 elements too high. See compiler/analysis/ptx_offsets.h.
 #include "tests/harness.h"
+
+#include <stdio.h>
+#include <string.h>
 
 enum { NX = 16, NY = 5, NZ = 4, NK = 8, CELLS = NX * NY * NZ };
 
@@ -51,8 +54,47 @@ DEVICE_TEST(and_reads_its_own_element) {
     }
 }
 
-TEST(a_right_offset_that_is_as_huge_is_kept) {
-    HAS(compile_text("__global__ void k(float *x) { x[blockIdx.x + 3000000000ll] = gridDim.x; }", KJIT_EMIT_PTX,
-                     OPTIONS(.arch = "sm_90")),
-        "12000000000");
+// The second element is 64 bytes after the first only if `i` has not wrapped.
+static const char *two_loads(const char *first, const char *index) {
+    static char source[512];
+    snprintf(source, sizeof source,
+             "__global__ void k(const unsigned *a, unsigned *out, unsigned m) {\n"
+             "    unsigned b = blockIdx.x, t = threadIdx.x;\n"
+             "    %s;\n"
+             "    unsigned i = %s;\n"
+             "    out[0] = a[i], out[1] = *(a + (i + 16)), out[2] = a[(size_t)(i + 32)];\n"
+             "}",
+             first, index);
+    return compile_text(source, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90"));
+}
+
+static void keeps_apart(const char *first, const char *index) {
+    const char *ptx = two_loads(first, index);
+    ck_assert_msg(!strstr(ptx, "+64]") && !strstr(ptx, "+128]"), "the loads around %s share an address", index);
+}
+
+TEST(indices_that_may_wrap_share_no_address) {
+    static const char *const indices[] = {
+        "3 - b - t",     "3 - 2 * b + t", "3 - (m >> 1) - t",       "3 - blockIdx.y * blockIdx.z - t",
+        "3 - m / 3 * 2", "3 + b % 7 - t", "3 - b / 7 * 10 - b % 7", "3 - (b / 3 * 4 + b % 3)",
+    };
+    for (size_t i = 0; i < COUNT_OF(indices); i++) keeps_apart("", indices[i]);
+}
+
+TEST(nor_where_an_assumption_narrows_them) {
+    keeps_apart("__builtin_assume(blockIdx.x < 24)", "3 - (b & ~3) - t");
+    keeps_apart("__builtin_assume(blockIdx.x < 2400)", "3 - b / 3 * 4 + t");
+}
+
+TEST(other_indices_still_share_one) {
+    HAS(two_loads("", "b + t"), "+64]");
+    HAS(two_loads("", "5000 - t"), "+64]");
+    HAS(two_loads("__builtin_assume(blockIdx.x < 2400)", "b % 7 * 32 + t"), "+64]");
+}
+
+TEST(a_hidden_index_that_is_constant_stays_known) {
+    const char *ptx = two_loads(
+        "unsigned kept[2]; for (int k = 0; k < 2; k++) kept[k] = a[k]; out[3] = kept[0] - kept[1]", "3 - b - t");
+    LACKS(ptx, "+64]");
+    LACKS(ptx, ".local");
 }

@@ -1,28 +1,278 @@
+// Reads each register as a sum of terms, in the order of the text, and estimates the range that NVRTC knew for each
+// term.
 #include "compiler/analysis/ptx_offsets.h"
 
-#include <stdint.h>
+#include "base/map.h"
+#include "compiler/analysis/ranges.h"
+
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-// 2^31 elements of one byte, and 2^32 elements of 64 KiB.
-static bool is_huge(const char *number) {
-    int64_t value = strtoll(number, NULL, 10);
-    return value >= (int64_t)1 << 31 && value <= (int64_t)1 << 48;
+typedef enum {
+    OF_BLOCK = 1,    // it follows from blockIdx.x
+    IS_NARROWED = 2, // perhaps only after the mistake, when NVRTC used an assumption about blockIdx.x
+    IS_HIGH = 4,     // the high half of a product
+    IS_GUESS = 8,    // its range is small, so that it hides no danger in the other terms
+} Trait;
+
+// A value that is no sum.
+typedef struct {
+    Range range;
+    unsigned traits;
+} Leaf;
+
+typedef struct {
+    const Leaf *leaf;
+    int64_t weight;
+} Term;
+
+enum { MOST_TERMS = 8 };
+
+typedef struct {
+    Term terms[MOST_TERMS];
+    uint32_t count;
+    int64_t constant;
+} Sum;
+
+typedef struct {
+    Arena *arena;
+    Sum a, b, c;
+    uint64_t ones; // as wide as the operands
+} Operands;
+
+static const struct {
+    const char *name;
+    Leaf leaf;
+} special_registers[] = {
+    {"%ctaid.x", {{0, INT32_MAX - 1}, OF_BLOCK}},
+    {"%ctaid.y", {{0, UINT16_MAX - 1}, 0}},
+    {"%ctaid.z", {{0, UINT16_MAX - 1}, 0}},
+    {"%nctaid.x", {{1, INT32_MAX}, 0}},
+    {"%nctaid.y", {{1, UINT16_MAX}, 0}},
+    {"%nctaid.z", {{1, UINT16_MAX}, 0}},
+    {"%tid.x", {{0, MAX_BLOCK - 1}, 0}},
+    {"%tid.y", {{0, MAX_BLOCK - 1}, 0}},
+    {"%tid.z", {{0, MAX_BLOCK - 1}, 0}},
+    {"%ntid.x", {{1, MAX_BLOCK}, 0}},
+    {"%ntid.y", {{1, MAX_BLOCK}, 0}},
+    {"%ntid.z", {{1, MAX_BLOCK}, 0}},
+};
+
+static Range exactly(__int128 value) { return (Range){value, value}; }
+static Sum sum_of(const Leaf *leaf) { return (Sum){{{leaf, 1}}, 1, 0}; }
+
+static Sum new_leaf(Arena *arena, Range range, unsigned traits) {
+    Leaf *leaf = ARENA_NEW(arena, Leaf);
+    *leaf = (Leaf){range, traits};
+    return sum_of(leaf);
 }
 
-// The addend of each of these is its last operand.
-static bool adds_huge_constant(const char *ptx, const char *opcode) {
-    for (const char *at = ptx; (at = strstr(at, opcode)); at++) {
-        const char *comma = memrchr(at, ',', strcspn(at, ";"));
-        if (comma && is_huge(comma + 1)) return true;
+static Sum guess(Arena *arena, unsigned traits) { return new_leaf(arena, (Range){0, UINT16_MAX}, traits | IS_GUESS); }
+
+static unsigned traits_of(Sum sum) {
+    unsigned traits = 0;
+    for (uint32_t i = 0; i < sum.count; i++) traits |= sum.terms[i].leaf->traits;
+    return traits;
+}
+
+// Of the exact sum, which may wrap.
+static Range range_of_sum(Sum sum) {
+    Range range = exactly(sum.constant);
+    for (uint32_t i = 0; i < sum.count; i++) {
+        Range term = range_of_operation(OP_MULTIPLY, sum.terms[i].leaf->range, exactly(sum.terms[i].weight));
+        range = range_of_operation(OP_ADD, range, term);
+    }
+    return range;
+}
+
+static Range unsigned_range(Sum sum, uint64_t ones) {
+    if (!sum.count) return exactly((uint64_t)sum.constant & ones);
+    Range range = range_of_sum(sum);
+    bool fits = range.least >= 0 && range.most <= ones && !(traits_of(sum) & IS_GUESS);
+    return fits ? range : (Range){0, ones};
+}
+
+static bool misleads(Sum sum) {
+    sum.constant = 0;
+    Range range = range_of_sum(sum);
+    // NVRTC knows nothing below -2^32, but the PTX may hide that two terms cancel, as in `x / 3 * 4 + x % 3`.
+    if (range.most >= UINT32_MAX || range.least < (__int128)3 * INT32_MIN) return false;
+    for (uint32_t i = 0; i < sum.count; i++)
+        if (sum.terms[i].weight < 0 && sum.terms[i].leaf->traits & IS_NARROWED) return true;
+    return range.least < INT32_MIN;
+}
+
+static Sum result_leaf(const Operands *o, Range range, unsigned traits) {
+    // A long chain of operations would overflow.
+    if (range.least < -(__int128)UINT64_MAX || range.most > UINT64_MAX) range = (Range){0, UINT64_MAX};
+    unsigned inherited = (traits_of(o->a) | traits_of(o->b)) & (OF_BLOCK | IS_NARROWED);
+    return new_leaf(o->arena, range, inherited | traits);
+}
+
+static int64_t wrapping_product(int64_t a, int64_t b) { return (int64_t)((uint64_t)a * (uint64_t)b); }
+static int64_t wrapping_sum(int64_t a, int64_t b) { return (int64_t)((uint64_t)a + (uint64_t)b); }
+
+static Sum scaled(Sum sum, int64_t factor) {
+    for (uint32_t i = 0; i < sum.count; i++) sum.terms[i].weight = wrapping_product(sum.terms[i].weight, factor);
+    sum.constant = wrapping_product(sum.constant, factor);
+    return sum;
+}
+
+static Sum plus(const Operands *o, Sum a, Sum b) {
+    Sum sum = a;
+    sum.constant = wrapping_sum(a.constant, b.constant);
+    for (const Term *term = b.terms; term < b.terms + b.count; term++) {
+        uint32_t at = 0;
+        while (at < sum.count && sum.terms[at].leaf != term->leaf) at++;
+        if (at == MOST_TERMS) return result_leaf(o, range_of_operation(OP_ADD, range_of_sum(a), range_of_sum(b)), 0);
+        if (at == sum.count) sum.terms[sum.count++] = (Term){term->leaf, 0};
+        sum.terms[at].weight = wrapping_sum(sum.terms[at].weight, term->weight);
+    }
+    return sum;
+}
+
+static Sum wider(Sum a, Sum b) {
+    Range of_a = range_of_sum(a), of_b = range_of_sum(b);
+    return of_a.most - of_a.least > of_b.most - of_b.least ? a : b;
+}
+
+static Range operate(Operator op, const Operands *o) {
+    return range_of_operation(op, unsigned_range(o->a, o->ones), unsigned_range(o->b, o->ones));
+}
+
+static Sum on_bits(Operator op, const Operands *o, unsigned traits) {
+    Range range = operate(op, o);
+    return result_leaf(o, range.least >= 0 && range.most <= o->ones ? range : (Range){0, o->ones}, traits);
+}
+
+static Sum copy(const Operands *o) { return o->a; }
+static Sum load(const Operands *o) { return new_leaf(o->arena, (Range){0, o->ones}, 0); }
+static Sum widen(const Operands *o) { return result_leaf(o, unsigned_range(o->a, o->ones), 0); }
+static Sum choose(const Operands *o) { return wider(o->a, o->b); }
+static Sum add(const Operands *o) { return plus(o, o->a, o->b); }
+static Sum negate(const Operands *o) { return scaled(o->a, -1); }
+static Sum complement(const Operands *o) { return plus(o, negate(o), (Sum){.constant = -1}); }
+static Sum divide(const Operands *o) { return on_bits(OP_DIVIDE, o, 0); }
+static Sum reduce(const Operands *o) { return on_bits(OP_REMAINDER, o, 0); }
+static Sum flip(const Operands *o) { return on_bits(OP_BIT_XOR, o, 0); }
+static Sum shift_right(const Operands *o) { return on_bits(OP_SHIFT_RIGHT, o, o->b.constant == 32 ? IS_HIGH : 0); }
+static Sum multiply_wide(const Operands *o) { return result_leaf(o, operate(OP_MULTIPLY, o), 0); }
+
+// A division by 7 has `x - high(x * c)`, which rises with x.
+static Sum subtract(const Operands *o) {
+    bool is_high = o->b.count == 1 && o->b.terms[0].weight == 1 && traits_of(o->b) & IS_HIGH;
+    __int128 most = unsigned_range(o->a, o->ones).most - range_of_sum(o->b).most;
+    return is_high && most > 0 ? result_leaf(o, (Range){0, most}, 0) : plus(o, o->a, scaled(o->b, -1));
+}
+
+static Sum multiply(const Operands *o) {
+    if (!o->a.count) return scaled(o->b, o->a.constant);
+    if (!o->b.count) return scaled(o->a, o->b.constant);
+    return result_leaf(o, range_of_operation(OP_MULTIPLY, range_of_sum(o->a), range_of_sum(o->b)), 0);
+}
+
+static Sum multiply_add(const Operands *o) { return plus(o, multiply(o), o->c); }
+
+static Sum multiply_high(const Operands *o) {
+    return result_leaf(o, range_of_operation(OP_SHIFT_RIGHT, operate(OP_MULTIPLY, o), exactly(32)), IS_HIGH);
+}
+
+static Sum shift_left(const Operands *o) {
+    if (o->b.count) return on_bits(OP_SHIFT_LEFT, o, 0);
+    return scaled(o->a, (int64_t)((uint64_t)1 << (o->b.constant & 63)));
+}
+
+// `blockIdx.x & ~3` becomes `blockIdx.x & 28` in a grid of 24.
+static Sum mask(const Operands *o) {
+    uint64_t bits = (uint64_t)o->b.constant;
+    bool may_be_cut = o->b.constant > 0 && bits & (bits + 1) && traits_of(o->a) & OF_BLOCK;
+    return on_bits(OP_BIT_AND, o, may_be_cut ? IS_NARROWED : 0);
+}
+
+typedef struct {
+    const char *opcode; // its start
+    Sum (*result)(const Operands *o);
+    bool widens; // its first operand, with zeros
+} Meaning;
+
+static const Meaning meanings[] = {
+    {"mov.", copy, false},
+    {"ld.", load, false},
+    {"cvt.u32.u64", copy, false},
+    {"cvt.s64.s32", copy, false},
+    {"cvt.u64.u32", widen, true},
+    {"selp.", choose, false},
+    {"add.", add, false},
+    {"or.", add, false}, // where no bit carries
+    {"neg.", negate, false},
+    {"not.", complement, false},
+    {"sub.", subtract, false},
+    {"mul.lo.", multiply, false},
+    {"mul.wide.s32", multiply, false},
+    {"mul.wide.u32", multiply_wide, true},
+    {"mul.hi.u32", multiply_high, false},
+    {"mad.lo.", multiply_add, false},
+    {"mad.wide.u32", multiply_add, true},
+    {"shl.", shift_left, false},
+    {"shr.", shift_right, false},
+    {"div.", divide, false},
+    {"rem.", reduce, false},
+    {"and.b64", mask, true},
+    {"and.", mask, false},
+    {"xor.", flip, false},
+};
+
+static const Meaning *meaning_of(const char *opcode) {
+    if (!ends_with(opcode, "32") && !ends_with(opcode, "64")) return NULL;
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (starts_with(opcode, meanings[i].opcode)) return &meanings[i];
+    return NULL;
+}
+
+// Takes the next operand from the instruction.
+static Sum read_operand(Arena *arena, const Map *registers, char **rest) {
+    const char *name = strtok_r(NULL, " \t,", rest);
+    if (!name) return (Sum){0};
+    if (isdigit((unsigned char)name[*name == '-'])) return (Sum){.constant = strtoll(name, NULL, 0)};
+    for (size_t i = 0; i < COUNT_OF(special_registers); i++)
+        if (strcmp(name, special_registers[i].name) == 0) return sum_of(&special_registers[i].leaf);
+    const Sum *sum = map_get(registers, bytes_of(name));
+    return sum ? *sum : guess(arena, 0);
+}
+
+// A register that is set in several places keeps its widest range.
+static void set_register(Arena *arena, Map *registers, const char *name, Sum sum) {
+    const Sum *before = map_get(registers, bytes_of(name));
+    Sum *kept = ARENA_NEW(arena, Sum);
+    *kept = before ? wider(*before, sum) : sum;
+    map_put(arena, registers, bytes_of(name), kept);
+}
+
+// Such as `mad.lo.s32 %r6, %r2, -80, %r5`. It is cut up in place. Returns whether it widens a sum that misleads.
+static bool read_instruction(Arena *arena, Map *registers, char *text) {
+    char *rest;
+    const char *opcode = strtok_r(text, " \t", &rest);
+    const char *result = opcode ? strtok_r(NULL, " \t,", &rest) : NULL;
+    if (!result || !starts_with(result, "%r")) return false;
+    Operands o = {arena, .ones = ends_with(opcode, "64") ? UINT64_MAX : UINT32_MAX};
+    o.a = read_operand(arena, registers, &rest);
+    o.b = read_operand(arena, registers, &rest);
+    o.c = read_operand(arena, registers, &rest);
+    const Meaning *meaning = meaning_of(opcode);
+    bool narrows = strstr(opcode, "16") && traits_of(o.a) & OF_BLOCK;
+    set_register(arena, registers, result,
+                 meaning ? meaning->result(&o) : guess(arena, narrows ? OF_BLOCK | IS_NARROWED : 0));
+    return meaning && meaning->widens && misleads(o.a);
+}
+
+bool ptx_may_have_wrong_offset(Arena *arena, const char *ptx) {
+    Map registers = {0};
+    char *rest;
+    for (char *line = strtok_r(arena_string(arena, ptx), ";\n", &rest); line; line = strtok_r(NULL, ";\n", &rest)) {
+        // Each function numbers its registers afresh.
+        if (strstr(line, ".entry ") || strstr(line, ".func ")) registers = (Map){0};
+        if (read_instruction(arena, &registers, line)) return true;
     }
     return false;
-}
-
-bool ptx_has_huge_offset(const char *ptx) {
-    // As in `[%rd3+8]`.
-    for (const char *at = ptx; (at = strchr(at, '+')); at++)
-        if (is_huge(at + 1)) return true;
-    return adds_huge_constant(ptx, "add.s64") || adds_huge_constant(ptx, "mad.wide.") ||
-           adds_huge_constant(ptx, "mad.lo.s64");
 }

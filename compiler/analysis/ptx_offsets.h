@@ -1,15 +1,20 @@
-// NVRTC 13.0 can split an index such as `271 - 80 * z - blockIdx.x` into its least value, which is near -2^31, and an
-// unsigned rest. It then widens that least value without its sign, and the address is 2^32 elements too high:
+// NVRTC 12.4 and 13.0 move a constant out of a 32-bit sum that they widen without its sign, though the sum may wrap.
+// They do so where the range of the other terms is known, and reaches below -2^31. For `i = 20 - blockIdx.x -
+// threadIdx.x`:
 //
-//     mul.wide.u32  %rd44, %r428, 4;
-//     add.s64       %rd45, %rd3, %rd44;
-//     add.s64       %rd15, %rd45, 8589934724;      // should be -8589934460
+//     if (i < n) x = a[i];                 p = a + (size_t)i;
+//     if (i + 16 < n) y = a[i + 16];       if (i < n) x = p[0];
+//                                          if (i + 16 < n) y = p[16];      // 2^32 elements too high if i wrapped
+//
+// The offset that this leaves may be of any size, so only the range shows the danger.
 #ifndef COMPILER_ANALYSIS_PTX_OFFSETS_H
 #define COMPILER_ANALYSIS_PTX_OFFSETS_H
 
+#include "base/arena.h"
+
 #include <stdbool.h>
 
-// Whether the PTX adds a constant that could be such an offset. A right one may look the same.
-bool ptx_has_huge_offset(const char *ptx);
+// Whether the PTX widens such a sum. The code may be right all the same.
+bool ptx_may_have_wrong_offset(Arena *arena, const char *ptx);
 
 #endif

@@ -119,6 +119,18 @@ void emit_symbols(Compilation *compilation) {
     LIST_EACH (kernel, compilation->artifact.kernels) kernel->symbol = emitter.function_names[kernel->function];
 }
 
+// Notes each 32-bit integer that the node makes into an offset or into a 64-bit integer.
+static void hide_widened(void *data, Node *node) {
+    Emitter *e = data;
+    bool computes = node->kind == NODE_BINARY || node->kind == NODE_UPDATE;
+    bool offsets = node->kind == NODE_INDEX || (computes && node->type->kind == TYPE_POINTER);
+    bool widens = node->kind == NODE_CONVERT && type_is_integer(node->type) && node->type->size == 8;
+    if (!offsets && !widens) return;
+    LIST_EACH (operand, node->children)
+        if (type_is_integer((*operand)->type) && (*operand)->type->size == 4 && (*operand)->kind != NODE_INTEGER)
+            map_put(e->arena, &e->hidden, KEY_OF(*operand), e);
+}
+
 void emit_cuda(Compilation *compilation) {
     const Module *module = compilation->module;
     Arena *arena = compilation->arena;
@@ -129,7 +141,8 @@ void emit_cuda(Compilation *compilation) {
                        .is_raw = ARENA_ARRAY(arena, bool, module->variables.count)};
     Emitter *e = &emitter;
     if (compilation->request->is_instance) e->is_linked = variables_to_link(module);
-    if (compilation->hides_grid_range) need_helpers(e, "kjit_unranged");
+    if (compilation->hides_indices)
+        LIST_EACH (function, module->functions) walk((*function)->body, hide_widened, e);
     name_module(e);
     emit_records(e);
     LIST_EACH (function, module->functions)

@@ -15,6 +15,7 @@ typedef struct {
     bool is_in_initial_value;
     Map module_names, local_names;
     Map needed; // helpers and headers, by name
+    Map hidden; // the expressions that go through kjit_unranged
     StringList helpers, headers;
     Position line; // what the next line of output counts as
     int indent;

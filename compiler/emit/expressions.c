@@ -96,10 +96,17 @@ static int precedence_of(const Node *node) {
 static void emit_bare(Emitter *e, const Node *node);
 
 void emit_uncast(Emitter *e, const Node *node, int precedence) {
+    bool is_hidden = map_get(&e->hidden, KEY_OF(node));
+    if (is_hidden) {
+        need_helpers(e, "kjit_unranged");
+        PUT(e, "kjit_unranged(");
+        precedence = PRECEDENCE_ASSIGN;
+    }
     bool wraps = precedence_of(node) < precedence;
     if (wraps) PUT(e, "(");
     emit_bare(e, node);
     if (wraps) PUT(e, ")");
+    if (is_hidden) PUT(e, ")");
 }
 
 static void emit_infix(Emitter *e, const Node *node, const char *spelling, int left, int right) {

@@ -44,6 +44,10 @@ static const char declarations[] =
     "    if (at < 0 || at >= n) return 0;\n"
     "    return (unsigned)from[at];\n"
     "}\n"
+    "template <class T> __device__ unsigned either_side(const T *from, unsigned at) {\n"
+    "    const T *volatile here = from + at, *volatile there = from + (at + 16);\n"
+    "    return (at < 64 ? (unsigned)*here : 1) + (at + 16 < 64 ? (unsigned)*there : 2);\n"
+    "}\n"
     "template <class T> __device__ void put(T *to, int at, unsigned value) { to[at] = (T)(value & 127); }\n"
     "template <class T> __device__ T &bump(T &x) { return x += 1; }\n"
     "template <class T> __device__ T *either(bool first, T *x, T *y) { return first ? x : y; }\n"
@@ -75,7 +79,10 @@ static const Rule array_rules[] = {
          "__float_as_uint(min(0.f, (width & 2 ? 1.f : -1.f) * 0.f))", "span(\"abc\")",
          "__float_as_uint(larger((float)in[0], m & 1 ? -0.f : 0.f))",
          "__float_as_uint(larger(threadIdx.x ? in[0] * ($n - 4.f) : 1.f, -0.f))",
-         "__viaddmax_s16x2_relu($value, m * 0x${n}0007fffu, $value)"),
+         "__viaddmax_s16x2_relu($value, m * 0x${n}0007fffu, $value)", "either_side(t, $n - $wide - threadIdx.x % 32)"),
+    // What NVRTC knows of these misleads it, once they are subtracted.
+    RULE("wide", 5, "blockIdx.x", "blockIdx.x / 3 * 4", "(blockIdx.x & ~3)", "((unsigned)in[$n] >> 1)",
+         "(0 - blockIdx.x % 7)"),
     RULE("test", 5, "(g $comparison n / 3)", "($n + g $comparison 1000 * $n)", "(m $comparison $n)", "(a[g] > 99)",
          "(threadIdx.x $comparison 16)", "(g $comparison 99 * in[$n])", "($value & $n)", "($test && $test)",
          "($test || !$test)"),

@@ -1,7 +1,8 @@
-// NVRTC knows that these are under 2^31 along x, and that misleads it. See compiler/analysis/ptx_offsets.h.
-template <class T> static __device__ __forceinline__ T kjit_unranged(T place) {
-    asm("" : "+r"(place.x));
-    return place;
+// The same value, in which NVRTC no longer sees a sum. See compiler/analysis/ptx_offsets.h.
+// A constant stays known, which it would not through inline PTX. NVRTC sees through two shifts by 16.
+template <class T> static __device__ __forceinline__ constexpr T kjit_unranged(T value) {
+    unsigned bits = (unsigned)value;
+    bits ^= bits >> 11;
+    bits ^= bits >> 11;
+    return (T)(bits ^ bits >> 22);
 }
-#define blockIdx kjit_unranged(blockIdx)
-#define gridDim kjit_unranged(gridDim)
