@@ -2,6 +2,7 @@
 #ifndef COMPILER_COMPILATION_H
 #define COMPILER_COMPILATION_H
 
+#include "base/map.h"
 #include "compiler/ir/ir.h"
 #include "compiler/protocol/artifact.h"
 #include "compiler/protocol/protocol.h"
@@ -29,7 +30,7 @@ typedef struct {
     const char *ptx, *ptxas_report;
     Buffer code, packed_ir;
     bool must_keep_loops; // since the general kernel's bits depend on NVRTC's unrolling them
-    bool hides_indices;   // from NVRTC, whose first PTX may have had a wrong offset
+    Map offset_suspects;  // the kernels for which NVRTC may have made a wrong offset
     Artifact artifact;
 
     DependencySet dependencies;

@@ -33,11 +33,8 @@ static void unpack_ir(Compilation *compilation) {
         LIST_ADD(compilation->arena, compilation->file_texts, ((FileText){bytes_of(""), 0}));
 }
 
-// Asks for another compile at most once.
 static bool offset_audit(Compilation *compilation) {
-    if (compilation->hides_indices) return false;
-    compilation->hides_indices = ptx_may_have_wrong_offset(compilation->arena, compilation->ptx);
-    return compilation->hides_indices;
+    return ptx_add_offset_suspects(compilation->arena, compilation->ptx, &compilation->offset_suspects);
 }
 
 // The way around one of NVRTC's faults may lead into the other.

@@ -98,3 +98,22 @@ TEST(a_hidden_index_that_is_constant_stays_known) {
     LACKS(ptx, "+64]");
     LACKS(ptx, ".local");
 }
+
+TEST(only_the_kernel_in_danger_is_changed) {
+    const char *ptx = compile_text("#define BODY(i) (int *a) { a[0] = a[i] + a[i + 16]; }\n"
+                                   "__global__ void wraps BODY(3 - blockIdx.x - threadIdx.x)\n"
+                                   "__global__ void plain BODY(blockIdx.x)",
+                                   KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90"));
+    const char *plain = strstr(ptx, ".entry plain");
+    ck_assert(plain && strstr(ptx, "+64]") > plain);
+}
+
+TEST(a_function_that_stays_a_call_is_audited_too) {
+    LACKS(compile_text("__device__ __noinline__ int both(int *a) {\n"
+                       "    unsigned i = 3 - blockIdx.x - threadIdx.x;\n"
+                       "    return a[i] + a[i + 16];\n"
+                       "}\n"
+                       "__global__ void k(int *a) { a[0] = both(a); }",
+                       KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90")),
+          "+64]");
+}

@@ -266,13 +266,27 @@ static bool read_instruction(Arena *arena, Map *registers, char *text) {
     return meaning && meaning->widens && misleads(o.a);
 }
 
-bool ptx_may_have_wrong_offset(Arena *arena, const char *ptx) {
+// Stands for a function that is no kernel, which any of them may call.
+static const char every_kernel[] = "";
+
+bool ptx_add_offset_suspects(Arena *arena, const char *ptx, Map *suspects) {
+    uint32_t known = suspects->count;
+    const char *symbol = every_kernel;
     Map registers = {0};
     char *rest;
     for (char *line = strtok_r(arena_string(arena, ptx), ";\n", &rest); line; line = strtok_r(NULL, ";\n", &rest)) {
-        // Each function numbers its registers afresh.
-        if (strstr(line, ".entry ") || strstr(line, ".func ")) registers = (Map){0};
-        if (read_instruction(arena, &registers, line)) return true;
+        const char *entry = strstr(line, ".entry ");
+        if (entry || strstr(line, ".func ")) {
+            const char *name = entry ? entry + strlen(".entry ") : every_kernel;
+            symbol = arena_copy(arena, name, strcspn(name, "("));
+            registers = (Map){0};
+        }
+        if (read_instruction(arena, &registers, line) && !is_offset_suspect(suspects, symbol))
+            map_put(arena, suspects, bytes_of(symbol), symbol);
     }
-    return false;
+    return suspects->count > known;
+}
+
+bool is_offset_suspect(const Map *suspects, const char *symbol) {
+    return map_get(suspects, bytes_of(symbol)) || map_get(suspects, bytes_of(every_kernel));
 }

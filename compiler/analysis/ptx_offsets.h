@@ -1,7 +1,7 @@
 // NVRTC 12.4 and 13.0 move a constant out of a 32-bit sum that they widen without its sign, though the sum may wrap.
-// They do so where the range of the other terms is known, and reaches below -2^31. For `i = 20 - blockIdx.x -
-// threadIdx.x`:
+// They do so where the range of the other terms is known, and reaches below -2^31.
 //
+//     unsigned i = 20 - blockIdx.x - threadIdx.x;
 //     if (i < n) x = a[i];                 p = a + (size_t)i;
 //     if (i + 16 < n) y = a[i + 16];       if (i < n) x = p[0];
 //                                          if (i + 16 < n) y = p[16];      // 2^32 elements too high if i wrapped
@@ -10,11 +10,13 @@
 #ifndef COMPILER_ANALYSIS_PTX_OFFSETS_H
 #define COMPILER_ANALYSIS_PTX_OFFSETS_H
 
-#include "base/arena.h"
+#include "base/map.h"
 
 #include <stdbool.h>
 
-// Whether the PTX widens such a sum. The code may be right all the same.
-bool ptx_may_have_wrong_offset(Arena *arena, const char *ptx);
+// Notes each kernel of the PTX that widens such a sum, and returns whether one is new. Its code may be right all the
+// same.
+bool ptx_add_offset_suspects(Arena *arena, const char *ptx, Map *suspects);
+bool is_offset_suspect(const Map *suspects, const char *symbol);
 
 #endif

@@ -2,6 +2,7 @@
 #include "compiler/emit/emit.h"
 
 #include "compiler/analysis/linkage.h"
+#include "compiler/analysis/ptx_offsets.h"
 #include "compiler/emit/emitter.h"
 #include "compiler/ir/constant.h"
 #include "compiler/ir/walk.h"
@@ -141,9 +142,11 @@ void emit_cuda(Compilation *compilation) {
                        .is_raw = ARENA_ARRAY(arena, bool, module->variables.count)};
     Emitter *e = &emitter;
     if (compilation->request->is_instance) e->is_linked = variables_to_link(module);
-    if (compilation->hides_indices)
-        LIST_EACH (function, module->functions) walk((*function)->body, hide_widened, e);
     name_module(e);
+    LIST_EACH (function, module->functions)
+        if ((*function)->is_kernel &&
+            is_offset_suspect(&compilation->offset_suspects, e->function_names[(*function)->id]))
+            walk_with_callees(module, (*function)->body, hide_widened, e);
     emit_records(e);
     LIST_EACH (function, module->functions)
         if (!(*function)->is_kernel) emit_head(e, *function), PUT(e, ";\n");
