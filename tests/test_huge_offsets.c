@@ -79,6 +79,7 @@ TEST(indices_that_may_wrap_share_no_address) {
         "3 - m / 3 * 2", "3 + b % 7 - t", "3 - b / 7 * 10 - b % 7", "3 - (b / 3 * 4 + b % 3)",
     };
     for (size_t i = 0; i < COUNT_OF(indices); i++) keeps_apart("", indices[i]);
+    keeps_apart("", "3 - (unsigned char)m * 10000000u - t");
 }
 
 TEST(nor_where_an_assumption_narrows_them) {

@@ -148,6 +148,7 @@ static Sum on_bits(Operator op, const Operands *o, unsigned traits) {
 
 static Sum copy(const Operands *o) { return o->a; }
 static Sum load(const Operands *o) { return new_leaf(o->arena, (Range){0, o->ones}, 0); }
+static Sum load_byte(const Operands *o) { return new_leaf(o->arena, (Range){0, UINT8_MAX}, 0); }
 static Sum widen(const Operands *o) { return result_leaf(o, unsigned_range(o->a, o->ones), 0); }
 static Sum choose(const Operands *o) { return wider(o->a, o->b); }
 static Sum add(const Operands *o) { return plus(o, o->a, o->b); }
@@ -224,6 +225,8 @@ static const Meaning meanings[] = {
 };
 
 static const Meaning *meaning_of(const char *opcode) {
+    static const Meaning of_byte_load = {"ld.", load_byte, false};
+    if (starts_with(opcode, "ld.") && ends_with(opcode, "u8")) return &of_byte_load;
     if (!ends_with(opcode, "32") && !ends_with(opcode, "64")) return NULL;
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
         if (starts_with(opcode, meanings[i].opcode)) return &meanings[i];
