@@ -2,6 +2,7 @@
 #ifndef COMPILER_COMPILATION_H
 #define COMPILER_COMPILATION_H
 
+#include "base/map.h"
 #include "compiler/ir/ir.h"
 #include "compiler/protocol/artifact.h"
 #include "compiler/protocol/protocol.h"
@@ -28,8 +29,8 @@ typedef struct {
     bool cuda_has_includes;
     const char *ptx, *ptxas_report;
     Buffer code, packed_ir;
-    bool must_keep_loops;  // since the general kernel's bits depend on NVRTC's unrolling them
-    bool hides_grid_range; // from NVRTC, whose first PTX may have had a wrong offset
+    bool must_keep_loops; // since the general kernel's bits depend on NVRTC's unrolling them
+    Map offset_suspects;  // the kernels for which NVRTC may have made a wrong offset
     Artifact artifact;
 
     DependencySet dependencies;
