@@ -97,6 +97,17 @@ TEST(an_extern_template_of_the_hosts_gives_no_instances) {
     HAS(code, "void k_2(");
 }
 
+TEST(an_instance_that_is_extern_does_not_stop_the_others) {
+    const char *source = "template <int N> __global__ void k(int *p) { *p = N; }\n"
+                         "extern template __global__ void k<1>(int *);\ntemplate __global__ void k<2>(int *);\n";
+    const char *code = SUCCEEDS(compile_file(source, ""));
+    LACKS(code, "void k_1(");
+    HAS(code, "void k_2(");
+    const char *refusal = compile_file(source, "--kernel 'k<1>'").err;
+    HAS(refusal, "k.cu:2:");
+    HAS(refusal, "`extern template` leaves it to another source");
+}
+
 TEST(the_toolkits_folder_does_not_hide_the_stand_ins) {
     write_text("toolkit/cooperative_groups.h", "#error this needs nvcc\n");
     const char *source = "#include <cooperative_groups.h>\n" STORE("cooperative_groups::this_thread_block().size()");

@@ -29,6 +29,7 @@ static const struct {
      "an atomic takes a pointer to a type that CUDA offers it for, then values of that type"},
     {"in namespace 'std'", "", "kjit has only the small parts of the C++ standard library that its manual lists"},
     {"in namespace 'cuda::std'", "", "kjit has only the small parts of libcu++ that its manual lists"},
+    {"in namespace 'kjit'", "", "all but kjit::array needs #include <kjit/device.h>"},
     {"template named 'texture'", "", "CUDA 12 removed texture references; use a cudaTextureObject_t"},
     {"template named 'surface'", "", "CUDA 12 removed surface references; use a cudaSurfaceObject_t"},
     {"no matching function for call to 'tex", "",

@@ -187,7 +187,9 @@ void KernelFinder::add_probed(size_t index) {
     const Fault *fault = faults.of_probe(index);
     // A guess is dropped if it names nothing, but not if it names something that is in doubt.
     if (probe.is_guess && (!kernel || !is_kernel(kernel))) return;
-    if (probe.is_guess && object && !fault && !kernel->hasBody()) return;
+    bool is_made_elsewhere = kernel && !kernel->hasBody() &&
+                             kernel->getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDeclaration;
+    if (probe.is_guess && !fault && (is_made_elsewhere || (object && !kernel->hasBody()))) return;
     std::string failure = "cannot make the kernel '" + name.str() + "': ";
     // clang's words for these would be about the probe.
     if (fault && fault->causes.empty() && StringRef(faults.first_error(*fault)).contains("overloaded function"))
@@ -195,6 +197,9 @@ void KernelFinder::add_probed(size_t index) {
     if (fault) faults.refuse(*fault, {}, failure);
     if (!kernel || !is_kernel(kernel))
         refuse(unit, kernel ? kernel->getLocation() : SourceLocation(), failure + "it is not declared __global__");
+    if (is_made_elsewhere && !object)
+        refuse(unit, kernel->getPointOfInstantiation(),
+               failure + "`extern template` leaves it to another source; link that one, or remove this line");
     add(kernel, name.str());
 }
 
