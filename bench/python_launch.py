@@ -61,8 +61,8 @@ def compare(title: str) -> None:
 
 def main() -> None:
     compare("the default stream")
-    stream = torch.cuda.Stream()
-    with torch.cuda.stream(stream), cupy.cuda.ExternalStream(stream.cuda_stream):
+    stream = cupy.cuda.Stream(non_blocking=True)
+    with stream, torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)):
         compare("another stream")
 
 

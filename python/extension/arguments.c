@@ -121,6 +121,10 @@ static PyObject *kind_of_type(PyObject *type) {
 static bool convert(kjit_arg *arg, Call *call, PyObject *value, const kjit_parameter_info *parameter) {
     if (PyLong_CheckExact(value)) return convert_integer(arg, value, parameter);
     if (PyFloat_CheckExact(value)) return convert_real(arg, value);
+    if (value == Py_None) {
+        *arg = kjit_arg_pointer(NULL);
+        return true;
+    }
     PyObject *kind = kind_of_type((PyObject *)Py_TYPE(value));
     if (!kind) return false;
     kjit_array *array = NULL;
@@ -129,7 +133,9 @@ static bool convert(kjit_arg *arg, Call *call, PyObject *value, const kjit_param
     case TYPE_INTEGER: return convert_integer(arg, value, parameter);
     case TYPE_REAL: return convert_real(arg, value);
     case TYPE_TORCH: is_sound = array_from_torch(&array, call, value, PyTuple_GetItem(kind, 1)); break;
-    case TYPE_CUPY: is_sound = array_from_cupy(&array, call, value, PyTuple_GetItem(kind, 1)); break;
+    case TYPE_CUPY:
+        is_sound = array_from_cupy(&array, call, value, !parameter || parameter->rank, PyTuple_GetItem(kind, 1));
+        break;
     default: break;
     }
     if (array) *arg = kjit_arg_array(array);

@@ -37,7 +37,7 @@ bool call_note_stream(Call *call, void *handle);
 bool tensors_start(void);
 // These two leave the array NULL where it must go the slow way.
 bool array_from_torch(kjit_array **array, Call *call, PyObject *tensor, PyObject *exchange_api);
-bool array_from_cupy(kjit_array **array, Call *call, PyObject *given, PyObject *get_current_stream);
+bool array_from_cupy(kjit_array **array, Call *call, PyObject *given, bool needs_shape, PyObject *get_current_stream);
 // These two take the tuples that kjit/_arrays.py makes.
 bool array_from_capsule(kjit_array **array, Call *call, PyObject *described);
 bool array_from_interface(kjit_array **array, Call *call, PyObject *described);

@@ -13,6 +13,8 @@ typedef enum {
     NAME_SHAPE,
     NAME_STRIDES,
     NAME_DTYPE,
+    NAME_SIZE,
+    NAME_C_CONTIGUOUS,
     NAME_IS_NEG,
     NAME_IS_CONJ,
     NAME_COUNT
@@ -21,8 +23,8 @@ typedef enum {
 static PyObject *names[NAME_COUNT], *dlpack_types;
 
 bool tensors_start(void) {
-    static const char *const spellings[NAME_COUNT] = {"data",    "ptr",   "device_id", "shape",
-                                                      "strides", "dtype", "is_neg",    "is_conj"};
+    static const char *const spellings[NAME_COUNT] = {"data",  "ptr",  "device_id",     "shape",  "strides",
+                                                      "dtype", "size", "_c_contiguous", "is_neg", "is_conj"};
     for (Name name = 0; name < NAME_COUNT; name++) {
         names[name] = PyUnicode_InternFromString(spellings[name]);
         if (!names[name]) return false;
@@ -97,17 +99,30 @@ static int read_sizes_of(int64_t sizes[KJIT_MAX_RANK], PyObject *object, Name na
     return rank;
 }
 
-// It has no bits if DLPack has no such type.
+// It has no bits if DLPack has no such type. Most arrays have the dtype of the one before.
 static bool read_cupy_type(DLDataType *type, PyObject *given) {
+    static PyObject *last_dtype;
+    static DLDataType last_type = {.lanes = 1};
     PyObject *dtype = PyObject_GetAttr(given, names[NAME_DTYPE]);
-    PyObject *pair = dtype ? PyObject_GetItem(dlpack_types, dtype) : NULL;
-    if (pair)
-        *type = (DLDataType){.code = (uint8_t)PyLong_AsLong(PyTuple_GetItem(pair, 0)),
-                             .bits = (uint8_t)PyLong_AsLong(PyTuple_GetItem(pair, 1)),
-                             .lanes = 1};
-    Py_XDECREF(dtype);
-    Py_XDECREF(pair);
-    return pair;
+    if (!dtype) return false;
+    if (dtype != last_dtype) {
+        PyObject *pair = PyObject_GetItem(dlpack_types, dtype);
+        bool is_read = pair && PyArg_ParseTuple(pair, "bb", &last_type.code, &last_type.bits);
+        Py_XDECREF(pair);
+        PyObject *former = last_dtype;
+        last_dtype = is_read ? Py_NewRef(dtype) : NULL;
+        Py_XDECREF(former);
+    }
+    *type = last_type;
+    Py_DECREF(dtype);
+    return last_dtype;
+}
+
+// Gives -1 on failure.
+static int is_in_c_order(PyObject *given) {
+    PyObject *answer = PyObject_GetAttr(given, names[NAME_C_CONTIGUOUS]);
+    Py_XDECREF(answer);
+    return answer ? answer == Py_True : -1;
 }
 
 static bool read_cupy_memory(DLTensor *tensor, PyObject *given) {
@@ -131,13 +146,20 @@ static bool note_cupy_stream(Call *call, PyObject *get_current_stream) {
 }
 
 // Its attributes are several times as quick to read as either of its protocols.
-bool array_from_cupy(kjit_array **array, Call *call, PyObject *given, PyObject *get_current_stream) {
+bool array_from_cupy(kjit_array **array, Call *call, PyObject *given, bool needs_shape, PyObject *get_current_stream) {
     int64_t shape[KJIT_MAX_RANK], strides[KJIT_MAX_RANK];
     DLManagedTensorVersioned view = {.dl_tensor = {.shape = shape, .strides = strides}};
     DLTensor *tensor = &view.dl_tensor;
     if (!read_cupy_type(&tensor->dtype, given) || !note_cupy_stream(call, get_current_stream)) return false;
     if (!tensor->dtype.bits) return true;
-    if (!read_cupy_memory(tensor, given) || read_sizes_of(shape, given, NAME_SHAPE) < 0) return false;
+    int is_flat = needs_shape ? 0 : is_in_c_order(given);
+    if (is_flat < 0 || !read_cupy_memory(tensor, given)) return false;
+    if (is_flat) {
+        tensor->ndim = 1;
+        tensor->strides = NULL;
+        return read_integer(shape, given, NAME_SIZE) && borrow(array, call, &view);
+    }
+    if (read_sizes_of(shape, given, NAME_SHAPE) < 0) return false;
     tensor->ndim = read_sizes_of(strides, given, NAME_STRIDES);
     for (int axis = 0, bytes = tensor->dtype.bits / 8; axis < tensor->ndim; axis++) {
         if (strides[axis] % bytes) return true;

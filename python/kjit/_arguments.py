@@ -36,7 +36,7 @@ def classify(type_: type) -> tuple[TypeKind, object]:
         return TypeKind.REAL, None
     if is_of(type_, "torch", "Tensor") and hasattr(type_, "__dlpack_c_exchange_api__"):
         return TypeKind.TORCH, type_.__dlpack_c_exchange_api__
-    if is_of(type_, "cupy", "ndarray"):
+    if is_of(type_, "cupy", "ndarray") and hasattr(type_, "_c_contiguous"):
         return TypeKind.CUPY, sys.modules["cupy"].cuda.get_current_stream
     return TypeKind.OTHER, None
 
@@ -63,8 +63,6 @@ def convert(value: Any, record: Record | None, kernel: "Kernel | None", gpu: int
     """The tuner has neither a kernel nor its parameters yet."""
     parameter = read_parameter(record) if record else None
     is_numpy_scalar = is_of(type(value), "numpy", "generic")
-    if value is None:
-        return Form.ADDRESS, 0
     if is_numpy_scalar and not value.dtype.names:
         return Form.VALUE, complex(value) if value.dtype.kind == "c" else value.item()
     if is_numpy_scalar or _is_numpy_struct(value, parameter):

@@ -97,7 +97,7 @@ def test_an_array_of_structs(like_numpy):
     kernel = like_numpy.kernel("struct P { int id; float x; };\n__global__ void k(P *p) { p[1].x = p[0].id; }")
 
     def structs(dtype):
-        return like_numpy.array([7, 0, 0, 0, 0, 0], "i4").view(dtype)
+        return like_numpy.array([7, 0, 0, 0, 0, 0], "i4").view(np.dtype(dtype))
 
     points = structs([("id", "i4"), ("x", "f4")])
     kernel(1, 1, (points,))
