@@ -4,7 +4,8 @@
 # make test-gpu   the tests that need a GPU; a skip is a failure
 # make fuzz       a short run of libFuzzer on each reader; FUZZ_RUNS makes it longer
 # make install    to PREFIX, under DESTDIR; also uninstall, dist, deb and test-install
-# make bench      the benchmarks, each beside its peer
+# make python     the Python package, in build/python; also test-python and test-python-install
+# make bench      the benchmarks, each beside its peer; also bench-python
 # make lint       the direction of includes, clang-format, clang-tidy, ruff and mypy
 # FETCH=0 turns off the fetching of missing dependencies. LLVM=DIR names clang 19's prefix.
 
