@@ -27,9 +27,9 @@ static const struct {
 static const char *unique_source(Bench *bench, const char *text, const char **name) {
     static int serial;
     *name = arena_printf(&bench->arena, "k_%d_%d", getpid(), serial++);
-    const char *at = strstr(text, "__global__ void k(");
-    return arena_printf(&bench->arena, "%.*sextern \"C\" __global__ void %s%s", (int)(at - text), text, *name,
-                        strchr(at, '('));
+    const char *head = strstr(text, "__global__ void "), *old_name = strstr(head, " k(");
+    return arena_printf(&bench->arena, "%.*sextern \"C\" %.*s %s%s", (int)(head - text), text, (int)(old_name - head),
+                        head, *name, strchr(old_name, '('));
 }
 
 static double time_kjit(kjit_context *context, const char *source, const char *name, bool is_hit, double *own_ms) {

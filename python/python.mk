@@ -10,6 +10,8 @@ python-dependencies:
 	@PYTHON=$(PYTHON) tools/deps.sh $(DEPS) python
 
 $(BUILD)/objects/python/%.o: CPPFLAGS += -isystem $(PYTHON_INCLUDE)
+# A launch calls the interpreter about a hundred times.
+$(BUILD)/objects/python/%.o: COMPILE += -fno-plt
 $(call objects,$(wildcard python/extension/*.c)): | python-dependencies
 
 $(EXTENSION): $(call objects,$(wildcard python/extension/*.c)) $(BUILD)/libkjit.so

@@ -78,6 +78,7 @@ static bool has_heading(const char *page, const char *anchor) {
 static void follow_links(const char *page) {
     const char *folder = starts_with(test_file, "docs/") ? "docs" : ".";
     for (const char *at = page; (at = strstr(at, "](")); at++) {
+        if (at[-1] == '"') continue; // a launch in Python
         int length = (int)strcspn(at + 2, "#)");
         const char *path = length ? TEXT("%s/%.*s", folder, length, at + 2) : test_file, *rest = at + 2 + length;
         SUCCEEDS(shell("ls %s", path));

@@ -1,6 +1,8 @@
 // Turns Python's values into the arguments of a launch. Only the common ones are handled here, for speed.
 #include "python/extension/call.h"
 
+#include <stddef.h>
+
 // What kjit/_arguments.py says that a type is, and what it has made of a value. It numbers both alike.
 typedef enum { TYPE_OTHER, TYPE_INTEGER, TYPE_REAL, TYPE_TORCH, TYPE_CUPY } TypeKind;
 typedef enum { FORM_VALUE, FORM_BYTES, FORM_ADDRESS, FORM_CAPSULE, FORM_INTERFACE, FORM_MEMBERS } Form;
@@ -187,11 +189,12 @@ static bool adopt_stream(Call *call) {
 
 bool call_begin(Call *call, kjit_context *context, kjit_kernel *kernel, PyObject *owner, PyObject *values,
                 PyObject *stream) {
-    *call = (Call){.context = context,
-                   .device = kjit_context_device(context),
-                   .kernel = kernel,
-                   .owner = owner,
-                   .args = call->few};
+    memset(call, 0, offsetof(Call, few));
+    call->context = context;
+    call->device = kjit_context_device(context);
+    call->kernel = kernel;
+    call->owner = owner;
+    call->args = call->few;
     if (stream != Py_None && !take_stream(call, PyObject_CallFunctionObjArgs(helper("stream_handle"), stream, NULL)))
         return false;
     if (PyList_Check(values)) {

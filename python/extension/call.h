@@ -11,13 +11,14 @@ typedef struct {
     const kjit_device_info *device;
     kjit_kernel *kernel; // NULL in the tuner, which has compiled none yet
     PyObject *owner;     // the kjit.Kernel, or None
-    kjit_arg *args, few[FEW_ARGUMENTS];
+    kjit_arg *args;
     size_t count;
     PyObject *kept; // a list of what the arguments point into, or NULL
     enum { STREAM_UNKNOWN, STREAM_OF_ARRAYS, STREAM_GIVEN } stream_source;
     void *stream_handle;
     kjit_stream *stream;
     bool has_asked_torch, has_asked_cupy; // for their current streams
+    kjit_arg few[FEW_ARGUMENTS];          // last, since it is not cleared
 } Call;
 
 // arguments.c

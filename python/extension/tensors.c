@@ -78,7 +78,7 @@ bool array_from_torch(kjit_array **array, Call *call, PyObject *tensor, PyObject
 static bool read_integer(int64_t *value, PyObject *object, Name name) {
     PyObject *attribute = object ? PyObject_GetAttr(object, names[name]) : NULL;
     if (!attribute) return false;
-    *value = PyLong_AsLongLong(attribute);
+    *value = PyLong_AsSsize_t(attribute);
     Py_DECREF(attribute);
     return *value != -1 || !PyErr_Occurred();
 }
@@ -88,7 +88,7 @@ static int read_sizes(int64_t sizes[KJIT_MAX_RANK], PyObject *tuple) {
     Py_ssize_t rank = tuple ? PyTuple_Size(tuple) : -1;
     if (rank > KJIT_MAX_RANK) refuse("a rank of %zd is more than the limit of %d", rank, KJIT_MAX_RANK);
     for (Py_ssize_t axis = 0; axis < rank && rank <= KJIT_MAX_RANK; axis++)
-        sizes[axis] = PyLong_AsLongLong(PyTuple_GetItem(tuple, axis));
+        sizes[axis] = PyNumber_AsSsize_t(PyTuple_GetItem(tuple, axis), PyExc_OverflowError);
     return PyErr_Occurred() ? -1 : (int)rank;
 }
 
@@ -139,7 +139,9 @@ static bool note_cupy_stream(Call *call, PyObject *get_current_stream) {
     if (!needs_stream(call, call->has_asked_cupy)) return true;
     call->has_asked_cupy = true;
     int64_t handle;
-    PyObject *stream = PyObject_CallFunction(get_current_stream, "i", call->device->ordinal);
+    PyObject *ordinal = PyLong_FromLong(call->device->ordinal);
+    PyObject *stream = ordinal ? PyObject_CallFunctionObjArgs(get_current_stream, ordinal, NULL) : NULL;
+    Py_XDECREF(ordinal);
     bool is_read = read_integer(&handle, stream, NAME_PTR);
     Py_XDECREF(stream);
     return is_read && call_note_stream(call, (void *)(uintptr_t)handle);
