@@ -136,7 +136,6 @@ TEST(a_profile_must_be_asked_for) {
     kjit_context *context = open_on("none");
     FAILS(kjit_profile_take(&profile, context), KJIT_ERROR_ARGUMENT, "KJIT_PROFILE=1");
     ck_assert(!profile && !kjit_profile_at(NULL, 0));
-    kjit_close(context);
 }
 
 #define RUN "kjit run samples/saxpy.kj saxpy --grid 1 --block 4 a=2 x=arange:4 y=fill:4:1 n=4"

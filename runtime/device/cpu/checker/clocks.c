@@ -1,7 +1,6 @@
 #include "runtime/device/cpu/checker/clocks.h"
 
 #include <stdbool.h>
-#include <string.h>
 
 enum { BRANCH_BITS = 3, BRANCHES = 1 << BRANCH_BITS, LEAF_BITS = 4, LEAF_TIMES = 1 << LEAF_BITS };
 
@@ -59,23 +58,41 @@ static void own(Clocks *clocks, Clock **node, unsigned height) {
     if (shared) shared->references--;
 }
 
-static bool have_same_content(const Clock *a, const Clock *b) {
-    return memcmp(a->times, b->times, sizeof a->times) == 0;
+// It holds its branches, and nothing holds it yet.
+static Clock *new_node(Clocks *clocks, const Clock *content, unsigned height) {
+    Clock *node = node_like(clocks, content);
+    for (unsigned i = 0; height && i < BRANCHES; i++) hold(node->branches[i]);
+    node->references = 0;
+    return node;
 }
 
-// Where one covers the other, it is the result itself, so that later joins find them the same.
-static Clock *joined(Clocks *clocks, Clock *a, Clock *b, unsigned height) {
-    if (!a || !b || a == b) return hold(a ? a : b);
+static Clock *joined_leaves(Clocks *clocks, Clock *a, Clock *b) {
     Clock content = {0};
-    clocks->work++;
-    for (unsigned i = 0; !height && i < LEAF_TIMES; i++)
+    uint32_t beyond_a = 0, beyond_b = 0;
+    for (unsigned i = 0; i < LEAF_TIMES; i++) {
         content.times[i] = a->times[i] > b->times[i] ? a->times[i] : b->times[i];
-    for (unsigned i = 0; height && i < BRANCHES; i++)
-        content.branches[i] = joined(clocks, a->branches[i], b->branches[i], height - 1);
-    Clock *cover = have_same_content(&content, b) ? b : have_same_content(&content, a) ? a : NULL;
-    if (!cover) return node_like(clocks, &content);
-    for (unsigned i = 0; height && i < BRANCHES; i++) let_go(clocks, content.branches[i], height - 1);
-    return hold(cover);
+        beyond_a |= content.times[i] ^ a->times[i];
+        beyond_b |= content.times[i] ^ b->times[i];
+    }
+    return !beyond_b ? b : !beyond_a ? a : new_node(clocks, &content, 0);
+}
+
+// The two differ, and the caller must hold the result. Where one covers the other, it is the result itself, so that
+// later joins find them the same.
+static Clock *joined(Clocks *clocks, Clock *a, Clock *b, unsigned height) {
+    clocks->work++;
+    if (!height) return joined_leaves(clocks, a, b);
+    Clock content = {0};
+    bool is_a = true, is_b = true;
+    for (unsigned i = 0; i < BRANCHES; i++) {
+        Clock *of_a = a->branches[i], *of_b = b->branches[i];
+        content.branches[i] = of_a;
+        if (of_a == of_b) continue;
+        if (of_b) content.branches[i] = of_a ? joined(clocks, of_a, of_b, height - 1) : of_b;
+        is_a &= content.branches[i] == of_a;
+        is_b &= content.branches[i] == of_b;
+    }
+    return is_b ? b : is_a ? a : new_node(clocks, &content, height);
 }
 
 static void replace(Clocks *clocks, Clock **clock, Clock *value) {
@@ -94,7 +111,8 @@ void clock_raise(Clocks *clocks, Clock **clock, uint64_t key, uint32_t time) {
 }
 
 void clock_join(Clocks *clocks, Clock **clock, Clock *other) {
-    if (other && other != *clock) replace(clocks, clock, joined(clocks, *clock, other, clocks->height));
+    if (!other || other == *clock) return;
+    clock_assign(clocks, clock, *clock ? joined(clocks, *clock, other, clocks->height) : other);
 }
 
 void clock_assign(Clocks *clocks, Clock **clock, Clock *other) { replace(clocks, clock, hold(other)); }
