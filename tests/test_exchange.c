@@ -226,3 +226,12 @@ CPU_TEST(imports_that_overlap_in_part_are_one_object) {
     FAILS(KJIT_LAUNCH(kernel, kjit_grid(1, 1), views[1], views[1], -1), KJIT_ERROR_CHECK, "byte -4");
     kjit_array_free(views[1]);
 }
+
+GPU_TEST(plain_host_memory_cannot_be_borrowed) {
+    int host[6];
+    DLManagedTensorVersioned tensor = {.version = {1, 0}, .dl_tensor = two_by_three()};
+    tensor.dl_tensor.data = host;
+    tensor.dl_tensor.device.device_type = kDLCPU;
+    kjit_array *array;
+    FAILS(kjit_array_borrow_dlpack(&array, device_context(), &tensor), KJIT_ERROR_ARGUMENT, "copy it to the GPU");
+}
