@@ -3,7 +3,6 @@
 #include "cli/cli.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 static kjit_output *make_bundle(Invocation *invocation, kjit_context *context, const Input *input) {
@@ -77,10 +76,7 @@ int command_header(Invocation *invocation) {
     Buffer text = {0};
     write_header(&text, kjit_output_data(declarations), bundle);
     if (text.failed) die(EXIT_MACHINE, "out of host memory");
-    if (out)
-        write_output_file(out, buffer_bytes(&text));
-    else
-        fputs(text.data, stdout);
+    write_output(out, buffer_bytes(&text));
     buffer_free(&text);
     kjit_output_free(made), kjit_output_free(declarations);
     kjit_close(context);

@@ -43,6 +43,8 @@ void must_accept(kjit_status status);
 // Exits if standard output could not be written.
 void finish_output(void);
 void write_output_file(const char *path, Bytes content);
+// With no path, it goes to standard output.
+void write_output(const char *path, Bytes content);
 kjit_context *open_context(const char *device);
 
 // files.c. Call these before anything is written. They exit if an output would replace another file in use.

@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,11 +11,7 @@ const char *output_path(const Invocation *invocation) {
 }
 
 void write_code(const char *path, const kjit_output *output) {
-    Bytes code = {kjit_output_data(output), kjit_output_size(output)};
-    if (path)
-        write_output_file(path, code);
-    else
-        fwrite(code.data, 1, code.size, stdout);
+    write_output(path, (Bytes){kjit_output_data(output), kjit_output_size(output)});
 }
 
 kjit_context *open_target(const Invocation *invocation, const char *otherwise) {

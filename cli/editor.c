@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -122,10 +121,7 @@ int command_flags(Invocation *invocation) {
     add_target(invocation, &text);
     add_users_macros(invocation, &text);
     if (text.failed) die(EXIT_MACHINE, "out of host memory");
-    if (out)
-        write_output_file(out, buffer_bytes(&text));
-    else
-        fputs(text.data, stdout);
+    write_output(out, buffer_bytes(&text));
     buffer_free(&text);
     return 0;
 }

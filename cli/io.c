@@ -61,6 +61,13 @@ void write_output_file(const char *path, Bytes content) {
             path, strerror(error));
 }
 
+void write_output(const char *path, Bytes content) {
+    if (path)
+        write_output_file(path, content);
+    else
+        fwrite(content.data, 1, content.size, stdout);
+}
+
 kjit_context *open_context(const char *device) {
     kjit_context *context;
     must_accept(kjit_open(&context, &(kjit_options){.size = sizeof(kjit_options), .device = device}));
