@@ -110,6 +110,8 @@ Outcome shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define SUCCEEDS(outcome) succeeded(outcome, __FILE__, __LINE__)
 // Returns its standard output.
 const char *succeeded(Outcome outcome, const char *file, int line);
+// Its standard error must hold `part`.
+void assert_exit(Outcome outcome, int status, const char *part);
 
 // allocations.c. Counts the library's allocations, and fails the nth from now; 0 fails none.
 extern size_t allocation_count, allocation_to_fail;

@@ -114,6 +114,11 @@ Outcome shell(const char *format, ...) {
                      read_text(TEXT("%s/stderr", scratch_dir))};
 }
 
+void assert_exit(Outcome outcome, int status, const char *part) {
+    ck_assert_msg(outcome.status == status, "exit status %d, not %d: %s", outcome.status, status, outcome.err);
+    HAS(outcome.err, part);
+}
+
 const char *succeeded(Outcome outcome, const char *file, int line) {
     ck_assert_msg(outcome.status == 0, "%s:%d: exit status %d: %.1500s%.500s", file, line, outcome.status, outcome.err,
                   outcome.out);

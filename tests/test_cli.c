@@ -1,11 +1,6 @@
 // The kjit command.
 #include "tests/harness.h"
 
-static void assert_exit(Outcome outcome, int status, const char *part) {
-    ck_assert_msg(outcome.status == status, "exit status %d, not %d: %s", outcome.status, status, outcome.err);
-    HAS(outcome.err, part);
-}
-
 TEST(compile_writes_where_it_is_told) {
     HAS(SUCCEEDS(shell("kjit compile samples/saxpy.kj --arch=sm_80")), ".target sm_80");
     HAS(SUCCEEDS(shell("echo '__global__ void k(int *p) { *p = N; }' | kjit - -DN=41 --emit cuda")), "*p = 41;");

@@ -2,8 +2,7 @@
 #include "tests/harness.h"
 
 static void assert_refused(Outcome outcome, int status, const char *message) {
-    ck_assert_int_eq(outcome.status, status);
-    HAS(outcome.err, message);
+    assert_exit(outcome, status, message);
     ck_assert_str_eq(outcome.out, "");
 }
 

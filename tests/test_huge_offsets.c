@@ -1,7 +1,6 @@
 // NVRTC can make an address 2^32 elements too high. See compiler/analysis/ptx_offsets.h.
 #include "tests/harness.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { NX = 16, NY = 5, NZ = 4, NK = 8, CELLS = NX * NY * NZ };
@@ -56,15 +55,13 @@ DEVICE_TEST(and_reads_its_own_element) {
 
 // The second element is 64 bytes after the first only if `i` has not wrapped.
 static const char *two_loads(const char *first, const char *index) {
-    static char source[512];
-    snprintf(source, sizeof source,
-             "__global__ void k(const unsigned *a, unsigned *out, unsigned m) {\n"
-             "    unsigned b = blockIdx.x, t = threadIdx.x;\n"
-             "    %s;\n"
-             "    unsigned i = %s;\n"
-             "    out[0] = a[i], out[1] = *(a + (i + 16)), out[2] = a[(size_t)(i + 32)];\n"
-             "}",
-             first, index);
+    const char *source = TEXT("__global__ void k(const unsigned *a, unsigned *out, unsigned m) {\n"
+                              "    unsigned b = blockIdx.x, t = threadIdx.x;\n"
+                              "    %s;\n"
+                              "    unsigned i = %s;\n"
+                              "    out[0] = a[i], out[1] = *(a + (i + 16)), out[2] = a[(size_t)(i + 32)];\n"
+                              "}",
+                              first, index);
     return compile_text(source, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90"));
 }
 
