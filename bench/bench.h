@@ -6,6 +6,7 @@
 
 #include <cuda.h>
 #include <kjit.h>
+#include <string.h>
 
 typedef struct {
     kjit_context *context;
@@ -15,6 +16,10 @@ typedef struct {
     bool is_untimed;          // each variant is only launched once, for a sanitizer or a profiler to watch
     Arena arena;
 } Bench;
+
+static inline bool bench_wants(const Bench *bench, const char *name) {
+    return !bench->only_program || strcmp(bench->only_program, name) == 0;
+}
 
 void must_cuda(CUresult result);
 kjit_kernel *kernel_from(Bench *bench, const char *source, const char *name, const kjit_compile_options *options);

@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { COUNT = 1 << 28, SIDE = 4096, CELLS = SIDE * SIDE };
 
@@ -145,14 +144,10 @@ static void play_sgemm(Bench *bench) {
     play(bench, &match, (kjit_tune_options){.knobs = knobs, .knob_count = COUNT_OF(knobs), .configure = fit_sgemm});
 }
 
-static bool is_wanted(const Bench *bench, const char *name) {
-    return !bench->only_program || strcmp(bench->only_program, name) == 0;
-}
-
 void bench_tuned(Bench *bench) {
     puts("\nThe tuned samples: a sum of 2^28 floats, and products of 4096 x 4096 matrices");
-    if (is_wanted(bench, "sum")) play_sum(bench);
-    if (is_wanted(bench, "sgemm")) play_sgemm(bench);
+    if (bench_wants(bench, "sum")) play_sum(bench);
+    if (bench_wants(bench, "sgemm")) play_sgemm(bench);
     if (kjit_context_device(bench->context)->arch != 90) return (void)puts("hgemm is tuned only for sm_90");
-    if (is_wanted(bench, "hgemm")) play_hgemm(bench);
+    if (bench_wants(bench, "hgemm")) play_hgemm(bench);
 }

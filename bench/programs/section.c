@@ -129,7 +129,7 @@ static bool compare_sides(const Program *program) {
 void bench_programs(Bench *bench) {
     int compared = 0, wrong = 0;
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        if (bench->only_program && strcmp(bench->only_program, programs[i].name) != 0) continue;
+        if (!bench_wants(bench, programs[i].name)) continue;
         Program program = {.bench = bench};
         programs[i].build(&program);
         // A wrong result does not keep the other programs from being measured.
