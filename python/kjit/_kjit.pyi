@@ -25,19 +25,7 @@ class Kernel:
         cooperative: bool = False,
         overlaps: bool = False,
     ) -> None: ...
-    def prepare(
-        self,
-        grid: _Size,
-        block: _Size | None,
-        args: Sequence[Any],
-        *,
-        shared_mem: int = 0,
-        stream: object = None,
-        cluster: _Size | None = None,
-        cover: bool = False,
-        cooperative: bool = False,
-        overlaps: bool = False,
-    ) -> None: ...
+    prepare = __call__
     def explain(self) -> str: ...
     def schedule(self, schedule: str | None, /) -> None: ...
     def resident_blocks(self, block_threads: int, shared_mem: int = 0, /) -> int: ...
