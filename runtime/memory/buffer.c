@@ -65,10 +65,10 @@ static kjit_status check_options(const kjit_buffer_options *options, const Devic
 }
 
 static kjit_buffer *blank_buffer(kjit_context *context, size_t bytes, kjit_memory_kind kind) {
-    kjit_buffer *buffer = calloc(1, sizeof *buffer);
+    // A launch from Python makes one for each array, and glibc's calloc passes over the thread's cache.
+    kjit_buffer *buffer = malloc(sizeof *buffer);
     if (!buffer) return NULL;
-    buffer->references = 1;
-    buffer->info = (kjit_buffer_info){bytes, kind, context};
+    *buffer = (kjit_buffer){.references = 1, .info = {bytes, kind, context}};
     retain(&context->references);
     return buffer;
 }

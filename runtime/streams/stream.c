@@ -14,17 +14,15 @@ ON_EVERY_LAUNCH kjit_status stream_check(const kjit_stream *stream, const Device
 static kjit_status make_stream(kjit_stream **stream, kjit_context *context, bool is_adopted, void *handle) {
     static _Atomic(uint64_t) serials;
     TRY(context_require_device(context));
-    kjit_stream *made = calloc(1, sizeof *made);
+    kjit_stream *made = malloc(sizeof *made);
     if (!made) return FAIL_NO_MEMORY();
-    made->is_adopted = is_adopted, made->handle = handle;
+    *made = (kjit_stream){
+        .references = 1, .context = context, .handle = handle, .is_adopted = is_adopted, .is_shared = is_adopted};
     kjit_status status = is_adopted ? KJIT_OK : context->device->operations->stream_new(context->device, &made->handle);
     if (status != KJIT_OK) {
         free(made);
         return status;
     }
-    made->references = 1;
-    made->is_shared = is_adopted;
-    made->context = context;
     retain(&context->references);
     pthread_mutex_lock(&context->lock);
     made->serial = ++serials;
