@@ -64,6 +64,23 @@ TEST(the_warp_is_laid_along_the_axis_that_is_contiguous) {
     HAS(schedule_of("c[x * n + y] = a[x * n + y] + b[x * n + y];"), "axes=1,0");
 }
 
+TEST(a_block_covers_the_two_axes_that_are_nearest_in_memory) {
+    static const struct {
+        const char *index, *axes;
+    } orders[] = {
+        {"(x * n + y) * n + z", "axes=2,1"},
+        {"(y * n + x) * n + z", "axes=2,0"},
+        {"(x * n + z) * n + y", "axes=1,2"},
+        {"(z * n + x) * n + y", "axes=1,0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        const char *body = TEXT("int z = blockIdx.z * blockDim.z + threadIdx.z, at = %s;"
+                                "c[at] = a[at] + a[at + 1] + a[at + n] + a[at + n * n];",
+                                orders[i].index);
+        HAS(notes_of(body, "--grid 50,50,50 --block 8,8,8 n=400"), orders[i].axes);
+    }
+}
+
 // Each kernel's comment is its launch.
 static const char *variant_of_everyday(const char *name, const char *words) {
     const char *text = read_text("bench/everyday.cu"), *launch = strstr(text, TEXT("void %s(", name));

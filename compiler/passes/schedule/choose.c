@@ -41,6 +41,20 @@ static void try_blocks(const Model *model, Schedule schedule, Choice *best) {
     }
 }
 
+// The model prices rows that are near each other like rows that are far apart. Memory serves near ones faster, so they
+// win a tie.
+static Choice with_nearest_rows(const Model *model, Choice best) {
+    for (uint32_t axis = 0; axis < model->nest->axis_count; axis++) {
+        Schedule schedule = best.schedule;
+        if (is_side_of(&schedule, axis) || !takes_shorter_steps(model, axis, schedule.axes[1])) continue;
+        schedule.axes[1] = (uint8_t)axis;
+        if (schedule.tile[1] > model->nest->axes[axis].extent || !is_mostly_used(model->nest, &schedule)) continue;
+        double cost = cost_of(model, &schedule, true);
+        if (cost <= best.cost) best = (Choice){schedule, cost};
+    }
+    return best;
+}
+
 static Choice search(const Model *model, const Schedule *unlike) {
     const Nest *nest = model->nest;
     Choice best = {.cost = INFINITY};
@@ -57,7 +71,7 @@ static Choice search(const Model *model, const Schedule *unlike) {
             }
         }
     }
-    return best;
+    return isfinite(best.cost) ? with_nearest_rows(model, best) : best;
 }
 
 // What coarsening would make of the launch.

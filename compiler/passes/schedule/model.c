@@ -123,6 +123,16 @@ static double bytes_along(const Model *model, const Traffic *traffic, unsigned a
     return axis ? 4096 : (double)access->place->type->size;
 }
 
+bool takes_shorter_steps(const Model *model, unsigned axis, unsigned other) {
+    bool is_shorter = false;
+    LIST_EACH (traffic, model->traffic) {
+        double step = bytes_along(model, traffic, axis), other_step = bytes_along(model, traffic, other);
+        if (step > other_step) return false;
+        is_shorter |= step < other_step;
+    }
+    return is_shorter;
+}
+
 typedef struct {
     double issue, first_level, second_level;
 } Cycles;

@@ -36,6 +36,8 @@ double operations_of(const Model *model, const Schedule *schedule);
 double registers_of(const Model *model, const Schedule *schedule);
 // In cycles, for a schedule with no stages. `widens` says whether its loops are widened.
 double cost_of(const Model *model, const Schedule *schedule, bool widens);
+// Whether a step along `axis` moves no access further than one along `other`, and some less far.
+bool takes_shorter_steps(const Model *model, unsigned axis, unsigned other);
 // The time that the busiest multiprocessor takes, in blocks.
 double rounds_of(const Nest *nest, const Schedule *schedule);
 
