@@ -55,7 +55,8 @@ DEVICE_TEST(and_reads_its_own_element) {
 
 // The second element is 64 bytes after the first only if `i` has not wrapped.
 static const char *two_loads(const char *first, const char *index) {
-    const char *source = TEXT("__global__ void k(const unsigned *a, unsigned *out, unsigned m) {\n"
+    const char *source = TEXT("__global__ void k(const unsigned *a, unsigned *out, unsigned m, unsigned char c,\n"
+                              "                  unsigned short h) {\n"
                               "    unsigned b = blockIdx.x, t = threadIdx.x;\n"
                               "    %s;\n"
                               "    unsigned i = %s;\n"
@@ -82,6 +83,13 @@ TEST(indices_that_may_wrap_share_no_address) {
 TEST(nor_where_an_assumption_narrows_them) {
     keeps_apart("__builtin_assume(blockIdx.x < 24)", "3 - (b & ~3) - t");
     keeps_apart("__builtin_assume(blockIdx.x < 2400)", "3 - b / 3 * 4 + t");
+}
+
+TEST(nor_where_a_term_has_fewer_bits) {
+    keeps_apart("", "3 - c * 9000000u - t");
+    keeps_apart("", "3 - (unsigned char)(c / 3) * 30000000u - t");
+    keeps_apart("", "3 - (unsigned)h * h - blockDim.x");
+    keeps_apart("", "3 - (m >> 1) - blockIdx.z + (h ^ 32u)");
 }
 
 TEST(other_indices_still_share_one) {

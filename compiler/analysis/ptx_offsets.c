@@ -148,7 +148,6 @@ static Sum on_bits(Operator op, const Operands *o, unsigned traits) {
 
 static Sum copy(const Operands *o) { return o->a; }
 static Sum load(const Operands *o) { return new_leaf(o->arena, (Range){0, o->ones}, 0); }
-static Sum load_byte(const Operands *o) { return new_leaf(o->arena, (Range){0, UINT8_MAX}, 0); }
 static Sum widen(const Operands *o) { return result_leaf(o, unsigned_range(o->a, o->ones), 0); }
 static Sum choose(const Operands *o) { return wider(o->a, o->b); }
 static Sum add(const Operands *o) { return plus(o, o->a, o->b); }
@@ -171,6 +170,11 @@ static Sum multiply(const Operands *o) {
     if (!o->a.count) return scaled(o->b, o->a.constant);
     if (!o->b.count) return scaled(o->a, o->b.constant);
     return result_leaf(o, range_of_operation(OP_MULTIPLY, range_of_sum(o->a), range_of_sum(o->b)), 0);
+}
+
+// An assumption about blockIdx.x may be what lets it fit in 16 bits.
+static Sum shorten(const Operands *o) {
+    return result_leaf(o, unsigned_range(o->a, UINT16_MAX), traits_of(o->a) & OF_BLOCK ? IS_NARROWED : 0);
 }
 
 static Sum multiply_add(const Operands *o) { return plus(o, multiply(o), o->c); }
@@ -200,9 +204,11 @@ typedef struct {
 static const Meaning meanings[] = {
     {"mov.", copy, false},
     {"ld.", load, false},
+    {"cvt.u16.u", shorten, false},
     {"cvt.u32.u64", copy, false},
     {"cvt.s64.s32", copy, false},
     {"cvt.u64.u32", widen, true},
+    {"cvt.u", widen, false},
     {"selp.", choose, false},
     {"add.", add, false},
     {"or.", add, false}, // where no bit carries
@@ -212,6 +218,7 @@ static const Meaning meanings[] = {
     {"mul.lo.", multiply, false},
     {"mul.wide.s32", multiply, false},
     {"mul.wide.u32", multiply_wide, true},
+    {"mul.wide.u16", multiply_wide, false},
     {"mul.hi.u32", multiply_high, false},
     {"mad.lo.", multiply_add, false},
     {"mad.wide.u32", multiply_add, true},
@@ -224,10 +231,17 @@ static const Meaning meanings[] = {
     {"xor.", flip, false},
 };
 
+static uint64_t ones_of(const char *opcode) {
+    if (ends_with(opcode, "64")) return UINT64_MAX;
+    if (ends_with(opcode, "32")) return UINT32_MAX;
+    if (ends_with(opcode, "16")) return UINT16_MAX;
+    return ends_with(opcode, "8") ? UINT8_MAX : 0;
+}
+
 static const Meaning *meaning_of(const char *opcode) {
-    static const Meaning of_byte_load = {"ld.", load_byte, false};
-    if (starts_with(opcode, "ld.") && ends_with(opcode, "u8")) return &of_byte_load;
-    if (!ends_with(opcode, "32") && !ends_with(opcode, "64")) return NULL;
+    bool converts = starts_with(opcode, "ld.") || starts_with(opcode, "cvt.");
+    bool extends_sign = converts && (ends_with(opcode, "s8") || ends_with(opcode, "s16"));
+    if (!ones_of(opcode) || extends_sign) return NULL;
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
         if (starts_with(opcode, meanings[i].opcode)) return &meanings[i];
     return NULL;
@@ -258,7 +272,7 @@ static bool read_instruction(Arena *arena, Map *registers, char *text) {
     const char *opcode = strtok_r(text, " \t", &rest);
     const char *result = opcode ? strtok_r(NULL, " \t,", &rest) : NULL;
     if (!result || !starts_with(result, "%r")) return false;
-    Operands o = {arena, .ones = ends_with(opcode, "64") ? UINT64_MAX : UINT32_MAX};
+    Operands o = {arena, .ones = ones_of(opcode)};
     o.a = read_operand(arena, registers, &rest);
     o.b = read_operand(arena, registers, &rest);
     o.c = read_operand(arena, registers, &rest);
