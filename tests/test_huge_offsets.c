@@ -92,6 +92,22 @@ TEST(nor_where_a_term_has_fewer_bits) {
     keeps_apart("", "3 - (m >> 1) - blockIdx.z + (h ^ 32u)");
 }
 
+TEST(nor_where_only_a_mask_is_known) { keeps_apart("", "20 - (t & ~1) * 2"); }
+
+TEST(nor_where_a_schedule_has_cut_that_mask) {
+    const char *source = "__global__ void k(const unsigned *a, unsigned *out, int nx, int ny) {\n"
+                         "    unsigned x = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                         "    unsigned y = blockIdx.y * blockDim.y + threadIdx.y;\n"
+                         "    unsigned i = ny - 1 - (x & ~1);\n"
+                         "    if (x < nx && y < ny) out[(blockIdx.z * nx + x) * ny + y] = a[i] + a[i + 16];\n"
+                         "}";
+    Outcome variant = shell("kjit specialize %s k --arch sm_90 --grid 7,3,2 --block 8,8 nx=50 ny=24 "
+                            "--schedule 'axes=0,1 tile=1,1 block=32,4' --emit ptx",
+                            write_text("k.cu", source));
+    HAS(variant.err, "remapped: ");
+    LACKS(SUCCEEDS(variant), "+64]");
+}
+
 TEST(other_indices_still_share_one) {
     HAS(two_loads("", "b + t"), "+64]");
     HAS(two_loads("", "5000 - t"), "+64]");

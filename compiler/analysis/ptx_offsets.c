@@ -14,6 +14,7 @@ typedef enum {
     IS_NARROWED = 2, // perhaps only after the mistake, when NVRTC used an assumption about blockIdx.x
     IS_HIGH = 4,     // the high half of a product
     IS_GUESS = 8,    // its range is small, so that it hides no danger in the other terms
+    IS_MASKED = 16,  // NVRTC may have known only its mask, which may have been wider then
 } Trait;
 
 // A value that is no sum.
@@ -99,7 +100,7 @@ static bool misleads(Sum sum) {
     // NVRTC knows nothing below -2^32, but the PTX may hide that two terms cancel, as in `x / 3 * 4 + x % 3`.
     if (range.most >= UINT32_MAX || range.least < (__int128)3 * INT32_MIN) return false;
     for (uint32_t i = 0; i < sum.count; i++)
-        if (sum.terms[i].weight < 0 && sum.terms[i].leaf->traits & IS_NARROWED) return true;
+        if (sum.terms[i].weight < 0 && sum.terms[i].leaf->traits & (IS_NARROWED | IS_MASKED)) return true;
     return range.least < INT32_MIN;
 }
 
@@ -148,7 +149,9 @@ static Sum on_bits(Operator op, const Operands *o, unsigned traits) {
 
 static Sum copy(const Operands *o) { return o->a; }
 static Sum load(const Operands *o) { return new_leaf(o->arena, (Range){0, o->ones}, 0); }
-static Sum widen(const Operands *o) { return result_leaf(o, unsigned_range(o->a, o->ones), 0); }
+static Sum widen(const Operands *o) {
+    return result_leaf(o, unsigned_range(o->a, o->ones), traits_of(o->a) & IS_MASKED);
+}
 static Sum choose(const Operands *o) { return wider(o->a, o->b); }
 static Sum add(const Operands *o) { return plus(o, o->a, o->b); }
 static Sum negate(const Operands *o) { return scaled(o->a, -1); }
@@ -188,11 +191,12 @@ static Sum shift_left(const Operands *o) {
     return scaled(o->a, (int64_t)((uint64_t)1 << (o->b.constant & 63)));
 }
 
-// `blockIdx.x & ~3` becomes `blockIdx.x & 28` in a grid of 24.
+// `blockIdx.x & ~3` becomes `blockIdx.x & 28` in a grid of 24. Of `threadIdx.x * 2 & ~3`, NVRTC knows only the mask.
 static Sum mask(const Operands *o) {
     uint64_t bits = (uint64_t)o->b.constant;
-    bool may_be_cut = o->b.constant > 0 && bits & (bits + 1) && traits_of(o->a) & OF_BLOCK;
-    return on_bits(OP_BIT_AND, o, may_be_cut ? IS_NARROWED : 0);
+    bool has_gap = bits & (bits + 1);
+    bool may_be_cut = has_gap && o->b.constant > 0 && traits_of(o->a) & OF_BLOCK;
+    return on_bits(OP_BIT_AND, o, (has_gap ? IS_MASKED : 0) | (may_be_cut ? IS_NARROWED : 0));
 }
 
 typedef struct {

@@ -81,8 +81,8 @@ static const Rule array_rules[] = {
          "__float_as_uint(larger(threadIdx.x ? in[0] * ($n - 4.f) : 1.f, -0.f))",
          "__viaddmax_s16x2_relu($value, m * 0x${n}0007fffu, $value)", "either_side(t, $n - $wide - threadIdx.x % 32)"),
     // What NVRTC knows of these misleads it, once they are subtracted.
-    RULE("wide", 5, "blockIdx.x", "blockIdx.x / 3 * 4", "(blockIdx.x & ~3)", "((unsigned)in[$n] >> 1)",
-         "(0 - blockIdx.x % 7)", "(unsigned char)((unsigned char)in[$n] / 3) * 30000000u"),
+    RULE("wide", 5, "blockIdx.x", "blockIdx.x / 3 * 4", "(blockIdx.x & ~3)", "(threadIdx.x * 2 & ~3)",
+         "((unsigned)in[$n] >> 1)", "(0 - blockIdx.x % 7)", "(unsigned char)((unsigned char)in[$n] / 3) * 30000000u"),
     RULE("test", 5, "(g $comparison n / 3)", "($n + g $comparison 1000 * $n)", "(m $comparison $n)", "(a[g] > 99)",
          "(threadIdx.x $comparison 16)", "(g $comparison 99 * in[$n])", "($value & $n)", "($test && $test)",
          "($test || !$test)"),
