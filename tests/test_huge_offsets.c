@@ -108,6 +108,15 @@ TEST(nor_where_a_schedule_has_cut_that_mask) {
     LACKS(SUCCEEDS(variant), "+64]");
 }
 
+TEST(nor_where_they_are_cut_from_64_bits) {
+    LACKS(compile_text("__global__ void k(int *a) {\n"
+                       "    size_t i = 3ull - blockIdx.x - threadIdx.x;\n"
+                       "    a[0] = a[(unsigned)i] + a[(i + 16) & 0xffffffff];\n"
+                       "}",
+                       KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90")),
+          "+64]");
+}
+
 TEST(other_indices_still_share_one) {
     HAS(two_loads("", "b + t"), "+64]");
     HAS(two_loads("", "5000 - t"), "+64]");

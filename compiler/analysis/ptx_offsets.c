@@ -199,40 +199,50 @@ static Sum mask(const Operands *o) {
     return on_bits(OP_BIT_AND, o, (has_gap ? IS_MASKED : 0) | (may_be_cut ? IS_NARROWED : 0));
 }
 
+// `(x & 0xffffffff) * 4` becomes `x * 4 & 0x3fffffffc`.
+static Sum masked(const Operands *o) {
+    if (o->b.count || o->b.constant <= UINT32_MAX) return o->a;
+    Sum sum = o->a;
+    int shift = 32 - __builtin_clzll((uint64_t)o->b.constant);
+    for (uint32_t i = 0; i < sum.count; i++) sum.terms[i].weight >>= shift;
+    sum.constant >>= shift;
+    return sum;
+}
+
 typedef struct {
     const char *opcode; // its start
     Sum (*result)(const Operands *o);
-    bool widens; // its first operand, with zeros
+    Sum (*widened)(const Operands *o); // what it extends from 32 bits with zeros, if anything
 } Meaning;
 
 static const Meaning meanings[] = {
-    {"mov.", copy, false},
-    {"ld.", load, false},
-    {"cvt.u16.u", shorten, false},
-    {"cvt.u32.u64", copy, false},
-    {"cvt.s64.s32", copy, false},
-    {"cvt.u64.u32", widen, true},
-    {"cvt.u", widen, false},
-    {"selp.", choose, false},
-    {"add.", add, false},
-    {"or.", add, false}, // where no bit carries
-    {"neg.", negate, false},
-    {"not.", complement, false},
-    {"sub.", subtract, false},
-    {"mul.lo.", multiply, false},
-    {"mul.wide.s32", multiply, false},
-    {"mul.wide.u32", multiply_wide, true},
-    {"mul.wide.u16", multiply_wide, false},
-    {"mul.hi.u32", multiply_high, false},
-    {"mad.lo.", multiply_add, false},
-    {"mad.wide.u32", multiply_add, true},
-    {"shl.", shift_left, false},
-    {"shr.", shift_right, false},
-    {"div.", divide, false},
-    {"rem.", reduce, false},
-    {"and.b64", mask, true},
-    {"and.", mask, false},
-    {"xor.", flip, false},
+    {"mov.", copy, NULL},
+    {"ld.", load, NULL},
+    {"cvt.u16.u", shorten, NULL},
+    {"cvt.u32.u64", copy, NULL},
+    {"cvt.s64.s32", copy, NULL},
+    {"cvt.u64.u32", widen, copy},
+    {"cvt.u", widen, NULL},
+    {"selp.", choose, NULL},
+    {"add.", add, NULL},
+    {"or.", add, NULL}, // where no bit carries
+    {"neg.", negate, NULL},
+    {"not.", complement, NULL},
+    {"sub.", subtract, NULL},
+    {"mul.lo.", multiply, NULL},
+    {"mul.wide.s32", multiply, NULL},
+    {"mul.wide.u32", multiply_wide, copy},
+    {"mul.wide.u16", multiply_wide, NULL},
+    {"mul.hi.u32", multiply_high, NULL},
+    {"mad.lo.", multiply_add, NULL},
+    {"mad.wide.u32", multiply_add, copy},
+    {"shl.", shift_left, NULL},
+    {"shr.", shift_right, NULL},
+    {"div.", divide, NULL},
+    {"rem.", reduce, NULL},
+    {"and.b64", mask, masked},
+    {"and.", mask, NULL},
+    {"xor.", flip, NULL},
 };
 
 static uint64_t ones_of(const char *opcode) {
@@ -284,7 +294,7 @@ static bool read_instruction(Arena *arena, Map *registers, char *text) {
     bool narrows = strstr(opcode, "16") && traits_of(o.a) & OF_BLOCK;
     set_register(arena, registers, result,
                  meaning ? meaning->result(&o) : guess(arena, narrows ? OF_BLOCK | IS_NARROWED : 0));
-    return meaning && meaning->widens && misleads(o.a);
+    return meaning && meaning->widened && misleads(meaning->widened(&o));
 }
 
 // Stands for a function that is no kernel, which any of them may call.

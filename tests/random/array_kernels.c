@@ -48,6 +48,10 @@ static const char declarations[] =
     "    unsigned x = at < 64 ? (unsigned)from[at] : 1, y = at + 16 < 64 ? (unsigned)from[at + 16] : 2;\n"
     "    return x + y;\n"
     "}\n"
+    "template <class T> __device__ unsigned cut_sides(const T *from, size_t at) {\n"
+    "    unsigned x = (unsigned)at < 64 ? (unsigned)from[(unsigned)at] : 1;\n"
+    "    return x + ((unsigned)(at + 16) < 64 ? (unsigned)from[(unsigned)(at + 16)] : 2);\n"
+    "}\n"
     "template <class T> __device__ void put(T *to, int at, unsigned value) { to[at] = (T)(value & 127); }\n"
     "template <class T> __device__ T &bump(T &x) { return x += 1; }\n"
     "template <class T> __device__ T *either(bool first, T *x, T *y) { return first ? x : y; }\n"
@@ -79,7 +83,8 @@ static const Rule array_rules[] = {
          "__float_as_uint(min(0.f, (width & 2 ? 1.f : -1.f) * 0.f))", "span(\"abc\")",
          "__float_as_uint(larger((float)in[0], m & 1 ? -0.f : 0.f))",
          "__float_as_uint(larger(threadIdx.x ? in[0] * ($n - 4.f) : 1.f, -0.f))",
-         "__viaddmax_s16x2_relu($value, m * 0x${n}0007fffu, $value)", "either_side(t, $n - $wide - threadIdx.x % 32)"),
+         "__viaddmax_s16x2_relu($value, m * 0x${n}0007fffu, $value)", "either_side(t, $n - $wide - threadIdx.x % 32)",
+         "cut_sides(t, ${n}ull - blockIdx.x - threadIdx.x % 32)"),
     // What NVRTC knows of these misleads it, once they are subtracted.
     RULE("wide", 5, "blockIdx.x", "blockIdx.x / 3 * 4", "(blockIdx.x & ~3)", "(threadIdx.x * 2 & ~3)",
          "((unsigned)in[$n] >> 1)", "(0 - blockIdx.x % 7)", "(unsigned char)((unsigned char)in[$n] / 3) * 30000000u"),
