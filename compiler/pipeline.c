@@ -34,7 +34,10 @@ static void unpack_ir(Compilation *compilation) {
 }
 
 static bool offset_audit(Compilation *compilation) {
-    return ptx_add_offset_suspects(compilation->arena, compilation->ptx, &compilation->offset_suspects);
+    const Assumptions *assumptions = compilation->request->assumptions;
+    uint32_t own_grid[3] = {compilation->artifact.threads ? compilation->artifact.blocks : 0};
+    const uint32_t *grid = assumptions && !compilation->artifact.threads ? assumptions->grid : own_grid;
+    return ptx_add_offset_suspects(compilation->arena, compilation->ptx, grid, &compilation->offset_suspects);
 }
 
 // The way around one of NVRTC's faults may lead into the other.

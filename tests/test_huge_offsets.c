@@ -117,6 +117,25 @@ TEST(nor_where_they_are_cut_from_64_bits) {
           "+64]");
 }
 
+TEST(an_odd_constant_stays_in_a_sum_of_even_terms) {
+    LACKS(two_loads("", "m + 3 + m"), "+12]");
+    LACKS(two_loads("", "m * 4 + 7 + b * 8"), "+28]");
+    LACKS(two_loads("", "(m & ~3) + 7 + t * 4"), "+28]");
+}
+
+// The terms are even only once `nx` is bound.
+TEST(and_in_such_a_sum_of_a_variant) {
+    const char *source = "__global__ void k(const unsigned *a, unsigned *out, int nx, int ny) {\n"
+                         "    unsigned x = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                         "    unsigned y = blockIdx.y * blockDim.y + threadIdx.y;\n"
+                         "    unsigned g = y * nx + x, i = nx * ny * 3 - 1 - g * 3 + threadIdx.x;\n"
+                         "    out[g] = a[i] + a[i - 1];\n"
+                         "}";
+    Outcome variant = shell("kjit specialize %s k --arch sm_90 --grid 6,3 --block 16,16 nx=96 ny=48 --emit ptx",
+                            write_text("k.cu", source));
+    LACKS(SUCCEEDS(variant), "+55292]");
+}
+
 TEST(other_indices_still_share_one) {
     HAS(two_loads("", "b + t"), "+64]");
     HAS(two_loads("", "5000 - t"), "+64]");

@@ -15,6 +15,7 @@ typedef enum {
     IS_HIGH = 4,     // the high half of a product
     IS_GUESS = 8,    // its range is small, so that it hides no danger in the other terms
     IS_MASKED = 16,  // NVRTC may have known only its mask, which may have been wider then
+    MAY_WRAP = 32,   // it counts the steps of a widened sum that may wrap, and whose terms are all even
 } Trait;
 
 // A value that is no sum.
@@ -46,6 +47,7 @@ static const struct {
     const char *name;
     Leaf leaf;
 } special_registers[] = {
+    // These three come first, in the order of the axes.
     {"%ctaid.x", {{0, INT32_MAX - 1}, OF_BLOCK}},
     {"%ctaid.y", {{0, UINT16_MAX - 1}, 0}},
     {"%ctaid.z", {{0, UINT16_MAX - 1}, 0}},
@@ -104,6 +106,17 @@ static bool misleads(Sum sum) {
     return range.least < INT32_MIN;
 }
 
+// Whether the constant leads from such a sum into the middle of another step. NVRTC moves no whole number of steps, and
+// nothing wraps within one.
+static bool leaves_step(Sum sum) {
+    for (const Term *term = sum.terms; term < sum.terms + sum.count; term++) {
+        Range step = term->weight > 0 ? (Range){0, term->weight - 1} : (Range){term->weight + 1, 0};
+        if (!(term->leaf->traits & MAY_WRAP) || !term->weight) continue;
+        if (!range_holds(step, sum.constant) && (__int128)sum.constant % term->weight) return true;
+    }
+    return false;
+}
+
 static Sum result_leaf(const Operands *o, Range range, unsigned traits) {
     // A long chain of operations would overflow.
     if (range.least < -(__int128)UINT64_MAX || range.most > UINT64_MAX) range = (Range){0, UINT64_MAX};
@@ -133,6 +146,27 @@ static Sum plus(const Operands *o, Sum a, Sum b) {
     return sum;
 }
 
+// The greatest power of two that divides each term, up to 2^31.
+static int64_t step_of(Sum sum) {
+    uint64_t bits = (uint64_t)1 << 31;
+    for (uint32_t i = 0; i < sum.count; i++) bits |= (uint64_t)sum.terms[i].weight;
+    return (int64_t)(bits & -bits);
+}
+
+// The same for the whole sum.
+static int64_t factor_of(Sum sum) {
+    uint64_t bits = (uint64_t)step_of(sum) | (uint64_t)sum.constant;
+    return (int64_t)(bits & -bits);
+}
+
+static int64_t shared_factor(Sum a, Sum b) { return factor_of(a) < factor_of(b) ? factor_of(a) : factor_of(b); }
+static int64_t greater_factor(Sum a, Sum b) { return factor_of(a) > factor_of(b) ? factor_of(a) : factor_of(b); }
+
+// A value that is known to be a multiple of `factor` keeps that as its weight.
+static Sum multiple(const Operands *o, Range range, int64_t factor, unsigned traits) {
+    return scaled(result_leaf(o, (Range){range.least / factor, range.most / factor}, traits), factor);
+}
+
 static Sum wider(Sum a, Sum b) {
     Range of_a = range_of_sum(a), of_b = range_of_sum(b);
     return of_a.most - of_a.least > of_b.most - of_b.least ? a : b;
@@ -142,25 +176,37 @@ static Range operate(Operator op, const Operands *o) {
     return range_of_operation(op, unsigned_range(o->a, o->ones), unsigned_range(o->b, o->ones));
 }
 
-static Sum on_bits(Operator op, const Operands *o, unsigned traits) {
+static Sum on_bits(Operator op, const Operands *o, int64_t factor, unsigned traits) {
     Range range = operate(op, o);
-    return result_leaf(o, range.least >= 0 && range.most <= o->ones ? range : (Range){0, o->ones}, traits);
+    return multiple(o, range.least >= 0 && range.most <= o->ones ? range : (Range){0, o->ones}, factor, traits);
+}
+
+// Extends `o->a` with zeros.
+static Sum widen(const Operands *o) {
+    Range range = unsigned_range(o->a, o->ones);
+    if (!o->a.count) return (Sum){.constant = (int64_t)range.least};
+    int64_t step = step_of(o->a);
+    bool may_wrap = step > 1 && range.most > INT32_MAX;
+    Sum sum = multiple(o, range, step, (traits_of(o->a) & IS_MASKED) | (may_wrap ? MAY_WRAP : 0));
+    sum.constant = o->a.constant & (step - 1);
+    return sum;
 }
 
 static Sum copy(const Operands *o) { return o->a; }
 static Sum load(const Operands *o) { return new_leaf(o->arena, (Range){0, o->ones}, 0); }
-static Sum widen(const Operands *o) {
-    return result_leaf(o, unsigned_range(o->a, o->ones), traits_of(o->a) & IS_MASKED);
-}
 static Sum choose(const Operands *o) { return wider(o->a, o->b); }
 static Sum add(const Operands *o) { return plus(o, o->a, o->b); }
 static Sum negate(const Operands *o) { return scaled(o->a, -1); }
 static Sum complement(const Operands *o) { return plus(o, negate(o), (Sum){.constant = -1}); }
-static Sum divide(const Operands *o) { return on_bits(OP_DIVIDE, o, 0); }
-static Sum reduce(const Operands *o) { return on_bits(OP_REMAINDER, o, 0); }
-static Sum flip(const Operands *o) { return on_bits(OP_BIT_XOR, o, 0); }
-static Sum shift_right(const Operands *o) { return on_bits(OP_SHIFT_RIGHT, o, o->b.constant == 32 ? IS_HIGH : 0); }
-static Sum multiply_wide(const Operands *o) { return result_leaf(o, operate(OP_MULTIPLY, o), 0); }
+static Sum divide(const Operands *o) { return on_bits(OP_DIVIDE, o, 1, 0); }
+static Sum reduce(const Operands *o) { return on_bits(OP_REMAINDER, o, 1, 0); }
+static Sum flip(const Operands *o) { return on_bits(OP_BIT_XOR, o, shared_factor(o->a, o->b), 0); }
+static Sum shift_right(const Operands *o) { return on_bits(OP_SHIFT_RIGHT, o, 1, o->b.constant == 32 ? IS_HIGH : 0); }
+
+static Sum multiply_wide(const Operands *o) {
+    if (!o->b.count) return scaled(widen(o), (int64_t)((uint64_t)o->b.constant & o->ones));
+    return multiple(o, operate(OP_MULTIPLY, o), greater_factor(o->a, o->b), 0);
+}
 
 // A division by 7 has `x - high(x * c)`, which rises with x.
 static Sum subtract(const Operands *o) {
@@ -172,22 +218,24 @@ static Sum subtract(const Operands *o) {
 static Sum multiply(const Operands *o) {
     if (!o->a.count) return scaled(o->b, o->a.constant);
     if (!o->b.count) return scaled(o->a, o->b.constant);
-    return result_leaf(o, range_of_operation(OP_MULTIPLY, range_of_sum(o->a), range_of_sum(o->b)), 0);
+    Range range = range_of_operation(OP_MULTIPLY, range_of_sum(o->a), range_of_sum(o->b));
+    return multiple(o, range, greater_factor(o->a, o->b), 0);
 }
 
 // An assumption about blockIdx.x may be what lets it fit in 16 bits.
 static Sum shorten(const Operands *o) {
-    return result_leaf(o, unsigned_range(o->a, UINT16_MAX), traits_of(o->a) & OF_BLOCK ? IS_NARROWED : 0);
+    return multiple(o, unsigned_range(o->a, UINT16_MAX), factor_of(o->a), traits_of(o->a) & OF_BLOCK ? IS_NARROWED : 0);
 }
 
 static Sum multiply_add(const Operands *o) { return plus(o, multiply(o), o->c); }
+static Sum multiply_wide_add(const Operands *o) { return plus(o, multiply_wide(o), o->c); }
 
 static Sum multiply_high(const Operands *o) {
     return result_leaf(o, range_of_operation(OP_SHIFT_RIGHT, operate(OP_MULTIPLY, o), exactly(32)), IS_HIGH);
 }
 
 static Sum shift_left(const Operands *o) {
-    if (o->b.count) return on_bits(OP_SHIFT_LEFT, o, 0);
+    if (o->b.count) return on_bits(OP_SHIFT_LEFT, o, factor_of(o->a), 0);
     return scaled(o->a, (int64_t)((uint64_t)1 << (o->b.constant & 63)));
 }
 
@@ -196,7 +244,8 @@ static Sum mask(const Operands *o) {
     uint64_t bits = (uint64_t)o->b.constant;
     bool has_gap = bits & (bits + 1);
     bool may_be_cut = has_gap && o->b.constant > 0 && traits_of(o->a) & OF_BLOCK;
-    return on_bits(OP_BIT_AND, o, (has_gap ? IS_MASKED : 0) | (may_be_cut ? IS_NARROWED : 0));
+    return on_bits(OP_BIT_AND, o, greater_factor(o->a, o->b),
+                   (has_gap ? IS_MASKED : 0) | (may_be_cut ? IS_NARROWED : 0));
 }
 
 // `(x & 0xffffffff) * 4` becomes `x * 4 & 0x3fffffffc`.
@@ -235,7 +284,7 @@ static const Meaning meanings[] = {
     {"mul.wide.u16", multiply_wide, NULL},
     {"mul.hi.u32", multiply_high, NULL},
     {"mad.lo.", multiply_add, NULL},
-    {"mad.wide.u32", multiply_add, copy},
+    {"mad.wide.u32", multiply_wide_add, copy},
     {"shl.", shift_left, NULL},
     {"shr.", shift_right, NULL},
     {"div.", divide, NULL},
@@ -266,8 +315,6 @@ static Sum read_operand(Arena *arena, const Map *registers, char **rest) {
     const char *name = strtok_r(NULL, " \t,", rest);
     if (!name) return (Sum){0};
     if (isdigit((unsigned char)name[*name == '-'])) return (Sum){.constant = strtoll(name, NULL, 0)};
-    for (size_t i = 0; i < COUNT_OF(special_registers); i++)
-        if (strcmp(name, special_registers[i].name) == 0) return sum_of(&special_registers[i].leaf);
     const Sum *sum = map_get(registers, bytes_of(name));
     return sum ? *sum : guess(arena, 0);
 }
@@ -280,28 +327,53 @@ static void set_register(Arena *arena, Map *registers, const char *name, Sum sum
     map_put(arena, registers, bytes_of(name), kept);
 }
 
-// Such as `mad.lo.s32 %r6, %r2, -80, %r5`. It is cut up in place. Returns whether it widens a sum that misleads.
-static bool read_instruction(Arena *arena, Map *registers, char *text) {
+static Map first_registers(Arena *arena, const uint32_t grid[3]) {
+    Map registers = {0};
+    for (size_t i = 0; i < COUNT_OF(special_registers); i++) {
+        Leaf leaf = special_registers[i].leaf;
+        if (i < 3 && grid[i]) leaf.range.most = grid[i] - 1;
+        set_register(arena, &registers, special_registers[i].name, new_leaf(arena, leaf.range, leaf.traits));
+    }
+    return registers;
+}
+
+typedef enum { NO_DANGER, MISLEADS, LEAVES_STEP } Danger;
+
+// Such as `[%rd6+12]`, or nothing if the instruction has none.
+static Sum read_address(const Map *registers, const char *text) {
+    const char *bracket = strchr(text, '[');
+    if (!bracket) return (Sum){0};
+    Bytes name = {bracket + 1, strcspn(bracket + 1, "+]")};
+    const Sum *base = map_get(registers, name);
+    Sum address = base ? *base : (Sum){0};
+    const char *after = bracket + 1 + name.size;
+    if (*after == '+') address.constant = wrapping_sum(address.constant, strtoll(after + 1, NULL, 0));
+    return address;
+}
+
+// Such as `mad.lo.s32 %r6, %r2, -80, %r5`. It is cut up in place.
+static Danger read_instruction(Arena *arena, Map *registers, char *text) {
+    Danger of_address = leaves_step(read_address(registers, text)) ? LEAVES_STEP : NO_DANGER;
     char *rest;
     const char *opcode = strtok_r(text, " \t", &rest);
     const char *result = opcode ? strtok_r(NULL, " \t,", &rest) : NULL;
-    if (!result || !starts_with(result, "%r")) return false;
+    if (!result || !starts_with(result, "%r")) return of_address;
     Operands o = {arena, .ones = ones_of(opcode)};
     o.a = read_operand(arena, registers, &rest);
     o.b = read_operand(arena, registers, &rest);
     o.c = read_operand(arena, registers, &rest);
     const Meaning *meaning = meaning_of(opcode);
     bool narrows = strstr(opcode, "16") && traits_of(o.a) & OF_BLOCK;
-    set_register(arena, registers, result,
-                 meaning ? meaning->result(&o) : guess(arena, narrows ? OF_BLOCK | IS_NARROWED : 0));
-    return meaning && meaning->widened && misleads(meaning->widened(&o));
+    Sum sum = meaning ? meaning->result(&o) : guess(arena, narrows ? OF_BLOCK | IS_NARROWED : 0);
+    set_register(arena, registers, result, sum);
+    if (meaning && meaning->widened && misleads(meaning->widened(&o))) return MISLEADS;
+    return strcmp(opcode, "add.s64") == 0 && leaves_step(sum) ? LEAVES_STEP : of_address;
 }
 
 // Stands for a function that is no kernel, which any of them may call.
 static const char every_kernel[] = "";
 
-bool ptx_add_offset_suspects(Arena *arena, const char *ptx, Map *suspects) {
-    uint32_t known = suspects->count;
+static void add_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], Danger sought, Map *suspects) {
     const char *symbol = every_kernel;
     Map registers = {0};
     char *rest;
@@ -310,11 +382,18 @@ bool ptx_add_offset_suspects(Arena *arena, const char *ptx, Map *suspects) {
         if (entry || strstr(line, ".func ")) {
             const char *name = entry ? entry + strlen(".entry ") : every_kernel;
             symbol = arena_copy(arena, name, strcspn(name, "("));
-            registers = (Map){0};
+            registers = first_registers(arena, grid);
         }
-        if (read_instruction(arena, &registers, line) && !is_offset_suspect(suspects, symbol))
+        if (read_instruction(arena, &registers, line) == sought && !is_offset_suspect(suspects, symbol))
             map_put(arena, suspects, bytes_of(symbol), symbol);
     }
+}
+
+bool ptx_add_offset_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], Map *suspects) {
+    uint32_t known = suspects->count;
+    // NVRTC makes its mistake before it uses what it is told of the grid. But a sum that cannot wrap takes no harm.
+    add_suspects(arena, ptx, (uint32_t[3]){0}, MISLEADS, suspects);
+    add_suspects(arena, ptx, grid, LEAVES_STEP, suspects);
     return suspects->count > known;
 }
 

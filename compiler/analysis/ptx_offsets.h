@@ -7,6 +7,12 @@
 //                                          if (i + 16 < n) y = p[16];      // 2^32 elements too high if i wrapped
 //
 // The offset that this leaves may be of any size, so only the range shows the danger.
+//
+// They also do so where the other terms are all multiples of a power of two, their step, and the constant is not.
+//
+//     y = a[4 * u + 7 + 8 * v];            y = (a + (size_t)(4 * u + 8 * v))[7];      // too high if u is -1 and v is 0
+//
+// Such sums are common, so there the offset must be seen as well.
 #ifndef COMPILER_ANALYSIS_PTX_OFFSETS_H
 #define COMPILER_ANALYSIS_PTX_OFFSETS_H
 
@@ -15,8 +21,8 @@
 #include <stdbool.h>
 
 // Notes each kernel of the PTX that widens such a sum, and returns whether one is new. Its code may be right all the
-// same.
-bool ptx_add_offset_suspects(Arena *arena, const char *ptx, Map *suspects);
+// same. `grid` is the most blocks along each axis, or 0 where that is not known.
+bool ptx_add_offset_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], Map *suspects);
 bool is_offset_suspect(const Map *suspects, const char *symbol);
 
 #endif
