@@ -92,7 +92,11 @@ TEST(nor_where_a_term_has_fewer_bits) {
     keeps_apart("", "3 - (m >> 1) - blockIdx.z + (h ^ 32u)");
 }
 
-TEST(nor_where_only_a_mask_is_known) { keeps_apart("", "20 - (t & ~1) * 2"); }
+TEST(nor_where_only_a_mask_is_known) {
+    keeps_apart("", "20 - (t & ~1) * 2");
+    keeps_apart("", "3 - (t / (blockIdx.y | 1) & 0x7fffffff) - threadIdx.y");
+    keeps_apart("unsigned lane; asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane))", "3 - (lane * blockIdx.z >> 1) - h");
+}
 
 TEST(nor_where_a_schedule_has_cut_that_mask) {
     const char *source = "__global__ void k(const unsigned *a, unsigned *out, int nx, int ny) {\n"

@@ -219,7 +219,7 @@ static Sum multiply(const Operands *o) {
     if (!o->a.count) return scaled(o->b, o->a.constant);
     if (!o->b.count) return scaled(o->a, o->b.constant);
     Range range = range_of_operation(OP_MULTIPLY, range_of_sum(o->a), range_of_sum(o->b));
-    return multiple(o, range, greater_factor(o->a, o->b), 0);
+    return multiple(o, range, greater_factor(o->a, o->b), (traits_of(o->a) | traits_of(o->b)) & IS_GUESS);
 }
 
 // An assumption about blockIdx.x may be what lets it fit in 16 bits.
@@ -243,9 +243,10 @@ static Sum shift_left(const Operands *o) {
 static Sum mask(const Operands *o) {
     uint64_t bits = (uint64_t)o->b.constant;
     bool has_gap = bits & (bits + 1);
+    bool is_needless = bits > unsigned_range(o->a, o->ones).most;
     bool may_be_cut = has_gap && o->b.constant > 0 && traits_of(o->a) & OF_BLOCK;
-    return on_bits(OP_BIT_AND, o, greater_factor(o->a, o->b),
-                   (has_gap ? IS_MASKED : 0) | (may_be_cut ? IS_NARROWED : 0));
+    unsigned traits = (has_gap || is_needless ? IS_MASKED : 0) | (may_be_cut ? IS_NARROWED : 0);
+    return on_bits(OP_BIT_AND, o, greater_factor(o->a, o->b), traits);
 }
 
 // `(x & 0xffffffff) * 4` becomes `x * 4 & 0x3fffffffc`.
