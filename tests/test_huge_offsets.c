@@ -140,6 +140,12 @@ TEST(and_in_such_a_sum_of_a_variant) {
     LACKS(SUCCEEDS(variant), "+55292]");
 }
 
+TEST(two_constants_of_a_sum_stay_together) {
+    LACKS(two_loads("", "50 + threadIdx.y + t - 1"), "+200]");
+    LACKS(two_loads("", "(blockIdx.y * 16 + threadIdx.y + 1) * 1000 + t - 1"), "+4000]");
+    LACKS(two_loads("__builtin_assume(threadIdx.x < 32)", "50 + b + t - (t < 40)"), "+200]");
+}
+
 TEST(other_indices_still_share_one) {
     HAS(two_loads("", "b + t"), "+64]");
     HAS(two_loads("", "5000 - t"), "+64]");

@@ -22,10 +22,11 @@ typedef enum {
 typedef struct {
     Range range;
     unsigned traits;
+    int64_t deficit; // if it counts the steps of a widened sum, how many of them that sum may be below zero
 } Leaf;
 
 typedef struct {
-    const Leaf *leaf;
+    Leaf *leaf;
     int64_t weight;
 } Term;
 
@@ -48,26 +49,26 @@ static const struct {
     Leaf leaf;
 } special_registers[] = {
     // These three come first, in the order of the axes.
-    {"%ctaid.x", {{0, INT32_MAX - 1}, OF_BLOCK}},
-    {"%ctaid.y", {{0, UINT16_MAX - 1}, 0}},
-    {"%ctaid.z", {{0, UINT16_MAX - 1}, 0}},
-    {"%nctaid.x", {{1, INT32_MAX}, 0}},
-    {"%nctaid.y", {{1, UINT16_MAX}, 0}},
-    {"%nctaid.z", {{1, UINT16_MAX}, 0}},
-    {"%tid.x", {{0, MAX_BLOCK - 1}, 0}},
-    {"%tid.y", {{0, MAX_BLOCK - 1}, 0}},
-    {"%tid.z", {{0, MAX_BLOCK - 1}, 0}},
-    {"%ntid.x", {{1, MAX_BLOCK}, 0}},
-    {"%ntid.y", {{1, MAX_BLOCK}, 0}},
-    {"%ntid.z", {{1, MAX_BLOCK}, 0}},
+    {"%ctaid.x", {{0, INT32_MAX - 1}, OF_BLOCK, 0}},
+    {"%ctaid.y", {{0, UINT16_MAX - 1}, 0, 0}},
+    {"%ctaid.z", {{0, UINT16_MAX - 1}, 0, 0}},
+    {"%nctaid.x", {{1, INT32_MAX}, 0, 0}},
+    {"%nctaid.y", {{1, UINT16_MAX}, 0, 0}},
+    {"%nctaid.z", {{1, UINT16_MAX}, 0, 0}},
+    {"%tid.x", {{0, MAX_BLOCK - 1}, 0, 0}},
+    {"%tid.y", {{0, MAX_BLOCK - 1}, 0, 0}},
+    {"%tid.z", {{0, MAX_BLOCK - 1}, 0, 0}},
+    {"%ntid.x", {{1, MAX_BLOCK}, 0, 0}},
+    {"%ntid.y", {{1, MAX_BLOCK}, 0, 0}},
+    {"%ntid.z", {{1, MAX_BLOCK}, 0, 0}},
 };
 
 static Range exactly(__int128 value) { return (Range){value, value}; }
-static Sum sum_of(const Leaf *leaf) { return (Sum){{{leaf, 1}}, 1, 0}; }
+static Sum sum_of(Leaf *leaf) { return (Sum){{{leaf, 1}}, 1, 0}; }
 
 static Sum new_leaf(Arena *arena, Range range, unsigned traits) {
     Leaf *leaf = ARENA_NEW(arena, Leaf);
-    *leaf = (Leaf){range, traits};
+    *leaf = (Leaf){range, traits, 0};
     return sum_of(leaf);
 }
 
@@ -114,6 +115,14 @@ static bool leaves_step(Sum sum) {
         if (!(term->leaf->traits & MAY_WRAP) || !term->weight) continue;
         if (!range_holds(step, sum.constant) && (__int128)sum.constant % term->weight) return true;
     }
+    return false;
+}
+
+// Whether the constant is enough to bring a widened sum that may be negative back to zero.
+static bool covers_deficit(Sum sum) {
+    for (const Term *term = sum.terms; term < sum.terms + sum.count; term++)
+        if (term->leaf->deficit && term->weight && (__int128)sum.constant / term->weight >= term->leaf->deficit)
+            return true;
     return false;
 }
 
@@ -189,6 +198,9 @@ static Sum widen(const Operands *o) {
     bool may_wrap = step > 1 && range.most > INT32_MAX;
     Sum sum = multiple(o, range, step, (traits_of(o->a) & IS_MASKED) | (may_wrap ? MAY_WRAP : 0));
     sum.constant = o->a.constant & (step - 1);
+    Range exact = range_of_sum(o->a);
+    bool is_known = o->ones == UINT32_MAX && exact.least >= INT32_MIN && exact.most <= UINT32_MAX;
+    if (is_known && exact.least < 0) sum.terms[0].leaf->deficit = (int64_t)((step - 1 - exact.least) / step);
     return sum;
 }
 
@@ -338,7 +350,11 @@ static Map first_registers(Arena *arena, const uint32_t grid[3]) {
     return registers;
 }
 
-typedef enum { NO_DANGER, MISLEADS, LEAVES_STEP } Danger;
+typedef enum { MISLEADS = 1, LEAVES_STEP = 2, COVERS_DEFICIT = 4 } Danger;
+
+static unsigned dangers_of_offset(Sum sum) {
+    return (leaves_step(sum) ? LEAVES_STEP : 0) | (covers_deficit(sum) ? COVERS_DEFICIT : 0);
+}
 
 // Such as `[%rd6+12]`, or nothing if the instruction has none.
 static Sum read_address(const Map *registers, const char *text) {
@@ -353,12 +369,12 @@ static Sum read_address(const Map *registers, const char *text) {
 }
 
 // Such as `mad.lo.s32 %r6, %r2, -80, %r5`. It is cut up in place.
-static Danger read_instruction(Arena *arena, Map *registers, char *text) {
-    Danger of_address = leaves_step(read_address(registers, text)) ? LEAVES_STEP : NO_DANGER;
+static unsigned read_instruction(Arena *arena, Map *registers, char *text) {
+    unsigned dangers = dangers_of_offset(read_address(registers, text));
     char *rest;
     const char *opcode = strtok_r(text, " \t", &rest);
     const char *result = opcode ? strtok_r(NULL, " \t,", &rest) : NULL;
-    if (!result || !starts_with(result, "%r")) return of_address;
+    if (!result || !starts_with(result, "%r")) return dangers;
     Operands o = {arena, .ones = ones_of(opcode)};
     o.a = read_operand(arena, registers, &rest);
     o.b = read_operand(arena, registers, &rest);
@@ -367,14 +383,15 @@ static Danger read_instruction(Arena *arena, Map *registers, char *text) {
     bool narrows = strstr(opcode, "16") && traits_of(o.a) & OF_BLOCK;
     Sum sum = meaning ? meaning->result(&o) : guess(arena, narrows ? OF_BLOCK | IS_NARROWED : 0);
     set_register(arena, registers, result, sum);
-    if (meaning && meaning->widened && misleads(meaning->widened(&o))) return MISLEADS;
-    return strcmp(opcode, "add.s64") == 0 && leaves_step(sum) ? LEAVES_STEP : of_address;
+    if (meaning && meaning->widened && misleads(meaning->widened(&o))) dangers |= MISLEADS;
+    if (strcmp(opcode, "add.s64") == 0) dangers |= dangers_of_offset(sum);
+    return dangers;
 }
 
 // Stands for a function that is no kernel, which any of them may call.
 static const char every_kernel[] = "";
 
-static void add_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], Danger sought, Map *suspects) {
+static void add_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], unsigned sought, Map *suspects) {
     const char *symbol = every_kernel;
     Map registers = {0};
     char *rest;
@@ -385,7 +402,7 @@ static void add_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], 
             symbol = arena_copy(arena, name, strcspn(name, "("));
             registers = first_registers(arena, grid);
         }
-        if (read_instruction(arena, &registers, line) == sought && !is_offset_suspect(suspects, symbol))
+        if (read_instruction(arena, &registers, line) & sought && !is_offset_suspect(suspects, symbol))
             map_put(arena, suspects, bytes_of(symbol), symbol);
     }
 }
@@ -393,7 +410,7 @@ static void add_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], 
 bool ptx_add_offset_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], Map *suspects) {
     uint32_t known = suspects->count;
     // NVRTC makes its mistake before it uses what it is told of the grid. But a sum that cannot wrap takes no harm.
-    add_suspects(arena, ptx, (uint32_t[3]){0}, MISLEADS, suspects);
+    add_suspects(arena, ptx, (uint32_t[3]){0}, MISLEADS | COVERS_DEFICIT, suspects);
     add_suspects(arena, ptx, grid, LEAVES_STEP, suspects);
     return suspects->count > known;
 }

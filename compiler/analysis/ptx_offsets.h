@@ -12,7 +12,13 @@
 //
 //     y = a[4 * u + 7 + 8 * v];            y = (a + (size_t)(4 * u + 8 * v))[7];      // too high if u is -1 and v is 0
 //
-// Such sums are common, so there the offset must be seen as well.
+// And where a sum cannot be negative, they may move one of its constants and leave another.
+//
+//     unsigned i = (threadIdx.y + 1) * 34 + threadIdx.x - 1;
+//     y = a[i] + a[i + 16];                p = a + (size_t)(threadIdx.y * 34 + threadIdx.x - 1);
+//                                          y = p[34] + p[50];              // too high in the first thread
+//
+// Sums of these two kinds are common, so there the offset must be seen as well.
 #ifndef COMPILER_ANALYSIS_PTX_OFFSETS_H
 #define COMPILER_ANALYSIS_PTX_OFFSETS_H
 
