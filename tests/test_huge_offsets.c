@@ -146,6 +146,15 @@ TEST(two_constants_of_a_sum_stay_together) {
     LACKS(two_loads("__builtin_assume(threadIdx.x < 32)", "50 + b + t - (t < 40)"), "+200]");
 }
 
+TEST(a_signed_byte_may_make_the_rest_negative) {
+    LACKS(compile_text("__global__ void k(unsigned *a, unsigned m) {\n"
+                       "    unsigned i = 13 + (unsigned)(signed char)m * 2 + (threadIdx.y + 50) * 2;\n"
+                       "    a[0] = a[i] + i;\n"
+                       "}",
+                       KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90")),
+          "+452]");
+}
+
 TEST(other_indices_still_share_one) {
     HAS(two_loads("", "b + t"), "+64]");
     HAS(two_loads("", "5000 - t"), "+64]");

@@ -239,6 +239,20 @@ static Sum shorten(const Operands *o) {
     return multiple(o, unsigned_range(o->a, UINT16_MAX), factor_of(o->a), traits_of(o->a) & OF_BLOCK ? IS_NARROWED : 0);
 }
 
+static Sum extend_sign(const Operands *o) {
+    __int128 half = o->ones / 2 + 1;
+    return result_leaf(o, (Range){-half, half - 1}, 0);
+}
+
+// `(signed char)x * 2` becomes `x << 24 >> 23`.
+static Sum shift_signed(const Operands *o) {
+    __int128 half = o->ones / 2 + 1;
+    if (o->b.count || unsigned_range(o->a, o->ones).most < half) return shift_right(o);
+    int count = (int)(o->b.constant & 63);
+    int64_t factor = factor_of(o->a) >> count;
+    return multiple(o, (Range){-half >> count, (half - 1) >> count}, factor ? factor : 1, 0);
+}
+
 static Sum multiply_add(const Operands *o) { return plus(o, multiply(o), o->c); }
 static Sum multiply_wide_add(const Operands *o) { return plus(o, multiply_wide(o), o->c); }
 
@@ -299,6 +313,7 @@ static const Meaning meanings[] = {
     {"mad.lo.", multiply_add, NULL},
     {"mad.wide.u32", multiply_wide_add, copy},
     {"shl.", shift_left, NULL},
+    {"shr.s", shift_signed, NULL},
     {"shr.", shift_right, NULL},
     {"div.", divide, NULL},
     {"rem.", reduce, NULL},
@@ -315,9 +330,10 @@ static uint64_t ones_of(const char *opcode) {
 }
 
 static const Meaning *meaning_of(const char *opcode) {
+    static const Meaning of_sign_extension = {"", extend_sign, NULL};
     bool converts = starts_with(opcode, "ld.") || starts_with(opcode, "cvt.");
-    bool extends_sign = converts && (ends_with(opcode, "s8") || ends_with(opcode, "s16"));
-    if (!ones_of(opcode) || extends_sign) return NULL;
+    if (converts && (ends_with(opcode, "s8") || ends_with(opcode, "s16"))) return &of_sign_extension;
+    if (!ones_of(opcode)) return NULL;
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
         if (starts_with(opcode, meanings[i].opcode)) return &meanings[i];
     return NULL;
