@@ -161,6 +161,11 @@ TEST(other_indices_still_share_one) {
     HAS(two_loads("__builtin_assume(blockIdx.x < 2400)", "b % 7 * 32 + t"), "+64]");
 }
 
+TEST(an_index_is_hidden_even_if_most_of_its_bits_are_known) {
+    LACKS(two_loads("", "(threadIdx.y & 7) + 1000 + (b & 7) - 1"), "+4000]");
+    LACKS(two_loads("", "(m << 21) + 5000 + (b << 24) - 1"), "+20000]");
+}
+
 TEST(a_hidden_index_that_is_constant_stays_known) {
     const char *ptx = two_loads(
         "unsigned kept[2]; for (int k = 0; k < 2; k++) kept[k] = a[k]; out[3] = kept[0] - kept[1]", "3 - b - t");

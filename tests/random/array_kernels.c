@@ -85,6 +85,7 @@ static const Rule array_rules[] = {
          "__float_as_uint(larger(threadIdx.x ? in[0] * ($n - 4.f) : 1.f, -0.f))",
          "__viaddmax_s16x2_relu($value, m * 0x${n}0007fffu, $value)", "either_side(t, $n - $wide - threadIdx.x % 32)",
          "either_side(t, $even + 21 + $even)", "either_side(t, (threadIdx.y + 1) * 20 + threadIdx.x - 1)",
+         "either_side(t, (threadIdx.x & 7) + 20 + (blockIdx.x & 7) - 1)",
          "cut_sides(t, ${n}ull - blockIdx.x - threadIdx.x % 32)"),
     // Their other terms are even, and often add up to less than zero.
     RULE("even", 3, "(0 - blockIdx.x % 4) * 4", "((unsigned)in[$n] % 4 - 3) * 2", "(threadIdx.x % 4 - m % 4) * 8"),
