@@ -1,4 +1,4 @@
-// NVRTC 12.4 and 13.0 move a constant out of a 32-bit sum that they widen without its sign, though the sum may wrap.
+// NVRTC 11.8, 12.4 and 13.0 move a constant out of a 32-bit sum that they widen without its sign, though it may wrap.
 // They do so where the range of the other terms is known, and reaches below -2^31.
 //
 //     unsigned i = 20 - blockIdx.x - threadIdx.x;
