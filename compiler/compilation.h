@@ -29,8 +29,9 @@ typedef struct {
     bool cuda_has_includes;
     const char *ptx, *ptxas_report;
     Buffer code, packed_ir;
-    bool must_keep_loops; // since the general kernel's bits depend on NVRTC's unrolling them
-    Map offset_suspects;  // the kernels for which NVRTC may have made a wrong offset
+    bool must_keep_loops;       // since the general kernel's bits depend on NVRTC's unrolling them
+    Map offset_suspects;        // the kernels for which NVRTC may have made a wrong offset
+    Map reconvergence_suspects; // those in which ptxas may leave a warp apart
     Artifact artifact;
 
     DependencySet dependencies;

@@ -1,6 +1,7 @@
 #include "compiler/pipeline.h"
 
 #include "compiler/analysis/ptx_offsets.h"
+#include "compiler/analysis/ptx_reconvergence.h"
 #include "compiler/emit/emit.h"
 #include "compiler/front/front.h"
 #include "compiler/ir/print.h"
@@ -40,9 +41,14 @@ static bool offset_audit(Compilation *compilation) {
     return ptx_add_offset_suspects(compilation->arena, compilation->ptx, grid, &compilation->offset_suspects);
 }
 
-// The way around one of NVRTC's faults may lead into the other.
+static bool reconvergence_audit(Compilation *compilation) {
+    return ptx_add_reconvergence_suspects(compilation->arena, compilation->ptx, &compilation->reconvergence_suspects);
+}
+
+// The way around one of NVRTC's faults may lead into another.
 static void recompile_if_unsound(Compilation *compilation) {
-    while (compilation->status == KJIT_OK && (restrict_audit(compilation) || offset_audit(compilation))) {
+    while (compilation->status == KJIT_OK &&
+           (restrict_audit(compilation) || offset_audit(compilation) || reconvergence_audit(compilation))) {
         buffer_truncate(&compilation->cuda, 0);
         buffer_truncate(&compilation->code, 0);
         emit_cuda(compilation);

@@ -2,8 +2,6 @@
 
 #include "compiler/analysis/ptx_sums.h"
 
-#include <string.h>
-
 static bool misleads(Sum sum) {
     sum.constant = 0;
     Range range = range_of_sum(sum);
@@ -43,34 +41,19 @@ static unsigned dangers_of(InstructionSums sums) {
     return (misleads(sums.widened) ? MISLEADS : 0) | dangers_of_offset(sums.address) | dangers_of_offset(sums.added);
 }
 
-// Stands for a function that is no kernel, which any of them may call.
-static const char every_kernel[] = "";
+static bool has_danger(Arena *arena, PtxLines lines, const uint32_t grid[3], unsigned sought) {
+    Map registers = ptx_first_registers(arena, grid);
+    LIST_EACH (line, lines)
+        if (dangers_of(ptx_read_instruction(arena, &registers, arena_string(arena, *line))) & sought) return true;
+    return false;
+}
 
-static void add_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], unsigned sought, Map *suspects) {
-    const char *symbol = every_kernel;
-    Map registers = {0};
-    char *rest;
-    for (char *line = strtok_r(arena_string(arena, ptx), ";\n", &rest); line; line = strtok_r(NULL, ";\n", &rest)) {
-        const char *entry = strstr(line, ".entry ");
-        if (entry || strstr(line, ".func ")) {
-            const char *name = entry ? entry + strlen(".entry ") : every_kernel;
-            symbol = arena_copy(arena, name, strcspn(name, "("));
-            registers = ptx_first_registers(arena, grid);
-        }
-        unsigned dangers = dangers_of(ptx_read_instruction(arena, &registers, line));
-        if (dangers & sought && !is_offset_suspect(suspects, symbol))
-            map_put(arena, suspects, bytes_of(symbol), symbol);
-    }
+// NVRTC makes its mistake before it uses what it is told of the grid. But a sum that cannot wrap takes no harm.
+static bool has_wrong_offset(Arena *arena, PtxLines lines, const void *grid) {
+    return has_danger(arena, lines, (uint32_t[3]){0}, MISLEADS | COVERS_DEFICIT) ||
+           has_danger(arena, lines, grid, LEAVES_STEP);
 }
 
 bool ptx_add_offset_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], Map *suspects) {
-    uint32_t known = suspects->count;
-    // NVRTC makes its mistake before it uses what it is told of the grid. But a sum that cannot wrap takes no harm.
-    add_suspects(arena, ptx, (uint32_t[3]){0}, MISLEADS | COVERS_DEFICIT, suspects);
-    add_suspects(arena, ptx, grid, LEAVES_STEP, suspects);
-    return suspects->count > known;
-}
-
-bool is_offset_suspect(const Map *suspects, const char *symbol) {
-    return map_get(suspects, bytes_of(symbol)) || map_get(suspects, bytes_of(every_kernel));
+    return ptx_add_suspects(arena, ptx, has_wrong_offset, grid, suspects);
 }

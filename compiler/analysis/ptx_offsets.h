@@ -22,13 +22,10 @@
 #ifndef COMPILER_ANALYSIS_PTX_OFFSETS_H
 #define COMPILER_ANALYSIS_PTX_OFFSETS_H
 
-#include "base/map.h"
+#include "compiler/analysis/ptx_suspects.h"
 
-#include <stdbool.h>
-
-// Notes each kernel of the PTX that widens such a sum, and returns whether one is new. Its code may be right all the
-// same. `grid` is the most blocks along each axis, or 0 where that is not known.
+// Notes each kernel of the PTX that widens such a sum, and returns whether one is new. `grid` is the most blocks along
+// each axis, or 0 where that is not known.
 bool ptx_add_offset_suspects(Arena *arena, const char *ptx, const uint32_t grid[3], Map *suspects);
-bool is_offset_suspect(const Map *suspects, const char *symbol);
 
 #endif

@@ -2,7 +2,7 @@
 #include "compiler/emit/emit.h"
 
 #include "compiler/analysis/linkage.h"
-#include "compiler/analysis/ptx_offsets.h"
+#include "compiler/analysis/ptx_suspects.h"
 #include "compiler/emit/emitter.h"
 #include "compiler/ir/constant.h"
 #include "compiler/ir/walk.h"
@@ -132,6 +132,20 @@ static void hide_widened(void *data, Node *node) {
             map_put(e->arena, &e->hidden, KEY_OF(*operand), e);
 }
 
+static void fence_branch(void *data, Node *node) {
+    Emitter *e = data;
+    if (node->kind == NODE_IF || node->kind == NODE_LOOP || node->kind == NODE_DO || node->kind == NODE_SWITCH)
+        map_put(e->arena, &e->fenced, KEY_OF(node), e);
+}
+
+static void avoid_suspected_faults(Emitter *e, const Function *kernel) {
+    const char *symbol = e->function_names[kernel->id];
+    if (is_suspect(&e->compilation->offset_suspects, symbol))
+        walk_with_callees(e->module, kernel->body, hide_widened, e);
+    if (is_suspect(&e->compilation->reconvergence_suspects, symbol))
+        walk_with_callees(e->module, kernel->body, fence_branch, e);
+}
+
 void emit_cuda(Compilation *compilation) {
     const Module *module = compilation->module;
     Arena *arena = compilation->arena;
@@ -144,9 +158,7 @@ void emit_cuda(Compilation *compilation) {
     if (compilation->request->is_instance) e->is_linked = variables_to_link(module);
     name_module(e);
     LIST_EACH (function, module->functions)
-        if ((*function)->is_kernel &&
-            is_offset_suspect(&compilation->offset_suspects, e->function_names[(*function)->id]))
-            walk_with_callees(module, (*function)->body, hide_widened, e);
+        if ((*function)->is_kernel) avoid_suspected_faults(e, *function);
     emit_records(e);
     LIST_EACH (function, module->functions)
         if (!(*function)->is_kernel) emit_head(e, *function), PUT(e, ";\n");

@@ -16,6 +16,7 @@ typedef struct {
     Map module_names, local_names;
     Map needed; // helpers and headers, by name
     Map hidden; // the expressions that go through kjit_unranged
+    Map fenced; // the statements that follow a kjit_fence_branch
     StringList helpers, headers;
     Position line; // what the next line of output counts as
     int indent;

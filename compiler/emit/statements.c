@@ -128,6 +128,10 @@ static void emit_assembly(Emitter *e, const Node *node) {
 
 static void emit_statement(Emitter *e, const Node *node) {
     start_line(e, node->position);
+    if (map_get(&e->fenced, KEY_OF(node))) {
+        need_helpers(e, "kjit_fence_branch");
+        PUT(e, "kjit_fence_branch(); ");
+    }
     switch (node->kind) {
     case NODE_BLOCK: emit_block(e, node); return;
     case NODE_IF: emit_if(e, node); return;
