@@ -1,4 +1,5 @@
 // ptxas can leave a warp apart, and yet treat it as whole. See compiler/analysis/ptx_reconvergence.h.
+#include "compiler/analysis/ptx_reconvergence.h"
 #include "tests/harness.h"
 
 #define SUM "for (int k = 0; k < n; k++) v += p[k];"
@@ -30,6 +31,50 @@ TEST(only_a_kernel_whose_join_repeats_a_test_is_fenced) {
         ptx_of(TEXT("%s __global__ void safe(int *a, int n) { while (n--) a[n]++; }", source_of(SUM BRANCH COUNT)));
     HAS(ptx, "bar.warp.sync");
     LACKS(strstr(ptx, ".entry safe"), "bar.warp.sync");
+}
+
+#define LOOP "{ int k = 0; _Pragma(\"unroll 1\") do v += p[k]; while (++k < m); }"
+
+TEST(a_join_inside_a_loop_is_fenced) {
+    const char *source =
+        "__global__ void k(const int *p, const int *__restrict__ c, int *out, int n, int m) {"
+        "    int i = threadIdx.x, v = 1;"
+        "    for (int j = 0; j < n; j++) {"
+        "        if (i < 3) { if (c[j] > 0) " LOOP " } else if (c[j] > 0) " LOOP "        v = c[j] > 0 ? v + *p++ : v;"
+        "    }"
+        "    out[i] = v;"
+        "}";
+    HAS(ptx_of(source), "bar.warp.sync");
+}
+
+static bool is_suspected(const char *body) {
+    Map suspects = {0};
+    return ptx_add_reconvergence_suspects(&test_arena, TEXT(".entry k(\n%s", body), &suspects);
+}
+
+TEST(a_join_is_found_wherever_its_arms_are_laid_out) {
+    ck_assert(is_suspected("@%p1 bra cold;\n"
+                           "join:\n @%p2 bra end;\n"
+                           "loop:\n @%p3 bra loop;\n bra.uni end;\n"
+                           "cold:\n @%p2 bra join;\n st.global.u32 [%rd1], 0;\n bra.uni join;\n"
+                           "end:\n ret;"));
+}
+
+static bool is_suspected_with(const char *second_source) {
+    return is_suspected(TEXT("@%%p1 bra join;\n"
+                             "mov.u32 %%r1, %%ctaid.x;\n add.s32 %%r2, %%r1, 1;\n setp.eq.s32 %%p2, %%r2, 7;\n"
+                             "@%%p2 bra join;\n st.global.u32 [%%rd1], 0;\n"
+                             "join:\n"
+                             "mov.u32 %%r3, %s;\n add.s32 %%r4, %%r3, 1;\n setp.eq.s32 %%p3, %%r4, 7;\n"
+                             "@%%p3 bra end;\n"
+                             "loop:\n @%%p4 bra loop;\n"
+                             "end:\n ret;",
+                             second_source));
+}
+
+TEST(a_value_that_is_computed_twice_is_the_same_test) {
+    ck_assert(is_suspected_with("%ctaid.x"));
+    ck_assert(!is_suspected_with("%ctaid.y"));
 }
 
 TEST(a_repeated_test_is_no_danger_without_a_join_before_a_loop) {

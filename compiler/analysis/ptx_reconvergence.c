@@ -17,9 +17,10 @@ typedef struct {
     Arena *arena;
     Blocks blocks;      // the last is being read
     Blocks open;        // that a search has still to visit
-    uint32_t last_loop; // the position of its first block
+    uint32_t last_loop; // the position of its last block
     Map labels;
     Map subjects; // by predicate: the registers that it compares
+    Map sources;  // by register or expression: the first register that held the same value
     Map varying;  // the registers that depend on the thread
 } Flow;
 
@@ -54,12 +55,30 @@ static void read_result(Flow *flow, const char *opcode, const char *operands) {
 
 static char *next_word(char **rest) { return strtok_r(NULL, " \t,", rest); }
 
+// NVVM may compute a value from parameters and special registers again for each use. Such as `%r3, %r2, 1`.
+static void read_recomputed(Flow *flow, const char *opcode, char **rest) {
+    const char *result = next_word(rest), *value = opcode;
+    bool is_constant = true;
+    if (!result || *result != '%' || map_get(&flow->sources, bytes_of(result))) return;
+    for (const char *operand; (operand = next_word(rest));) {
+        is_constant &= *operand != '%' && *operand != '[';
+        if (*operand == '%' && !strchr(operand, '.')) operand = map_get(&flow->sources, bytes_of(operand));
+        if (!operand || starts_with(operand, "[%")) return;
+        value = arena_printf(flow->arena, "%s %s", value, operand);
+    }
+    if (is_constant) return;
+    if (!map_get(&flow->sources, bytes_of(value))) map_put(flow->arena, &flow->sources, bytes_of(value), result);
+    map_put(flow->arena, &flow->sources, bytes_of(result), map_get(&flow->sources, bytes_of(value)));
+}
+
 // Such as `%p2, %r1, 3`. Constants are left out, since `n < 1` also decides `n < 2`.
 static void read_comparison(Flow *flow, char **rest) {
     const char *predicate = next_word(rest), *sides[2];
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         const char *operand = next_word(rest);
         sides[i] = operand && *operand == '%' ? operand : "";
+        const char *source = map_get(&flow->sources, bytes_of(sides[i]));
+        if (source) sides[i] = source;
     }
     bool is_swapped = strcmp(sides[0], sides[1]) > 0;
     const char *subject = arena_printf(flow->arena, "%s %s", sides[is_swapped], sides[!is_swapped]);
@@ -70,7 +89,7 @@ static void read_comparison(Flow *flow, char **rest) {
 static void read_branch(Flow *flow, const char *guard, const char *label) {
     Block *block = last_block(flow);
     if (label) block->target = block_named(flow, label);
-    if (label && block->target->position > flow->last_loop) flow->last_loop = block->target->position;
+    if (label && block->target->position) flow->last_loop = block->position;
     if (guard) {
         const char *subject = map_get(&flow->subjects, bytes_of(guard));
         block->subject = subject ? subject : guard;
@@ -94,11 +113,13 @@ static void read_line(Flow *flow, char *line) {
         last_block(flow)->has_effect = true;
     } else if (starts_with(word, "bra") || strcmp(word, "ret") == 0 || strcmp(word, "exit") == 0) {
         read_branch(flow, guard, next_word(&rest));
+    } else {
+        read_recomputed(flow, word, &rest);
     }
 }
 
 // The block of the next conditional branch, or NULL if an effect comes first. The count ends an endless loop.
-static const Block *next_test(const Flow *flow, const Block *block) {
+static Block *next_test(const Flow *flow, Block *block) {
     for (uint32_t steps = 0; block && !block->has_effect && steps < flow->blocks.count; steps++) {
         if (block->subject) return block;
         block = block->target ? block->target : block->next;
@@ -106,8 +127,8 @@ static const Block *next_test(const Flow *flow, const Block *block) {
     return NULL;
 }
 
-// If so, threads that have parted may meet at `join`.
-static bool is_reached_around(Flow *flow, const Block *join, Block *avoided) {
+// Whether some path from the start leads to `goal` without passing `avoided`.
+static bool is_reached_around(Flow *flow, const Block *goal, Block *avoided) {
     flow->open.count = 0;
     const Block *search = ARENA_NEW(flow->arena, Block);
     avoided->seen_by = search;
@@ -115,7 +136,7 @@ static bool is_reached_around(Flow *flow, const Block *join, Block *avoided) {
     while (flow->open.count) {
         Block *block = flow->open.items[--flow->open.count];
         if (!block || block->seen_by == search) continue;
-        if (block == join) return true;
+        if (block == goal) return true;
         block->seen_by = search;
         LIST_ADD(flow->arena, flow->open, block->next);
         LIST_ADD(flow->arena, flow->open, block->target);
@@ -123,11 +144,13 @@ static bool is_reached_around(Flow *flow, const Block *join, Block *avoided) {
     return false;
 }
 
-static bool may_skip_join(Flow *flow, Block *branch, const Block *successor) {
+static bool may_skip_join(Flow *flow, Block *branch, Block *successor) {
     if (!branch->is_uniform) return false;
-    const Block *join = next_test(flow, successor);
-    if (!join || join->position <= branch->position || join->position >= flow->last_loop) return false;
-    return strcmp(branch->subject, join->subject) == 0 && is_reached_around(flow, join, branch);
+    Block *join = next_test(flow, successor);
+    if (!join || join->position > flow->last_loop) return false;
+    if (strcmp(branch->subject, join->subject) != 0) return false;
+    // Other threads must be able to come another way, and the branch must not just lead back to the head of its loop.
+    return is_reached_around(flow, join, branch) && is_reached_around(flow, branch, join);
 }
 
 static bool has_skipped_join(Arena *arena, PtxLines lines, const void *unused) {

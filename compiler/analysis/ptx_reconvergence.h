@@ -8,7 +8,7 @@
 //                                          end:
 //
 // A warp has only one copy of a uniform register, so `p` is then advanced twice. This has been seen only where the
-// whole warp tests the same value, and a loop follows.
+// whole warp tests the same value, and a loop follows or encloses the test.
 #ifndef COMPILER_ANALYSIS_PTX_RECONVERGENCE_H
 #define COMPILER_ANALYSIS_PTX_RECONVERGENCE_H
 

@@ -100,6 +100,8 @@ static const Rule nest_rules[] = {
          "(unsigned)((const Two<T> *)q)[y * (nk / 2) + k].second + (unsigned)((const Two<T> *)p)[x * (nk / 2) + "
          "k].second;",
          "if (y $comparison $n) { $stream } else { $stream }",
+         "{ int v$# = nx; for (int k = 0; k < nk; k++) f += (float)q[k]; "
+         "if (x $comparison $n) { $turns f += (float)q[k]; } else f += (float)a[own]; $turns f += (float)v$@++; }",
          "{ unsigned v$# = (unsigned)a[own]; if (x + $n < nx) { $stream } v += v$@; }",
          "for (int v$# = 0; v$@ < 3; v$@++) { v += v$@; if (v$@ < $n) { $stream } }", "if ($test) { $stream }"),
     RULE("in_blocks", 1,
