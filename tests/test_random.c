@@ -170,8 +170,10 @@ TEST_ROUNDS(random_kernels_agree_three_ways, NEEDS_GPU, NULL, 42) {
     // NVRTC elides other copies than GCC and clang do, and ends some temporaries at other moments.
     if (kind != OBJECTS) assert_agree(compiled, from_nvrtc(source, kind == COLLECTIVES), "kjit on the GPU and NVRTC");
     assert_agree(interpreted, compiled, "the CPU device and the GPU");
+    // With checks, a module of objects is 100,000 lines of PTX, and an audit may have it compiled again.
     if (test_round < 2 * KIND_COUNT)
-        assert_agree(from_kjit(cpu, source, NULL),
-                     from_kjit(device_context(), source, OPTIONS(.check = test_round < KIND_COUNT)),
-                     "the two devices, with fusion,");
+        assert_agree(
+            from_kjit(cpu, source, NULL),
+            from_kjit(device_context(), source, OPTIONS(.check = test_round < KIND_COUNT, .timeout_ms = 240000)),
+            "the two devices, with fusion,");
 }

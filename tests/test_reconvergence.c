@@ -18,12 +18,12 @@ static const char *source_of(const char *body) {
 
 static const char *ptx_of(const char *source) { return compile_text(source, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90")); }
 
-// The sum is 36, and the count from 100 adds 936.
+// The sum is 28, and the count from 100 adds 828. A size that left a remainder after unrolling would hide the fault.
 DEVICE_TEST(each_part_of_a_warp_counts_from_the_same_start) {
     Outcome outcome =
-        shell("kjit run %s k --device %s --grid 1 --block 6 p=arange:9 out=fill:6:0 n=9 m=100 --print out",
+        shell("kjit run %s k --device %s --grid 1 --block 6 p=arange:9 out=fill:6:0 n=8 m=100 --print out",
               write_text("k.cu", source_of(SUM BRANCH COUNT)), test_device);
-    ck_assert_str_eq(SUCCEEDS(outcome), "1008 1008 1008 975 976 977\n");
+    ck_assert_str_eq(SUCCEEDS(outcome), "884 884 884 859 860 861\n");
 }
 
 TEST(only_a_kernel_whose_join_repeats_a_test_is_fenced) {
