@@ -45,10 +45,17 @@ static bool reconvergence_audit(Compilation *compilation) {
     return ptx_add_reconvergence_suspects(compilation->arena, compilation->ptx, &compilation->reconvergence_suspects);
 }
 
+// Every audit runs, so that one more compile serves them all.
+static bool finds_new_suspect(Compilation *compilation) {
+    bool is_found = restrict_audit(compilation);
+    is_found |= offset_audit(compilation);
+    is_found |= reconvergence_audit(compilation);
+    return is_found;
+}
+
 // The way around one of NVRTC's faults may lead into another.
 static void recompile_if_unsound(Compilation *compilation) {
-    while (compilation->status == KJIT_OK &&
-           (restrict_audit(compilation) || offset_audit(compilation) || reconvergence_audit(compilation))) {
+    while (compilation->status == KJIT_OK && finds_new_suspect(compilation)) {
         buffer_truncate(&compilation->cuda, 0);
         buffer_truncate(&compilation->code, 0);
         emit_cuda(compilation);
