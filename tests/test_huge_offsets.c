@@ -155,6 +155,30 @@ TEST(a_signed_byte_may_make_the_rest_negative) {
           "+452]");
 }
 
+TEST(terms_that_are_cut_from_one_value_may_cancel) {
+    LACKS(two_loads("", "(t * 2 - (m >> 1)) * 4 + ((m >> 1) + (m >> 1))"), "+64]");
+    LACKS(two_loads("", "t + (m >> 1) - ((m >> 1) * 2 + ((m >> 1) + (m >> 1)) - (m >> 1))"), "+64]");
+}
+
+TEST(a_rest_that_just_reaches_the_least_int_is_in_danger) {
+    keeps_apart("", "3 - (m >> 1) - (unsigned)((int)((unsigned)h % (blockDim.x | 1)) / 1000)");
+}
+
+TEST(an_index_that_always_wraps_keeps_its_negative_constant) {
+    LACKS(two_loads("", "(m & 1) - 1000 + (m & 1)"), "+-4000]");
+    LACKS(two_loads("", "((m & 15) - 1000) * 3 + (t & 31) + 1 + ((t & 31) - 2) * 2"), "+-12000]");
+}
+
+DEVICE_TEST(an_unsigned_sum_that_is_cast_to_int_may_overflow) {
+    const char *source =
+        "__global__ void k(const int *a, int *out, unsigned m) { *out = (a + 32)[(int)(m + 0x7ffffff0)]; }";
+    LACKS(compile_text(source, KJIT_EMIT_PTX, OPTIONS(.arch = "sm_90")), "8589934656");
+    Outcome outcome =
+        shell("kjit run %s k --device %s --grid 1 --block 1 a=arange:32 out=fill:1:0 m=2147483647 --print out",
+              write_text("k.cu", source), test_device);
+    ck_assert_str_eq(SUCCEEDS(outcome), "15\n");
+}
+
 TEST(other_indices_still_share_one) {
     HAS(two_loads("", "b + t"), "+64]");
     HAS(two_loads("", "5000 - t"), "+64]");

@@ -18,7 +18,15 @@
 //     y = a[i] + a[i + 16];                p = a + (size_t)(threadIdx.y * 34 + threadIdx.x - 1);
 //                                          y = p[34] + p[50];              // too high in the first thread
 //
-// Sums of these two kinds are common, so there the offset must be seen as well.
+// Or they move a negative constant out of a sum that is never as large, though the index then wraps.
+//
+//     y = a[(m & 1) - 1000 + (m & 1)];     y = (a + (size_t)(2 * (m & 1)))[-1000];     // 2^32 elements too low
+//
+// They also take an unsigned sum that is cast to int for one that cannot overflow.
+//
+//     y = a[(int)(m + 0x7ffffff0)];        y = (a + (int)m)[0x7ffffff0];                // too high if the sum overflows
+//
+// Sums of these four kinds are common, so there the offset must be seen as well.
 #ifndef COMPILER_ANALYSIS_PTX_OFFSETS_H
 #define COMPILER_ANALYSIS_PTX_OFFSETS_H
 

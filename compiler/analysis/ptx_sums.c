@@ -12,21 +12,22 @@ typedef struct {
 
 static const struct {
     const char *name;
-    Leaf leaf;
+    Range range;
+    unsigned traits;
 } special_registers[] = {
     // These three come first, in the order of the axes.
-    {"%ctaid.x", {{0, INT32_MAX - 1}, OF_BLOCK, 0}},
-    {"%ctaid.y", {{0, UINT16_MAX - 1}, 0, 0}},
-    {"%ctaid.z", {{0, UINT16_MAX - 1}, 0, 0}},
-    {"%nctaid.x", {{1, INT32_MAX}, 0, 0}},
-    {"%nctaid.y", {{1, UINT16_MAX}, 0, 0}},
-    {"%nctaid.z", {{1, UINT16_MAX}, 0, 0}},
-    {"%tid.x", {{0, MAX_BLOCK - 1}, 0, 0}},
-    {"%tid.y", {{0, MAX_BLOCK - 1}, 0, 0}},
-    {"%tid.z", {{0, MAX_BLOCK - 1}, 0, 0}},
-    {"%ntid.x", {{1, MAX_BLOCK}, 0, 0}},
-    {"%ntid.y", {{1, MAX_BLOCK}, 0, 0}},
-    {"%ntid.z", {{1, MAX_BLOCK}, 0, 0}},
+    {"%ctaid.x", {0, INT32_MAX - 1}, OF_BLOCK},
+    {"%ctaid.y", {0, UINT16_MAX - 1}, 0},
+    {"%ctaid.z", {0, UINT16_MAX - 1}, 0},
+    {"%nctaid.x", {1, INT32_MAX}, 0},
+    {"%nctaid.y", {1, UINT16_MAX}, 0},
+    {"%nctaid.z", {1, UINT16_MAX}, 0},
+    {"%tid.x", {0, MAX_BLOCK - 1}, 0},
+    {"%tid.y", {0, MAX_BLOCK - 1}, 0},
+    {"%tid.z", {0, MAX_BLOCK - 1}, 0},
+    {"%ntid.x", {1, MAX_BLOCK}, 0},
+    {"%ntid.y", {1, MAX_BLOCK}, 0},
+    {"%ntid.z", {1, MAX_BLOCK}, 0},
 };
 
 static Range exactly(__int128 value) { return (Range){value, value}; }
@@ -34,7 +35,7 @@ static Sum sum_of(Leaf *leaf) { return (Sum){{{leaf, 1}}, 1, 0}; }
 
 static Sum new_leaf(Arena *arena, Range range, unsigned traits) {
     Leaf *leaf = ARENA_NEW(arena, Leaf);
-    *leaf = (Leaf){range, traits, 0};
+    *leaf = (Leaf){.range = range, .traits = traits};
     return sum_of(leaf);
 }
 
@@ -123,7 +124,10 @@ static Range operate(Operator op, const Operands *o) {
 
 static Sum on_bits(Operator op, const Operands *o, int64_t factor, unsigned traits) {
     Range range = operate(op, o);
-    return multiple(o, range.least >= 0 && range.most <= o->ones ? range : (Range){0, o->ones}, factor, traits);
+    Sum sum = multiple(o, range.least >= 0 && range.most <= o->ones ? range : (Range){0, o->ones}, factor, traits);
+    bool cuts = (op == OP_SHIFT_RIGHT || op == OP_BIT_AND) && o->a.count == 1 && !o->b.count;
+    if (cuts) sum.terms[0].leaf->cut_from = o->a.terms[0].leaf;
+    return sum;
 }
 
 // Extends `o->a` with zeros.
@@ -132,11 +136,13 @@ static Sum widen(const Operands *o) {
     if (!o->a.count) return (Sum){.constant = (int64_t)range.least};
     int64_t step = step_of(o->a);
     bool may_wrap = step > 1 && range.most > INT32_MAX;
-    Sum sum = multiple(o, range, step, (traits_of(o->a) & IS_MASKED) | (may_wrap ? MAY_WRAP : 0));
-    sum.constant = o->a.constant & (step - 1);
     Range exact = range_of_sum(o->a);
     bool is_known = o->ones == UINT32_MAX && exact.least >= INT32_MIN && exact.most <= UINT32_MAX;
-    if (is_known && exact.least < 0) sum.terms[0].leaf->deficit = (int64_t)((step - 1 - exact.least) / step);
+    unsigned traits = (traits_of(o->a) & IS_MASKED) | (may_wrap ? MAY_WRAP : 0) | (is_known ? IS_WIDENED : 0);
+    Sum sum = multiple(o, range, step, traits);
+    sum.constant = o->a.constant & (step - 1);
+    if (is_known)
+        sum.terms[0].leaf->unwrapped = (Range){(exact.least - sum.constant) / step, (exact.most - sum.constant) / step};
     return sum;
 }
 
@@ -295,9 +301,9 @@ static void set_register(Arena *arena, Map *registers, const char *name, Sum sum
 Map ptx_first_registers(Arena *arena, const uint32_t grid[3]) {
     Map registers = {0};
     for (size_t i = 0; i < COUNT_OF(special_registers); i++) {
-        Leaf leaf = special_registers[i].leaf;
-        if (i < 3 && grid[i]) leaf.range.most = grid[i] - 1;
-        set_register(arena, &registers, special_registers[i].name, new_leaf(arena, leaf.range, leaf.traits));
+        Range range = special_registers[i].range;
+        if (i < 3 && grid[i]) range.most = grid[i] - 1;
+        set_register(arena, &registers, special_registers[i].name, new_leaf(arena, range, special_registers[i].traits));
     }
     return registers;
 }
@@ -319,7 +325,9 @@ InstructionSums ptx_read_instruction(Arena *arena, Map *registers, char *text) {
     char *rest;
     const char *opcode = strtok_r(text, " \t", &rest);
     const char *result = opcode ? strtok_r(NULL, " \t,", &rest) : NULL;
-    if (!result || !starts_with(result, "%r")) return sums;
+    if (!result) return sums;
+    sums.size = __builtin_popcountll(ones_of(opcode)) / 8;
+    if (!starts_with(result, "%r")) return sums;
     Operands o = {arena, .ones = ones_of(opcode)};
     o.a = read_operand(arena, registers, &rest);
     o.b = read_operand(arena, registers, &rest);

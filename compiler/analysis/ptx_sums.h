@@ -13,13 +13,15 @@ typedef enum {
     IS_GUESS = 8,    // its range is small, so that it hides no danger in the other terms
     IS_MASKED = 16,  // NVRTC may have known only its mask, which may have been wider then
     MAY_WRAP = 32,   // it counts the steps of a widened sum that may wrap, and whose terms are all even
+    IS_WIDENED = 64, // it counts the steps of a widened sum whose range is known
 } Trait;
 
 // A value that is no sum.
-typedef struct {
+typedef struct Leaf {
     Range range;
     unsigned traits;
-    int64_t deficit; // if it counts the steps of a widened sum, how many of them that sum may be below zero
+    Range unwrapped;             // if it IS_WIDENED, the steps that the sum counts before it wraps
+    const struct Leaf *cut_from; // the value that a constant shift or mask made it from, if any
 } Leaf;
 
 typedef struct {
@@ -40,6 +42,7 @@ typedef struct {
     Sum address; // that it accesses
     Sum widened; // from 32 bits, with zeros
     Sum added;   // the result of a 64-bit addition, which may be an address
+    int size;    // of its operands, in bytes
 } InstructionSums;
 
 // What a function starts with. `grid` is the most blocks along each axis, or 0 where that is not known.

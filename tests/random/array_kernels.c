@@ -86,12 +86,16 @@ static const Rule array_rules[] = {
          "__viaddmax_s16x2_relu($value, m * 0x${n}0007fffu, $value)", "either_side(t, $n - $wide - threadIdx.x % 32)",
          "either_side(t, $even + 21 + $even)", "either_side(t, (threadIdx.y + 1) * 20 + threadIdx.x - 1)",
          "either_side(t, (threadIdx.x & 7) + 20 + (blockIdx.x & 7) - 1)",
+         "either_side(t, 13 + (unsigned)(signed char)-in[$n + 9] * 2 + (threadIdx.y + 20) * 2)",
+         "(unsigned)(t + 64)[(int)(((unsigned)in[$n] ^ 0x7fffffff) + 0x7ffffff0)]",
          "cut_sides(t, ${n}ull - blockIdx.x - threadIdx.x % 32)"),
     // Their other terms are even, and often add up to less than zero.
     RULE("even", 3, "(0 - blockIdx.x % 4) * 4", "((unsigned)in[$n] % 4 - 3) * 2", "(threadIdx.x % 4 - m % 4) * 8"),
     // What NVRTC knows of these misleads it, once they are subtracted.
     RULE("wide", 5, "blockIdx.x", "blockIdx.x / 3 * 4", "(blockIdx.x & ~3)", "(threadIdx.x * 2 & ~3)",
-         "((unsigned)in[$n] >> 1)", "(0 - blockIdx.x % 7)", "(unsigned char)((unsigned char)in[$n] / 3) * 30000000u"),
+         "((unsigned)in[$n] >> 1)", "(0 - blockIdx.x % 7)", "(unsigned char)((unsigned char)in[$n] / 3) * 30000000u",
+         "(threadIdx.x / (blockIdx.y | 1) & 0x7fffffff)",
+         "(((unsigned)in[7] >> 1) * 4 - (((unsigned)in[7] >> 1) + ((unsigned)in[7] >> 1)))"),
     RULE("test", 5, "(g $comparison n / 3)", "($n + g $comparison 1000 * $n)", "(m $comparison $n)", "(a[g] > 99)",
          "(threadIdx.x $comparison 16)", "(g $comparison 99 * in[$n])", "($value & $n)", "($test && $test)",
          "($test || !$test)"),
