@@ -164,6 +164,10 @@ TEST(a_rest_that_just_reaches_the_least_int_is_in_danger) {
     keeps_apart("", "3 - (m >> 1) - (unsigned)((int)((unsigned)h % (blockDim.x | 1)) / 1000)");
 }
 
+TEST(a_quotient_of_another_value_is_subtracted_like_any_term) {
+    keeps_apart("", "3 - (m >> 1) - (unsigned)((int)(min((unsigned)c, blockIdx.z) >> 3) / 7)");
+}
+
 TEST(an_index_that_always_wraps_keeps_its_negative_constant) {
     LACKS(two_loads("", "(m & 1) - 1000 + (m & 1)"), "+-4000]");
     LACKS(two_loads("", "((m & 15) - 1000) * 3 + (t & 31) + 1 + ((t & 31) - 2) * 2"), "+-12000]");

@@ -8,8 +8,7 @@
 static bool cancels_in_part(Sum sum) {
     for (const Term *a = sum.terms; a < sum.terms + sum.count; a++)
         for (const Term *b = sum.terms; b < sum.terms + sum.count; b++)
-            if (a->weight > 0 && b->weight < 0 && a->leaf->cut_from && a->leaf->cut_from == b->leaf->cut_from)
-                return true;
+            if (a->weight > 0 && b->weight < 0 && a->leaf->source && a->leaf->source == b->leaf->source) return true;
     return false;
 }
 

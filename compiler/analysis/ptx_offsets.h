@@ -24,7 +24,7 @@
 //
 // They also take an unsigned sum that is cast to int for one that cannot overflow.
 //
-//     y = a[(int)(m + 0x7ffffff0)];        y = (a + (int)m)[0x7ffffff0];                // too high if the sum overflows
+//     y = a[(int)(m + 0x7ffffff0)];        y = (a + (int)m)[0x7ffffff0];                // too high after an overflow
 //
 // Sums of these four kinds are common, so there the offset must be seen as well.
 #ifndef COMPILER_ANALYSIS_PTX_OFFSETS_H

@@ -122,12 +122,21 @@ static Range operate(Operator op, const Operands *o) {
     return range_of_operation(op, unsigned_range(o->a, o->ones), unsigned_range(o->b, o->ones));
 }
 
+static Sum made_from(Sum result, Sum operand) {
+    if (operand.count) result.terms[0].leaf->source = operand.terms[0].leaf;
+    return result;
+}
+
+static bool is_made_from(const Leaf *leaf, Sum operand) {
+    while (leaf && leaf != operand.terms[0].leaf) leaf = leaf->source;
+    return leaf;
+}
+
 static Sum on_bits(Operator op, const Operands *o, int64_t factor, unsigned traits) {
     Range range = operate(op, o);
     Sum sum = multiple(o, range.least >= 0 && range.most <= o->ones ? range : (Range){0, o->ones}, factor, traits);
     bool cuts = (op == OP_SHIFT_RIGHT || op == OP_BIT_AND) && o->a.count == 1 && !o->b.count;
-    if (cuts) sum.terms[0].leaf->cut_from = o->a.terms[0].leaf;
-    return sum;
+    return cuts ? made_from(sum, o->a) : sum;
 }
 
 // Extends `o->a` with zeros.
@@ -139,7 +148,7 @@ static Sum widen(const Operands *o) {
     Range exact = range_of_sum(o->a);
     bool is_known = o->ones == UINT32_MAX && exact.least >= INT32_MIN && exact.most <= UINT32_MAX;
     unsigned traits = (traits_of(o->a) & IS_MASKED) | (may_wrap ? MAY_WRAP : 0) | (is_known ? IS_WIDENED : 0);
-    Sum sum = multiple(o, range, step, traits);
+    Sum sum = made_from(multiple(o, range, step, traits), o->a);
     sum.constant = o->a.constant & (step - 1);
     if (is_known)
         sum.terms[0].leaf->unwrapped = (Range){(exact.least - sum.constant) / step, (exact.most - sum.constant) / step};
@@ -165,8 +174,9 @@ static Sum multiply_wide(const Operands *o) {
 // A division by 7 has `x - high(x * c)`, which rises with x.
 static Sum subtract(const Operands *o) {
     bool is_high = o->b.count == 1 && o->b.terms[0].weight == 1 && traits_of(o->b) & IS_HIGH;
+    bool divides = is_high && o->a.count && is_made_from(o->b.terms[0].leaf, o->a);
     __int128 most = unsigned_range(o->a, o->ones).most - range_of_sum(o->b).most;
-    return is_high && most > 0 ? result_leaf(o, (Range){0, most}, 0) : plus(o, o->a, scaled(o->b, -1));
+    return divides && most > 0 ? result_leaf(o, (Range){0, most}, 0) : plus(o, o->a, scaled(o->b, -1));
 }
 
 static Sum multiply(const Operands *o) {
@@ -199,7 +209,8 @@ static Sum multiply_add(const Operands *o) { return plus(o, multiply(o), o->c); 
 static Sum multiply_wide_add(const Operands *o) { return plus(o, multiply_wide(o), o->c); }
 
 static Sum multiply_high(const Operands *o) {
-    return result_leaf(o, range_of_operation(OP_SHIFT_RIGHT, operate(OP_MULTIPLY, o), exactly(32)), IS_HIGH);
+    Range range = range_of_operation(OP_SHIFT_RIGHT, operate(OP_MULTIPLY, o), exactly(32));
+    return made_from(result_leaf(o, range, IS_HIGH), o->a);
 }
 
 static Sum shift_left(const Operands *o) {

@@ -20,8 +20,8 @@ typedef enum {
 typedef struct Leaf {
     Range range;
     unsigned traits;
-    Range unwrapped;             // if it IS_WIDENED, the steps that the sum counts before it wraps
-    const struct Leaf *cut_from; // the value that a constant shift or mask made it from, if any
+    Range unwrapped;           // if it IS_WIDENED, the steps that the sum counts before it wraps
+    const struct Leaf *source; // the first term of what a shift, mask, widening or high product made it from
 } Leaf;
 
 typedef struct {

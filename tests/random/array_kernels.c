@@ -94,7 +94,7 @@ static const Rule array_rules[] = {
     // What NVRTC knows of these misleads it, once they are subtracted.
     RULE("wide", 5, "blockIdx.x", "blockIdx.x / 3 * 4", "(blockIdx.x & ~3)", "(threadIdx.x * 2 & ~3)",
          "((unsigned)in[$n] >> 1)", "(0 - blockIdx.x % 7)", "(unsigned char)((unsigned char)in[$n] / 3) * 30000000u",
-         "(threadIdx.x / (blockIdx.y | 1) & 0x7fffffff)",
+         "(threadIdx.x / (blockIdx.y | 1) & 0x7fffffff)", "(((unsigned)in[$n] >> 1) + (int)(threadIdx.x >> 3) / 7)",
          "(((unsigned)in[7] >> 1) * 4 - (((unsigned)in[7] >> 1) + ((unsigned)in[7] >> 1)))"),
     RULE("test", 5, "(g $comparison n / 3)", "($n + g $comparison 1000 * $n)", "(m $comparison $n)", "(a[g] > 99)",
          "(threadIdx.x $comparison 16)", "(g $comparison 99 * in[$n])", "($value & $n)", "($test && $test)",
