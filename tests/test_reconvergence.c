@@ -47,6 +47,49 @@ TEST(a_join_inside_a_loop_is_fenced) {
     HAS(ptx_of(source), "bar.warp.sync");
 }
 
+// The join comes after `between`. `test` is asked three times, and `again` is how the last of them is written.
+static const char *source_with_tests(const char *test, const char *between, const char *again) {
+    return TEXT("__device__ int copy(int x) { asm volatile(\"mov.u32 %%0, %%1;\" : \"=r\"(x) : \"r\"(x)); return x; }\n"
+                "#define ROLLED(step) { int k = 0; _Pragma(\"unroll 1\") do step; while (++k < n); }\n"
+                "__global__ void k(const float *p, const int *flag, float *out, int n, int m) {\n"
+                "    int i = threadIdx.x, w = *flag;\n"
+                "    float v = 0;\n"
+                "    if (%s) ROLLED(v += p[k])\n"
+                "    if (i < 3) { if (%s) ROLLED(v += p[k]) } else v += p[i];\n"
+                "    %s\n"
+                "    if (%s) ROLLED(v += m++)\n"
+                "    out[i] = v;\n"
+                "}",
+                test, test, between, again);
+}
+
+static const struct {
+    const char *test, *between, *again;
+} hidden_repeats[] = {
+    {"__ldg(flag) > 0", "", "__ldg(flag) > 0"},
+    {"w > 0", "if (warpSize == 64) for (int j = 1; j < 11; j++) v = v * p[j] + 1;", "w > 0"},
+    {"w > 0", "if (n > 3) asm volatile(\"\");", "w > 0"},
+    {"w > 0", "", "copy(w) > 0"},
+};
+
+TEST(a_repeat_that_only_ptxas_sees_is_fenced) {
+    for (size_t i = 0; i < COUNT_OF(hidden_repeats); i++)
+        HAS(ptx_of(source_with_tests(hidden_repeats[i].test, hidden_repeats[i].between, hidden_repeats[i].again)),
+            "bar.warp.sync");
+}
+
+// The CPU device runs no inline PTX.
+GPU_TEST(and_each_part_of_its_warp_counts_from_the_same_start) {
+    for (size_t i = 0; i < COUNT_OF(hidden_repeats); i++) {
+        const char *source =
+            source_with_tests(hidden_repeats[i].test, hidden_repeats[i].between, hidden_repeats[i].again);
+        Outcome outcome =
+            shell("kjit run %s k --grid 1 --block 6 p=arange:16 flag=fill:1:1 out=fill:6:0 n=8 m=100 --print out",
+                  write_text("k.cu", source));
+        ck_assert_str_eq(SUCCEEDS(outcome), "884 884 884 859 860 861\n");
+    }
+}
+
 static bool is_suspected(const char *body) {
     Map suspects = {0};
     return ptx_add_reconvergence_suspects(&test_arena, TEXT(".entry k(\n%s", body), &suspects);
@@ -58,6 +101,14 @@ TEST(a_join_is_found_wherever_its_arms_are_laid_out) {
                            "loop:\n @%p3 bra loop;\n bra.uni end;\n"
                            "cold:\n @%p2 bra join;\n st.global.u32 [%rd1], 0;\n bra.uni join;\n"
                            "end:\n ret;"));
+}
+
+TEST(a_label_that_inline_ptx_repeats_hides_no_code) {
+    ck_assert(is_suspected("{\n @%p5 bra done;\n done:\n }\n"
+                           "@%p1 bra join;\n @%p2 bra join;\n st.global.u32 [%rd1], 0;\n"
+                           "join:\n @%p2 bra end;\n"
+                           "loop:\n @%p3 bra loop;\n"
+                           "end:\n {\n @%p6 bra done;\n done:\n }\n @%p7 bra last;\n last:\n ret;"));
 }
 
 static bool is_suspected_with(const char *second_source) {

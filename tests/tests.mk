@@ -1,5 +1,5 @@
 TESTS := $(wildcard tests/*.c tests/random/*.c) $(LIBRARY) cli/npy.c cli/values.c cli/io.c cli/diagnostics.c \
-         compiler/analysis/ptx_reconvergence.c compiler/analysis/ptx_suspects.c
+         compiler/analysis/ptx_reconvergence.c compiler/analysis/ptx_suspects.c compiler/analysis/ptx_values.c
 SANITIZED := BUILD=build/sanitized SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' CFLAGS='-O1 -g1'
 
 THREADED := BUILD=build/threaded SANITIZE=-fsanitize=thread CFLAGS='-O1 -g1'

@@ -103,7 +103,9 @@ static const Rule nest_rules[] = {
          "{ unsigned v$# = (unsigned)a[own]; if (x + $n < nx) { $stream } v += v$@; }",
          "for (int v$# = 0; v$@ < 3; v$@++) { v += v$@; if (v$@ < $n) { $stream } }", "if ($test) { $stream }"),
     // A test that the whole warp shares comes again where the warp joins, which ptxas may then skip.
-    RULE("parted", 4,
+    RULE("parted", 5,
+         "{ int v$# = nx; if (x $comparison $n) { if (__ldg(q) > 9) $rolled } else f += (float)a[own]; "
+         "$removed if (__ldg(q) > 9) for (int k = 0; k < nk; k++) f += (float)v$@++; }",
          "{ int v$# = nx; for (int k = 0; k < nk; k++) f += (float)q[k]; "
          "if (x $comparison $n) { $turns f += (float)q[k]; } else f += (float)a[own]; $turns f += (float)v$@++; }",
          "{ int v$# = nx; if (__builtin_expect(x $comparison $n, 0)) { $turns f += (float)q[k]; } "
@@ -113,6 +115,7 @@ static const Rule nest_rules[] = {
          "{ const T *v$# = p; for (int j = 0; j < nk; j++) { bool is_high = q[j] > 60; "
          "if (x $comparison $n) { if (is_high) $rolled } else if (is_high) $rolled "
          "f = is_high ? f + (float)*v$@++ : f; } }"),
+    RULE("removed", 3, "", "if (warpSize == 64) f = f / (float)a[own] + 1;", "if (nk > $n) (void)__ldg(p);"),
     RULE("rolled", 1, "{ int k = 0; _Pragma(\"unroll 1\") do f += (float)q[k]; while (++k < nk); }"),
     RULE("in_blocks", 1,
          "__shared__ unsigned s[128], two[4][32], single; extern __shared__ unsigned u[];"
