@@ -2,6 +2,8 @@
 
 #include "tests/harness.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -65,15 +67,34 @@ static NestTrial random_trial(Grower *dice, NestKernelKind kind, kjit_type type)
     return trial;
 }
 
+static bool crashes_nvrtc(kjit_status status) {
+    return status != KJIT_OK && strstr(kjit_error_message(), "NVRTC crashed");
+}
+
+// NVRTC 13.0 crashes on about one module in 1,000. That is excused only if it also crashes on the source as written.
+static kjit_module *next_module(Buffer *source, uint64_t *seed) {
+    kjit_module *module;
+    random_nest_kernels(source, *seed, KERNELS_IN_MODULE);
+    kjit_status status = kjit_module_from_source(&module, device_context(), source->data, NULL);
+    if (!crashes_nvrtc(status)) {
+        OK(status);
+        return module;
+    }
+    ck_assert_msg(
+        crashes_nvrtc(kjit_module_from_source(&module, device_context(), source->data, OPTIONS(.native = true))),
+        "seed %" PRIu64 " crashes NVRTC only through kjit", *seed);
+    printf("skipped: seed %" PRIu64 ", which crashes NVRTC without kjit too\n", (*seed)++);
+    buffer_truncate(source, 0);
+    return next_module(source, seed);
+}
+
 int check_nest_kernels(void (*check)(const NestCase *each, void *data), void *data) {
     const char *asked = getenv("KJIT_TEST_MODULES");
     int modules = asked ? (int)strtol(asked, NULL, 10) : 1;
-    for (int i = 0; i < modules; i++) {
-        uint64_t seed = 1000 * test_seed() + (uint64_t)i;
+    uint64_t seed = 1000 * test_seed();
+    for (int i = 0; i < modules; i++, seed++) {
         Buffer source = {0};
-        kjit_module *module;
-        random_nest_kernels(&source, seed, KERNELS_IN_MODULE);
-        OK(kjit_module_from_source(&module, device_context(), source.data, NULL));
+        kjit_module *module = next_module(&source, &seed);
         for (int index = 0; index < KERNELS_IN_MODULE; index++) {
             NestCase each = {.source = source.data, .seed = seed, .index = index};
             OK(kjit_kernel_find(&each.kernel, module, TEXT("s%d::k", index)));
