@@ -47,8 +47,12 @@ TEST(a_join_inside_a_loop_is_fenced) {
     HAS(ptx_of(source), "bar.warp.sync");
 }
 
-// The join comes after `between`. `test` is asked three times, and `again` is how the last of them is written.
-static const char *source_with_tests(const char *test, const char *between, const char *again) {
+// `test` is asked twice before the join. After the join come `between`, and then the same test written as `again`.
+typedef struct {
+    const char *test, *between, *again;
+} Repeat;
+
+static const char *source_with(Repeat repeat) {
     return TEXT("__device__ int copy(int x) { asm volatile(\"mov.u32 %%0, %%1;\" : \"=r\"(x) : \"r\"(x)); return x; }\n"
                 "#define ROLLED(step) { int k = 0; _Pragma(\"unroll 1\") do step; while (++k < n); }\n"
                 "__global__ void k(const float *p, const int *flag, float *out, int n, int m) {\n"
@@ -60,12 +64,10 @@ static const char *source_with_tests(const char *test, const char *between, cons
                 "    if (%s) ROLLED(v += m++)\n"
                 "    out[i] = v;\n"
                 "}",
-                test, test, between, again);
+                repeat.test, repeat.test, repeat.between, repeat.again);
 }
 
-static const struct {
-    const char *test, *between, *again;
-} hidden_repeats[] = {
+static const Repeat hidden_repeats[] = {
     {"__ldg(flag) > 0", "", "__ldg(flag) > 0"},
     {"w > 0", "if (warpSize == 64) for (int j = 1; j < 11; j++) v = v * p[j] + 1;", "w > 0"},
     {"w > 0", "if (n > 3) asm volatile(\"\");", "w > 0"},
@@ -73,16 +75,13 @@ static const struct {
 };
 
 TEST(a_repeat_that_only_ptxas_sees_is_fenced) {
-    for (size_t i = 0; i < COUNT_OF(hidden_repeats); i++)
-        HAS(ptx_of(source_with_tests(hidden_repeats[i].test, hidden_repeats[i].between, hidden_repeats[i].again)),
-            "bar.warp.sync");
+    for (size_t i = 0; i < COUNT_OF(hidden_repeats); i++) HAS(ptx_of(source_with(hidden_repeats[i])), "bar.warp.sync");
 }
 
 // The CPU device runs no inline PTX.
 GPU_TEST(and_each_part_of_its_warp_counts_from_the_same_start) {
     for (size_t i = 0; i < COUNT_OF(hidden_repeats); i++) {
-        const char *source =
-            source_with_tests(hidden_repeats[i].test, hidden_repeats[i].between, hidden_repeats[i].again);
+        const char *source = source_with(hidden_repeats[i]);
         Outcome outcome =
             shell("kjit run %s k --grid 1 --block 6 p=arange:16 flag=fill:1:1 out=fill:6:0 n=8 m=100 --print out",
                   write_text("k.cu", source));

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // How many other tests may lie before the join. ptxas removes one that is constant, or whose arms do nothing.
-// With more, the remainders of ordinary unrolled loops would be suspected.
+// With two, ordinary kernels are suspected, some of the benchmarks among them.
 enum { MOST_REMOVED_TESTS = 1 };
 
 typedef struct Block {

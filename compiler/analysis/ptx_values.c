@@ -4,9 +4,8 @@
 
 typedef LIST(const char *) Names;
 
-bool ptx_varies(const PtxValues *values, const char *predicate) {
-    return starts_with(predicate, "%tid") || starts_with(predicate, "%lane") ||
-           map_get(&values->varying, bytes_of(predicate));
+bool ptx_varies(const PtxValues *values, const char *name) {
+    return starts_with(name, "%tid") || starts_with(name, "%lane") || map_get(&values->varying, bytes_of(name));
 }
 
 // ptxas knows that some results are the same for a whole warp, whatever their operands.

@@ -15,8 +15,8 @@ typedef struct {
 
 // Such as `add.s32` and `%r3, %r2, 1`. The operands are cut up in place.
 void ptx_read_value(PtxValues *values, const char *opcode, char *operands);
-// Whether it surely depends on the thread, by what has been read so far.
-bool ptx_varies(const PtxValues *values, const char *predicate);
+// Whether a register surely depends on the thread, by what has been read so far.
+bool ptx_varies(const PtxValues *values, const char *name);
 // A text that is the same for two predicates if one may decide the other.
 const char *ptx_subject_of(const PtxValues *values, const char *predicate);
 

@@ -71,7 +71,7 @@ static bool crashes_nvrtc(kjit_status status) {
     return status != KJIT_OK && strstr(kjit_error_message(), "NVRTC crashed");
 }
 
-// NVRTC 13.0 crashes on about one module in 1,000. That is excused only if it also crashes on the source as written.
+// NVRTC 13.0 crashes on a rare module. That is excused only if it also crashes on the source as written.
 static kjit_module *next_module(Buffer *source, uint64_t *seed) {
     kjit_module *module;
     random_nest_kernels(source, *seed, KERNELS_IN_MODULE);
@@ -83,7 +83,8 @@ static kjit_module *next_module(Buffer *source, uint64_t *seed) {
     ck_assert_msg(
         crashes_nvrtc(kjit_module_from_source(&module, device_context(), source->data, OPTIONS(.native = true))),
         "seed %" PRIu64 " crashes NVRTC only through kjit", *seed);
-    printf("skipped: seed %" PRIu64 ", which crashes NVRTC without kjit too\n", (*seed)++);
+    printf("skipped: seed %" PRIu64 ", which crashes NVRTC without kjit too\n", *seed);
+    ++*seed;
     buffer_truncate(source, 0);
     return next_module(source, seed);
 }
